@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.25)
+project(juiz VERSION 0.1.0 DESCRIPTION "A judging backend for programming contests" LANGUAGES C CXX)
+
+option(JUIZ_BUILD_TESTS "Build the tests and benchmarks" ON)
+set(JUIZ_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(Toolchain)
+include(Dependencies)
+include(Targets)
+
+add_subdirectory(services)
+
+if(JUIZ_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

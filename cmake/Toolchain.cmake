@@ -1,0 +1,30 @@
+# Language level, warnings, sanitizers and the compiler cache.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+
+find_program(JUIZ_CCACHE ccache)
+if(JUIZ_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  # With a base directory, checkouts in different folders share the cache.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" "${JUIZ_CCACHE}")
+endif()
+
+# Designated initializers leave fields out on purpose.
+add_compile_options(-Wall -Wextra -Wshadow -Werror -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # GCC reports these falsely inside std::string and std::optional once they are inlined.
+  add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+endif()
+
+# Every shared library that is not loaded shortens start-up.
+add_link_options(LINKER:--as-needed)
+
+if(JUIZ_SANITIZE)
+  add_compile_options(-fsanitize=${JUIZ_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${JUIZ_SANITIZE})
+endif()

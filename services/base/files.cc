@@ -1,0 +1,60 @@
+#include "services/base/files.h"
+
+#include <fcntl.h>
+
+#include <cstdlib>
+#include <system_error>
+
+#include "services/base/fd.h"
+#include "services/base/status.h"
+
+namespace juiz {
+
+absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path) {
+  JUIZ_ASSIGN_OR_RETURN(const Fd fd, Open(path, O_RDONLY));
+  absl::StatusOr<std::string> bytes = ReadToEnd(fd.get());
+  if (!bytes.ok()) return WithContext(path.native(), bytes.status());
+  return bytes;
+}
+
+absl::StatusOr<std::string> ReadToEnd(int fd) {
+  std::string bytes;
+  char buffer[16384];
+  while (true) {
+    JUIZ_ASSIGN_OR_RETURN(const size_t count, ReadSome(fd, buffer, sizeof buffer));
+    if (count == 0) return bytes;
+    bytes.append(buffer, count);
+  }
+}
+
+absl::Status WriteFile(const std::filesystem::path& path, absl::string_view bytes) {
+  if (path.has_parent_path()) JUIZ_RETURN_IF_ERROR(MakeFolders(path.parent_path()));
+  JUIZ_ASSIGN_OR_RETURN(const Fd fd, Open(path, O_WRONLY | O_CREAT | O_TRUNC));
+  return WithContext(path.native(), WriteAll(fd.get(), bytes));
+}
+
+absl::Status MakeFolders(const std::filesystem::path& path) {
+  std::error_code error;
+  std::filesystem::create_directories(path, error);
+  if (error) return absl::ErrnoToStatus(error.value(), "cannot create " + path.native());
+  return absl::OkStatus();
+}
+
+absl::StatusOr<TempDir> TempDir::Create(const std::filesystem::path& parent) {
+  std::string path = parent / "juiz-XXXXXX";
+  if (mkdtemp(path.data()) == nullptr) {
+    return ErrnoError("cannot create a folder in " + parent.native());
+  }
+  return TempDir(path);
+}
+
+TempDir::~TempDir() {
+  std::error_code ignored;
+  if (!path_.empty()) std::filesystem::remove_all(path_, ignored);
+}
+
+std::filesystem::path InstallRoot() {
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+}
+
+}  // namespace juiz

@@ -1,0 +1,25 @@
+find_package(GTest CONFIG REQUIRED)
+include(GoogleTest)
+
+# One folder below the build's root, like bin/, so that InstallRoot() holds in tests too.
+set(JUIZ_TEST_BIN_DIR "${PROJECT_BINARY_DIR}/test-bin")
+
+# Tests reach their data files through this link, so no compile command holds the checkout's path
+# and the compiler cache serves every checkout.
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/source" SYMBOLIC)
+
+# juiz_add_test(<name> SOURCES <file>... [DEPS <target>...] [NEEDS <target>...])
+# NEEDS names the programs and plugins that the test starts.
+function(juiz_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;DEPS;NEEDS")
+  juiz_add_program(${name} DIRECTORY "${JUIZ_TEST_BIN_DIR}" SOURCES ${arg_SOURCES}
+    DEPS ${arg_DEPS} juiz_base GTest::gmock GTest::gtest_main)
+  # Optimizing a test's own code takes far longer than it saves.
+  target_compile_options(${name} PRIVATE -O0)
+  if(arg_NEEDS)
+    add_dependencies(${name} ${arg_NEEDS})
+  endif()
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+endfunction()
+
+add_subdirectory(base)

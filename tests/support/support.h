@@ -1,0 +1,44 @@
+// What tests of every layer share.
+
+#ifndef JUIZ_TESTS_SUPPORT_SUPPORT_H_
+#define JUIZ_TESTS_SUPPORT_SUPPORT_H_
+
+#include <filesystem>
+#include <stdexcept>
+#include <utility>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "absl/time/clock.h"
+#include "services/base/files.h"
+
+namespace juiz {
+
+// Ends the test, failing it, on an error.
+inline void Must(const absl::Status& status) {
+  if (!status.ok()) throw std::runtime_error(status.ToString());
+}
+
+template <typename T>
+T Must(absl::StatusOr<T> result) {
+  Must(result.status());
+  return *std::move(result);
+}
+
+inline std::filesystem::path SourceRoot() {
+  return std::filesystem::canonical(InstallRoot() / "source");
+}
+
+// Whether `condition` comes true, given far more time than it needs.
+inline bool Eventually(absl::FunctionRef<bool()> condition) {
+  const absl::Time deadline = absl::Now() + absl::Seconds(60);
+  while (!condition()) {
+    if (absl::Now() > deadline) return false;
+    absl::SleepFor(absl::Milliseconds(10));
+  }
+  return true;
+}
+
+}  // namespace juiz
+
+#endif  // JUIZ_TESTS_SUPPORT_SUPPORT_H_
