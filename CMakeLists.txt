@@ -8,7 +8,10 @@ list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(Toolchain)
 include(Dependencies)
 include(Targets)
+include(Protos)
 
+add_subdirectory(proto)
+add_subdirectory(plugins)
 add_subdirectory(services)
 
 if(JUIZ_BUILD_TESTS)

@@ -1,0 +1,86 @@
+/* The C interface between Juiz and a solver plugin. C++ plugins use plugin.h, which wraps it.
+ *
+ * A plugin is a shared library that exports juiz_plugin(). All that it returns must live as long
+ * as the library. Calls come from one thread, many tests to a process, so a hook must not depend on
+ * what an earlier call left behind.
+ *
+ * A struct only ever grows at its end, and states its size: what lies past that size counts as
+ * null. JUIZ_ABI_VERSION changes only if that stops being enough.
+ */
+
+#ifndef JUIZ_PLUGINS_SDK_ABI_H_
+#define JUIZ_PLUGINS_SDK_ABI_H_
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define JUIZ_ABI_VERSION 1
+
+/* What a hook returns. */
+enum {
+  JUIZ_OK = 0,
+  /* From `validate` only: the input breaks a rule. */
+  JUIZ_INVALID = 1,
+  JUIZ_FAILED = 2,
+  JUIZ_OUT_OF_MEMORY = 3
+};
+
+typedef struct JuizBytes {
+  const char* data;
+  size_t size;
+} JuizBytes;
+
+/* Where a hook puts its results. Valid until the hook returns. */
+typedef struct JuizReply {
+  uint32_t size;
+  /* Adds to the serialized result. Past the output limit the call does not return. */
+  void (*write)(struct JuizReply* reply, JuizBytes bytes);
+  /* Explains JUIZ_INVALID or JUIZ_FAILED. `field` is a path such as "roads[1].length", or empty;
+   * `reason` reads on from it: "is 7, which is not a prime". */
+  void (*explain)(struct JuizReply* reply, const char* field, const char* reason);
+} JuizReply;
+
+/* Inputs and outputs are serialized protobuf messages. An input has passed the schema's rules. */
+typedef struct JuizProblem {
+  uint32_t size;
+  /* The full name of a service whose method Solve takes the input and returns the output. */
+  const char* service;
+  /* Passed to each hook. */
+  void* context;
+
+  /* Names, ended by a null pointer. There is at least one, and the first is the reference. */
+  const char* const* solvers;
+  /* Writes the output. `solver` is an index into `solvers`. */
+  int (*solve)(void* context, uint32_t solver, JuizBytes input, JuizReply* reply);
+
+  /* Optional: checks the rules that the schema cannot state. It runs before each `solve`. */
+  int (*validate)(void* context, JuizBytes input, JuizReply* reply);
+
+  /* Optional: names, ended by a null pointer. */
+  const char* const* generators;
+  /* Writes a valid input, the same for one seed on every machine. */
+  int (*generate)(void* context, uint32_t generator, uint64_t seed, JuizReply* reply);
+} JuizProblem;
+
+typedef struct JuizPlugin {
+  /* JUIZ_ABI_VERSION. It comes first in every version. */
+  uint32_t abi_version;
+  uint32_t size;
+  /* A serialized FileDescriptorSet that holds each service and all that it imports, every file
+   * after its imports: what `protoc --include_imports -o` writes. */
+  JuizBytes descriptors;
+  /* Ended by a null pointer. */
+  const JuizProblem* const* problems;
+} JuizPlugin;
+
+__attribute__((visibility("default"))) const JuizPlugin* juiz_plugin(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* JUIZ_PLUGINS_SDK_ABI_H_ */

@@ -1,0 +1,142 @@
+// Writing a solver plugin in C++:
+//
+//   Output Solve(const Input& input) { ... }
+//
+//   JUIZ_PLUGIN(plugin) { plugin.Add<Input, Output>().Solver("reference", Solve); }
+//
+// A hook may throw; the test then fails with the exception's message.
+
+#ifndef JUIZ_PLUGINS_SDK_PLUGIN_H_
+#define JUIZ_PLUGINS_SDK_PLUGIN_H_
+
+#include <google/protobuf/message.h>
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "plugins/sdk/abi.h"
+#include "plugins/sdk/random.h"
+
+namespace juiz::sdk {
+
+// A broken rule: {"roads[1].length", "is 7, which is not a prime"}.
+struct Fault {
+  std::string field;
+  std::string reason;
+};
+
+namespace internal {
+
+using Message = google::protobuf::Message;
+
+void Send(const Message& message, JuizReply* reply);
+
+// A problem's hooks, with their message types erased.
+struct Hooks {
+  std::unique_ptr<Message> input;
+  std::vector<const char*> solver_names;
+  std::vector<std::function<void(const Message&, JuizReply*)>> solvers;
+  std::function<std::optional<Fault>(const Message&)> validator;
+  std::vector<const char*> generator_names;
+  std::vector<std::function<void(Random&, JuizReply*)>> generators;
+  std::string service;
+  JuizProblem exported;
+};
+
+}  // namespace internal
+
+// Takes an output in parts, whose lists are joined. A solver that writes one case at a time never
+// holds the whole output, and is stopped as soon as it passes the output limit.
+template <typename Output>
+class Writer {
+ public:
+  explicit Writer(JuizReply* reply) : reply_(reply) {}
+  void Write(const Output& part) { internal::Send(part, reply_); }
+
+ private:
+  JuizReply* reply_;
+};
+
+// Names must be string literals.
+template <typename Input, typename Output>
+class Problem {
+ public:
+  explicit Problem(internal::Hooks& hooks) : hooks_(hooks) {}
+
+  // The first solver is the reference.
+  Problem& Solver(const char* name, Output (*solve)(const Input&)) {
+    return AddSolver(name, [solve](const Input& in, Writer<Output>& out) { out.Write(solve(in)); });
+  }
+  Problem& Solver(const char* name, void (*solve)(const Input&, Writer<Output>&)) {
+    return AddSolver(name, solve);
+  }
+
+  // Checks the rules that the schema cannot state, on an input that has passed the others.
+  Problem& Validator(std::optional<Fault> (*validate)(const Input&)) {
+    hooks_.validator = [validate](const internal::Message& input) {
+      return validate(static_cast<const Input&>(input));
+    };
+    return *this;
+  }
+
+  Problem& Generator(const char* name, Input (*generate)(Random&)) {
+    hooks_.generator_names.push_back(name);
+    hooks_.generators.push_back(
+        [generate](Random& random, JuizReply* reply) { internal::Send(generate(random), reply); });
+    return *this;
+  }
+
+ private:
+  template <typename Solve>
+  Problem& AddSolver(const char* name, Solve solve) {
+    hooks_.solver_names.push_back(name);
+    hooks_.solvers.push_back([solve](const internal::Message& input, JuizReply* reply) {
+      Writer<Output> writer(reply);
+      solve(static_cast<const Input&>(input), writer);
+    });
+    return *this;
+  }
+
+  internal::Hooks& hooks_;
+};
+
+class Plugin {
+ public:
+  explicit Plugin(void (*define)(Plugin&));
+
+  // Adds the problem whose service, in the file that defines Input, takes Input.
+  template <typename Input, typename Output>
+  Problem<Input, Output> Add() {
+    hooks_.push_back(std::make_unique<internal::Hooks>());
+    hooks_.back()->input = std::make_unique<Input>();
+    return Problem<Input, Output>(*hooks_.back());
+  }
+
+  const JuizPlugin* exported() const { return &exported_; }
+
+ private:
+  std::vector<std::unique_ptr<internal::Hooks>> hooks_;
+  std::vector<const JuizProblem*> problems_;
+  std::string descriptors_;
+  JuizPlugin exported_;
+};
+
+}  // namespace juiz::sdk
+
+// Opens the function that adds the library's problems to `plugin`. Use it once, in any namespace
+// that has a name.
+// NOLINTBEGIN(bugprone-macro-parentheses): `plugin` is a parameter's name.
+#define JUIZ_PLUGIN(plugin)                                                           \
+  static void DefineJuizPlugin(::juiz::sdk::Plugin&);                                 \
+  extern "C" __attribute__((visibility("default"))) const JuizPlugin* juiz_plugin() { \
+    static const auto* const defined = new ::juiz::sdk::Plugin(DefineJuizPlugin);     \
+    return defined->exported();                                                       \
+  }                                                                                   \
+  static void DefineJuizPlugin(::juiz::sdk::Plugin& plugin)
+// NOLINTEND(bugprone-macro-parentheses)
+
+#endif  // JUIZ_PLUGINS_SDK_PLUGIN_H_

@@ -1,0 +1,39 @@
+#ifndef JUIZ_PLUGINS_SDK_RANDOM_H_
+#define JUIZ_PLUGINS_SDK_RANDOM_H_
+
+#include <cstdint>
+#include <iterator>
+#include <random>
+#include <utility>
+
+namespace juiz::sdk {
+
+// Gives the same numbers for one seed with every compiler and on every machine, which the standard
+// library's distributions and std::shuffle do not.
+class Random {
+ public:
+  explicit Random(uint64_t seed) : engine_(seed) {}
+
+  // From `low` to `high`, both included.
+  template <typename Integer>
+  Integer Between(Integer low, Integer high) {
+    const uint64_t span = static_cast<uint64_t>(high) - static_cast<uint64_t>(low) + 1;
+    const uint64_t bits = engine_();
+    return static_cast<Integer>(static_cast<uint64_t>(low) + (span == 0 ? bits : bits % span));
+  }
+
+  bool OneIn(int chances) { return Between(1, chances) == 1; }
+
+  template <typename List>
+  void Shuffle(List& list) {
+    using std::swap;
+    for (int64_t i = std::ssize(list) - 1; i > 0; --i) swap(list[i], list[Between<int64_t>(0, i)]);
+  }
+
+ private:
+  std::mt19937_64 engine_;
+};
+
+}  // namespace juiz::sdk
+
+#endif  // JUIZ_PLUGINS_SDK_RANDOM_H_
