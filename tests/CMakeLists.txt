@@ -23,3 +23,4 @@ function(juiz_add_test name)
 endfunction()
 
 add_subdirectory(base)
+add_subdirectory(testset)

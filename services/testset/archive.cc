@@ -1,0 +1,154 @@
+#include "services/testset/archive.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <fcntl.h>
+
+#include <algorithm>
+#include <clocale>
+#include <memory>
+#include <utility>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/container/flat_hash_set.h"
+#include "absl/functional/function_ref.h"
+#include "absl/strings/str_cat.h"
+#include "services/base/fd.h"
+#include "services/base/status.h"
+#include "services/base/text.h"
+#include "services/testset/archive_index.h"
+#include "services/testset/refusal.h"
+
+namespace juiz {
+namespace {
+
+constexpr size_t kBlockBytes = 64 * kKiB;
+
+struct Entry {
+  archive* reader;
+  archive_entry* header;
+  // Its place in the archive, from 1.
+  int64_t number;
+  std::string name;
+};
+
+std::string LastError(archive* reader) {
+  const char* message = archive_error_string(reader);
+  return message == nullptr ? "it is damaged" : Printable(message);
+}
+
+absl::Status ForEachEntry(const std::string& path,
+                          absl::FunctionRef<absl::Status(const Entry&)> visit) {
+  // libarchive converts names to the locale's encoding, and loses those that it cannot.
+  static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  const absl::Cleanup restore = [previous = uselocale(utf8)] { uselocale(previous); };
+
+  JUIZ_ASSIGN_OR_RETURN(const Fd file, Open(path, O_RDONLY));
+  const std::unique_ptr<archive, int (*)(archive*)> owner(archive_read_new(), archive_read_free);
+  archive* reader = owner.get();
+  // The streaming reader would take a zip that is cut short for one with fewer files.
+  archive_read_support_format_zip_seekable(reader);
+  archive_read_support_format_tar(reader);
+  archive_read_support_filter_gzip(reader);
+  archive_read_support_filter_bzip2(reader);
+  archive_read_support_filter_xz(reader);
+  archive_read_support_filter_zstd(reader);
+  if (archive_read_open_fd(reader, file.get(), kBlockBytes) != ARCHIVE_OK) {
+    return absl::InvalidArgumentError("not a whole zip or tar archive: " + LastError(reader));
+  }
+
+  Entry entry = {.reader = reader};
+  while (true) {
+    const int result = archive_read_next_header(reader, &entry.header);
+    if (result == ARCHIVE_EOF) return absl::OkStatus();
+    ++entry.number;
+    const bool read = result == ARCHIVE_OK || result == ARCHIVE_WARN;
+    const char* name = read ? archive_entry_pathname(entry.header) : nullptr;
+    if (name == nullptr) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("cannot read entry ", entry.number, ": ", LastError(reader)));
+    }
+    entry.name = name;
+    // Some Windows archivers write their own separator.
+    if (archive_format(reader) == ARCHIVE_FORMAT_ZIP) std::ranges::replace(entry.name, '\\', '/');
+    JUIZ_RETURN_IF_ERROR(visit(entry));
+  }
+}
+
+// Counts unpacked bytes against the limit.
+class SizeBudget {
+ public:
+  explicit SizeBudget(int64_t limit) : limit_(limit) {}
+
+  absl::Status Spend(const Entry& entry, int64_t bytes) {
+    if (bytes < 0 || bytes > limit_ - spent_) {
+      return RefuseEntry(entry.name, "unpacks past the limit of " + FormatBytes(limit_));
+    }
+    spent_ += bytes;
+    return absl::OkStatus();
+  }
+
+ private:
+  const int64_t limit_;
+  int64_t spent_ = 0;
+};
+
+absl::Status AddToIndex(const Entry& entry, ArchiveIndex& index) {
+  if (const char* target = archive_entry_hardlink(entry.header)) {
+    return index.AddHardLink(entry.name, target);
+  }
+  if (const char* target = archive_entry_symlink(entry.header)) {
+    return index.AddSymbolicLink(entry.name, target);
+  }
+  const mode_t type = archive_entry_filetype(entry.header);
+  if (type == AE_IFDIR || entry.name.ends_with('/')) return index.AddFolder(entry.name);
+  if (type != AE_IFREG) return RefuseEntry(entry.name, "is not a file, a folder or a link");
+  if (archive_entry_is_encrypted(entry.header) != 0) {
+    return RefuseEntry(entry.name, "needs a password; unpack the archive first");
+  }
+  const bool executable = (archive_entry_perm(entry.header) & S_IXUSR) != 0;
+  return index.AddFile(entry.name, {.number = entry.number, .executable = executable});
+}
+
+absl::StatusOr<ArchiveIndex::Files> ReadIndex(const std::string& path, const TreeOptions& options) {
+  ArchiveIndex index;
+  SizeBudget budget(options.max_bytes);
+  const auto add = [&](const Entry& entry) {
+    JUIZ_RETURN_IF_ERROR(CheckFileCount(entry.name, entry.number, options.max_files));
+    JUIZ_RETURN_IF_ERROR(budget.Spend(entry, archive_entry_size(entry.header)));
+    return AddToIndex(entry, index);
+  };
+  JUIZ_RETURN_IF_ERROR(ForEachEntry(path, add));
+  return index.Flatten(options.max_files);
+}
+
+absl::Status Extract(const Entry& entry, const std::string& destination, SizeBudget& budget) {
+  JUIZ_ASSIGN_OR_RETURN(const Fd file, Open(destination, O_WRONLY | O_CREAT | O_EXCL));
+  char block[kBlockBytes];
+  while (true) {
+    const la_ssize_t size = archive_read_data(entry.reader, block, sizeof block);
+    if (size == 0) return absl::OkStatus();
+    if (size < 0) return RefuseEntry(entry.name, "cannot be read: " + LastError(entry.reader));
+    // A header may state less than its entry holds.
+    JUIZ_RETURN_IF_ERROR(budget.Spend(entry, size));
+    JUIZ_RETURN_IF_ERROR(WriteAll(file.get(), absl::string_view(block, size)));
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<UnpackedArchive> UnpackArchive(const std::string& path, const TreeOptions& options) {
+  JUIZ_ASSIGN_OR_RETURN(ArchiveIndex::Files files, ReadIndex(path, options));
+  absl::flat_hash_set<int64_t> wanted;
+  for (const auto& [name, file] : files) wanted.insert(file.number);
+
+  JUIZ_ASSIGN_OR_RETURN(TempDir folder, TempDir::Create());
+  SizeBudget budget(options.max_bytes);
+  JUIZ_RETURN_IF_ERROR(ForEachEntry(path, [&](const Entry& entry) {
+    if (!wanted.contains(entry.number)) return absl::OkStatus();
+    return Extract(entry, absl::StrCat(folder.path().native(), "/", entry.number), budget);
+  }));
+  return UnpackedArchive{std::move(folder), std::move(files)};
+}
+
+}  // namespace juiz

@@ -1,0 +1,60 @@
+#ifndef JUIZ_SERVICES_TESTSET_ARCHIVE_INDEX_H_
+#define JUIZ_SERVICES_TESTSET_ARCHIVE_INDEX_H_
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "services/testset/archive.h"
+
+namespace juiz {
+
+// The entries of an archive, as a file system in memory. As in tar, an entry replaces an earlier
+// one of the same name. Litter is dropped, and a path that leaves the archive is refused.
+class ArchiveIndex {
+ public:
+  using Files = decltype(UnpackedArchive::files);
+
+  absl::Status AddFile(absl::string_view name, UnpackedArchive::File file);
+  absl::Status AddFolder(absl::string_view name);
+  absl::Status AddSymbolicLink(absl::string_view name, absl::string_view target);
+  absl::Status AddHardLink(absl::string_view name, absl::string_view target);
+
+  // Every path that leads to a file, through links too.
+  absl::StatusOr<Files> Flatten(int64_t max_files) const;
+
+ private:
+  struct Node {
+    enum class Kind { kFile, kFolder, kLink };
+
+    Kind kind;
+    UnpackedArchive::File file;
+    std::string target;
+  };
+
+  struct Flattening {
+    int64_t max_files;
+    int64_t visited = 0;
+    std::vector<const Node*> open_links;
+    Files files;
+  };
+
+  absl::Status Add(absl::string_view name, Node node);
+  bool HasEntriesUnder(const std::string& path) const;
+
+  // The path, free of links, to which the link at `link` leads. The root's is empty.
+  absl::StatusOr<std::string> Resolve(const std::string& link) const;
+
+  // Adds what lies under the prefix `real` as lying under the prefix `shown`.
+  absl::Status Expand(const std::string& real, const std::string& shown, Flattening& state) const;
+
+  std::map<std::string, Node> nodes_;
+};
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_TESTSET_ARCHIVE_INDEX_H_

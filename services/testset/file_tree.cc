@@ -1,0 +1,49 @@
+#include "services/testset/file_tree.h"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "services/base/status.h"
+#include "services/base/text.h"
+#include "services/testset/folder.h"
+
+namespace juiz {
+
+absl::StatusOr<FileTree> FileTree::Open(const std::filesystem::path& path, const Options& options) {
+  const std::string shown = Printable(path.native());
+  struct stat info;
+  if (stat(path.c_str(), &info) != 0) return ErrnoError(shown);
+
+  FileTree tree;
+  if (S_ISDIR(info.st_mode)) {
+    absl::StatusOr<std::vector<std::string>> files = WalkFolder(path, options);
+    JUIZ_RETURN_IF_ERROR(WithContext(shown, files.status()));
+    tree.root_ = path / "";
+    tree.files_ = *std::move(files);
+  } else if (S_ISREG(info.st_mode)) {
+    absl::StatusOr<UnpackedArchive> archive = UnpackArchive(path, options);
+    JUIZ_RETURN_IF_ERROR(WithContext(shown, archive.status()));
+    tree.root_ = archive->folder.path() / "";
+    for (const auto& [name, file] : archive->files) tree.files_.push_back(name);
+    tree.archive_ = *std::move(archive);
+  } else {
+    return absl::InvalidArgumentError(shown + " is neither a folder nor an archive file");
+  }
+  std::sort(tree.files_.begin(), tree.files_.end(), NaturalLess);
+  return tree;
+}
+
+std::string FileTree::DiskPath(absl::string_view file) const {
+  if (archive_) return absl::StrCat(root_, archive_->files.at(file).number);
+  return absl::StrCat(root_, file);
+}
+
+bool FileTree::executable(absl::string_view file) const {
+  if (archive_) return archive_->files.at(file).executable;
+  struct stat info;
+  return stat(DiskPath(file).c_str(), &info) == 0 && (info.st_mode & S_IXUSR) != 0;
+}
+
+}  // namespace juiz

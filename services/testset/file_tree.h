@@ -1,0 +1,48 @@
+#ifndef JUIZ_SERVICES_TESTSET_FILE_TREE_H_
+#define JUIZ_SERVICES_TESTSET_FILE_TREE_H_
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "services/testset/archive.h"
+#include "services/testset/tree_options.h"
+
+namespace juiz {
+
+// A folder, or a zip or tar archive, seen as regular files by relative path. A link shows as what
+// it leads to. Paths are bytes, with "/" between folders and no "." or "..". Thread-safe.
+class FileTree {
+ public:
+  using Options = TreeOptions;
+
+  // Fails, naming the entry, on a path or a link that leaves the tree, on a link that leads nowhere
+  // or in a loop, and past a limit.
+  static absl::StatusOr<FileTree> Open(const std::filesystem::path& path,
+                                       const Options& options = {});
+
+  // In natural order, without the litter that desktops and archivers leave.
+  const std::vector<std::string>& files() const { return files_; }
+
+  // Where to read `file`, one of files(), while the tree lives. The name on disk may be another.
+  std::filesystem::path Locate(absl::string_view file) const { return DiskPath(file); }
+
+  // The same, without the cost of parsing a path.
+  std::string DiskPath(absl::string_view file) const;
+
+  bool executable(absl::string_view file) const;
+
+ private:
+  FileTree() = default;
+
+  std::string root_;
+  std::vector<std::string> files_;
+  std::optional<UnpackedArchive> archive_;
+};
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_TESTSET_FILE_TREE_H_

@@ -1,0 +1,125 @@
+#include "services/testset/naming.h"
+
+#include <algorithm>
+#include <initializer_list>
+#include <optional>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+
+namespace juiz {
+namespace {
+
+constexpr absl::string_view kSeparators = "._-";
+
+bool IsOneOf(absl::string_view word, std::initializer_list<absl::string_view> words) {
+  return std::ranges::any_of(words, [word](absl::string_view candidate) {
+    return word.size() == candidate.size() && absl::EqualsIgnoreCase(word, candidate);
+  });
+}
+
+Role WordRole(absl::string_view word) {
+  if (IsOneOf(word, {"in", "input", "inp"})) return Role::kInput;
+  if (IsOneOf(word, {"out", "sol", "ans", "output", "answer", "expected"})) return Role::kAnswer;
+  return Role::kNone;
+}
+
+Role LetterRole(absl::string_view word) {
+  if (IsOneOf(word, {"i"})) return Role::kInput;
+  return IsOneOf(word, {"o"}) ? Role::kAnswer : Role::kNone;
+}
+
+// "7", ".7", "_7a": what may follow a marker. "in.cpp" and "input1.py" are not tests.
+bool IsNumbering(absl::string_view text) {
+  if (!text.empty() && absl::StrContains(kSeparators, text[0])) text.remove_prefix(1);
+  return !text.empty() && absl::ascii_isdigit(text[0]) && !absl::StrContains(text, '.');
+}
+
+// `stem` cut around the letters at `start`, if they are a marker there.
+std::optional<FileName> MarkerAt(absl::string_view stem, size_t start) {
+  size_t end = start;
+  while (end < stem.size() && absl::ascii_isalpha(stem[end])) ++end;
+  const size_t cut = start == 0 ? 0 : start - 1;
+  FileName name = {.before = stem.substr(0, cut),
+                   .separator = stem.substr(cut, start - cut),
+                   .marker = stem.substr(start, end - start),
+                   .after = stem.substr(end)};
+  if (!name.after.empty() && !IsNumbering(name.after)) return std::nullopt;
+  name.role = WordRole(name.marker);
+  if (name.role == Role::kNone && !name.after.empty()) name.role = LetterRole(name.marker);
+  if (name.has_role_extension() && IsOneOf(name.marker, {"a"})) name.role = Role::kAnswer;
+  if (name.role == Role::kNone) return std::nullopt;
+  return name;
+}
+
+}  // namespace
+
+FileName FileName::Parse(absl::string_view name) {
+  // Windows hides the ".txt" that its editor adds, so there may be two.
+  absl::string_view stem = name;
+  while (absl::EndsWithIgnoreCase(stem, ".txt")) stem.remove_suffix(4);
+  const absl::string_view txt = name.substr(stem.size());
+
+  // The last marker counts: "in_order.out" is an answer.
+  for (size_t start = stem.size(); start-- > 0;) {
+    if (start > 0 && !absl::StrContains(kSeparators, stem[start - 1])) continue;
+    if (std::optional<FileName> marked = MarkerAt(stem, start)) {
+      marked->txt = txt;
+      return *marked;
+    }
+  }
+  return {.before = stem, .txt = txt};
+}
+
+std::string FileName::Key() const {
+  // "1.in" and "in1" are different tests, while "01" and "01.a" are one.
+  if (role == Role::kNone || has_role_extension()) return std::string(before);
+  return absl::StrCat(before, separator, absl::string_view("\0", 1), after);
+}
+
+std::string FileName::AnswerName(absl::string_view extension) const {
+  if (role == Role::kNone) return absl::StrCat(before, ".", extension.empty() ? "out" : extension);
+  if (role == Role::kAnswer) return absl::StrCat(before, separator, marker, after, txt, ".out");
+  const bool chosen = has_role_extension() && !extension.empty();
+  return absl::StrCat(before, separator, chosen ? std::string(extension) : AnswerWordFor(marker),
+                      after, txt);
+}
+
+Role FolderRole(absl::string_view name) {
+  if (IsOneOf(name, {"in", "input", "inputs"})) return Role::kInput;
+  if (IsOneOf(name, {"out", "output", "outputs", "ans", "answer", "answers", "expected"})) {
+    return Role::kAnswer;
+  }
+  return Role::kNone;
+}
+
+std::string AnswerWordFor(absl::string_view input_word) {
+  std::string word = "out";
+  if (IsOneOf(input_word, {"i"})) word = "o";
+  if (IsOneOf(input_word, {"input"})) word = "output";
+  if (IsOneOf(input_word, {"inputs"})) word = "outputs";
+  if (absl::ascii_isupper(input_word.back())) absl::AsciiStrToUpper(&word);
+  if (absl::ascii_isupper(input_word.front())) word[0] = 'O';
+  return word;
+}
+
+bool IsLitter(absl::string_view name) {
+  return IsOneOf(name, {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git", ".svn"}) ||
+         absl::StartsWith(name, "._") || absl::StartsWith(name, ".#") ||
+         absl::EndsWith(name, ":Zone.Identifier");
+}
+
+// Formats that are not read are here too, to be refused as archives rather than parsed as text.
+bool IsArchiveName(absl::string_view name) {
+  const size_t dot = name.rfind('.');
+  return dot != name.npos &&
+         IsOneOf(name.substr(dot + 1), {"zip", "tar", "gz", "tgz", "bz2", "tbz2", "xz", "txz",
+                                        "zst", "tzst", "7z", "rar"});
+}
+
+absl::string_view CommonFolder(absl::string_view a, absl::string_view b) {
+  return FolderOf(a.substr(0, std::ranges::mismatch(a, b).in1 - a.begin()));
+}
+
+}  // namespace juiz

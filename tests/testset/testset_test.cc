@@ -1,0 +1,293 @@
+#include "services/testset/testset.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+#include <sys/stat.h>
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "services/base/files.h"
+#include "services/testset/file_tree.h"
+#include "services/testset/test_list.h"
+#include "tests/support/support.h"
+
+namespace juiz {
+namespace {
+
+namespace fs = std::filesystem;
+using Strings = std::vector<std::string>;
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+Strings Words(absl::string_view text) { return absl::StrSplit(text, ' '); }
+
+// "[group] name = answer's name", with "?" for "=" when the answer is yet to be written.
+Strings Show(const std::vector<TestFiles>& tests) {
+  Strings lines;
+  for (const TestFiles& test : tests) {
+    lines.push_back(absl::StrCat("[", test.group, "] ", test.name, test.answer ? " = " : " ? ",
+                                 test.answer_name));
+  }
+  return lines;
+}
+
+TEST(PairTests, PairsEachLayout) {
+  for (const char* layout :
+       {"1.in 1.sol", "1.in 1.out", "a.b.in a.b.ans", "in1 out1", "in out", "x.i1 x.o1", "I.1 O.1",
+        "input/x output/x", "input/input0.txt output/output0.txt", "input/a.in output/a.in",
+        "in/1.in out/1.out", "1.IN 1.SOL", "1.in.txt 1.out", "input.txt output.txt.txt", "01 01.a",
+        "x.in.1a x.out.1a", "1_in.txt 1_out.txt", "in_order.in in_order.out", "\xe7.in \xe7.out"}) {
+    const Strings files = Words(layout);
+    const Pairing pairing = PairTests(files);
+    EXPECT_THAT(Show(pairing.tests), ElementsAre("[] " + files[0] + " = " + files[1]));
+    EXPECT_THAT(pairing.warnings, IsEmpty()) << layout;
+  }
+}
+
+TEST(PairTests, NamesAMissingAnswerAsTheLayoutWould) {
+  for (const char* layout :
+       {"1.in 1.out", "1.IN 1.OUT", "in out", "in7 out7", "x.i1 x.o1", "I.1 O.1",
+        "input/x output/x", "input/input0.txt output/output0.txt"}) {
+    const Strings files = Words(layout);
+    EXPECT_THAT(Show(PairTests({files[0]}).tests),
+                ElementsAre("[] " + files[0] + " ? " + files[1]));
+  }
+  EXPECT_THAT(Show(PairTests(Words("1.in 2.in 2.sol")).tests),
+              ElementsAre("[] 1.in ? 1.sol", "[] 2.in = 2.sol"));
+}
+
+TEST(PairTests, MakesGroupsOfFoldersInNaturalOrderUnderWrappers) {
+  const Pairing pairing = PairTests(Words("w/out/10/in1 w/out/2/in10 w/out/2/in2 w/out/2/out2"));
+  EXPECT_THAT(Show(pairing.tests),
+              ElementsAre("[2] 2/in2 = 2/out2", "[2] 2/in10 ? 2/out10", "[10] 10/in1 ? 10/out1"));
+  EXPECT_EQ(pairing.tests[0].input, "w/out/2/in2");
+  EXPECT_EQ(pairing.tests[0].answer, "w/out/2/out2");
+  EXPECT_THAT(Show(PairTests(Words("a/input/1 a/output/1 input/b/1 output/b/1")).tests),
+              ElementsAre("[a] a/input/1 = a/output/1", "[b] input/b/1 = output/b/1"));
+}
+
+TEST(PairTests, NamesWhatItCannotPair) {
+  const Pairing pairing = PairTests(Words("1.in 1.ans 1.out 2.sol in.cpp \x1b\xff"));
+  EXPECT_THAT(Show(pairing.tests), ElementsAre("[] 1.in ? 1.out"));
+  EXPECT_THAT(pairing.warnings,
+              ElementsAre("1.in is not checked: its answer could be 1.ans or 1.out",
+                          "2.sol is an answer with no input", HasSubstr("in.cpp is not named like"),
+                          HasSubstr("\\x1b\\xff is not named like")));
+}
+
+TEST(PairTests, CountsWarningsPastTwenty) {
+  Strings files;
+  for (int i = 0; i < 50; ++i) files.push_back(absl::StrCat(i, ".out"));
+  const Strings warnings = PairTests(files).warnings;
+  ASSERT_EQ(warnings.size(), 21);
+  EXPECT_EQ(warnings.back(), "and 30 more answers with no input");
+}
+
+// Entries are "file", "link->target" or "hard=>target". A file holds its own name.
+class OnDisk : public testing::Test {
+ protected:
+  fs::path Folder(const std::string& name, absl::string_view entries) {
+    const fs::path root = temp_.path() / name;
+    for (const std::string& entry : Words(entries)) {
+      const Strings link = absl::StrSplit(entry, "->");
+      Must(MakeFolders((root / link[0]).parent_path()));
+      if (link.size() == 2) {
+        fs::create_symlink(link[1], root / link[0]);
+      } else {
+        Must(WriteFile(root / entry, entry));
+      }
+    }
+    return root;
+  }
+
+  // The name's extension gives the format.
+  fs::path Archive(const std::string& name, absl::string_view entries) {
+    const fs::path path = temp_.path() / name;
+    const std::unique_ptr<archive, int (*)(archive*)> out(archive_write_new(), archive_write_free);
+    if (name.ends_with(".zst")) {
+      archive_write_set_format_gnutar(out.get());
+      archive_write_add_filter_zstd(out.get());
+    } else {
+      archive_write_set_format_filter_by_ext(out.get(), name.c_str());
+    }
+    archive_write_open_filename(out.get(), path.c_str());
+    for (const std::string& entry : Words(entries)) {
+      const std::unique_ptr<archive_entry, void (*)(archive_entry*)> header(archive_entry_new(),
+                                                                            archive_entry_free);
+      const Strings link = absl::StrSplit(entry, "->");
+      const Strings hard = absl::StrSplit(link[0], "=>");
+      archive_entry_set_pathname(header.get(), hard[0].c_str());
+      archive_entry_set_mode(header.get(), (link.size() == 2 ? AE_IFLNK : AE_IFREG) |
+                                               (entry.ends_with(".sh") ? 0755 : 0644));
+      if (link.size() == 2) archive_entry_set_symlink(header.get(), link[1].c_str());
+      if (hard.size() == 2) archive_entry_set_hardlink(header.get(), hard[1].c_str());
+      if (hard[0] == entry) archive_entry_set_size(header.get(), std::ssize(entry));
+      archive_write_header(out.get(), header.get());
+      if (hard[0] == entry) archive_write_data(out.get(), entry.data(), entry.size());
+    }
+    return path;
+  }
+
+  static std::string Refusal(const fs::path& path, const FileTree::Options& options = {}) {
+    return std::string(FileTree::Open(path, options).status().message());
+  }
+
+  // Arguments are relative to the temporary folder, and so are the names shown.
+  Strings Find(absl::string_view arguments) {
+    const std::string root = temp_.path() / "";
+    Strings paths = Words(arguments);
+    for (std::string& path : paths) path.insert(0, root);
+    list_ = Must(TestList::Find(paths));
+    Strings lines = Show(list_.tests);
+    for (std::string& line : lines) absl::StrReplaceAll({{root, ""}}, &line);
+    return lines;
+  }
+
+  TempDir temp_ = Must(TempDir::Create());
+  TestList list_;
+};
+
+using FileTreeTest = OnDisk;
+using TestListTest = OnDisk;
+
+TEST_F(FileTreeTest, ShowsFoldersAndArchivesAlike) {
+  const std::string entries =
+      "d/10 d/2 ./run.sh caf\xe9 copy->d/2 e/link->../d via->e/link/10 .timelimit "
+      "__MACOSX/d/._2 d/.DS_Store d/._10 Thumbs.db";
+  std::vector<fs::path> paths = {Folder("folder", entries)};
+  fs::permissions(paths[0] / "run.sh", fs::perms::owner_all);
+  for (const char* name : {"a.zip", "a.tar", "a.tar.gz", "a.tar.bz2", "a.tar.xz", "a.tar.zst"}) {
+    paths.push_back(Archive(name, entries));
+  }
+  for (const fs::path& path : paths) {
+    SCOPED_TRACE(path);
+    const FileTree tree = Must(FileTree::Open(path));
+    ASSERT_EQ(tree.files(),
+              Words(".timelimit caf\xe9 copy d/2 d/10 e/link/2 e/link/10 run.sh via"));
+    EXPECT_EQ(Must(ReadFile(tree.Locate("copy"))), "d/2");
+    EXPECT_EQ(Must(ReadFile(tree.Locate("via"))), "d/10");
+    EXPECT_TRUE(tree.executable("run.sh"));
+    EXPECT_FALSE(tree.executable("d/2"));
+  }
+}
+
+TEST_F(FileTreeTest, ReadsHardLinksAndWindowsSeparators) {
+  const FileTree tar = Must(FileTree::Open(Archive("a.tar", "a b=>a")));
+  EXPECT_EQ(Must(ReadFile(tar.Locate("b"))), "a");
+  EXPECT_THAT(Must(FileTree::Open(Archive("a.zip", "g\\1.in"))).files(), ElementsAre("g/1.in"));
+}
+
+TEST_F(FileTreeTest, RemovesWhatItUnpacked) {
+  const fs::path file = Must(FileTree::Open(Archive("a.zip", "a"))).Locate("a");
+  EXPECT_FALSE(fs::exists(file.parent_path()));
+}
+
+TEST_F(FileTreeTest, RefusesWhatLeavesAnArchive) {
+  for (const char* entries : {"../bad", "a/../../bad", "/bad", "bad->/x", "bad->../x", "bad=>../x",
+                              "z/up->.. bad->z/up/..", "bad->d d/x bad/y"}) {
+    EXPECT_THAT(Refusal(Archive("a.tar", entries)), HasSubstr("bad\" is ")) << entries;
+  }
+}
+
+TEST_F(FileTreeTest, RefusesLinksThatLoopOrLeadNowhere) {
+  int count = 0;
+  for (const char* entries : {"bad->bad", "d/bad->..", "a/bad->../b b/bad->../a", "bad->gone"}) {
+    EXPECT_THAT(Refusal(Archive("a.tar", entries)), HasSubstr("bad")) << entries;
+    EXPECT_THAT(Refusal(Folder(absl::StrCat(++count), entries)), HasSubstr("bad")) << entries;
+  }
+}
+
+TEST_F(FileTreeTest, FollowsALinkOutOfAFolderOnlyIfAsked) {
+  Folder("tree-beside", "x");
+  const fs::path path = Folder("tree", "x->../tree-beside/x");
+  EXPECT_THAT(Refusal(path), HasSubstr("\"x\" is a link that leaves the folder"));
+  EXPECT_THAT(Must(FileTree::Open(path, {.follow_outside_links = true})).files(), ElementsAre("x"));
+}
+
+TEST_F(FileTreeTest, HoldsItsLimits) {
+  const fs::path path = Archive("a.zip", "one two six");
+  EXPECT_EQ(Refusal(path, {.max_bytes = 9, .max_files = 3}), "");
+  EXPECT_THAT(Refusal(path, {.max_bytes = 8}), HasSubstr("\"six\" unpacks past the limit of 8"));
+  EXPECT_THAT(Refusal(path, {.max_files = 2}), HasSubstr("\"six\" is past the limit of 2 files"));
+
+  std::string doubling = "d30/file";
+  for (int i = 0; i < 30; ++i) {
+    for (const char* link : {"/a", "/b"})
+      absl::StrAppend(&doubling, " d", i, link, "->../d", i + 1);
+  }
+  for (const fs::path& tree : {Archive("b.tar", doubling), Folder("b", doubling)}) {
+    EXPECT_THAT(Refusal(tree, {.max_files = 100}), HasSubstr("past the limit of 100 files"));
+  }
+}
+
+TEST_F(FileTreeTest, RefusesADamagedArchive) {
+  const fs::path path = Archive("a.zip", "1.in 1.out 2.in 2.out");
+  const std::string bytes = Must(ReadFile(path));
+  Must(WriteFile(path, bytes.substr(0, bytes.rfind("PK\3\4"))));
+  EXPECT_THAT(Refusal(path), HasSubstr("not a whole zip or tar archive"));
+}
+
+TEST_F(TestListTest, ReadsAnArchive) {
+  Archive("t.zip", "w/1/1.in w/1/1.sol w/2/1.in w/notes");
+  EXPECT_THAT(Find("t.zip"), ElementsAre("[1] 1/1.in = 1/1.sol", "[2] 2/1.in ? 2/1.sol"));
+  EXPECT_EQ(Must(ReadFile(list_.tests[0].input)), "w/1/1.in");
+  EXPECT_EQ(Must(ReadFile(*list_.tests[0].answer)), "w/1/1.sol");
+  EXPECT_THAT(list_.warnings, ElementsAre(HasSubstr("w/notes")));
+}
+
+TEST_F(TestListTest, TakesAnyNamedFileAndLooksBesideIt) {
+  const fs::path folder = Folder("t", "1.in 1.sol 2.in 9.out odd.txt odd.ans");
+  ASSERT_EQ(mkfifo((folder / "pipe").c_str(), 0600), 0);
+  EXPECT_THAT(Find("t/1.in"), ElementsAre("[] t/1.in = 1.sol"));
+  EXPECT_EQ(Must(ReadFile(*list_.tests[0].answer)), "1.sol");
+  EXPECT_THAT(list_.warnings, IsEmpty());
+  EXPECT_THAT(Find("t/odd.txt"), ElementsAre("[] t/odd.txt = odd.ans"));
+  EXPECT_THAT(Find("t/9.out"), ElementsAre("[] t/9.out ? 9.out.out"));
+  EXPECT_THAT(Find("t/pipe"), ElementsAre("[] t/pipe ? pipe.out"));
+}
+
+TEST_F(TestListTest, MakesNoInputsOfTheAnswersInAGlob) {
+  Folder("t", "10.in 10.out 2.in 2.out 3.out Thumbs.db");
+  EXPECT_THAT(Find("t/10.in t/10.out t/2.in t/2.out t/3.out t/Thumbs.db"),
+              ElementsAre("[] t/2.in = 2.out", "[] t/10.in = 10.out"));
+  EXPECT_THAT(list_.warnings, ElementsAre("3.out is an answer with no input"));
+
+  Folder("u", "input/a output/a");
+  for (const char* arguments : {"u/input/a u/output/a", "u/input u/output", "u/input"}) {
+    EXPECT_THAT(Find(arguments), ElementsAre("[] u/input/a = output/a")) << arguments;
+  }
+}
+
+TEST_F(TestListTest, KeepsSeveralArgumentsApart) {
+  Folder("a/t", "1.in");
+  Folder("b/t", "1.in");
+  Archive("c.zip", "1.in");
+  EXPECT_THAT(Find("b/t/ a/t c.zip a/../b/t/1.in"),
+              ElementsAre("[a/t] a/t/1.in ? a/t/1.out", "[b/t] b/t/1.in ? b/t/1.out",
+                          "[c.zip] c.zip/1.in ? c.zip/1.out"));
+}
+
+TEST_F(TestListTest, NeverGivesTwoAnswersOneName) {
+  Folder("t", "1.in 1.inp");
+  EXPECT_THAT(Find("t"), ElementsAre("[] 1.in ? 1.out", "[] 1.inp ? 1.out~2"));
+}
+
+TEST_F(TestListTest, ExplainsFindingNothing) {
+  EXPECT_THAT(std::string(TestList::Find({Folder("t", "notes")}).status().message()),
+              AllOf(HasSubstr("no tests in"), HasSubstr("notes"), HasSubstr("N.in with N.sol")));
+  EXPECT_THAT(std::string(TestList::Find({temp_.path() / "gone"}).status().message()),
+              HasSubstr("gone: No such file"));
+}
+
+}  // namespace
+}  // namespace juiz
