@@ -1,1 +1,8 @@
 add_subdirectory(sdk)
+add_subdirectory(bits)
+add_subdirectory(bits-at-most)
+add_subdirectory(gomoku)
+add_subdirectory(pulosapo)
+add_subdirectory(sobe-desce)
+add_subdirectory(visita)
+add_subdirectory(zip)

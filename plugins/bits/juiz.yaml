@@ -1,0 +1,5 @@
+plugin: bits.so
+schema: juiz.problems.bits.v1.BitsService
+comparison: lines
+generated:
+  - {test: secret/large/6-largest, generator: largest, seed: 1}

@@ -1,0 +1,3 @@
+plugin: zip.so
+schema: juiz.problems.zip.v1.ZipService
+comparison: lines
