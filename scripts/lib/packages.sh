@@ -1,0 +1,54 @@
+# shellcheck shell=bash
+# The system packages that Juiz needs, by their names on Debian 12 and 13 and Ubuntu 24.04.
+
+# shellcheck disable=SC2034  # The lists are for the scripts that source this file.
+PRODUCT_PACKAGES=(
+  build-essential cmake ninja-build ccache pkg-config
+  libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc grpc-proto
+  libabsl-dev libspdlog-dev libcli11-dev nlohmann-json3-dev
+  libarchive-dev libyaml-cpp-dev libssl-dev libseccomp-dev
+)
+TEST_PACKAGES=(libgtest-dev libgmock-dev librapidcheck-dev zip)
+CHECK_PACKAGES=(
+  git clang-format-19 clang-tidy-19 clang-19 libclang-rt-19-dev shellcheck
+  python3-grpcio python3-protobuf python3-venv
+)
+
+has_apt() { command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; }
+
+# Prints those of its arguments that are not installed, one to a line.
+missing_packages() {
+  local installed package
+  installed=$'\n'$(dpkg-query -W -f='${Package} ${db:Status-Status}\n' "$@" 2>/dev/null || true)
+  for package; do
+    [[ $installed == *$'\n'"$package installed"* ]] || echo "$package"
+  done
+}
+
+# Installs those of its arguments that are missing. Without apt it only says what is needed, since
+# the same software may be there by other means.
+install_packages() {
+  if ! has_apt; then
+    echo "This system has no apt, so nothing is installed. Juiz needs what Debian calls:" >&2
+    echo "$*" | fold -s -w 78 | sed 's/^/  /' >&2
+    return
+  fi
+
+  local missing as_root=()
+  mapfile -t missing < <(missing_packages "$@")
+  ((${#missing[@]} > 0)) || return 0
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "Packages are missing, and there is no sudo. Run this as root, then try again:" >&2
+      echo "  apt-get update && apt-get install ${missing[*]}" >&2
+      return 1
+    fi
+    as_root=(sudo)
+  fi
+
+  echo "Installing ${missing[*]}" >&2
+  local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=300)
+  # One broken source fails the update, though the packages may not come from it.
+  "${apt[@]}" update >&2 || true
+  "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >&2
+}

@@ -1,0 +1,115 @@
+"""Runs clang-tidy in parallel, skipping each source that has passed before.
+
+    tidy.py JOBS CACHE FILE...
+
+It runs from the project's root. A header is checked through every source that includes it. A pass
+is remembered by a digest of all that decides it, with the checkout's own path left out, so clones
+share the cache.
+"""
+
+import hashlib
+import json
+import re
+import shlex
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+ROOT = Path.cwd()
+BUILD = ROOT / "build"
+TIDY = ["clang-tidy-19", "--quiet", "--extra-arg=-Wno-unknown-warning-option"]
+
+
+@dataclass
+class Source:
+    path: Path
+    flags: list[str]
+
+
+def find_sources(files: list[Path]) -> list[Source]:
+    """The sources among `files` and, if there is a header among them, all that are built."""
+    built: dict[Path, list[str]] = {}
+    for entry in json.loads((BUILD / "compile_commands.json").read_text()):
+        path = Path(entry["file"]).resolve()
+        words = shlex.split(entry["command"])
+        if not path.is_relative_to(BUILD):
+            built[path] = words[1 : words.index("-o")]
+    paths = {file for file in files if file.suffix != ".h"}
+    if len(paths) < len(files):
+        paths |= built.keys()
+    return [Source(path, built.get(path) or default_flags(path)) for path in sorted(paths)]
+
+
+def default_flags(path: Path) -> list[str]:
+    """For what the build leaves out, such as example submissions."""
+    standard = "-std=gnu17" if path.suffix == ".c" else "-std=c++20"
+    return [standard, f"-I{ROOT}", "-isystem", str(BUILD / "generated")]
+
+
+def run(command: list[str]) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(command, cwd=BUILD, capture_output=True, errors="replace", check=False)
+
+
+def files_read(source: Source) -> list[Path]:
+    """The source and all that it includes. Empty if it cannot be preprocessed."""
+    rule = run(["clang-19", "-M", "-w", *source.flags, str(source.path)])
+    if rule.returncode != 0:
+        return []
+    names = re.split(r"(?<!\\)\s+", rule.stdout.replace("\\\n", " ").strip())[1:]
+    return [resolve(name.replace("\\ ", " ")) for name in names]
+
+
+@cache
+def resolve(name: str) -> Path:
+    return (BUILD / name).resolve()
+
+
+@cache
+def digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+@cache
+def tidy_version() -> str:
+    return run([TIDY[0], "--version"]).stdout.partition("Host CPU")[0]
+
+
+def cache_key(source: Source, inputs: list[Path]) -> str:
+    configs = [path for folder in source.path.parents if (path := folder / ".clang-tidy").exists()]
+    facts = [tidy_version(), *TIDY, *source.flags]
+    facts += [f"{path} {digest(path)}" for path in configs + inputs]
+    return hashlib.sha256("\n".join(facts).replace(str(ROOT), "").encode()).hexdigest()
+
+
+def check(source: Source, wanted: set[Path], passes: Path) -> str:
+    inputs = files_read(source)
+    if wanted.isdisjoint([source.path, *inputs]):
+        return "unrelated"
+    record = passes / cache_key(source, inputs)
+    if record.exists():
+        return "cached"
+    result = run([*TIDY, str(source.path), "--", *source.flags])
+    if result.returncode != 0:
+        print(result.stdout + result.stderr, end="", flush=True)
+        return "failed"
+    if inputs:
+        record.touch()
+    return "passed"
+
+
+def main() -> int:
+    jobs, folder, *names = sys.argv[1:]
+    passes = Path(folder)
+    passes.mkdir(parents=True, exist_ok=True)
+    wanted = {Path(name).resolve() for name in names}
+    with ThreadPoolExecutor(int(jobs)) as pool:
+        outcomes = list(pool.map(lambda s: check(s, wanted, passes), find_sources(list(wanted))))
+    print(", ".join(f"{outcomes.count(kind)} {kind}" for kind in ("passed", "cached", "failed")))
+    return int("failed" in outcomes)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
