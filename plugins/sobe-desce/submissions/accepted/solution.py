@@ -14,6 +14,6 @@ for _ in range(next(numbers)):
         positions[player] = board[positions[player] + roll]
         if positions[player] == 100:
             break
-    sys.stdout.writelines(
-        f"Position of player {number} is {square}.\n" for number, square in enumerate(positions, 1)
-    )
+    lines = (f"Position of player {n} is {square}.\n" for n, square in enumerate(positions, 1))
+    while block := "".join(islice(lines, 10_000)):
+        sys.stdout.write(block)
