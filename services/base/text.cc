@@ -20,16 +20,29 @@ bool Deceives(wchar_t c) {
          (c >= 0x2066 && c <= 0x2069);
 }
 
+locale_t Utf8Locale() {
+  static locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  return utf8;
+}
+
+// The size of the character at the front of `bytes`, or 0 if that is not UTF-8.
+size_t Decode(absl::string_view bytes, wchar_t& c) {
+  c = static_cast<unsigned char>(bytes[0]);
+  if (c < 0x80) return 1;
+  locale_t previous = uselocale(Utf8Locale());
+  std::mbstate_t state{};
+  const size_t size = std::mbrtowc(&c, bytes.data(), bytes.size(), &state);
+  uselocale(previous);
+  return size <= 4 && c <= 0x10FFFF ? size : 0;
+}
+
 std::string Escape(absl::string_view bytes, absl::string_view kept) {
-  static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  const locale_t previous = uselocale(utf8);
   std::string text;
   while (!bytes.empty()) {
     wchar_t c = 0;
-    std::mbstate_t state{};
-    size_t size = std::mbrtowc(&c, bytes.data(), bytes.size(), &state);
-    const bool decoded = size >= 1 && size <= 4;
-    if (decoded && ((std::iswprint(c) && !Deceives(c)) || kept.find(bytes[0]) != kept.npos)) {
+    size_t size = Decode(bytes, c);
+    if (size > 0 &&
+        ((iswprint_l(c, Utf8Locale()) && !Deceives(c)) || kept.find(bytes[0]) != kept.npos)) {
       text.append(bytes.data(), size);
     } else {
       size = 1;
@@ -37,7 +50,6 @@ std::string Escape(absl::string_view bytes, absl::string_view kept) {
     }
     bytes.remove_prefix(size);
   }
-  uselocale(previous);
   return text;
 }
 
@@ -52,6 +64,14 @@ absl::string_view TakeNumber(absl::string_view& text) {
 }
 
 }  // namespace
+
+bool IsUtf8(absl::string_view bytes) {
+  wchar_t c = 0;
+  for (size_t size = 1; !bytes.empty() && size > 0; bytes.remove_prefix(size)) {
+    size = Decode(bytes, c);
+  }
+  return bytes.empty();
+}
 
 std::string Printable(absl::string_view bytes) { return Escape(bytes, ""); }
 

@@ -13,6 +13,8 @@ namespace juiz {
 
 inline constexpr absl::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
+bool IsUtf8(absl::string_view bytes);
+
 // One line of UTF-8 that cannot steer a terminal: control characters, and bytes that are not
 // UTF-8, become escapes such as \x1b.
 std::string Printable(absl::string_view bytes);

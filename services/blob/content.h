@@ -1,0 +1,71 @@
+#ifndef JUIZ_SERVICES_BLOB_CONTENT_H_
+#define JUIZ_SERVICES_BLOB_CONTENT_H_
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "services/base/fd.h"
+#include "services/base/stream.h"
+
+namespace juiz {
+
+// The bytes of a test, an output or a source, in memory or in a file. They never change, so any
+// number of threads may read them at once.
+class Content {
+ public:
+  Content() = default;
+  explicit Content(std::string bytes) : bytes_(std::move(bytes)) {}
+
+  // Keeps the file open.
+  static Content OfFile(Fd file, int64_t size);
+
+  // Opens the file for each read, so a problem's many tests take no descriptors. `keep` lives as
+  // long as the content does: it is whatever keeps the file on disk.
+  static Content AtPath(std::string path, int64_t size, std::shared_ptr<const void> keep = nullptr);
+
+  int64_t size() const { return file_ ? file_->size : std::ssize(bytes_); }
+
+  // The bytes, if they are in memory.
+  const std::string* in_memory() const { return file_ ? nullptr : &bytes_; }
+
+  absl::StatusOr<std::string> ReadAll() const;
+
+ private:
+  friend class ContentReader;
+
+  struct File {
+    Fd fd;
+    std::string path;
+    int64_t size;
+    std::shared_ptr<const void> keep;
+  };
+
+  std::string bytes_;
+  std::shared_ptr<const File> file_;
+};
+
+// Reads a content, which must outlive it, exactly as it is.
+class ContentReader final : public ByteSource {
+ public:
+  explicit ContentReader(const Content& content) : content_(content) {}
+
+  absl::string_view Next() override;
+  absl::Status status() const override { return status_; }
+
+ private:
+  absl::StatusOr<size_t> ReadFile();
+
+  const Content& content_;
+  int64_t offset_ = 0;
+  Fd opened_;
+  std::unique_ptr<char[]> buffer_;
+  absl::Status status_;
+};
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_BLOB_CONTENT_H_

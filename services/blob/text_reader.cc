@@ -1,0 +1,36 @@
+#include "services/blob/text_reader.h"
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
+#include "services/base/text.h"
+
+namespace juiz {
+
+absl::string_view TextReader::Next() {
+  while (true) {
+    absl::string_view piece = reader_.Next();
+    if (piece.empty()) return std::exchange(held_return_, false) ? "\r" : "";
+    if (!std::exchange(started_, true)) absl::ConsumePrefix(&piece, kByteOrderMark);
+    if (held_return_ || absl::StrContains(piece, '\r')) {
+      // A CR at the end of a piece waits to see what follows it.
+      const bool lone_return = held_return_ && piece[0] != '\n';
+      held_return_ = absl::ConsumeSuffix(&piece, "\r");
+      converted_ = absl::StrReplaceAll(piece, {{"\r\n", "\n"}});
+      if (lone_return) converted_.insert(0, 1, '\r');
+      piece = converted_;
+    }
+    if (!piece.empty()) return piece;
+  }
+}
+
+absl::Status CheckIsText(const Content& content) {
+  ContentReader reader(content);
+  const absl::string_view start = reader.Next();
+  if (absl::StartsWith(start, "\xFF\xFE") || absl::StartsWith(start, "\xFE\xFF")) {
+    return absl::InvalidArgumentError("is saved as UTF-16; save it as UTF-8");
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace juiz

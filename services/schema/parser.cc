@@ -1,0 +1,372 @@
+#include "services/schema/parser.h"
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+#include <cmath>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "services/base/text.h"
+#include "services/schema/wire.h"
+
+namespace juiz::schema {
+namespace {
+
+constexpr int64_t kMaxWire = kGiB;
+// Rows of width 0 take no text, so the text's size does not bound their number.
+constexpr int64_t kMaxEmptyItems = 1'000'000;
+
+bool AllDigits(absl::string_view text) {
+  return !text.empty() && std::ranges::all_of(text, absl::ascii_isdigit);
+}
+
+// Past 64 bits, it gives a value that is out of every range.
+std::optional<absl::int128> ParseInteger(absl::string_view token) {
+  const bool negative = token[0] == '-';
+  token.remove_prefix(negative);
+  uint64_t magnitude = 0;
+  const auto [end, error] = std::from_chars(token.begin(), token.end(), magnitude);
+  if (end != token.end() || token.empty()) return std::nullopt;
+  const absl::int128 value = error == std::errc() ? magnitude : absl::MakeInt128(1, 0);
+  return negative ? -value : value;
+}
+
+std::string Shown(absl::string_view number) {
+  constexpr size_t kLimit = 40;
+  return absl::StrCat(number.substr(0, kLimit), number.size() > kLimit ? "..." : "");
+}
+
+}  // namespace
+
+std::string ToString(const Violation& violation) {
+  return absl::StrCat("line ", violation.line, ": ", violation.message);
+}
+
+std::optional<Violation> Parser::Parse(ByteSource& text, std::string& wire) {
+  const size_t start = wire.size();
+  scanner_.Reset(text);
+  wire_ = &wire;
+  wire_limit_ = start + kMaxWire;
+  empty_items_ = 0;
+  if (ReadRecord(*plan_.root)) {
+    const absl::string_view extra = scanner_.Token();
+    if (extra.empty()) return std::nullopt;
+    Fail(absl::StrCat("found ", Quoted(extra), " where the input should have ended"));
+  }
+  wire.resize(start);
+  return std::move(violation_);
+}
+
+std::optional<int64_t> Parser::Locate(ByteSource& text, absl::string_view path) {
+  if (path.empty()) return std::nullopt;
+  sought_ = path;
+  std::string wire;
+  const std::optional<Violation> found = Parse(text, wire);
+  sought_ = {};
+  return found ? std::optional(found->line) : std::nullopt;
+}
+
+bool Parser::ReadRecord(const Record& record) {
+  for (const Line& line : record.lines) {
+    const auto read_line = [&] { return ReadLine(record, line); };
+    if (!(line.each == nullptr ? read_line() : ReadList(*line.each, read_line))) return false;
+  }
+  return std::ranges::all_of(record.requirements,
+                             [&](const Expression& condition) { return Check(condition, record); });
+}
+
+bool Parser::ReadLine(const Record& record, const Line& line) {
+  const Field* last = nullptr;
+  for (const Item& item : line.items) {
+    if (!ReadItem(item, last)) return false;
+  }
+  if (record.is_inline || scanner_.EndLine()) return true;
+
+  std::string message =
+      absl::StrCat("found ", Quoted(scanner_.Token()), " where the line should end");
+  if (last != nullptr && last == line.each) {
+    absl::StrAppend(&message, ", after ", walk_.ItemPath(*last));
+  } else if (last != nullptr) {
+    absl::StrAppend(&message, ", after ",
+                    last->repeated ? absl::StrCat("the ", walk_.index(*last), " items of ") : "",
+                    walk_.Path(*last));
+  } else if (line.items.back().kind == Item::Kind::kCount) {
+    absl::StrAppend(&message, ", after ", DescribeExtentItem(walk_, line.items.back()));
+  }
+  return Fail(std::move(message));
+}
+
+bool Parser::ReadItem(const Item& item, const Field*& last) {
+  last = nullptr;
+  switch (item.kind) {
+    case Item::Kind::kLiteral:
+      return ReadLiteral(item);
+    case Item::Kind::kIndex:
+      return ReadIndex(item);
+    case Item::Kind::kValue:
+      last = item.field;
+      return ReadValue(*item.field, item.stop);
+    case Item::Kind::kList:
+      last = item.field;
+      return ReadList(*item.field, [&] { return ReadValue(*item.field, ' '); });
+    case Item::Kind::kCount:
+    case Item::Kind::kLength:
+      return ReadExtent(item);
+    case Item::Kind::kChoice:
+      return ReadChoice(item, last);
+  }
+  return true;
+}
+
+bool Parser::ReadLiteral(const Item& item) {
+  for (const absl::string_view word : absl::StrSplit(item.literal, ' ', absl::SkipEmpty())) {
+    const bool glued = item.stop != ' ' && word.end() == absl::string_view(item.literal).end();
+    const absl::string_view token = glued ? scanner_.Token(' ', word.size()) : scanner_.Token();
+    if (token.empty()) return Missing(Quoted(word));
+    if (token != word) return Fail(absl::StrCat("found ", Quoted(token), ", not ", Quoted(word)));
+  }
+  return true;
+}
+
+bool Parser::ReadIndex(const Item& item) {
+  const int64_t position = walk_.index(*item.field) + 1;
+  const absl::string_view token = scanner_.Token(item.stop);
+  if (!token.empty() && ParseInteger(token) == position) return true;
+  const std::string subject = absl::StrCat("the number of ", walk_.ItemPath(*item.field));
+  if (token.empty()) return Missing(subject);
+  return Fail(absl::StrCat(subject, " is ", Quoted(token), ", not ", position));
+}
+
+bool Parser::ReadExtent(const Item& item) {
+  const Extent& extent = item.kind == Item::Kind::kCount ? item.field->count : item.field->length;
+  const auto name = [&] { return DescribeExtentItem(walk_, item); };
+  const absl::string_view token = scanner_.Token(item.stop);
+  if (token.empty()) return Missing(name());
+  const auto subject = [&] { return absl::StrCat(name(), " is ", Shown(token)); };
+  const std::optional<absl::int128> size = ParseInteger(token);
+  if (!size) return Fail(absl::StrCat(name(), " is ", Quoted(token), ", not an integer"));
+  if (!CheckBounds(extent.bounds, static_cast<Number>(*size), subject)) return false;
+  if (*size < 0) return Fail(absl::StrCat(subject(), ", at least 0"));
+  if (*size > kMaxWire) return Fail(absl::StrCat(subject(), ", more than any input can hold"));
+  if (extent.exact && static_cast<Number>(*size) != std::floor(walk_.Evaluate(*extent.exact))) {
+    return Fail(absl::StrCat(subject(), ", not ", walk_.Describe(*extent.exact)));
+  }
+  walk_.Announce(extent, static_cast<int64_t>(*size));
+  return true;
+}
+
+bool Parser::ReadChoice(const Item& item, const Field*& chosen) {
+  const absl::string_view token = scanner_.Token();
+  for (const Field* member : item.fields) {
+    if (member->tag != token) continue;
+    chosen = member;
+    return ReadValue(*member, ' ');
+  }
+  const Field* parent = item.fields[0]->owner->parent;
+  const std::string subject = parent ? "the tag of " + walk_.ItemPath(*parent) : "the tag";
+  if (token.empty()) return Missing(subject);
+  std::string message = absl::StrCat(subject, " is ", Quoted(token), ", not one of");
+  for (const Field* member : item.fields) absl::StrAppend(&message, " ", Quoted(member->tag));
+  return Fail(std::move(message));
+}
+
+template <typename ReadOne>
+bool Parser::ReadList(const Field& list, ReadOne read_one) {
+  const Extent& count = list.count;
+  const bool counted = count.known_ahead();
+  int64_t expected = 0;
+  if (counted) {
+    const Number size = walk_.Expected(count);
+    const auto subject = [&] {
+      return absl::StrCat("the count of ", walk_.Path(list), " is ", walk_.DescribeExpected(count));
+    };
+    if (!count.stated && !CheckBounds(count.bounds, size, subject)) return false;
+    if (!(size >= 0 && size <= kMaxWire)) return Fail(subject() + ", which no list can have");
+    expected = static_cast<int64_t>(size);
+  }
+
+  walk_.BeginList(list);
+  std::optional<ListRules> rules;
+  if (ListRules::Apply(list)) rules.emplace(list, walk_);
+  const size_t opened = list.packed() ? wire::Open(*wire_, list) : 0;
+  int64_t& index = walk_.index(list);
+  for (index = 0; counted ? index < expected : scanner_.More(); ++index) {
+    const size_t start = wire_->size();
+    const int64_t tokens = scanner_.token_count();
+    if (!read_one()) return false;
+    if (scanner_.token_count() == tokens && ++empty_items_ > kMaxEmptyItems) {
+      return Fail(walk_.Path(list) + " has over a million empty items");
+    }
+    if (wire_->size() > wire_limit_) return Fail("the input takes over 1 GiB as a message");
+    if (!rules) continue;
+    wire::Value item{.bytes = absl::string_view(*wire_).substr(start)};
+    if (!list.packed()) {
+      absl::string_view field = item.bytes;
+      uint64_t ignored = 0;
+      wire::TakeField(field, ignored, ignored, item);
+    }
+    if (!Pass(rules->Add(item.bytes, scanner_.token_line()))) return false;
+  }
+  if (list.packed()) wire::Close(*wire_, opened);
+
+  const int64_t size = index;
+  walk_.SetExtent(count, size);
+  const auto subject = [&] { return absl::StrCat(walk_.Path(list), " has ", size, " items"); };
+  if (!counted && !CheckBounds(count.bounds, size, subject)) return false;
+  if (rules && !Pass(rules->Finish(scanner_.token_line()))) return false;
+  index = size;
+  return true;
+}
+
+bool Parser::ReadValue(const Field& field, char stop) {
+  if (field.record) {
+    const size_t opened = wire::Open(*wire_, field);
+    if (!ReadRecord(*field.record)) return false;
+    wire::Close(*wire_, opened);
+    return true;
+  }
+
+  const absl::string_view token = scanner_.Token(stop);
+  if (token.empty()) return Missing(walk_.ItemPath(field));
+  if (token.size() > Scanner::kMaxToken)
+    return Fail(walk_.ItemPath(field) + " is over 64 MiB long");
+  if (!sought_.empty()) {
+    const std::string path = walk_.ItemPath(field) + ".";
+    if (absl::StartsWith(path, sought_) && absl::StrContains(".[", path[sought_.size()])) {
+      return Fail("found");
+    }
+  }
+  if (!field.packed()) wire::PutTag(*wire_, field, wire::TypeOf(field));
+  switch (field.kind) {
+    case Field::Kind::kInteger:
+      return ReadInteger(field, token);
+    case Field::Kind::kDecimal:
+      return ReadDecimal(field, token);
+    case Field::Kind::kWord:
+      return ReadWord(field, token);
+    default:
+      return ReadEnum(field, token);
+  }
+}
+
+bool Parser::ReadInteger(const Field& field, absl::string_view token) {
+  const std::optional<absl::int128> value = ParseInteger(token);
+  if (!value) {
+    return Fail(absl::StrCat(walk_.ItemPath(field), " is ", Quoted(token), ", not an integer"));
+  }
+  const auto bits = static_cast<uint64_t>(*value);
+  const auto number = [&] {
+    return field.is_signed ? static_cast<Number>(static_cast<int64_t>(bits)) : bits;
+  };
+  const auto subject = [&] { return absl::StrCat(walk_.ItemPath(field), " is ", Shown(token)); };
+  if (*value < field.low || *value > field.high) {
+    const bool low = *value < field.low;
+    return CheckBounds(field.bounds, static_cast<Number>(*value), subject) &&
+           Fail(absl::StrCat(subject(), low ? ", at least " : ", at most ",
+                             FormatNumber(static_cast<Number>(low ? field.low : field.high))));
+  }
+  if (field.bounds_vary && !CheckBounds(field.bounds, number(), subject)) return false;
+  if (field.slot >= 0) walk_.SetValue(field, number());
+  wire::PutVarint(*wire_, field.zigzag ? bits << 1 ^ (0 - (bits >> 63)) : bits);
+  return true;
+}
+
+bool Parser::ReadDecimal(const Field& field, absl::string_view token) {
+  const size_t point = token.find('.');
+  const absl::string_view fraction = point == token.npos ? "" : token.substr(point + 1);
+  double value = 0;
+  if (!AllDigits(absl::StripPrefix(token.substr(0, point), "-")) ||
+      (point != token.npos && !AllDigits(fraction)) ||
+      std::from_chars(token.begin(), token.end(), value).ec != std::errc()) {
+    return Fail(absl::StrCat(walk_.ItemPath(field), " is ", Quoted(token),
+                             ", not a decimal such as -1.25"));
+  }
+  const auto subject = [&] { return absl::StrCat(walk_.ItemPath(field), " is ", Shown(token)); };
+  if (field.decimals && std::ssize(fraction) > *field.decimals) {
+    return Fail(absl::StrCat(subject(), ", with more than ", *field.decimals, " decimals"));
+  }
+  if (!CheckBounds(field.bounds, value, subject)) return false;
+  if (field.slot >= 0) walk_.SetValue(field, value);
+  wire::PutFixed64(*wire_, std::bit_cast<uint64_t>(value + 0));  // Adding 0 turns -0 into 0.
+  return true;
+}
+
+bool Parser::ReadWord(const Field& field, absl::string_view token) {
+  const auto size = std::ssize(token);
+  const auto subject = [&] { return absl::StrCat(walk_.ItemPath(field), " has length ", size); };
+  if (field.length.known_ahead() && walk_.Expected(field.length) != size) {
+    return Fail(absl::StrCat(subject(), ", not ", walk_.DescribeExpected(field.length)));
+  }
+  if (!field.length.stated && !CheckBounds(field.length.bounds, size, subject)) return false;
+  for (int64_t i = 0; field.alphabet && i < size; ++i) {
+    if (!(*field.alphabet)[static_cast<unsigned char>(token[i])]) {
+      return Fail(absl::StrCat(walk_.ItemPath(field), " has ", Quoted(token.substr(i, 1)),
+                               " at position ", i + 1, ", not one of ",
+                               Quoted(field.alphabet_text)));
+    }
+  }
+  if (field.utf8 && !IsUtf8(token)) {
+    return Fail(absl::StrCat(walk_.ItemPath(field), " is ", Quoted(token), ", which is not UTF-8"));
+  }
+  walk_.SetExtent(field.length, size);
+  wire::PutVarint(*wire_, size);
+  wire_->append(token.data(), size);
+  return true;
+}
+
+bool Parser::ReadEnum(const Field& field, absl::string_view token) {
+  for (const EnumWord& word : field.words) {
+    if (word.text != token) continue;
+    wire::PutVarint(*wire_, word.number);
+    return true;
+  }
+  std::string message = absl::StrCat(walk_.ItemPath(field), " is ", Quoted(token), ", not one of");
+  for (const EnumWord& word : field.words) absl::StrAppend(&message, " ", Quoted(word.text));
+  return Fail(std::move(message));
+}
+
+bool Parser::CheckBounds(const Bounds& bounds, Number value, Subject subject) {
+  if (bounds.min && !(value >= walk_.Evaluate(*bounds.min))) {
+    return Fail(absl::StrCat(subject(), ", at least ", walk_.Describe(*bounds.min)));
+  }
+  if (bounds.max && !(value <= walk_.Evaluate(*bounds.max))) {
+    return Fail(absl::StrCat(subject(), ", at most ", walk_.Describe(*bounds.max)));
+  }
+  return true;
+}
+
+bool Parser::Check(const Expression& requirement, const Record& record) {
+  const Number holds = walk_.Evaluate(requirement);
+  if (holds != 0 && !std::isnan(holds)) return true;
+  std::string message = absl::StrCat(record.parent ? walk_.ItemPath(*record.parent) : "the input",
+                                     " breaks the rule ", requirement.text());
+  const char* separator = ": ";
+  for (const Expression::Variable& variable : requirement.variables()) {
+    absl::StrAppend(&message, std::exchange(separator, ", "), variable.text, " is ",
+                    FormatNumber(walk_[variable.slot]));
+  }
+  return Fail(std::move(message));
+}
+
+bool Parser::Missing(absl::string_view what) {
+  const bool file_ended = scanner_.line_is_fresh();
+  return Pass(Violation{
+      scanner_.token_line() + file_ended,
+      absl::StrCat(what, " is missing: the ", file_ended ? "file" : "line", " ends too soon")});
+}
+
+bool Parser::Fail(std::string message) {
+  return Pass(Violation{std::max<int64_t>(scanner_.token_line(), 1), std::move(message)});
+}
+
+bool Parser::Pass(std::optional<Violation> violation) {
+  violation_ = std::move(violation);
+  return !violation_;
+}
+
+}  // namespace juiz::schema

@@ -1,0 +1,68 @@
+#ifndef JUIZ_SERVICES_SCHEMA_PARSER_H_
+#define JUIZ_SERVICES_SCHEMA_PARSER_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "absl/functional/function_ref.h"
+#include "absl/strings/string_view.h"
+#include "services/base/stream.h"
+#include "services/schema/list_rules.h"
+#include "services/schema/plan.h"
+#include "services/schema/scanner.h"
+
+namespace juiz::schema {
+
+// "line 3: roads[1].length is 101, at most 100".
+std::string ToString(const Violation& violation);
+
+// Turns text into a serialized message, checking every rule of the plan on the way. One parser
+// serves many inputs, from one thread. The plan must outlive it.
+class Parser {
+ public:
+  explicit Parser(const Plan& plan) : plan_(plan), walk_(plan) {}
+
+  // Appends the message to `wire`, or gives the first violation and leaves `wire` as it was.
+  std::optional<Violation> Parse(ByteSource& text, std::string& wire);
+
+  // The line on which the field at `path`, such as "roads[1]", begins in a valid text.
+  std::optional<int64_t> Locate(ByteSource& text, absl::string_view path);
+
+ private:
+  // Each returns false after setting `violation_`.
+  bool ReadRecord(const Record& record);
+  bool ReadLine(const Record& record, const Line& line);
+  bool ReadItem(const Item& item, const Field*& last);
+  bool ReadLiteral(const Item& item);
+  bool ReadIndex(const Item& item);
+  bool ReadExtent(const Item& item);
+  bool ReadChoice(const Item& item, const Field*& chosen);
+  template <typename ReadOne>
+  bool ReadList(const Field& list, ReadOne read_one);
+  bool ReadValue(const Field& field, char stop);
+  bool ReadInteger(const Field& field, absl::string_view token);
+  bool ReadDecimal(const Field& field, absl::string_view token);
+  bool ReadWord(const Field& field, absl::string_view token);
+  bool ReadEnum(const Field& field, absl::string_view token);
+
+  using Subject = absl::FunctionRef<std::string()>;
+  bool CheckBounds(const Bounds& bounds, Number value, Subject subject);
+  bool Check(const Expression& requirement, const Record& record);
+  bool Missing(absl::string_view what);
+  bool Fail(std::string message);
+  bool Pass(std::optional<Violation> violation);
+
+  const Plan& plan_;
+  Walk walk_;
+  Scanner scanner_;
+  std::string* wire_ = nullptr;
+  size_t wire_limit_ = 0;
+  int64_t empty_items_ = 0;
+  std::optional<Violation> violation_;
+  absl::string_view sought_;
+};
+
+}  // namespace juiz::schema
+
+#endif  // JUIZ_SERVICES_SCHEMA_PARSER_H_

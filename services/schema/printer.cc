@@ -1,0 +1,293 @@
+#include "services/schema/printer.h"
+
+#include <google/protobuf/descriptor.h>
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+#include <cmath>
+#include <cstring>
+
+#include "absl/strings/str_cat.h"
+#include "services/base/text.h"
+#include "services/base/units.h"
+#include "services/schema/scanner.h"
+
+namespace juiz::schema {
+namespace {
+
+constexpr size_t kBufferSize = 64 * kKiB;
+constexpr absl::string_view kMalformed = "the bytes are not a protobuf message of this type";
+
+int64_t CountPacked(const Field& field, absl::string_view bytes) {
+  if (field.kind == Field::Kind::kDecimal) return std::ssize(bytes) / 8;
+  return std::ranges::count_if(bytes, [](char byte) { return (byte & 0x80) == 0; });
+}
+
+}  // namespace
+
+Printer::Printer(const Plan& plan)
+    : plan_(plan),
+      walk_(plan),
+      values_(plan.field_count),
+      buffer_(std::make_unique_for_overwrite<char[]>(kBufferSize)) {}
+
+absl::Status Printer::Print(absl::string_view wire, ByteSink& sink) {
+  sink_ = &sink;
+  status_ = absl::OkStatus();
+  next_ = buffer_.get();
+  space_due_ = false;
+  if (PrintRecord(*plan_.root, wire)) Flush();
+  return status_;
+}
+
+bool Printer::Scan(const Record& record, absl::string_view bytes) {
+  for (const Field& field : record.fields) values_[field.id] = {};
+  while (!bytes.empty()) {
+    const absl::string_view from_here = bytes;
+    uint64_t number = 0;
+    uint64_t type = 0;
+    wire::Value value;
+    if (!wire::TakeField(bytes, number, type, value)) return Fail(kMalformed);
+    const auto field = std::ranges::find_if(
+        record.fields, [&](const Field& f) { return static_cast<uint64_t>(f.number) == number; });
+    if (field == record.fields.end()) continue;
+
+    Values& values = values_[field->id];
+    const bool packed = field->packed() && type == wire::kDelimited;
+    if (!packed && type != wire::TypeOf(*field)) return Fail(kMalformed);
+    if (field->record && !field->repeated && values.count > 0) {
+      return Fail(walk_.Path(*field) + " is given twice");
+    }
+    if (values.count == 0) values.rest = from_here;
+    values.count += packed ? CountPacked(*field, value.bytes) : 1;
+    values.value = value;
+  }
+  return true;
+}
+
+bool Printer::Next(const Field& field, wire::Value& value) {
+  Values& values = values_[field.id];
+  if (!field.repeated) {
+    value = values.value;
+    return true;
+  }
+  while (values.packed.empty()) {
+    uint64_t number = 0;
+    uint64_t type = 0;
+    if (!wire::TakeField(values.rest, number, type, value)) return Fail(kMalformed);
+    if (number != static_cast<uint64_t>(field.number)) continue;
+    if (!field.packed() || type != wire::kDelimited) return true;
+    values.packed = value.bytes;
+  }
+  return wire::TakeValue(values.packed, wire::TypeOf(field), value) || Fail(kMalformed);
+}
+
+bool Printer::PrintRecord(const Record& record, absl::string_view bytes) {
+  if (!Scan(record, bytes)) return false;
+  return std::ranges::all_of(record.lines, [&](const Line& line) {
+    const auto print_line = [&] { return PrintLine(record, line); };
+    return line.each == nullptr ? print_line() : PrintList(*line.each, print_line);
+  });
+}
+
+bool Printer::PrintLine(const Record& record, const Line& line) {
+  const Field* last = nullptr;
+  for (const Item& item : line.items) {
+    if (item.glued) space_due_ = false;
+    last = nullptr;
+    bool printed = true;
+    switch (item.kind) {
+      case Item::Kind::kLiteral:
+        Put(item.literal);
+        break;
+      case Item::Kind::kIndex:
+        PutInteger(walk_.index(*item.field) + 1);
+        break;
+      case Item::Kind::kValue:
+        last = item.field;
+        printed = PrintValue(*item.field);
+        break;
+      case Item::Kind::kList:
+        printed = PrintList(*item.field, [&] { return PrintValue(*item.field); });
+        break;
+      case Item::Kind::kCount:
+      case Item::Kind::kLength:
+        printed = PrintExtent(item);
+        break;
+      case Item::Kind::kChoice:
+        printed = PrintChoice(item, last);
+        break;
+    }
+    if (!printed) return false;
+  }
+  const bool ended_by_last = last != nullptr && last->record && !last->record->is_inline;
+  if (!record.is_inline && !ended_by_last) {
+    space_due_ = false;
+    *Reserve(1) = '\n';
+    ++next_;
+    space_due_ = false;
+  }
+  return true;
+}
+
+// Measures the first list or word on the item's path; the others are held to it as they come.
+bool Printer::PrintExtent(const Item& item) {
+  const auto peek = [&](const Field& field, wire::Value& value) {
+    const Values saved = values_[field.id];
+    walk_.index(field) = 0;
+    const bool taken = saved.count == 0 || Next(field, value);
+    values_[field.id] = saved;
+    return taken;
+  };
+  for (const Field* step : item.fields) {
+    wire::Value first;
+    if (!peek(*step, first) || !Scan(*step->record, first.bytes)) return false;
+  }
+  int64_t size = values_[item.field->id].count;
+  if (item.kind == Item::Kind::kLength) {
+    wire::Value first;
+    if (!peek(*item.field, first)) return false;
+    size = std::ssize(first.bytes);
+  }
+  walk_.Announce(item.kind == Item::Kind::kCount ? item.field->count : item.field->length, size);
+  PutInteger(size);
+  return true;
+}
+
+bool Printer::PrintChoice(const Item& item, const Field*& chosen) {
+  int set = 0;
+  for (const Field* member : item.fields) {
+    if (values_[member->id].count == 0) continue;
+    chosen = member;
+    ++set;
+  }
+  if (set != 1) {
+    const Field* parent = item.fields[0]->owner->parent;
+    return Fail(absl::StrCat(parent ? walk_.ItemPath(*parent) + "." : "",
+                             item.fields[0]->descriptor->containing_oneof()->name(),
+                             " must have one member set"));
+  }
+  Put(chosen->tag);
+  return PrintValue(*chosen);
+}
+
+template <typename PrintOne>
+bool Printer::PrintList(const Field& list, PrintOne print_one) {
+  const int64_t count = values_[list.id].count;
+  if (list.count.known_ahead() && walk_.Expected(list.count) != count) {
+    return Fail(absl::StrCat(walk_.Path(list), " has ", count, " items, not ",
+                             walk_.DescribeExpected(list.count)));
+  }
+  walk_.BeginList(list);
+  for (int64_t& index = walk_.index(list) = 0; index < count; ++index) {
+    if (!print_one() || !status_.ok()) return false;
+  }
+  walk_.SetExtent(list.count, count);
+  return true;
+}
+
+bool Printer::PrintValue(const Field& field) {
+  wire::Value value;
+  if (!Next(field, value)) return false;
+  switch (field.kind) {
+    case Field::Kind::kInteger:
+      if (field.is_signed) {
+        const auto integer = static_cast<int64_t>(
+            field.zigzag ? value.bits >> 1 ^ (0 - (value.bits & 1)) : value.bits);
+        if (field.slot >= 0) walk_.SetValue(field, integer);
+        PutInteger(integer);
+      } else {
+        if (field.slot >= 0) walk_.SetValue(field, value.bits);
+        PutInteger(value.bits);
+      }
+      return true;
+    case Field::Kind::kDecimal:
+      return PrintDecimal(field, std::bit_cast<double>(value.bits));
+    case Field::Kind::kWord:
+      return PrintWord(field, value.bytes);
+    case Field::Kind::kEnum: {
+      const auto number = static_cast<int>(value.bits);
+      const auto word = std::ranges::find(field.words, number, &EnumWord::number);
+      if (word == field.words.end()) {
+        return Fail(absl::StrCat(walk_.ItemPath(field), " is ", number, ", which has no word"));
+      }
+      Put(word->text);
+      return true;
+    }
+    case Field::Kind::kMessage:
+      return PrintRecord(*field.record, value.bytes);
+  }
+  return true;
+}
+
+bool Printer::PrintDecimal(const Field& field, double value) {
+  if (!std::isfinite(value)) return Fail(walk_.ItemPath(field) + " is not a finite number");
+  char text[400];
+  constexpr auto kFixed = std::chars_format::fixed;
+  const char* end = field.decimals
+                        ? std::to_chars(text, std::end(text), value, kFixed, *field.decimals).ptr
+                        : std::to_chars(text, std::end(text), value, kFixed).ptr;
+  double printed = 0;
+  std::from_chars(text, end, printed);
+  if (plan_.role == Role::kInput && printed != value) {
+    return Fail(absl::StrCat(walk_.ItemPath(field), " is ", FormatNumber(value),
+                             ", with more than ", *field.decimals, " decimals"));
+  }
+  if (field.slot >= 0) walk_.SetValue(field, value);
+  const char* start = text + (printed == 0 && text[0] == '-');  // Never "-0.00".
+  Put({start, static_cast<size_t>(end - start)});
+  return true;
+}
+
+bool Printer::PrintWord(const Field& field, absl::string_view word) {
+  // An output may hold a whole phrase; an input has to be read back.
+  if (plan_.role == Role::kInput && (word.empty() || std::ranges::any_of(word, Scanner::IsBlank))) {
+    return Fail(absl::StrCat(walk_.ItemPath(field), " is ", Quoted(word), ", not one word"));
+  }
+  if (field.length.known_ahead() && walk_.Expected(field.length) != std::ssize(word)) {
+    return Fail(absl::StrCat(walk_.ItemPath(field), " has length ", word.size(), ", not ",
+                             walk_.DescribeExpected(field.length)));
+  }
+  walk_.SetExtent(field.length, std::ssize(word));
+  while (!word.empty()) {
+    const absl::string_view part = word.substr(0, kBufferSize / 2);
+    word.remove_prefix(part.size());
+    Put(part);
+    space_due_ = word.empty();
+  }
+  return true;
+}
+
+bool Printer::Fail(absl::string_view message) {
+  status_ = absl::InvalidArgumentError(message);
+  return false;
+}
+
+template <typename Integer>
+void Printer::PutInteger(Integer value) {
+  constexpr size_t kMaxDigits = 20;
+  char* start = Reserve(kMaxDigits);
+  next_ = std::to_chars(start, start + kMaxDigits, value).ptr;
+}
+
+void Printer::Put(absl::string_view token) {
+  next_ = std::ranges::copy(token, Reserve(token.size())).out;
+}
+
+char* Printer::Reserve(size_t size) {
+  if (next_ + size >= buffer_.get() + kBufferSize) Flush();
+  *next_ = ' ';
+  next_ += space_due_;
+  space_due_ = true;
+  return next_;
+}
+
+void Printer::Flush() {
+  if (status_.ok()) {
+    status_ = sink_->Write({buffer_.get(), static_cast<size_t>(next_ - buffer_.get())});
+  }
+  next_ = buffer_.get();
+}
+
+}  // namespace juiz::schema

@@ -1,0 +1,146 @@
+#include "services/schema/schema.h"
+
+#include <google/protobuf/descriptor.pb.h>
+
+#include <algorithm>
+
+#include "absl/strings/match.h"
+#include "services/base/status.h"
+#include "services/base/stream.h"
+#include "services/base/text.h"
+#include "services/schema/compiler.h"
+#include "services/schema/parser.h"
+#include "services/schema/printer.h"
+
+namespace juiz::schema {
+namespace {
+
+namespace pb = google::protobuf;
+
+class FirstError final : public pb::DescriptorPool::ErrorCollector {
+ public:
+  void AddError(const std::string& file, const std::string& element, const pb::Message*,
+                ErrorLocation, const std::string& message) override {
+    status.Update(absl::InvalidArgumentError(absl::StrCat(file, ": ", element, ": ", message)));
+  }
+
+  absl::Status status;
+};
+
+void AddWithImports(const pb::FileDescriptor* file, std::vector<const pb::FileDescriptor*>& files) {
+  if (std::ranges::count(files, file) > 0) return;
+  for (int i = 0; i < file->dependency_count(); ++i) AddWithImports(file->dependency(i), files);
+  files.push_back(file);
+}
+
+// The files that the problem's author wrote.
+std::vector<const pb::FileDescriptor*> OwnFiles(const pb::ServiceDescriptor& service) {
+  std::vector<const pb::FileDescriptor*> files = WithImports(*service.file());
+  std::erase_if(files, [&](const pb::FileDescriptor* file) {
+    return file != service.file() && (file->name() == "juiz/v1/options.proto" ||
+                                      absl::StartsWith(file->name(), "google/protobuf/"));
+  });
+  return files;
+}
+
+std::vector<std::string> TopLevelNames(const pb::FileDescriptor& file) {
+  std::vector<std::string> names;
+  const auto add = [&](int count, auto get) {
+    for (int i = 0; i < count; ++i) names.push_back((file.*get)(i)->full_name());
+  };
+  add(file.message_type_count(), &pb::FileDescriptor::message_type);
+  add(file.enum_type_count(), &pb::FileDescriptor::enum_type);
+  add(file.service_count(), &pb::FileDescriptor::service);
+  return names;
+}
+
+absl::Status CheckNotReserved(const pb::FileDescriptor& file) {
+  for (const auto& [package, folder] :
+       {std::pair("juiz.v1.", "juiz/v1/"), std::pair("grpc.", "grpc/"),
+        std::pair("google.protobuf.", "google/protobuf/")}) {
+    if (absl::StartsWith(file.package() + ".", package) || absl::StartsWith(file.name(), folder)) {
+      return absl::InvalidArgumentError(absl::StrCat(file.name(), ": names under ", package,
+                                                     "* and ", folder, " belong to the server"));
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+std::vector<const pb::FileDescriptor*> WithImports(const pb::FileDescriptor& file) {
+  std::vector<const pb::FileDescriptor*> files;
+  AddWithImports(&file, files);
+  return files;
+}
+
+absl::StatusOr<std::shared_ptr<const Schema>> Schema::Load(absl::string_view descriptors,
+                                                           const std::string& service) {
+  pb::FileDescriptorSet files;
+  if (!files.ParseFromArray(descriptors.data(), static_cast<int>(descriptors.size()))) {
+    return absl::InvalidArgumentError("the descriptors are not a FileDescriptorSet");
+  }
+  std::shared_ptr<Schema> schema(new Schema);
+  for (const pb::FileDescriptorProto& file : files.file()) {
+    FirstError error;
+    if (schema->pool_.BuildFileCollectingErrors(file, &error) == nullptr) return error.status;
+  }
+
+  schema->service_ = schema->pool_.FindServiceByName(service);
+  if (schema->service_ == nullptr) {
+    return absl::InvalidArgumentError(absl::StrCat("there is no service ", Quoted(service, 200)));
+  }
+  for (const pb::FileDescriptor* file : OwnFiles(*schema->service_)) {
+    JUIZ_RETURN_IF_ERROR(CheckNotReserved(*file));
+  }
+  const pb::MethodDescriptor* solve = schema->service_->FindMethodByName("Solve");
+  if (solve == nullptr || solve->client_streaming() || solve->server_streaming() ||
+      schema->service_->method_count() != 1) {
+    return absl::InvalidArgumentError(service + ": its one method must be Solve, with no stream");
+  }
+  JUIZ_ASSIGN_OR_RETURN(schema->input_, Compile(*solve->input_type(), Role::kInput));
+  JUIZ_ASSIGN_OR_RETURN(schema->output_, Compile(*solve->output_type(), Role::kOutput));
+  return schema;
+}
+
+std::string Schema::Descriptors() const {
+  pb::FileDescriptorSet files;
+  for (const pb::FileDescriptor* file : WithImports(*service_->file())) {
+    file->CopyTo(files.add_file());
+  }
+  return files.SerializeAsString();
+}
+
+absl::Status Schema::CheckCanLiveWith(const Schema& other) const {
+  if (service_->full_name() == other.service_->full_name()) {
+    return absl::AlreadyExistsError("both have the service " + service_->full_name());
+  }
+  for (const pb::FileDescriptor* theirs : OwnFiles(*other.service_)) {
+    for (const pb::FileDescriptor* ours : OwnFiles(*service_)) {
+      if (ours->name() == theirs->name()) {
+        if (ours->DebugString() == theirs->DebugString()) continue;
+        return absl::AlreadyExistsError("they have different files named " + ours->name());
+      }
+      const std::vector<std::string> taken = TopLevelNames(*theirs);
+      for (const std::string& name : TopLevelNames(*ours)) {
+        if (std::ranges::count(taken, name) > 0) {
+          return absl::AlreadyExistsError("both define " + name);
+        }
+      }
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::string> Schema::CheckInput(absl::string_view wire) const {
+  StringSink text;
+  JUIZ_RETURN_IF_ERROR(Printer(input_).Print(wire, text));
+  StringSource source(text.bytes);
+  std::string checked;
+  if (const std::optional<Violation> violation = Parser(input_).Parse(source, checked)) {
+    return absl::InvalidArgumentError(violation->message);
+  }
+  return checked;
+}
+
+}  // namespace juiz::schema
