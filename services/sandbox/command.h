@@ -1,0 +1,100 @@
+// What a sandbox is asked to run, and what it says afterwards.
+
+#ifndef JUIZ_SERVICES_SANDBOX_COMMAND_H_
+#define JUIZ_SERVICES_SANDBOX_COMMAND_H_
+
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "absl/time/time.h"
+#include "services/base/fd.h"
+#include "services/base/units.h"
+#include "services/sandbox/terms.h"
+
+namespace juiz {
+
+struct SandboxLimits {
+  // Either may be infinite. Time spent waiting for a CPU does not count toward `wall_time`.
+  absl::Duration cpu_time = absl::Seconds(10);
+  absl::Duration wall_time = absl::Seconds(30);
+  // What all the run's processes hold at once, stacks included. Page cache, mapped input and files
+  // in the writable folders do not count; pages written to an unsealed memory file do.
+  int64_t memory_bytes = 256 * kMiB;
+  // Threads count too. Past the limit, fork and pthread_create fail.
+  int processes = 64;
+  // All that the run can add to the working folder, /tmp and /dev/shm together. It also bounds the
+  // size to which the run can write any one file, memory files included.
+  int64_t disk_bytes = 64 * kMiB;
+};
+
+// A host file or folder that the run sees, read-only, at the absolute path `target`. The folders
+// above `source` may be private. When the server is root the program is not, so `source` itself
+// and what it holds must be readable by others.
+struct Mount {
+  std::filesystem::path source;
+  std::string target;
+};
+
+// A file to copy into the working folder.
+struct File {
+  // Relative, and without "..". Folders are made as needed.
+  std::string name;
+  // A sealed memory file, borrowed until Start returns. Its position is ignored.
+  int content = -1;
+  bool executable = false;
+};
+
+struct Command {
+  // argv[0] is a path inside the sandbox, absolute or from the working folder, kWorkingFolder.
+  std::vector<std::string> argv;
+  // The whole of it, as NAME=value.
+  std::vector<std::string> environment;
+  // The program's 0, 1, 2, 3 and on, borrowed until Start returns: pipes, sockets or memory files.
+  // A negative one, or a missing one below 3, is /dev/null. Each run reads a sealed file from its
+  // start, so runs may share one. The sandbox keeps them all open until it has noted
+  // Report::end_time, so a peer that ends on end-of-file or a broken pipe always ends later.
+  std::vector<int> descriptors;
+  // Beyond what every run sees: /usr, /bin, /lib and their like, /proc, a few devices, and the
+  // files in /etc that toolchains need. They are mounted in order.
+  std::vector<Mount> mounts;
+  std::vector<File> files;
+  // What to bring back from the working folder: a name gives that regular file, or every regular
+  // file under that folder ("." for all). Links, special files and missing names are passed over.
+  std::vector<std::string> collect;
+  SandboxLimits limits;
+};
+
+struct CollectedFile {
+  // From the working folder. The program chose it, so it may hold any bytes, but never "..".
+  std::string name;
+  // A sealed memory file.
+  Fd content;
+  bool executable = false;
+};
+
+struct Report {
+  // A run that went past its CPU or memory limit is reported so, even if it then ended by itself.
+  Ending ending = Ending::kExited;
+  // Zero unless the ending is kExited.
+  int exit_code = 0;
+  // Zero unless the ending is kSignaled.
+  int signal = 0;
+  // User plus system, of all threads and children.
+  absl::Duration cpu_time;
+  // From start to end, with any waiting for a CPU.
+  absl::Duration wall_time;
+  int64_t peak_memory_bytes = 0;
+  std::chrono::steady_clock::time_point end_time;
+  // The run ended with its folders full, or of SIGXFSZ, or left more to collect than `disk_bytes`
+  // and kMaxCollectedFiles allow. `files` may then be incomplete.
+  bool disk_full = false;
+  // Sorted by name.
+  std::vector<CollectedFile> files;
+};
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_SANDBOX_COMMAND_H_

@@ -1,0 +1,86 @@
+#include "services/sandbox/helper/cgroup.h"
+
+#include <sys/stat.h>
+
+namespace juiz::helper {
+namespace {
+
+Descriptor OpenParent(const std::string& path) {
+  return MustOpen(path.substr(0, path.rfind('/')), O_PATH);
+}
+
+bool Exists(const char* name, const Descriptor& folder) {
+  return faccessat(*folder, name, F_OK, 0) == 0;
+}
+
+}  // namespace
+
+Cgroup::Cgroup(const protocol::Setup& setup) : v2_(setup.cgroup_version == CgroupVersion::kV2) {
+  const std::string& memory = setup.cgroup_folders.front();
+  const std::string& cpu = setup.cgroup_folders.back();
+  name_ = memory.substr(memory.rfind('/') + 1);
+  parent_ = OpenParent(memory);
+  if (cpu != memory) {
+    Make(OpenParent(cpu));
+    cpu_tasks_ = MustOpen(cpu + "/tasks", O_WRONLY);
+    cpu_time_ = MustOpen(cpu + "/cpuacct.usage", O_RDONLY);
+  }
+  Renew();
+}
+
+void Cgroup::Make(const Descriptor& parent) const {
+  unlinkat(*parent, name_.c_str(), AT_REMOVEDIR);
+  Check(mkdirat(*parent, name_.c_str(), 0755), "make the cgroup", name_);
+}
+
+void Cgroup::Renew() {
+  Make(parent_);
+  folder_ = MustOpen(name_, O_RDONLY | O_DIRECTORY, *parent_);
+  ceiling_ = INT64_MAX;
+  // Swapping would hide memory from the limit.
+  if (v2_) {
+    if (Exists("memory.swap.max", folder_)) WriteText("memory.swap.max", "0", *folder_);
+    peak_ = Descriptor(openat(*folder_, "memory.peak", O_RDONLY | O_CLOEXEC));
+  } else {
+    WriteText("memory.swappiness", "0", *folder_);
+    peak_ = MustOpen("memory.max_usage_in_bytes", O_RDONLY, *folder_);
+    memory_tasks_ = MustOpen("tasks", O_WRONLY, *folder_);
+  }
+  if (!cpu_tasks_) cpu_time_ = MustOpen(v2_ ? "cpu.stat" : "cpuacct.usage", O_RDONLY, *folder_);
+}
+
+void Cgroup::SetCeiling(int64_t bytes) {
+  if (std::exchange(ceiling_, bytes) == bytes) return;
+  WriteText(v2_ ? "memory.max" : "memory.limit_in_bytes", std::to_string(bytes), *folder_);
+}
+
+bool Cgroup::Join() const {
+  // A thread that moves itself skips the global lock, and its wait of milliseconds, that moving a
+  // whole process takes.
+  return (!memory_tasks_ || write(*memory_tasks_, "0", 1) == 1) &&
+         (!cpu_tasks_ || write(*cpu_tasks_, "0", 1) == 1);
+}
+
+int64_t Cgroup::CpuTime() const {
+  const std::string text = ReadText(cpu_time_);
+  return v2_ ? NumberAfter("usage_usec ", text) * 1000 : NumberAfter("", text);
+}
+
+Cgroup::Memory Cgroup::CurrentMemory() const {
+  const std::string text = ReadText("memory.stat", *folder_);
+  return {.anonymous = NumberAfter(v2_ ? "anon " : "rss ", text),
+          .shared = NumberAfter("shmem ", text),
+          .cache = NumberAfter(v2_ ? "file " : "cache ", text)};
+}
+
+std::optional<int64_t> Cgroup::PeakMemory() const {
+  if (!peak_) return std::nullopt;
+  return NumberAfter("", ReadText(peak_));
+}
+
+bool Cgroup::KilledForMemory() const {
+  const char* events = v2_ ? "memory.events" : "memory.oom_control";
+  return NumberAfter("oom_kill ", ReadText(events, *folder_)) > 0;
+}
+
+}  // namespace juiz::helper

@@ -1,0 +1,67 @@
+#ifndef JUIZ_SERVICES_SANDBOX_HELPER_CGROUP_H_
+#define JUIZ_SERVICES_SANDBOX_HELPER_CGROUP_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "services/sandbox/helper/system.h"
+#include "services/sandbox/protocol.h"
+
+namespace juiz::helper {
+
+// The cgroup, v1 or v2, that a helper's runs take turns in. The helper itself stays outside.
+class Cgroup {
+ public:
+  // A cgroup whose peak is below this is as good as new, and making one costs half a small run.
+  static constexpr int64_t kNegligibleBytes = 4 * kMebibyte;
+
+  struct Memory {
+    int64_t anonymous = 0;
+    // Shared mappings and files in memory.
+    int64_t shared = 0;
+    // Page cache, with `shared`.
+    int64_t cache = 0;
+  };
+
+  // Needs the host's file system in sight; nothing else here does.
+  explicit Cgroup(const protocol::Setup& setup);
+
+  // Starts the memory figures afresh. The cgroup must be empty.
+  void Renew();
+
+  // The kernel kills a run that holds more than this.
+  void SetCeiling(int64_t bytes);
+  int64_t ceiling() const { return ceiling_; }
+
+  // On v2, a process is born into this folder. On v1 it is -1, and the process calls Join.
+  int birthplace() const { return v2_ ? *folder_ : -1; }
+  // Safe between vfork and exec.
+  bool Join() const;
+
+  // Only differences within a run mean anything.
+  int64_t CpuTime() const;
+  Memory CurrentMemory() const;
+  // Absent on v2 before Linux 5.19.
+  std::optional<int64_t> PeakMemory() const;
+  bool KilledForMemory() const;
+
+ private:
+  void Make(const Descriptor& parent) const;
+
+  const bool v2_;
+  std::string name_;
+  Descriptor parent_;
+  Descriptor folder_;
+  Descriptor peak_;
+  Descriptor cpu_time_;
+  Descriptor memory_tasks_;
+  // Only where v1 counts CPU time in a hierarchy of its own.
+  Descriptor cpu_tasks_;
+  int64_t ceiling_ = 0;
+};
+
+}  // namespace juiz::helper
+
+#endif  // JUIZ_SERVICES_SANDBOX_HELPER_CGROUP_H_

@@ -1,0 +1,29 @@
+// The system call filter. The helper loads it on itself, once, and every program inherits it.
+//
+// The few calls that only the helper may make pass if their sixth argument, which none of them
+// uses, is a random 64-bit key. The key is gone from a process once it has executed a program. That
+// saves compiling a second filter for each run.
+
+#ifndef JUIZ_SERVICES_SANDBOX_HELPER_FILTER_H_
+#define JUIZ_SERVICES_SANDBOX_HELPER_FILTER_H_
+
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <cstdint>
+
+namespace juiz::helper {
+
+void LoadFilter();
+
+uint64_t FilterKey();
+
+// Makes one of the helper's own calls.
+template <typename A, typename B = long, typename C = long, typename D = long, typename E = long>
+long KeyedCall(long number, A a, B b = 0, C c = 0, D d = 0, E e = 0) {
+  return syscall(number, a, b, c, d, e, FilterKey());
+}
+
+}  // namespace juiz::helper
+
+#endif  // JUIZ_SERVICES_SANDBOX_HELPER_FILTER_H_

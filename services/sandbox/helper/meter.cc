@@ -1,0 +1,136 @@
+#include "services/sandbox/helper/meter.h"
+
+#include <sys/wait.h>
+
+#include <algorithm>
+
+#include "services/sandbox/helper/file_system.h"
+#include "services/sandbox/helper/processes.h"
+
+namespace juiz::helper {
+namespace {
+
+void Raise(int64_t& figure, int64_t value) { figure = std::max(figure, value); }
+
+int64_t Excess(int64_t value, int64_t allowance) { return std::max<int64_t>(0, value - allowance); }
+
+int64_t Nanoseconds(timeval time) { return time.tv_sec * kSecond + time.tv_usec * 1000; }
+
+// A cgroup is also charged for the files that a run writes, and for its page tables, pipes and
+// kernel stacks. This much is only the backstop for what happens between two samples.
+int64_t Ceiling(const protocol::Limits& limits) {
+  return limits.memory_bytes + limits.disk_bytes + limits.memory_bytes / 64 + 16 * kMebibyte;
+}
+
+}  // namespace
+
+Meter::Meter(const protocol::Run& run, Cgroup* cgroup) : run_(run), cgroup_(cgroup) {
+  if (run.file_count > 0) given_bytes_ = FileSystem::UsedBytes();
+  if (cgroup_ == nullptr) return;
+  cgroup_->SetCeiling(Ceiling(run.limits));
+  cgroup_cpu_time_before_ = cgroup_->CpuTime();
+}
+
+int64_t Meter::WrittenBytes() const { return Excess(FileSystem::UsedBytes(), given_bytes_); }
+
+void Meter::Sample() {
+  if (cgroup_ == nullptr) {
+    const std::vector<pid_t> processes = ListProcesses();
+    SampleCpuTime(processes);
+    SampleMemory(processes);
+    return;
+  }
+  Raise(cpu_time_, cgroup_->CpuTime() - cgroup_cpu_time_before_);
+  // Files may grow or go while the cgroup is read, and its figures lag a little. So shared memory
+  // counts only once two samples have seen it.
+  const Cgroup::Memory memory = cgroup_->CurrentMemory();
+  const int64_t shared = Excess(memory.shared, WrittenBytes());
+  Raise(peak_memory_, memory.anonymous + std::min(shared, std::exchange(previous_memory_, shared)));
+}
+
+void Meter::SampleCpuTime(const std::vector<pid_t>& processes) {
+  // The kernel's sums miss the children of a process that ignores SIGCHLD, and the samples miss
+  // each process's last moments.
+  int64_t summed = reaped_cpu_time_;
+  std::map<pid_t, int64_t> times;
+  for (const pid_t process : processes) {
+    const int64_t own = OwnCpuTime(process);
+    summed += own + ChildrenCpuTime(process);
+    seen_cpu_time_ += Excess(own, living_cpu_times_[process]);
+    times[process] = own;
+  }
+  living_cpu_times_ = std::move(times);
+  Raise(cpu_time_, std::max(summed, seen_cpu_time_));
+}
+
+void Meter::SampleMemory(const std::vector<pid_t>& processes) {
+  const int64_t mappable = run_.input_bytes + FileSystem::UsedBytes();
+  const auto total = [&](auto measure) {
+    int64_t anonymous = 0;
+    int64_t shared = 0;
+    for (const pid_t process : processes) {
+      const Resident resident = measure(process);
+      anonymous += resident.anonymous;
+      shared += resident.shared;
+      Raise(mapped_file_bytes_, resident.files);
+    }
+    return anonymous + Excess(shared, mappable);
+  };
+  int64_t memory = total(ResidentMemory);
+  if (processes.size() == 1) Raise(peak_memory_, memory);
+  // A forked child shares its parent's pages, and for a moment a spawned one shows them all as its
+  // own. Neither may end a run.
+  if (processes.size() > 1 && memory > run_.limits.memory_bytes) memory = total(ProportionalMemory);
+  Raise(peak_memory_, std::min(memory, std::exchange(previous_memory_, memory)));
+}
+
+void Meter::SampleWaiting() {
+  // Threads wait side by side, so the run was held up by the longest wait, not by their sum.
+  std::map<pid_t, int64_t> delays = RunDelays();
+  int64_t longest = 0;
+  for (const auto& [thread, delay] : delays) Raise(longest, delay - run_delays_[thread]);
+  waiting_time_ += longest;
+  run_delays_ = std::move(delays);
+}
+
+void Meter::AddReaped(int status, const rusage& usage) {
+  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL) lost_a_process_ = true;
+  reaped_cpu_time_ += Nanoseconds(usage.ru_utime) + Nanoseconds(usage.ru_stime);
+  Raise(largest_resident_bytes_, usage.ru_maxrss << 10);
+  faulted_bytes_ += (usage.ru_minflt + usage.ru_majflt) * getpagesize();
+}
+
+void Meter::Finish() {
+  Raise(cpu_time_, reaped_cpu_time_);
+  std::optional<int64_t> cgroup_peak;
+  if (cgroup_ != nullptr) {
+    Raise(cpu_time_, cgroup_->CpuTime() - cgroup_cpu_time_before_);
+    cgroup_peak = cgroup_->PeakMemory();
+    cgroup_spent_ = !cgroup_peak || *cgroup_peak > Cgroup::kNegligibleBytes;
+  }
+  // With huge pages off, each page of a program's own took a fault.
+  const int64_t bound = std::min(largest_resident_bytes_, faulted_bytes_);
+  Raise(peak_memory_,
+        std::min(bound, cgroup_peak ? PeakFromCgroup(*cgroup_peak) : PeakFromProcesses()));
+
+  if (cgroup_ == nullptr || !(cgroup_spent_ || lost_a_process_) || !cgroup_->KilledForMemory())
+    return;
+  if (cgroup_peak && *cgroup_peak + kMebibyte < cgroup_->ceiling() &&
+      peak_memory_ <= run_.limits.memory_bytes) {
+    Fail("the host killed the program, which was within its limit", ENOMEM);
+  }
+  Raise(peak_memory_, run_.limits.memory_bytes + 1);
+}
+
+// The cache that is left is no less than there was at the peak, but for deleted files.
+int64_t Meter::PeakFromCgroup(int64_t cgroup_peak) const {
+  return cgroup_spent_ ? cgroup_peak - cgroup_->CurrentMemory().cache : cgroup_peak;
+}
+
+// Whether the input was mapped cannot be known any more, and the doubt goes to the program.
+int64_t Meter::PeakFromProcesses() const {
+  const int64_t mappable = mapped_file_bytes_ + run_.input_bytes + FileSystem::UsedBytes();
+  return std::max(largest_resident_bytes_ - mappable, kMebibyte);
+}
+
+}  // namespace juiz::helper

@@ -1,0 +1,42 @@
+// What /proc says of the run's processes. Any of them may end at any moment, and then reads as
+// zero.
+
+#ifndef JUIZ_SERVICES_SANDBOX_HELPER_PROCESSES_H_
+#define JUIZ_SERVICES_SANDBOX_HELPER_PROCESSES_H_
+
+#include <sys/types.h>
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+namespace juiz::helper {
+
+// In rising order, so parents come before their children.
+std::vector<pid_t> ListProcesses();
+
+// Of all its threads.
+int64_t OwnCpuTime(pid_t process);
+
+// Of the children that it has waited for.
+int64_t ChildrenCpuTime(pid_t process);
+
+struct Resident {
+  // In memory or in swap.
+  int64_t anonymous = 0;
+  // Shared mappings, and mapped files that live in memory.
+  int64_t shared = 0;
+  int64_t files = 0;
+};
+
+Resident ResidentMemory(pid_t process);
+
+// The same, with a page that several processes share divided among them. Slow.
+Resident ProportionalMemory(pid_t process);
+
+// How long each thread of the run has waited for a CPU.
+std::map<pid_t, int64_t> RunDelays();
+
+}  // namespace juiz::helper
+
+#endif  // JUIZ_SERVICES_SANDBOX_HELPER_PROCESSES_H_

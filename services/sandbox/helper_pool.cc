@@ -1,0 +1,99 @@
+#include "services/sandbox/helper_pool.h"
+
+#include <poll.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "services/base/status.h"
+#include "services/base/text.h"
+
+namespace juiz {
+
+absl::StatusOr<std::unique_ptr<Helper>> Helper::Start(const std::filesystem::path& program,
+                                                      const protocol::Setup& setup) {
+  JUIZ_ASSIGN_OR_RETURN(auto sockets, MakeSocketPair(SOCK_SEQPACKET));
+  std::vector<int> descriptors(protocol::kHelperSocket, -1);
+  descriptors.push_back(sockets.second.get());
+  JUIZ_ASSIGN_OR_RETURN(Child child, Child::Spawn({.argv = {program},
+                                                   .descriptors = descriptors,
+                                                   .environment = std::vector<std::string>()}));
+  sockets.second.Close();
+  auto helper =
+      std::make_unique<Helper>(std::move(child), std::move(sockets.first), setup.cgroup_folders);
+  if (!protocol::Send(helper->socket(), protocol::Encode(setup))) {
+    return ErrnoError("cannot reach the sandbox's helper");
+  }
+  JUIZ_RETURN_IF_ERROR(helper->Receive().status());
+  return helper;
+}
+
+Helper::Helper(Child child, Fd socket, std::vector<std::string> cgroups)
+    : child_(std::move(child)),
+      socket_(std::move(socket)),
+      inbox_(socket_.get()),
+      cgroups_(std::move(cgroups)) {}
+
+Helper::~Helper() {
+  shutdown(socket(), SHUT_RDWR);
+  socket_.Close();
+  child_.Wait();
+  // The helper has removed them, unless it was killed.
+  for (const std::string& cgroup : cgroups_) rmdir(cgroup.c_str());
+}
+
+absl::StatusOr<protocol::Inbox*> Helper::Receive() {
+  if (!inbox_.Receive()) {
+    return absl::InternalError(absl::StrCat("lost the sandbox's helper: ", std::strerror(errno)));
+  }
+  if (inbox_.kind() != protocol::Kind::kFailure) return &inbox_;
+  const auto failure = inbox_.Decode<protocol::Failure>();
+  return absl::InternalError(
+      absl::StrCat(Printable(failure.what), ": ", std::strerror(failure.error)));
+}
+
+HelperPool::HelperPool(std::filesystem::path program, absl::StatusOr<CgroupHome> cgroups,
+                       std::vector<std::string> hidden)
+    : program_(std::move(program)), cgroups_(std::move(cgroups)), hidden_(std::move(hidden)) {}
+
+HelperPool::~HelperPool() {
+  // So that they exit side by side.
+  for (const auto& helper : idle_) shutdown(helper->socket(), SHUT_RDWR);
+}
+
+absl::StatusOr<std::unique_ptr<Helper>> HelperPool::Take(
+    const std::vector<protocol::Binding>& bindings) {
+  while (std::unique_ptr<Helper> helper = TakeIdle(bindings)) {
+    // An idle helper has nothing to say, unless it has died.
+    pollfd event{.fd = helper->socket(), .events = POLLIN};
+    if (poll(&event, 1, 0) == 0) return helper;
+  }
+  protocol::Setup setup{.hidden = hidden_};
+  if (cgroups_.ok()) {
+    setup.cgroup_version = cgroups_->version;
+    setup.cgroup_folders = NameCgroup(*cgroups_);
+  }
+  return Helper::Start(program_, setup);
+}
+
+std::unique_ptr<Helper> HelperPool::TakeIdle(const std::vector<protocol::Binding>& bindings) {
+  const absl::MutexLock lock(&mutex_);
+  if (idle_.empty()) return nullptr;
+  const auto match = std::find_if(idle_.rbegin(), idle_.rend(),
+                                  [&](const auto& helper) { return helper->bindings == bindings; });
+  const auto chosen = match == idle_.rend() ? idle_.begin() : std::prev(match.base());
+  std::unique_ptr<Helper> helper = std::move(*chosen);
+  idle_.erase(chosen);
+  return helper;
+}
+
+void HelperPool::Return(std::unique_ptr<Helper> helper) {
+  const absl::MutexLock lock(&mutex_);
+  idle_.push_back(std::move(helper));
+}
+
+}  // namespace juiz

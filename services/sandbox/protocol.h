@@ -1,0 +1,216 @@
+// The messages between the library and a helper, over a SOCK_SEQPACKET socket. Needs no Abseil.
+//
+//   library                              helper
+//   Setup                           ->
+//                                   <-   Ready
+//   Run, then a Transfer each file  ->
+//   Kill or AskPid, at any time     ->
+//                                   <-   a Transfer for each collected file, then Outcome
+//
+// A helper that fails sends Failure in place of any message, and exits.
+
+#ifndef JUIZ_SERVICES_SANDBOX_PROTOCOL_H_
+#define JUIZ_SERVICES_SANDBOX_PROTOCOL_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "services/sandbox/terms.h"
+
+namespace juiz::protocol {
+
+// The helper's end of the socket.
+inline constexpr int kHelperSocket = 3;
+inline constexpr size_t kMaxMessageBytes = 128 << 10;
+inline constexpr size_t kMaxDescriptors = 64;
+
+// The user and group that a program sees itself as. When the server is root, the host sees it so
+// too.
+inline constexpr unsigned kProgramId = 65534;
+
+// A time that never comes, yet can be added to a clock's reading. Times are in nanoseconds.
+inline constexpr int64_t kForever = int64_t{1} << 56;
+
+enum class Kind : char { kSetup, kReady, kRun, kTransfer, kKill, kAskPid, kOutcome, kFailure };
+
+struct Setup {
+  static constexpr Kind kKind = Kind::kSetup;
+  void Fields(auto& visit) { visit(cgroup_version, cgroup_folders, hidden); }
+
+  CgroupVersion cgroup_version = CgroupVersion::kNone;
+  // The cgroups to make, one in each hierarchy. The first counts memory and the last CPU time.
+  std::vector<std::string> cgroup_folders;
+  std::vector<std::string> hidden;
+};
+
+struct Binding {
+  void Fields(auto& visit) { visit(source, target, device, inode); }
+  bool operator==(const Binding&) const = default;
+
+  std::string source;
+  std::string target;
+  // These tell a source from an earlier one of the same name.
+  uint64_t device = 0;
+  uint64_t inode = 0;
+};
+
+// What one of the program's descriptors is.
+enum class Channel : char { kNull, kPipe, kSealedFile, kOther };
+
+struct Limits {
+  int64_t cpu_time = 0;
+  int64_t wall_time = 0;
+  int64_t memory_bytes = 0;
+  int64_t processes = 0;
+  int64_t disk_bytes = 0;
+};
+
+// Carries the descriptors that are not Channel::kNull.
+struct Run {
+  static constexpr Kind kKind = Kind::kRun;
+  void Fields(auto& visit) {
+    visit(argv, environment, channels, bindings, collect, limits, input_bytes, file_count,
+          file_bytes);
+  }
+
+  std::vector<std::string> argv;
+  std::vector<std::string> environment;
+  std::vector<Channel> channels;
+  std::vector<Binding> bindings;
+  std::vector<std::string> collect;
+  Limits limits;
+  // The size of the sealed files among the descriptors.
+  int64_t input_bytes = 0;
+  int64_t file_count = 0;
+  int64_t file_bytes = 0;
+};
+
+// Carries the file's descriptor.
+struct Transfer {
+  static constexpr Kind kKind = Kind::kTransfer;
+  void Fields(auto& visit) { visit(name, size, executable); }
+
+  std::string name;
+  int64_t size = 0;
+  bool executable = false;
+};
+
+struct Outcome {
+  static constexpr Kind kKind = Kind::kOutcome;
+
+  Ending ending = Ending::kExited;
+  int exit_code = 0;
+  int signal = 0;
+  int64_t cpu_time = 0;
+  int64_t start_time = 0;
+  int64_t end_time = 0;
+  int64_t peak_memory_bytes = 0;
+  bool disk_full = false;
+};
+
+struct Failure {
+  static constexpr Kind kKind = Kind::kFailure;
+  void Fields(auto& visit) { visit(what, error); }
+
+  std::string what;
+  int error = 0;
+};
+
+template <Kind kind>
+struct Notice {
+  static constexpr Kind kKind = kind;
+};
+using Ready = Notice<Kind::kReady>;
+using Kill = Notice<Kind::kKill>;
+// Carries a socket, on which the helper sends a byte in the program's name.
+using AskPid = Notice<Kind::kAskPid>;
+
+// Both ends come from one build, so plain values travel as they lie in memory. One walk serves both
+// directions: `Codec::Bytes` either appends or fills.
+template <typename Codec>
+struct Walk {
+  void operator()(auto&... fields) { (Field(fields), ...); }
+
+  template <typename T>
+  void Field(T& value) {
+    if constexpr (std::is_trivially_copyable_v<T>) {
+      codec.Bytes(&value, sizeof value);
+    } else if constexpr (requires { value.Fields(*this); }) {
+      value.Fields(*this);
+    } else {
+      size_t size = value.size();
+      Field(size);
+      value.resize(size);
+      if constexpr (std::is_same_v<T, std::string>) {
+        codec.Bytes(value.data(), size);
+      } else {
+        for (auto& element : value) Field(element);
+      }
+    }
+  }
+
+  Codec codec;
+};
+
+template <typename Message>
+std::string Encode(Message message) {
+  struct Writer {
+    void Bytes(const void* data, size_t size) { out.append(static_cast<const char*>(data), size); }
+    std::string out;
+  };
+  Walk<Writer> walk{{std::string(1, static_cast<char>(Message::kKind))}};
+  walk(message);
+  return std::move(walk.codec.out);
+}
+
+// Sends one message. On failure, returns false and sets errno.
+bool Send(int socket, std::string_view message, std::span<const int> descriptors = {});
+
+// Receives messages, holding the last one and its descriptors.
+class Inbox {
+ public:
+  explicit Inbox(int socket);
+  Inbox(const Inbox&) = delete;
+  Inbox& operator=(const Inbox&) = delete;
+  ~Inbox();
+
+  // Waits for a message. False if the other end is gone, or if descriptors were lost.
+  bool Receive();
+
+  Kind kind() const { return static_cast<Kind>(buffer_[0]); }
+
+  template <typename Message>
+  Message Decode() const {
+    struct Reader {
+      void Bytes(void* data, size_t size) {
+        rest.copy(static_cast<char*>(data), size);
+        rest = rest.substr(size);
+      }
+      std::string_view rest;
+    };
+    Message message;
+    Walk<Reader>{{std::string_view(buffer_.get() + 1, size_ - 1)}}(message);
+    return message;
+  }
+
+  // The caller must close them. Those not taken are closed by the next Receive.
+  std::vector<int> TakeDescriptors();
+
+ private:
+  void CloseDescriptors();
+
+  int socket_;
+  std::unique_ptr<char[]> buffer_;
+  size_t size_ = 0;
+  std::vector<int> descriptors_;
+};
+
+}  // namespace juiz::protocol
+
+#endif  // JUIZ_SERVICES_SANDBOX_PROTOCOL_H_

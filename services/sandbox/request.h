@@ -1,0 +1,25 @@
+#ifndef JUIZ_SERVICES_SANDBOX_REQUEST_H_
+#define JUIZ_SERVICES_SANDBOX_REQUEST_H_
+
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "services/sandbox/command.h"
+#include "services/sandbox/protocol.h"
+
+namespace juiz {
+
+// A Command, checked and put in a helper's terms.
+struct RunRequest {
+  protocol::Run run;
+  // Those of Command::descriptors that are not negative.
+  std::vector<int> descriptors;
+  // One for each of Command::files.
+  std::vector<protocol::Transfer> files;
+};
+
+absl::StatusOr<RunRequest> MakeRunRequest(const Command& command);
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_SANDBOX_REQUEST_H_

@@ -1,0 +1,240 @@
+#include "services/sandbox/sandbox.h"
+
+#include <poll.h>
+#include <sys/resource.h>
+#include <sys/sendfile.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/synchronization/mutex.h"
+#include "services/base/files.h"
+#include "services/base/status.h"
+#include "services/base/text.h"
+#include "services/sandbox/helper_pool.h"
+#include "services/sandbox/request.h"
+
+namespace juiz {
+namespace {
+
+absl::StatusOr<CollectedFile> CopyCollected(protocol::Inbox& inbox) {
+  auto transfer = inbox.Decode<protocol::Transfer>();
+  const Fd original(inbox.TakeDescriptors().at(0));
+  JUIZ_ASSIGN_OR_RETURN(Fd copy, MakeMemoryFile());
+  for (off_t done = 0; done < transfer.size;) {
+    if (TEMP_FAILURE_RETRY(sendfile(copy.get(), original.get(), &done, transfer.size - done)) <=
+        0) {
+      return ErrnoError("cannot collect " + Quoted(transfer.name));
+    }
+  }
+  JUIZ_RETURN_IF_ERROR(Seal(copy));
+  return CollectedFile{std::move(transfer.name), std::move(copy), transfer.executable};
+}
+
+absl::StatusOr<Report> ReceiveReport(Helper& helper) {
+  std::vector<CollectedFile> files;
+  JUIZ_ASSIGN_OR_RETURN(protocol::Inbox * inbox, helper.Receive());
+  while (inbox->kind() == protocol::Kind::kTransfer) {
+    JUIZ_ASSIGN_OR_RETURN(files.emplace_back(), CopyCollected(*inbox));
+    JUIZ_ASSIGN_OR_RETURN(inbox, helper.Receive());
+  }
+  std::ranges::sort(files, {}, &CollectedFile::name);
+  const auto outcome = inbox->Decode<protocol::Outcome>();
+  return Report{
+      .ending = outcome.ending,
+      .exit_code = outcome.exit_code,
+      .signal = outcome.signal,
+      .cpu_time = absl::Nanoseconds(outcome.cpu_time),
+      .wall_time = absl::Nanoseconds(outcome.end_time - outcome.start_time),
+      .peak_memory_bytes = outcome.peak_memory_bytes,
+      .end_time = std::chrono::steady_clock::time_point(std::chrono::nanoseconds(outcome.end_time)),
+      .disk_full = outcome.disk_full,
+      .files = std::move(files)};
+}
+
+// The process in whose name a byte arrives on `socket`, or -1 if none does.
+pid_t ReceiveSender(const Fd& socket) {
+  char byte = 0;
+  iovec data{&byte, 1};
+  alignas(cmsghdr) char control[CMSG_SPACE(sizeof(ucred))];
+  msghdr header{
+      .msg_iov = &data, .msg_iovlen = 1, .msg_control = control, .msg_controllen = sizeof control};
+  if (TEMP_FAILURE_RETRY(recvmsg(socket.get(), &header, 0)) != 1) return -1;
+  ucred sender{.pid = -1};
+  if (const cmsghdr* credentials = CMSG_FIRSTHDR(&header)) {
+    std::memcpy(&sender, CMSG_DATA(credentials), sizeof sender);
+  }
+  return sender.pid;
+}
+
+HostFact LimitsFact(const absl::StatusOr<CgroupHome>& cgroups) {
+  if (cgroups.ok()) {
+    return {.topic = "limits",
+            .detail = absl::StrCat("memory and CPU time by cgroup ",
+                                   cgroups->version == CgroupVersion::kV1 ? "v1" : "v2", ", under ",
+                                   cgroups->folders.front().native())};
+  }
+  return {"limits", HostFact::Level::kWarning,
+          absl::StrCat("memory and CPU time are sampled, so a run can overshoot briefly: ",
+                       cgroups.status().message()),
+          "give Juiz a cgroup: Delegate=yes in its systemd unit, `systemd-run --user --scope -p "
+          "Delegate=yes` before the command, or a writable /sys/fs/cgroup in its container"};
+}
+
+HostFact StackFact() {
+  rlimit stack{};
+  getrlimit(RLIMIT_STACK, &stack);
+  if (stack.rlim_max == RLIM_INFINITY) {
+    return {.topic = "stack", .detail = "may take the whole memory limit"};
+  }
+  return {"stack", HostFact::Level::kWarning,
+          absl::StrCat("deep recursion crashes at the inherited hard limit of ",
+                       FormatBytes(static_cast<int64_t>(stack.rlim_max))),
+          "start Juiz with no hard limit on the stack (LimitSTACK=infinity in a systemd unit)"};
+}
+
+}  // namespace
+
+struct Process::State {
+  bool Send(const std::string& message, std::span<const int> descriptors = {}) {
+    const absl::MutexLock lock(&mutex);
+    return helper != nullptr && protocol::Send(helper->socket(), message, descriptors);
+  }
+
+  std::shared_ptr<HelperPool> pool;
+  // Keeps a late Kill from reaching the helper's next run.
+  absl::Mutex mutex;
+  std::atomic<bool> killed = false;
+  // Null after Wait.
+  std::unique_ptr<Helper> helper;
+};
+
+Process::Process(std::unique_ptr<State> state) : state_(std::move(state)) {}
+
+Process::Process(Process&& other) noexcept = default;
+
+Process& Process::operator=(Process&& other) noexcept {
+  const Process replaced(std::exchange(state_, std::move(other.state_)));
+  return *this;
+}
+
+Process::~Process() {
+  if (state_ == nullptr || state_->helper == nullptr) return;
+  Kill();
+  Wait().IgnoreError();
+}
+
+pid_t Process::pid() const {
+  // The kernel translates a sender's id from one PID namespace to another.
+  auto sockets = MakeSocketPair(SOCK_SEQPACKET);
+  if (!sockets.ok()) return -1;
+  const int on = 1;
+  setsockopt(sockets->first.get(), SOL_SOCKET, SO_PASSCRED, &on, sizeof on);
+  const int reply_to[] = {sockets->second.get()};
+  // A helper that is sending collected files would not answer until Wait has read them.
+  pollfd events[] = {{.fd = sockets->first.get(), .events = POLLIN},
+                     {.fd = fd(), .events = POLLIN}};
+  if (!state_->Send(protocol::Encode(protocol::AskPid()), reply_to)) return -1;
+  sockets->second.Close();
+  TEMP_FAILURE_RETRY(poll(events, std::size(events), -1));
+  return events[0].revents != 0 ? ReceiveSender(sockets->first) : -1;
+}
+
+int Process::fd() const {
+  const absl::MutexLock lock(&state_->mutex);
+  return state_->helper == nullptr ? -1 : state_->helper->socket();
+}
+
+void Process::Kill() {
+  if (!state_->killed.exchange(true)) state_->Send(protocol::Encode(protocol::Kill()));
+}
+
+absl::StatusOr<Report> Process::Wait() {
+  if (state_->helper == nullptr) return absl::FailedPreconditionError("the run was waited for");
+  absl::StatusOr<Report> report = ReceiveReport(*state_->helper);
+  const absl::MutexLock lock(&state_->mutex);
+  if (report.ok()) state_->pool->Return(std::move(state_->helper));
+  state_->helper = nullptr;
+  return report;
+}
+
+Sandbox::Sandbox(std::shared_ptr<HelperPool> pool) : pool_(std::move(pool)) {}
+
+absl::StatusOr<std::unique_ptr<Sandbox>> Sandbox::Open(const Options& options) {
+  const std::filesystem::path program =
+      options.helper.empty() ? InstallRoot() / "libexec/juiz/juiz-sandbox" : options.helper;
+  if (access(program.c_str(), X_OK) != 0) {
+    return ErrnoError("Juiz is not fully installed: " + program.native());
+  }
+  std::vector<std::string> hidden;
+  for (const std::filesystem::path& path : options.hidden) {
+    std::error_code error;
+    hidden.push_back(
+        std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error));
+    if (error) return absl::ErrnoToStatus(error.value(), "cannot hide " + path.native());
+  }
+  absl::StatusOr<CgroupHome> cgroups =
+      options.use_cgroups ? FindCgroupHome() : absl::CancelledError("cgroups are turned off");
+  if (cgroups.ok()) RemoveAbandonedCgroups(*cgroups);
+
+  auto pool = std::make_shared<HelperPool>(program, cgroups, hidden);
+  absl::StatusOr<std::unique_ptr<Helper>> helper = pool->Take({});
+  if (!helper.ok() && cgroups.ok()) {
+    // The cgroup looked usable, but may be what was refused.
+    pool = std::make_shared<HelperPool>(program, helper.status(), hidden);
+    helper = pool->Take({});
+  }
+  if (!helper.ok()) {
+    return absl::FailedPreconditionError(absl::StrCat("programs cannot be confined here (",
+                                                      helper.status().message(), "). ",
+                                                      ConfinementRemedy()));
+  }
+  pool->Return(*std::move(helper));
+  return std::unique_ptr<Sandbox>(new Sandbox(std::move(pool)));
+}
+
+absl::StatusOr<Process> Sandbox::Start(const Command& command) {
+  JUIZ_ASSIGN_OR_RETURN(RunRequest request, MakeRunRequest(command));
+  auto state = std::make_unique<Process::State>();
+  state->pool = pool_;
+  JUIZ_ASSIGN_OR_RETURN(state->helper, pool_->Take(request.run.bindings));
+  state->helper->bindings = request.run.bindings;
+  bool sent = state->Send(protocol::Encode(std::move(request.run)), request.descriptors);
+  for (size_t i = 0; sent && i < request.files.size(); ++i) {
+    sent = state->Send(protocol::Encode(request.files[i]), {&command.files[i].content, 1});
+  }
+  if (sent) return Process(std::move(state));
+  // A helper that has hung up has said why.
+  if (errno == EPIPE || errno == ECONNRESET)
+    JUIZ_RETURN_IF_ERROR(state->helper->Receive().status());
+  return ErrnoError("cannot pass the command to the sandbox");
+}
+
+CgroupVersion Sandbox::cgroup_version() const {
+  return pool_->cgroups().ok() ? pool_->cgroups()->version : CgroupVersion::kNone;
+}
+
+std::vector<HostFact> Sandbox::Facts() const {
+  std::vector<HostFact> facts = {
+      {.topic = "confinement",
+       .detail = "user, PID, mount, network, IPC and UTS namespaces, and a system call allowlist"},
+      {.topic = "user",
+       .detail = absl::StrCat("programs run with no capabilities, as the host's user ",
+                              geteuid() == 0 ? protocol::kProgramId : geteuid())},
+      LimitsFact(pool_->cgroups()),
+      StackFact()};
+  if (access("/proc/self/schedstat", R_OK) != 0) {
+    facts.push_back({"wall time", HostFact::Level::kWarning,
+                     "waiting for a CPU counts toward the wall limit",
+                     "use a kernel built with CONFIG_SCHED_INFO"});
+  }
+  std::ranges::move(TimingFacts(), std::back_inserter(facts));
+  return facts;
+}
+
+}  // namespace juiz

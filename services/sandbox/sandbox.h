@@ -1,0 +1,85 @@
+// Runs a program, confined and under limits, and reports facts. docs/security.md says what a
+// program can and cannot do; helper/main.cc says how.
+
+#ifndef JUIZ_SERVICES_SANDBOX_SANDBOX_H_
+#define JUIZ_SERVICES_SANDBOX_SANDBOX_H_
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <memory>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "services/sandbox/command.h"
+#include "services/sandbox/host_facts.h"
+
+namespace juiz {
+
+class HelperPool;
+
+// One run. Destroying it kills the run and waits until all its processes are gone. It may outlive
+// its Sandbox.
+class Process {
+ public:
+  Process(Process&& other) noexcept;
+  Process& operator=(Process&& other) noexcept;
+  ~Process();
+
+  // The program's id in the caller's PID namespace, or -1 once it has ended or if it could not
+  // start. Waits until it has started.
+  pid_t pid() const;
+
+  // Readable once Wait would not block. For polling only, and only before Wait.
+  int fd() const;
+
+  // Ends the run, unless it has ended. Any thread may call it, during Wait too.
+  void Kill();
+
+  // Call once. When it returns, no process of the run is left. An error is the sandbox's own
+  // failure, such as a bad mount or a program that cannot be executed.
+  absl::StatusOr<Report> Wait();
+
+ private:
+  friend class Sandbox;
+  struct State;
+
+  explicit Process(std::unique_ptr<State> state);
+
+  std::unique_ptr<State> state_;
+};
+
+// Thread-safe. It runs any number of commands at once: the caller bounds that.
+class Sandbox {
+ public:
+  struct Options {
+    // Host paths that no run may see, though they lie under a system folder or a Mount's source.
+    // A Mount of such a path, or of something in it, still works.
+    std::vector<std::filesystem::path> hidden;
+    // When false, limits are enforced as on a host that gives no cgroup rights.
+    bool use_cgroups = true;
+    // The helper program; libexec/juiz/juiz-sandbox under InstallRoot() when empty.
+    std::filesystem::path helper;
+  };
+
+  // Fails if programs cannot be confined here, saying how to mend the host. On cgroup v2 it may
+  // move the calling process: see FindCgroupHome.
+  static absl::StatusOr<std::unique_ptr<Sandbox>> Open(const Options& options);
+
+  // Does not wait for the program to start, so a failure to start may come from Process::Wait.
+  absl::StatusOr<Process> Start(const Command& command);
+
+  CgroupVersion cgroup_version() const;
+
+  // What is enforced and how, then TimingFacts().
+  std::vector<HostFact> Facts() const;
+
+ private:
+  explicit Sandbox(std::shared_ptr<HelperPool> pool);
+
+  std::shared_ptr<HelperPool> pool_;
+};
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_SANDBOX_SANDBOX_H_
