@@ -24,3 +24,5 @@ endfunction()
 
 add_subdirectory(base)
 add_subdirectory(testset)
+add_subdirectory(sandbox)
+add_subdirectory(bench)

@@ -1,0 +1,14 @@
+# Static, as compiled submissions are, and so without sanitizers.
+set(probes)
+foreach(probe IN ITEMS array consume reach trivial)
+  juiz_add_program(probe_${probe} DIRECTORY "${JUIZ_TEST_BIN_DIR}/probes" SOURCES probes/${probe}.cc)
+  set_target_properties(probe_${probe} PROPERTIES OUTPUT_NAME ${probe})
+  target_compile_options(probe_${probe} PRIVATE -fno-sanitize=all)
+  target_link_options(probe_${probe} PRIVATE -fno-sanitize=all -static)
+  list(APPEND probes probe_${probe})
+endforeach()
+
+juiz_add_test(sandbox_test
+  SOURCES confinement_test.cc fixture.cc host_test.cc limits_test.cc running_test.cc
+  DEPS juiz_sandbox
+  NEEDS ${probes})

@@ -1,0 +1,78 @@
+#ifndef JUIZ_TESTS_SANDBOX_FIXTURE_H_
+#define JUIZ_TESTS_SANDBOX_FIXTURE_H_
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "services/base/files.h"
+#include "services/sandbox/sandbox.h"
+#include "tests/support/support.h"
+
+namespace juiz {
+
+enum class Mode {
+  // With whatever cgroup the host gives.
+  kAsStarted,
+  kWithoutCgroup,
+  // Only when the tests start as root: otherwise the other two are this already.
+  kOrdinaryUser,
+};
+
+// Each test runs in every mode. The probes are mounted at /probes.
+class SandboxTest : public testing::TestWithParam<Mode> {
+ protected:
+  void SetUp() override;
+  void TearDown() override;
+
+  Sandbox::Options Options() const;
+  void Reopen(const Sandbox::Options& options) { sandbox_ = Must(Sandbox::Open(options)); }
+
+  // `line` is a probe's name and arguments, parted by spaces.
+  Command Probe(const std::string& line, const SandboxLimits& limits = {}) const;
+  Command Shell(const std::string& script) const;
+
+  Process Start(const Command& command) { return Must(sandbox_->Start(command)); }
+  Report Run(const Command& command) { return Must(Start(command).Wait()); }
+  // The error from Start or Wait.
+  absl::Status Failure(const Command& command);
+  // Standard output and standard error, together.
+  std::string Output(Command command);
+  // A probe's exit code outside the sandbox, to show that what it tries can be done.
+  int Unconfined(const std::string& line) const;
+
+  // A new folder that a program could read, within one that only its owner can enter.
+  std::filesystem::path Folder(const std::string& name) const;
+
+  std::unique_ptr<Sandbox> sandbox_;
+
+ private:
+  std::optional<TempDir> programs_;
+  std::optional<TempDir> private_;
+};
+
+// Calls `body` in a forked process that exits when it returns.
+pid_t Fork(absl::FunctionRef<void()> body);
+
+bool IsGone(pid_t pid);
+
+std::string Describe(const Report& report);
+
+MATCHER_P(ExitedWith, code, "") {
+  *result_listener << Describe(arg);
+  return arg.ending == Ending::kExited && arg.exit_code == code;
+}
+
+MATCHER_P(EndedBy, ending, "") {
+  *result_listener << Describe(arg);
+  return arg.ending == ending;
+}
+
+}  // namespace juiz
+
+#endif  // JUIZ_TESTS_SANDBOX_FIXTURE_H_
