@@ -27,6 +27,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr char kServerLeaf[] = "juiz-server";
+constexpr char kScopePrefix[] = "juiz-runs-";
 
 std::vector<std::string> Words(const fs::path& file, const char* separators = " \n") {
   return absl::StrSplit(ReadFile(file).value_or(""), absl::ByAnyChar(separators),
@@ -73,11 +74,12 @@ std::optional<fs::path> OwnCgroup(const std::string& controller) {
 
 bool UnderSystemd() { return access("/run/systemd/system", F_OK) == 0; }
 
-// Whether nobody else manages `cgroup`, so that its processes may be moved.
+// Whether nobody else manages `cgroup`, which is writable. Before version 251, systemd marks a
+// delegation to a user only by giving it the folder.
 bool IsOurs(const fs::path& cgroup) {
   return !UnderSystemd() || getxattr(cgroup.c_str(), "user.delegate", nullptr, 0) > 0 ||
          getxattr(cgroup.c_str(), "trusted.delegate", nullptr, 0) > 0 ||
-         Words(cgroup / "cgroup.procs").size() == 1;
+         !Writable(cgroup.parent_path()) || cgroup.filename().native().starts_with(kScopePrefix);
 }
 
 absl::Status GiveMemoryToChildren(const fs::path& cgroup) {
@@ -105,7 +107,7 @@ absl::Status GiveMemoryToChildren(const fs::path& cgroup) {
 // Has systemd move this process to a new, delegated scope, which goes when its processes do.
 absl::StatusOr<fs::path> EnterDelegatedScope() {
   const std::string pid = absl::StrCat(getpid());
-  const std::string scope = absl::StrCat("juiz-", pid, ".scope");
+  const std::string scope = absl::StrCat(kScopePrefix, pid, ".scope");
   JUIZ_ASSIGN_OR_RETURN(Child call, Child::Spawn({.argv = {"busctl",
                                                            geteuid() == 0 ? "--system" : "--user",
                                                            "call",

@@ -54,8 +54,9 @@ struct Command {
   std::vector<std::string> environment;
   // The program's 0, 1, 2, 3 and on, borrowed until Start returns: pipes, sockets or memory files.
   // A negative one, or a missing one below 3, is /dev/null. Each run reads a sealed file from its
-  // start, so runs may share one. The sandbox keeps them all open until it has noted
-  // Report::end_time, so a peer that ends on end-of-file or a broken pipe always ends later.
+  // start, so one submission's runs may share it; a run can change its mode and times. The sandbox
+  // keeps them all open until it has noted Report::end_time, so a peer that ends on end-of-file or
+  // a broken pipe always ends later.
   std::vector<int> descriptors;
   // Beyond what every run sees: /usr, /bin, /lib and their like, /proc, a few devices, and the
   // files in /etc that toolchains need. They are mounted in order.

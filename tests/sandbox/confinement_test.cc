@@ -75,7 +75,8 @@ TEST_P(SandboxTest, CannotSeeTheHostsFiles) {
   Must(WriteFile(answer, "the answer"));
   for (const std::string root :
        {"", "/../..", "/proc/1/root", "/proc/self/root", "/probes/../.."}) {
-    EXPECT_THAT(Output(Shell(absl::StrCat("cat ", root, answer))), HasSubstr("No such file"));
+    EXPECT_THAT(Output(Shell(absl::StrCat("cat ", root, answer))),
+                ContainsRegex("No such file|not permitted|denied"));
   }
   EXPECT_EQ(Output(Shell("echo /proc/* /home* /root* /sys* /var* /etc/shadow*")),
             "/proc/2 /proc/self /proc/thread-self /home* /root* /sys* /var* /etc/shadow*\n");

@@ -84,7 +84,7 @@ TEST_P(SandboxTest, MemoryLimitHoldsForARunTooShortToSample) {
 TEST_P(SandboxTest, EveryWayToTakeMemoryMeetsTheLimit) {
   for (const char* probe :
        {"consume touch 512", "array fill", "consume recurse 10000000", "consume touch-shared 40",
-        "consume touch-children 4 10", "consume touch-headless 40"}) {
+        "consume touch-children 4 10", "consume touch-headless 40", "consume page-tables 160"}) {
     EXPECT_THAT(Run(Probe(probe, kSmallMemory)), EndedBy(Ending::kMemoryLimit)) << probe;
   }
 }

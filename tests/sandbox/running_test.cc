@@ -125,7 +125,8 @@ TEST_P(SandboxTest, KillEndsOnlyItsOwnRun) {
   const SandboxLimits endless = {absl::InfiniteDuration(), absl::InfiniteDuration()};
   Process process = Start(Probe("consume sleep 100000", endless));
   const pid_t pid = process.pid();
-  EXPECT_EQ(Must(ReadFile(absl::StrCat("/proc/", pid, "/comm"))), "consume\n");
+  EXPECT_TRUE(Eventually(
+      [&] { return Must(ReadFile(absl::StrCat("/proc/", pid, "/comm"))) == "consume\n"; }));
   pollfd ready{.fd = process.fd(), .events = POLLIN};
   EXPECT_EQ(poll(&ready, 1, 0), 0);
   process.Kill();

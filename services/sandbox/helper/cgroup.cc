@@ -15,6 +15,14 @@ bool Exists(const char* name, const Descriptor& folder) {
 
 }  // namespace
 
+void RemoveCgroup(const std::string& path, int folder) {
+  // A process that has been reaped may take a moment more to leave.
+  for (int attempt = 0; attempt < 1000; ++attempt) {
+    if (unlinkat(folder, path.c_str(), AT_REMOVEDIR) == 0 || errno != EBUSY) return;
+    usleep(1000);
+  }
+}
+
 Cgroup::Cgroup(const protocol::Setup& setup) : v2_(setup.cgroup_version == CgroupVersion::kV2) {
   const std::string& memory = setup.cgroup_folders.front();
   const std::string& cpu = setup.cgroup_folders.back();
@@ -29,7 +37,7 @@ Cgroup::Cgroup(const protocol::Setup& setup) : v2_(setup.cgroup_version == Cgrou
 }
 
 void Cgroup::Make(const Descriptor& parent) const {
-  unlinkat(*parent, name_.c_str(), AT_REMOVEDIR);
+  RemoveCgroup(name_, *parent);
   Check(mkdirat(*parent, name_.c_str(), 0755), "make the cgroup", name_);
 }
 
@@ -68,7 +76,8 @@ int64_t Cgroup::CpuTime() const {
 
 Cgroup::Memory Cgroup::CurrentMemory() const {
   const std::string text = ReadText("memory.stat", *folder_);
-  return {.anonymous = NumberAfter(v2_ ? "anon " : "rss ", text),
+  return {.anonymous = v2_ ? NumberAfter("anon ", text)
+                           : NumberAfter("rss ", text) + NumberAfter("swap ", text),
           .shared = NumberAfter("shmem ", text),
           .cache = NumberAfter(v2_ ? "file " : "cache ", text)};
 }

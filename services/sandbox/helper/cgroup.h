@@ -11,6 +11,9 @@
 
 namespace juiz::helper {
 
+// Does nothing if there is no such cgroup.
+void RemoveCgroup(const std::string& path, int folder = AT_FDCWD);
+
 // The cgroup, v1 or v2, that a helper's runs take turns in. The helper itself stays outside.
 class Cgroup {
  public:

@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <seccomp.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/random.h>
 #include <sys/socket.h>
@@ -36,7 +37,7 @@ constexpr int kAllowed[] = {
     S(readlinkat), S(chmod), S(fchmod), S(fchmodat), S(chown), S(lchown), S(fchown), S(fchownat),
     S(truncate), S(umask), S(utime), S(utimes), S(utimensat), S(mknod), S(mknodat),
     // Memory.
-    S(brk), S(mmap), S(munmap), S(mremap), S(mprotect), S(madvise), S(msync), S(membarrier),
+    S(brk), S(munmap), S(mremap), S(mprotect), S(madvise), S(msync), S(membarrier),
     // Processes and threads. The PID namespace decides which.
     S(fork), S(vfork), S(execve), S(execveat), S(exit), S(exit_group), S(wait4), S(waitid),
     S(futex), S(set_tid_address), S(set_robust_list), S(rseq), S(arch_prctl), S(getpid), S(getppid),
@@ -100,6 +101,9 @@ void AddRulesOnArguments(scmp_filter_ctx filter) {
   constexpr uint64_t kNamespaces = CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET |
                                    CLONE_NEWIPC | CLONE_NEWUTS | CLONE_NEWCGROUP;
   Add(filter, SCMP_ACT_ALLOW, SCMP_SYS(clone), {Bits(0, kNamespaces, 0)});
+
+  // The host's pool of huge pages counts toward no limit.
+  Add(filter, SCMP_ACT_ALLOW, SCMP_SYS(mmap), {Bits(3, MAP_HUGETLB, 0)});
 
   // Its own limits only: the helper may be the same user.
   Add(filter, SCMP_ACT_ALLOW, SCMP_SYS(prlimit64), {IntIs(0, 0)});

@@ -125,9 +125,7 @@ std::vector<char*> NullTerminated(const std::vector<std::string>& strings) {
 
 }  // namespace
 
-Launcher::Launcher()
-    : null_(MustOpen("/dev/null", O_RDWR)),
-      last_pid_(open("/proc/sys/kernel/ns_last_pid", O_WRONLY | O_CLOEXEC)) {
+Launcher::Launcher() : last_pid_(open("/proc/sys/kernel/ns_last_pid", O_WRONLY | O_CLOEXEC)) {
   // At 1, unlike 0, the kernel also keeps a core dump from a handler such as apport.
   Limit(RLIMIT_CORE, 1);
   Limit(RLIMIT_SIGPENDING, 1024);
@@ -161,10 +159,12 @@ Program Launcher::Launch(const protocol::Run& run, const std::vector<Descriptor>
                        {RLIMIT_NPROC, processes},
                        {RLIMIT_FSIZE, run.limits.disk_bytes},
                        {RLIMIT_NOFILE, kOpenFiles}}};
+  // For each run, since its flags can be changed.
+  const Descriptor null = MustOpen("/dev/null", O_RDWR);
   std::vector<Descriptor> reopened;
   auto next = descriptors.begin();
   for (const Channel channel : run.channels) {
-    int source = channel == Channel::kNull ? *null_ : **next++;
+    int source = channel == Channel::kNull ? *null : **next++;
     // Opening /dev/stdin or /dev/stdout checks the mode, and the program may be another user.
     if (channel == Channel::kPipe) fchmod(source, 0666);
     if (channel == Channel::kSealedFile) {

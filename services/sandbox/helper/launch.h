@@ -33,7 +33,6 @@ class Launcher {
  private:
   rlim_t StackLimit(int64_t memory_bytes) const;
 
-  Descriptor null_;
   Descriptor last_pid_;
   // The largest mapping that the kernel is sure to grant.
   int64_t max_mapping_bytes_ = 0;

@@ -21,6 +21,7 @@
 #include <cstdio>
 #include <cstring>
 
+#include "services/sandbox/helper/cgroup.h"
 #include "services/sandbox/helper/supervisor.h"
 #include "services/sandbox/helper/system.h"
 #include "services/sandbox/protocol.h"
@@ -117,7 +118,7 @@ int Keep() {
   // The server decides when runs end.
   for (const int ignored : {SIGTERM, SIGINT, SIGHUP}) signal(ignored, SIG_IGN);
   TEMP_FAILURE_RETRY(waitpid(supervisor, nullptr, 0));
-  for (const std::string& cgroup : setup.cgroup_folders) rmdir(cgroup.c_str());
+  for (const std::string& cgroup : setup.cgroup_folders) RemoveCgroup(cgroup);
   return 0;
 }
 

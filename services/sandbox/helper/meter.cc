@@ -16,10 +16,15 @@ int64_t Excess(int64_t value, int64_t allowance) { return std::max<int64_t>(0, v
 
 int64_t Nanoseconds(timeval time) { return time.tv_sec * kSecond + time.tv_usec * 1000; }
 
-// A cgroup is also charged for the files that a run writes, and for its page tables, pipes and
-// kernel stacks. This much is only the backstop for what happens between two samples.
+// For a run's page tables, pipes and kernel stacks.
+int64_t KernelAllowance(const protocol::Limits& limits) {
+  return limits.memory_bytes / 64 + 16 * kMebibyte;
+}
+
+// A cgroup is charged for the files that a run writes too, so its limit cannot be the run's. It is
+// the backstop for what samples do not see.
 int64_t Ceiling(const protocol::Limits& limits) {
-  return limits.memory_bytes + limits.disk_bytes + limits.memory_bytes / 64 + 16 * kMebibyte;
+  return limits.memory_bytes + limits.disk_bytes + KernelAllowance(limits);
 }
 
 }  // namespace
@@ -68,13 +73,15 @@ void Meter::SampleMemory(const std::vector<pid_t>& processes) {
   const auto total = [&](auto measure) {
     int64_t anonymous = 0;
     int64_t shared = 0;
+    int64_t page_tables = 0;
     for (const pid_t process : processes) {
       const Resident resident = measure(process);
       anonymous += resident.anonymous;
+      page_tables += resident.page_tables;
       shared += resident.shared;
       Raise(mapped_file_bytes_, resident.files);
     }
-    return anonymous + Excess(shared, mappable);
+    return anonymous + Excess(shared, mappable) + Excess(page_tables, KernelAllowance(run_.limits));
   };
   int64_t memory = total(ResidentMemory);
   if (processes.size() == 1) Raise(peak_memory_, memory);

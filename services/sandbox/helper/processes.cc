@@ -61,14 +61,16 @@ Resident ResidentMemory(pid_t process) {
   const std::string text = ReadMemoryFile(process, "status");
   return {.anonymous = (NumberAfter("RssAnon:", text) + NumberAfter("VmSwap:", text)) << 10,
           .shared = NumberAfter("RssShmem:", text) << 10,
-          .files = NumberAfter("RssFile:", text) << 10};
+          .files = NumberAfter("RssFile:", text) << 10,
+          .page_tables = NumberAfter("VmPTE:", text) << 10};
 }
 
 Resident ProportionalMemory(pid_t process) {
   const std::string text = ReadMemoryFile(process, "smaps_rollup");
   return {.anonymous = (NumberAfter("Pss_Anon:", text) + NumberAfter("SwapPss:", text)) << 10,
           .shared = NumberAfter("Pss_Shmem:", text) << 10,
-          .files = NumberAfter("Pss_File:", text) << 10};
+          .files = NumberAfter("Pss_File:", text) << 10,
+          .page_tables = ResidentMemory(process).page_tables};
 }
 
 std::map<pid_t, int64_t> RunDelays() {

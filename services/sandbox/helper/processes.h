@@ -27,6 +27,7 @@ struct Resident {
   // Shared mappings, and mapped files that live in memory.
   int64_t shared = 0;
   int64_t files = 0;
+  int64_t page_tables = 0;
 };
 
 Resident ResidentMemory(pid_t process);

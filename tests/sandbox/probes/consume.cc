@@ -38,6 +38,16 @@ long Touch(long mebibytes, int sharing = MAP_PRIVATE) {
   return 0;
 }
 
+// Reading maps the kernel's one page of zeros, but each read here needs a page table of its own.
+long FillPageTables(Arguments arguments) {
+  constexpr long kSpan = 2 * kMebibyte;
+  const long size = arguments.Number(0) * (kMebibyte / 4096) * kSpan;
+  void* memory = mmap(nullptr, size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) return -1;
+  for (long i = 0; i < size; i += kSpan) block[0] = static_cast<volatile char*>(memory)[i];
+  return Sleep(100'000);
+}
+
 // Each level takes a little over 64 bytes.
 long Recurse(long depth) {
   volatile char frame[64] = {1};
@@ -163,6 +173,7 @@ const std::initializer_list<Action> kActions = {
     {"touch-then-fork",
      [](Arguments a) { return Touch(a.Number(0)) + InChildren(3, [] { return Sleep(100); }); }},
     {"touch-headless", TouchAfterFirstThreadExits},
+    {"page-tables", FillPageTables},
     {"recurse", [](Arguments a) { return Recurse(a.Number(0)); }},
     {"recurse-thread", [](Arguments a) { return InThreads(1, [=] { Recurse(a.Number(0)); }); }},
     {"read-input", ReadInput},
