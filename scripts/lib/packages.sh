@@ -9,6 +9,7 @@ PRODUCT_PACKAGES=(
   libarchive-dev libyaml-cpp-dev libssl-dev libseccomp-dev
 )
 TEST_PACKAGES=(libgtest-dev libgmock-dev librapidcheck-dev zip)
+CGROUP2_TEST_PACKAGES=(qemu-system-x86 busybox-static systemd dbus dbus-user-session)
 CHECK_PACKAGES=(
   git clang-format-19 clang-tidy-19 clang-19 libclang-rt-19-dev shellcheck
   python3-grpcio python3-protobuf python3-venv
