@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "absl/status/status.h"
 #include "absl/time/time.h"
 #include "services/base/units.h"
 
@@ -16,6 +17,19 @@ struct Limits {
 
   // How long a run may last when it is not using its CPU time, as when it sleeps.
   absl::Duration wall_time() const { return 2 * time + absl::Seconds(1); }
+
+  absl::Status Check() const {
+    if (time < absl::Milliseconds(1) || time > absl::Hours(1)) {
+      return absl::InvalidArgumentError("the time limit must be from 0.001 to 3600 seconds");
+    }
+    if (memory_bytes < kMiB || memory_bytes > 64 * kGiB) {
+      return absl::InvalidArgumentError("the memory limit must be from 1 MiB to 64 GiB");
+    }
+    if (output_bytes < 1 || output_bytes > kGiB) {
+      return absl::InvalidArgumentError("the output limit must be from 1 byte to 1 GiB");
+    }
+    return absl::OkStatus();
+  }
 };
 
 }  // namespace juiz
