@@ -14,37 +14,39 @@ namespace {
 
 constexpr int64_t kMaxInMemory = 256 * kKiB;
 
-absl::Status CannotSpool(const absl::Status& status) {
-  return absl::ResourceExhaustedError(
-      absl::StrCat("the server cannot use its temporary files: ", status.message()));
-}
-
 }  // namespace
 
 absl::Status Spool::Write(absl::string_view bytes) {
   if (std::ssize(bytes) > limit_ - size_) {
     return absl::OutOfRangeError(absl::StrCat("over the limit of ", FormatBytes(limit_)));
   }
-  size_ += std::ssize(bytes);
-  if (size_ <= kMaxInMemory) {
+  if (!failure_.ok()) return failure_;
+  if (size_ + std::ssize(bytes) <= kMaxInMemory) {
     bytes_.append(bytes.data(), bytes.size());
-    return absl::OkStatus();
+  } else if (const absl::Status status = WriteToFile(bytes); !status.ok()) {
+    failure_ = absl::ResourceExhaustedError(
+        absl::StrCat("the server cannot use its temporary files: ", status.message()));
+    return failure_;
   }
-  absl::Status status;
+  size_ += std::ssize(bytes);
+  return absl::OkStatus();
+}
+
+absl::Status Spool::WriteToFile(absl::string_view bytes) {
   if (!file_.valid()) {
     // Unlike O_TMPFILE, this works on every file system.
     std::string path = *folder_ / "spool-XXXXXX";
     file_ = Fd(mkostemp(path.data(), O_CLOEXEC));
-    if (!file_.valid()) return CannotSpool(ErrnoError(folder_->native()));
+    if (!file_.valid()) return ErrnoError(folder_->native());
     unlink(path.c_str());
-    status = WriteAll(file_.get(), std::exchange(bytes_, {}));
+    JUIZ_RETURN_IF_ERROR(WriteAll(file_.get(), std::exchange(bytes_, {})));
   }
-  if (status.ok()) status = WriteAll(file_.get(), bytes);
-  return status.ok() ? status : CannotSpool(status);
+  return WriteAll(file_.get(), bytes);
 }
 
 Content Spool::Take() {
   const int64_t size = std::exchange(size_, 0);
+  failure_ = absl::OkStatus();
   return file_.valid() ? Content::OfFile(std::move(file_), size)
                        : Content(std::exchange(bytes_, {}));
 }

@@ -18,7 +18,8 @@ class Spool final : public ByteSink {
   // `folder` must outlive the spool.
   Spool(const std::filesystem::path& folder, int64_t limit) : folder_(&folder), limit_(limit) {}
 
-  // OUT_OF_RANGE, and only that, means that the bytes would pass the limit. None are kept then.
+  // OUT_OF_RANGE, and only that, means that the bytes would pass the limit. None of them are kept
+  // then. Any other error is final: bytes have been lost, and every write fails until Take().
   absl::Status Write(absl::string_view bytes) override;
 
   int64_t size() const { return size_; }
@@ -27,11 +28,14 @@ class Spool final : public ByteSink {
   Content Take();
 
  private:
+  absl::Status WriteToFile(absl::string_view bytes);
+
   const std::filesystem::path* folder_;
   int64_t limit_;
   int64_t size_ = 0;
   std::string bytes_;
   Fd file_;
+  absl::Status failure_;
 };
 
 }  // namespace juiz

@@ -67,15 +67,34 @@ absl::Status SetType(Field& field) {
                                         " has no text form; use int32, int64 or double"));
   }
   if (field.descriptor->is_map()) return Faulty(field, "a map has no order; use a list");
+  if (field.descriptor->has_default_value()) return Faulty(field, "it cannot have a default");
   return absl::OkStatus();
 }
 
 // What surrounds an item in the text.
 struct Place {
   bool starts_line = true;
+  bool may_start_line = true;  // All that comes before it on its line can be empty.
   bool ends_line = true;
   bool ends_file = true;
 };
+
+// Whether the item can take no text at all.
+bool MayBeEmpty(const Item& item) {
+  if (item.kind == Item::Kind::kList) return !item.field->count.never_zero();
+  if (item.kind != Item::Kind::kValue || !item.field->record) return false;
+  return std::ranges::all_of(item.field->record->lines, [](const Line& line) {
+    return std::ranges::all_of(line.items, MayBeEmpty);
+  });
+}
+
+// Whether `stop` can stand inside the text of a value. For a word, the printer sees to it.
+bool MayHold(const Field& field, char stop) {
+  return field.record || (field.kind == Field::Kind::kDecimal && stop == '.') ||
+         std::ranges::any_of(field.words, [&](const EnumWord& word) {
+           return word.text.find(stop, 1) != std::string::npos;
+         });
+}
 
 class Compiler {
  public:
@@ -118,6 +137,7 @@ class Compiler {
       const bool last = i + 1 == lines.size();
       JUIZ_RETURN_IF_ERROR(LayOutLine(record, *terms,
                                       {.starts_line = i > 0 || place.starts_line,
+                                       .may_start_line = i > 0 || place.may_start_line,
                                        .ends_line = !last || place.ends_line,
                                        .ends_file = last && place.ends_file}));
     }
@@ -139,7 +159,7 @@ class Compiler {
     for (const Term& term : terms) {
       const Field* field =
           term.kind == Term::Kind::kName ? FindField(record, term.path[0]) : nullptr;
-      if (field == nullptr || line.each != nullptr) continue;
+      if (field == nullptr) continue;
       if ((term.each || term.spread) && !field->repeated) return Faulty(*field, "it is not a list");
       if (term.each || (terms.size() == 1 && field->repeated && field->record && !term.spread)) {
         line.each = field;
@@ -150,9 +170,11 @@ class Compiler {
       Item& item = line.items.emplace_back(Item{.glued = terms[i].glued});
       JUIZ_RETURN_IF_ERROR(LayOutItem(record, line, terms[i], item,
                                       {.starts_line = i == 0 && place.starts_line,
+                                       .may_start_line = place.may_start_line,
                                        .ends_line = last && place.ends_line,
                                        .ends_file = (last || line.each) && place.ends_file}));
       if (item.glued) JUIZ_RETURN_IF_ERROR(Glue(record, line.items[i - 1], item));
+      place.may_start_line = place.may_start_line && MayBeEmpty(item);
     }
     record.lines.push_back(std::move(line));
     return absl::OkStatus();
@@ -178,7 +200,7 @@ class Compiler {
       return Faulty(*line.each, "a line that repeats for it can hold no other field");
     }
     if (term.kind == Term::Kind::kLength) return LayOutExtent(record, term, item);
-    if (field == nullptr) return LayOutChoice(record, term.path[0], item, place);
+    if (field == nullptr) return LayOutChoice(record, term, item, place);
     if (!field->tag.empty()) return Faulty(*field, "the layout must name its oneof instead");
     item.field = field;
     item.kind = field->repeated && line.each == nullptr ? Item::Kind::kList : Item::Kind::kValue;
@@ -192,13 +214,15 @@ class Compiler {
         return Faulty(field, absl::StrCat("it needs #", field.name, " in the layout or a count, ",
                                           "since more follows it"));
       }
-      if (on_one_line && place.starts_line && !field.count.bounds.min) {
-        return Faulty(field, "it needs a count or a min_count, since blank lines are skipped");
+      if (on_one_line && place.may_start_line && !field.count.never_zero()) {
+        return Faulty(field,
+                      "it needs a count, or a min_count of 1, since blank lines are skipped");
       }
     }
     if (field.record) {
       JUIZ_RETURN_IF_ERROR(
           LayOut(*field.record, {.starts_line = place.starts_line && !on_one_line,
+                                 .may_start_line = place.may_start_line,
                                  .ends_line = place.ends_line && !on_one_line,
                                  .ends_file = place.ends_file && !field.repeated}));
     }
@@ -226,7 +250,8 @@ class Compiler {
     return rules_.StateLength(*field);
   }
 
-  absl::Status LayOutChoice(Record& record, const std::string& name, Item& item, Place place) {
+  absl::Status LayOutChoice(Record& record, const Term& term, Item& item, Place place) {
+    const std::string& name = term.path[0];
     item.kind = Item::Kind::kChoice;
     for (Field& member : record.fields) {
       const pb::OneofDescriptor* oneof = member.descriptor->real_containing_oneof();
@@ -235,7 +260,8 @@ class Compiler {
         return Faulty(member, "another member has the same tag");
       }
       item.fields.push_back(&member);
-      place.starts_line = false;
+      if (term.each || term.spread) return Faulty(record, name + " is a oneof, not a list");
+      place.starts_line = place.may_start_line = false;
       JUIZ_RETURN_IF_ERROR(LayOutField(member, /*on_one_line=*/false, place));
     }
     if (item.fields.empty()) {
@@ -251,8 +277,7 @@ class Compiler {
     const bool value = before.kind == Item::Kind::kValue;
     if (after.kind != Item::Kind::kLiteral || absl::ascii_isdigit(before.stop) ||
         before.kind == Item::Kind::kList || before.kind == Item::Kind::kChoice ||
-        (value && before.field->record) ||
-        (value && before.field->kind == Field::Kind::kDecimal && before.stop == '.')) {
+        (value && MayHold(*before.field, before.stop))) {
       return Faulty(record, "two items of its layout cannot be told apart with no space between");
     }
     return absl::OkStatus();

@@ -34,7 +34,7 @@ absl::Status ReadPath(absl::string_view& rest, Term& term) {
     rest.remove_prefix(term.path.back().size());
   } while (term.kind == Term::Kind::kLength && absl::ConsumePrefix(&rest, "."));
   term.each = absl::ConsumePrefix(&rest, "[]");
-  term.spread = !term.each && absl::ConsumePrefix(&rest, "...");
+  term.spread = !term.each && term.kind == Term::Kind::kName && absl::ConsumePrefix(&rest, "...");
   return absl::OkStatus();
 }
 

@@ -4,11 +4,10 @@
 #include <bit>
 #include <charconv>
 #include <cmath>
+#include <limits>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "services/base/text.h"
@@ -74,7 +73,8 @@ std::optional<int64_t> Parser::Locate(ByteSource& text, absl::string_view path) 
 bool Parser::ReadRecord(const Record& record) {
   for (const Line& line : record.lines) {
     const auto read_line = [&] { return ReadLine(record, line); };
-    if (!(line.each == nullptr ? read_line() : ReadList(*line.each, read_line))) return false;
+    const char separator = line.items.size() == 1 ? '\n' : 0;
+    if (!(line.each ? ReadList(*line.each, separator, read_line) : read_line())) return false;
   }
   return std::ranges::all_of(record.requirements,
                              [&](const Expression& condition) { return Check(condition, record); });
@@ -95,7 +95,7 @@ bool Parser::ReadLine(const Record& record, const Line& line) {
     absl::StrAppend(&message, ", after ",
                     last->repeated ? absl::StrCat("the ", walk_.index(*last), " items of ") : "",
                     walk_.Path(*last));
-  } else if (line.items.back().kind == Item::Kind::kCount) {
+  } else if (!line.items.empty() && line.items.back().kind == Item::Kind::kCount) {
     absl::StrAppend(&message, ", after ", DescribeExtentItem(walk_, line.items.back()));
   }
   return Fail(std::move(message));
@@ -113,7 +113,7 @@ bool Parser::ReadItem(const Item& item, const Field*& last) {
       return ReadValue(*item.field, item.stop);
     case Item::Kind::kList:
       last = item.field;
-      return ReadList(*item.field, [&] { return ReadValue(*item.field, ' '); });
+      return ReadList(*item.field, ' ', [&] { return ReadValue(*item.field, ' '); });
     case Item::Kind::kCount:
     case Item::Kind::kLength:
       return ReadExtent(item);
@@ -176,10 +176,10 @@ bool Parser::ReadChoice(const Item& item, const Field*& chosen) {
 }
 
 template <typename ReadOne>
-bool Parser::ReadList(const Field& list, ReadOne read_one) {
+bool Parser::ReadList(const Field& list, char separator, ReadOne read_one) {
   const Extent& count = list.count;
   const bool counted = count.known_ahead();
-  int64_t expected = 0;
+  int64_t expected = std::numeric_limits<int64_t>::max();
   if (counted) {
     const Number size = walk_.Expected(count);
     const auto subject = [&] {
@@ -193,22 +193,29 @@ bool Parser::ReadList(const Field& list, ReadOne read_one) {
   walk_.BeginList(list);
   std::optional<ListRules> rules;
   if (ListRules::Apply(list)) rules.emplace(list, walk_);
+  const bool plain = separator != 0 && list.kind == Field::Kind::kInteger && !list.bounds_vary &&
+                     list.slot < 0 && !rules && sought_.empty();
   const size_t opened = list.packed() ? wire::Open(*wire_, list) : 0;
   int64_t& index = walk_.index(list);
   for (index = 0; counted ? index < expected : scanner_.More(); ++index) {
     const size_t start = wire_->size();
     const int64_t tokens = scanner_.token_count();
     if (!read_one()) return false;
-    if (scanner_.token_count() == tokens && ++empty_items_ > kMaxEmptyItems) {
-      return Fail(walk_.Path(list) + " has over a million empty items");
+    if (scanner_.token_count() == tokens) {
+      if (!counted) break;  // No number of such items would take the text that is left.
+      if (++empty_items_ > kMaxEmptyItems) {
+        return Fail(walk_.Path(list) + " has over a million empty items");
+      }
     }
+    if (plain) index += ReadPlainIntegers(list, separator, expected - index - 1);
     if (wire_->size() > wire_limit_) return Fail("the input takes over 1 GiB as a message");
     if (!rules) continue;
     wire::Value item{.bytes = absl::string_view(*wire_).substr(start)};
     if (!list.packed()) {
       absl::string_view field = item.bytes;
-      uint64_t ignored = 0;
-      wire::TakeField(field, ignored, ignored, item);
+      uint64_t number = 0;
+      uint64_t type = 0;
+      wire::TakeField(field, number, type, item);
     }
     if (!Pass(rules->Add(item.bytes, scanner_.token_line()))) return false;
   }
@@ -223,7 +230,19 @@ bool Parser::ReadList(const Field& list, ReadOne read_one) {
   return true;
 }
 
+int64_t Parser::ReadPlainIntegers(const Field& list, char separator, int64_t limit) {
+  return scanner_.TakeNumbers(separator, limit, [&](uint64_t number) {
+    if (number < list.low || number > list.high) return false;
+    wire::PutVarint(*wire_, list.zigzag ? number << 1 : number);
+    return true;
+  });
+}
+
 bool Parser::ReadValue(const Field& field, char stop) {
+  if (!sought_.empty() && (sought_ == walk_.ItemPath(field) || sought_ == walk_.Path(field))) {
+    scanner_.Token();
+    return Fail("found");
+  }
   if (field.record) {
     const size_t opened = wire::Open(*wire_, field);
     if (!ReadRecord(*field.record)) return false;
@@ -233,13 +252,8 @@ bool Parser::ReadValue(const Field& field, char stop) {
 
   const absl::string_view token = scanner_.Token(stop);
   if (token.empty()) return Missing(walk_.ItemPath(field));
-  if (token.size() > Scanner::kMaxToken)
+  if (token.size() > Scanner::kMaxToken) {
     return Fail(walk_.ItemPath(field) + " is over 64 MiB long");
-  if (!sought_.empty()) {
-    const std::string path = walk_.ItemPath(field) + ".";
-    if (absl::StartsWith(path, sought_) && absl::StrContains(".[", path[sought_.size()])) {
-      return Fail("found");
-    }
   }
   if (!field.packed()) wire::PutTag(*wire_, field, wire::TypeOf(field));
   switch (field.kind) {

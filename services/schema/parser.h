@@ -23,7 +23,8 @@ class Parser {
  public:
   explicit Parser(const Plan& plan) : plan_(plan), walk_(plan) {}
 
-  // Appends the message to `wire`, or gives the first violation and leaves `wire` as it was.
+  // Appends the message to `wire`, or gives the first violation and leaves `wire` as it was. A
+  // source that fails seems to have ended, so check its status before trusting either outcome.
   std::optional<Violation> Parse(ByteSource& text, std::string& wire);
 
   // The line on which the field at `path`, such as "roads[1]", begins in a valid text.
@@ -38,13 +39,17 @@ class Parser {
   bool ReadIndex(const Item& item);
   bool ReadExtent(const Item& item);
   bool ReadChoice(const Item& item, const Field*& chosen);
+  // `separator` is what stands between the items, or 0 if that is more than white space.
   template <typename ReadOne>
-  bool ReadList(const Field& list, ReadOne read_one);
+  bool ReadList(const Field& list, char separator, ReadOne read_one);
   bool ReadValue(const Field& field, char stop);
   bool ReadInteger(const Field& field, absl::string_view token);
   bool ReadDecimal(const Field& field, absl::string_view token);
   bool ReadWord(const Field& field, absl::string_view token);
   bool ReadEnum(const Field& field, absl::string_view token);
+
+  // Reads as many of the next `limit` items as raise no question, and returns how many.
+  int64_t ReadPlainIntegers(const Field& list, char separator, int64_t limit);
 
   using Subject = absl::FunctionRef<std::string()>;
   bool CheckBounds(const Bounds& bounds, Number value, Subject subject);

@@ -6,6 +6,13 @@
 
 namespace juiz::schema {
 
+bool Extent::never_zero() const {
+  const auto positive = [](const std::optional<Expression>& rule) {
+    return rule && rule->constant() && rule->Evaluate({}) >= 1;
+  };
+  return positive(exact) || positive(bounds.min);
+}
+
 Number Walk::Expected(const Extent& extent) const {
   return extent.stated ? registers_[extent.slot] : std::floor(Evaluate(*extent.exact));
 }

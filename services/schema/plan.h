@@ -45,6 +45,8 @@ struct Extent {
   std::vector<int> sums;  // The registers that add it up.
 
   bool known_ahead() const { return stated || exact; }
+  // Whether a constant rule makes it 1 or more.
+  bool never_zero() const;
 };
 
 struct TreeRule {

@@ -7,6 +7,7 @@
 #include <charconv>
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "services/base/text.h"
@@ -18,6 +19,11 @@ namespace {
 
 constexpr size_t kBufferSize = 64 * kKiB;
 constexpr absl::string_view kMalformed = "the bytes are not a protobuf message of this type";
+
+bool EndsWithWholeItem(const Field& field, absl::string_view packed) {
+  if (field.kind == Field::Kind::kDecimal) return packed.size() % 8 == 0;
+  return packed.empty() || (packed.back() & 0x80) == 0;
+}
 
 int64_t CountPacked(const Field& field, absl::string_view bytes) {
   if (field.kind == Field::Kind::kDecimal) return std::ssize(bytes) / 8;
@@ -55,7 +61,9 @@ bool Printer::Scan(const Record& record, absl::string_view bytes) {
 
     Values& values = values_[field->id];
     const bool packed = field->packed() && type == wire::kDelimited;
-    if (!packed && type != wire::TypeOf(*field)) return Fail(kMalformed);
+    if (packed ? !EndsWithWholeItem(*field, value.bytes) : type != wire::TypeOf(*field)) {
+      return Fail(kMalformed);
+    }
     if (field->record && !field->repeated && values.count > 0) {
       return Fail(walk_.Path(*field) + " is given twice");
     }
@@ -66,7 +74,7 @@ bool Printer::Scan(const Record& record, absl::string_view bytes) {
   return true;
 }
 
-bool Printer::Next(const Field& field, wire::Value& value) {
+inline bool Printer::Next(const Field& field, wire::Value& value) {
   Values& values = values_[field.id];
   if (!field.repeated) {
     value = values.value;
@@ -106,7 +114,7 @@ bool Printer::PrintLine(const Record& record, const Line& line) {
         break;
       case Item::Kind::kValue:
         last = item.field;
-        printed = PrintValue(*item.field);
+        printed = PrintValue(*item.field, item.stop);
         break;
       case Item::Kind::kList:
         printed = PrintList(*item.field, [&] { return PrintValue(*item.field); });
@@ -122,12 +130,7 @@ bool Printer::PrintLine(const Record& record, const Line& line) {
     if (!printed) return false;
   }
   const bool ended_by_last = last != nullptr && last->record && !last->record->is_inline;
-  if (!record.is_inline && !ended_by_last) {
-    space_due_ = false;
-    *Reserve(1) = '\n';
-    ++next_;
-    space_due_ = false;
-  }
+  if (!record.is_inline && !ended_by_last) EndLine();
   return true;
 }
 
@@ -179,15 +182,24 @@ bool Printer::PrintList(const Field& list, PrintOne print_one) {
     return Fail(absl::StrCat(walk_.Path(list), " has ", count, " items, not ",
                              walk_.DescribeExpected(list.count)));
   }
+  // Read back, blank lines are skipped: only a count can vouch for what has no text.
+  const bool needs_text = plan_.role == Role::kInput && !list.count.known_ahead();
+  if (needs_text && count == 0 && list.count.bounds.min &&
+      walk_.Evaluate(*list.count.bounds.min) > 0) {
+    return Fail(absl::StrCat(walk_.Path(list), " has 0 items, at least ",
+                             walk_.Describe(*list.count.bounds.min)));
+  }
   walk_.BeginList(list);
   for (int64_t& index = walk_.index(list) = 0; index < count; ++index) {
+    const int64_t tokens = token_count_;
     if (!print_one() || !status_.ok()) return false;
+    if (needs_text && token_count_ == tokens) return Fail(walk_.ItemPath(list) + " is empty");
   }
   walk_.SetExtent(list.count, count);
   return true;
 }
 
-bool Printer::PrintValue(const Field& field) {
+bool Printer::PrintValue(const Field& field, char stop) {
   wire::Value value;
   if (!Next(field, value)) return false;
   switch (field.kind) {
@@ -205,7 +217,7 @@ bool Printer::PrintValue(const Field& field) {
     case Field::Kind::kDecimal:
       return PrintDecimal(field, std::bit_cast<double>(value.bits));
     case Field::Kind::kWord:
-      return PrintWord(field, value.bytes);
+      return PrintWord(field, value.bytes, stop);
     case Field::Kind::kEnum: {
       const auto number = static_cast<int>(value.bits);
       const auto word = std::ranges::find(field.words, number, &EnumWord::number);
@@ -240,10 +252,14 @@ bool Printer::PrintDecimal(const Field& field, double value) {
   return true;
 }
 
-bool Printer::PrintWord(const Field& field, absl::string_view word) {
+bool Printer::PrintWord(const Field& field, absl::string_view word, char stop) {
   // An output may hold a whole phrase; an input has to be read back.
   if (plan_.role == Role::kInput && (word.empty() || std::ranges::any_of(word, Scanner::IsBlank))) {
     return Fail(absl::StrCat(walk_.ItemPath(field), " is ", Quoted(word), ", not one word"));
+  }
+  if (plan_.role == Role::kInput && word.find(stop, 1) != word.npos) {
+    return Fail(absl::StrCat(walk_.ItemPath(field), " is ", Quoted(word), ", but ",
+                             Quoted({&stop, 1}), " would end it"));
   }
   if (field.length.known_ahead() && walk_.Expected(field.length) != std::ssize(word)) {
     return Fail(absl::StrCat(walk_.ItemPath(field), " has length ", word.size(), ", not ",
@@ -267,20 +283,36 @@ bool Printer::Fail(absl::string_view message) {
 template <typename Integer>
 void Printer::PutInteger(Integer value) {
   constexpr size_t kMaxDigits = 20;
-  char* start = Reserve(kMaxDigits);
-  next_ = std::to_chars(start, start + kMaxDigits, value).ptr;
+  char* start = BeginToken(kMaxDigits);
+  // Most numbers fit 32 bits, where division is quicker.
+  next_ = std::in_range<uint32_t>(value)
+              ? std::to_chars(start, start + kMaxDigits, static_cast<uint32_t>(value)).ptr
+              : std::to_chars(start, start + kMaxDigits, value).ptr;
 }
 
-void Printer::Put(absl::string_view token) {
-  next_ = std::ranges::copy(token, Reserve(token.size())).out;
+inline void Printer::Put(absl::string_view token) {
+  char* start = BeginToken(token.size());
+  next_ = start + token.size();
+  std::memcpy(start, token.data(), token.size());
 }
 
-char* Printer::Reserve(size_t size) {
-  if (next_ + size >= buffer_.get() + kBufferSize) Flush();
-  *next_ = ' ';
-  next_ += space_due_;
+inline char* Printer::BeginToken(size_t size) {
+  Reserve(size + 1);
+  char* start = next_ + space_due_;
   space_due_ = true;
-  return next_;
+  ++token_count_;
+  *next_ = ' ';
+  return start;
+}
+
+inline void Printer::EndLine() {
+  Reserve(1);
+  space_due_ = false;
+  *next_++ = '\n';
+}
+
+inline void Printer::Reserve(size_t size) {
+  if (size > static_cast<size_t>(buffer_.get() + kBufferSize - next_)) Flush();
 }
 
 void Printer::Flush() {

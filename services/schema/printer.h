@@ -42,16 +42,18 @@ class Printer {
   bool PrintChoice(const Item& item, const Field*& chosen);
   template <typename PrintOne>
   bool PrintList(const Field& list, PrintOne print_one);
-  bool PrintValue(const Field& field);
+  bool PrintValue(const Field& field, char stop = ' ');
   bool PrintDecimal(const Field& field, double value);
-  bool PrintWord(const Field& field, absl::string_view word);
+  bool PrintWord(const Field& field, absl::string_view word, char stop);
   bool Fail(absl::string_view message);
 
   // These write a token, after a space if one is due.
   template <typename Integer>
   void PutInteger(Integer value);
   void Put(absl::string_view token);
-  char* Reserve(size_t size);
+  char* BeginToken(size_t size);
+  void EndLine();
+  void Reserve(size_t size);
   void Flush();
 
   const Plan& plan_;
@@ -62,6 +64,7 @@ class Printer {
   std::unique_ptr<char[]> buffer_;
   char* next_ = nullptr;
   bool space_due_ = false;
+  int64_t token_count_ = 0;
 };
 
 }  // namespace juiz::schema

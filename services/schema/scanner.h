@@ -51,6 +51,32 @@ class Scanner {
     return {start, static_cast<size_t>(next_ - start)};
   }
 
+  // A quick way through the bulk of a large input. Takes up to `limit` numbers, while each is only
+  // digits with one `separator` on either side, and `accept` agrees. Returns how many it took.
+  // The separator is a space just after a token, or a line break just after EndLine().
+  template <typename Accept>
+  int64_t TakeNumbers(char separator, int64_t limit, Accept accept) {
+    constexpr int kMaxDigits = 18;  // These cannot overflow.
+    const char* next = next_;
+    const char* const end = end_;
+    int64_t count = 0;
+    for (; count < limit && next != end && *next == separator; ++count) {
+      const char* after = next + 1;
+      uint64_t number = 0;
+      for (; after != end && *after >= '0' && *after <= '9'; ++after) {
+        number = number * 10 + (*after - '0');
+      }
+      const ptrdiff_t digits = after - next - 1;
+      if (after == end || *after != separator || digits == 0 || digits > kMaxDigits) break;
+      if (!accept(number)) break;
+      next = after;
+    }
+    next_ = next;
+    token_count_ += count;
+    if (separator == '\n' && count > 0) token_line_ = line_ += count;
+    return count;
+  }
+
   // Moves on to the next line, unless the current one has tokens left.
   bool EndLine() {
     if (!line_is_fresh_ && More()) return false;
