@@ -24,5 +24,7 @@ endfunction()
 
 add_subdirectory(base)
 add_subdirectory(testset)
+add_subdirectory(blob)
+add_subdirectory(schema)
 add_subdirectory(sandbox)
 add_subdirectory(bench)

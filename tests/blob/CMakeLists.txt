@@ -1,0 +1,1 @@
+juiz_add_test(blob_test SOURCES blob_test.cc DEPS juiz_blob)
