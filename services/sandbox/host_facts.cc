@@ -83,11 +83,11 @@ std::vector<HostFact> TimingFacts(const std::filesystem::path& root) {
 }
 
 std::string ConfinementRemedy(const std::filesystem::path& root) {
-  const std::string docker =
+  constexpr char kDocker[] =
       "Docker's default profile forbids the namespaces that Juiz needs: start the container with "
       "--security-opt seccomp=unconfined --security-opt apparmor=unconfined "
       "--security-opt systempaths=unconfined.";
-  const std::string ubuntu =
+  constexpr char kUbuntu[] =
       "Ubuntu 24.04 and later limit user namespaces through AppArmor: give juiz-sandbox the "
       "profile in docs/security.md, or run "
       "`sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`.";
@@ -102,11 +102,11 @@ std::string ConfinementRemedy(const std::filesystem::path& root) {
   std::error_code ignored;
   const bool contained = std::filesystem::exists(root / ".dockerenv", ignored);
   const bool limited = Setting(settings / "kernel/apparmor_restrict_unprivileged_userns") == "1";
-  if (contained && limited) return absl::StrCat(docker, " On the host, ", ubuntu);
-  if (contained) return docker;
-  if (limited) return ubuntu;
-  return absl::StrCat("Juiz needs Linux 5.14 or later, with user namespaces and seccomp. ", docker,
-                      " ", ubuntu);
+  if (contained && limited) return absl::StrCat(kDocker, " On the host, ", kUbuntu);
+  if (contained) return kDocker;
+  if (limited) return kUbuntu;
+  return absl::StrCat("Juiz needs Linux 5.14 or later, with user namespaces and seccomp. ", kDocker,
+                      " ", kUbuntu);
 }
 
 }  // namespace juiz
