@@ -10,6 +10,11 @@ PRODUCT_PACKAGES=(
 )
 TEST_PACKAGES=(libgtest-dev libgmock-dev librapidcheck-dev zip)
 CGROUP2_TEST_PACKAGES=(qemu-system-x86 busybox-static systemd dbus dbus-user-session)
+# The tests judge programs in every language. A toolchain that is on PATH will do, whatever its origin.
+for toolchain in python3:python3 pypy3:pypy3 javac:default-jdk-headless node:nodejs rustc:rustc \
+  go:golang-go fpc:fp-compiler; do
+  command -v "${toolchain%:*}" >/dev/null || TEST_PACKAGES+=("${toolchain#*:}")
+done
 CHECK_PACKAGES=(
   git clang-format-19 clang-tidy-19 clang-19 libclang-rt-19-dev shellcheck
   python3-grpcio python3-protobuf python3-venv

@@ -1,0 +1,69 @@
+// Folders of built files on disk, by key.
+
+#ifndef JUIZ_SERVICES_RUNNER_PROGRAM_BUILD_CACHE_H_
+#define JUIZ_SERVICES_RUNNER_PROGRAM_BUILD_CACHE_H_
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "services/base/cancellation.h"
+#include "services/base/fd.h"
+#include "services/sandbox/command.h"
+
+namespace juiz {
+
+// What a build made.
+struct Build {
+  bool succeeded = false;
+  std::string log;
+  std::vector<CollectedFile> files;
+};
+
+// No process evicts an entry while this object lives.
+struct CacheEntry {
+  // Anyone who can reach the folder can read what it holds.
+  std::filesystem::path files;
+  Fd pin;
+};
+
+// Any number of threads and processes may share one folder. An entry appears whole or not at all,
+// across a crash or a power cut too.
+class BuildCache {
+ public:
+  struct Result {
+    // Null if the build did not succeed.
+    std::shared_ptr<const CacheEntry> entry;
+    std::string log;
+    // Whether another call did the building.
+    bool reused = false;
+  };
+
+  // Past `max_bytes`, the entries that were used least recently go, unless they are pinned. The
+  // folder is made when it is first needed.
+  BuildCache(std::filesystem::path folder, int64_t max_bytes)
+      : folder_(std::move(folder)), max_bytes_(max_bytes) {}
+
+  // The entry for `key`, a digest, calling `build` if there is none and nobody else is building it.
+  // A build that does not succeed is not kept, but those who were waiting for it get its log. If
+  // it returns an error, or its process dies, one of them builds instead.
+  absl::StatusOr<Result> Get(const std::string& key, const Cancellation& cancellation,
+                             absl::FunctionRef<absl::StatusOr<Build>()> build) const;
+
+ private:
+  absl::StatusOr<Result> Store(const std::string& key, Build build) const;
+  absl::Status MakeRoom(int64_t bytes) const;
+  int64_t EvictDownTo(int64_t bytes) const;
+
+  const std::filesystem::path folder_;
+  const int64_t max_bytes_;
+};
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_RUNNER_PROGRAM_BUILD_CACHE_H_

@@ -1,0 +1,89 @@
+#include "services/runner/program/build_step.h"
+
+#include <unistd.h>
+
+#include <csignal>
+#include <string>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "services/base/status.h"
+#include "services/base/text.h"
+#include "services/runner/program/capture.h"
+
+namespace juiz {
+namespace {
+
+// Linkers and JVMs start threads for each of the host's cores.
+constexpr int kProcesses = 1024;
+// Room for object files, beside the result.
+constexpr int64_t kScratchBytes = 192 * kMiB;
+// The first error is the one that matters.
+constexpr size_t kLogHeadBytes = 15 << 10;
+constexpr size_t kLogTailBytes = 1 << 10;
+
+// Why the step failed, where the compiler's own words may not say. Empty otherwise.
+std::string Reason(const Report& report, const Excerpt& log, const StepLimits& limits) {
+  if (report.ending == Ending::kCpuLimit || report.ending == Ending::kWallLimit) {
+    return absl::StrCat("compiling took more than ", absl::ToDoubleSeconds(limits.time), " s");
+  }
+  if (report.ending == Ending::kMemoryLimit) {
+    return absl::StrCat("compiling needed more than ", FormatBytes(limits.memory_bytes),
+                        " of memory");
+  }
+  int64_t bytes = 0;
+  for (const CollectedFile& file : report.files) bytes += lseek(file.content.get(), 0, SEEK_END);
+  // A compiler's driver outlives the tool that filled the folder, and tidies up after it.
+  const bool filled = report.exit_code != 0 && (log.Contains("File size limit exceeded") ||
+                                                log.Contains("No space left on device"));
+  if (report.disk_full || filled || bytes > limits.kept_bytes) {
+    return "the compiled program is larger than " + FormatBytes(limits.kept_bytes);
+  }
+  if (report.ending == Ending::kSignaled) {
+    return "the compiler was killed by " + DescribeSignal(report.signal);
+  }
+  return "";
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<CollectedFile>> SealSources(const std::vector<PlacedSource>& sources) {
+  std::vector<CollectedFile> files;
+  for (const PlacedSource& source : sources) {
+    JUIZ_ASSIGN_OR_RETURN(Fd content, MakeSealedFile(source.text));
+    files.push_back({source.name, std::move(content)});
+  }
+  return files;
+}
+
+absl::StatusOr<Build> RunBuildStep(Sandbox& sandbox, Command command,
+                                   const std::vector<PlacedSource>& sources,
+                                   const StepLimits& limits, const Cancellation& cancellation) {
+  JUIZ_ASSIGN_OR_RETURN(const std::vector<CollectedFile> files, SealSources(sources));
+  for (const CollectedFile& file : files) command.files.push_back({file.name, file.content.get()});
+  command.limits = {.cpu_time = limits.time,
+                    .wall_time = limits.time + absl::Seconds(2),
+                    .memory_bytes = limits.memory_bytes,
+                    .processes = kProcesses,
+                    .disk_bytes = limits.kept_bytes + kScratchBytes};
+  Excerpt said;
+  JUIZ_ASSIGN_OR_RETURN(Captured run, Capture(sandbox, command, said, said, cancellation));
+  Report& report = run.report;
+  // No compiler does that to itself: the host is short of memory, or an operator stepped in.
+  if (report.signal == SIGKILL) return absl::InternalError("the compiler was killed from outside");
+
+  const std::string log = said.Show(kLogHeadBytes, kLogTailBytes);
+  std::string reason = Reason(report, said, limits);
+  if (reason.empty() && report.exit_code == 0) {
+    if (command.collect.empty() || !report.files.empty()) {
+      return Build{.succeeded = true, .log = log, .files = std::move(report.files)};
+    }
+    reason = "the compiler made no program";
+  }
+  if (reason.empty() && log.empty()) {
+    reason = absl::StrCat("the compiler exited with status ", report.exit_code);
+  }
+  return Build{.log = absl::StrCat(reason, reason.empty() || log.empty() ? "" : "\n", log)};
+}
+
+}  // namespace juiz

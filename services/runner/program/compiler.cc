@@ -1,0 +1,196 @@
+#include "services/runner/program/compiler.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+#include "services/base/digest.h"
+#include "services/base/files.h"
+#include "services/base/status.h"
+#include "services/base/text.h"
+#include "services/runner/program/build_step.h"
+#include "services/runner/program/program_runner.h"
+
+namespace juiz {
+namespace {
+
+constexpr char kPreparedFolder[] = "/prepared";
+constexpr StepLimits kPreparationLimits = {
+    .time = absl::Minutes(5), .memory_bytes = 4 * kGiB, .kept_bytes = 512 * kMiB};
+
+// A digest in which no two different lists of lists look alike.
+std::string Key(const std::vector<Words>& lists, const std::vector<PlacedSource>& files = {}) {
+  Digester digester;
+  const auto add = [&](const std::string& text) {
+    digester.Add(absl::StrCat(text.size(), ":"));
+    digester.Add(text);
+  };
+  for (const Words& list : lists) {
+    std::ranges::for_each(list, add);
+    digester.Add(";");
+  }
+  for (const PlacedSource& file : files) {
+    add(file.name);
+    add(file.text);
+  }
+  return digester.Finish();
+}
+
+std::string PreparationKey(const Language& language, const Toolchain& toolchain,
+                           const std::vector<PlacedSource>& files) {
+  if (!language.prepare) return "";
+  return Key({{"prepare", toolchain.identity},
+              language.prepare->command,
+              language.prepare->keep,
+              language.compile_environment},
+             files);
+}
+
+}  // namespace
+
+absl::StatusOr<std::shared_ptr<Compiler>> Compiler::Open(const Venue& venue,
+                                                         const BuildCache& cache,
+                                                         const Language& language,
+                                                         const Toolchain& toolchain,
+                                                         const Cancellation& cancellation) {
+  std::vector<PlacedSource> files;
+  if (language.prepare) {
+    for (const std::filesystem::path& path : language.prepare->files) {
+      absl::StatusOr<std::string> text = ReadFile(path);
+      if (!text.ok()) return absl::FailedPreconditionError(text.status().message());
+      files.push_back({path.filename(), *std::move(text)});
+    }
+  }
+  auto compiler = std::make_shared<Compiler>(venue, cache, language, toolchain, std::move(files));
+  const std::string key = Key({{"self-test", compiler->recipe_key_, language.self_test},
+                               language.version,
+                               language.run,
+                               language.run_environment});
+  JUIZ_ASSIGN_OR_RETURN(BuildCache::Result tested, cache.Get(key, cancellation, [&] {
+    return compiler->SelfTest(cancellation);
+  }));
+  if (tested.entry == nullptr) return absl::FailedPreconditionError(tested.log);
+  compiler->version_ = std::move(tested.log);
+  return compiler;
+}
+
+Compiler::Compiler(const Venue& venue, const BuildCache& cache, const Language& language,
+                   Toolchain toolchain, std::vector<PlacedSource> preparation_files)
+    : venue_(venue),
+      cache_(cache),
+      language_(language),
+      toolchain_(std::move(toolchain)),
+      preparation_files_(std::move(preparation_files)),
+      preparation_key_(PreparationKey(language, toolchain_, preparation_files_)),
+      recipe_key_(Key({{toolchain_.identity, preparation_key_},
+                       language.extensions,
+                       language.compile,
+                       language.compile_environment,
+                       language.keep})) {}
+
+absl::StatusOr<Compilation> Compiler::Compile(const std::vector<SourceFile>& files,
+                                              const Cancellation& cancellation) {
+  const absl::StatusOr<std::vector<PlacedSource>> sources = PlaceSources(language_, files);
+  if (absl::IsInvalidArgument(sources.status())) {
+    return Compilation{.log = std::string(sources.status().message()), .toolchain = version_};
+  }
+  JUIZ_RETURN_IF_ERROR(sources.status());
+  JUIZ_ASSIGN_OR_RETURN(BuildCache::Result built,
+                        cache_.Get(Key({{"compile", recipe_key_}}, *sources), cancellation,
+                                   [&] { return BuildProgram(*sources, cancellation); }));
+  Compilation compilation{
+      .log = std::move(built.log), .cached = built.reused, .toolchain = version_};
+  if (built.entry != nullptr) {
+    compilation.program = std::make_shared<Program>(venue_, language_, toolchain_,
+                                                    std::move(built.entry), sources->front().name);
+  }
+  return compilation;
+}
+
+// A passed test's log is the toolchain's version.
+absl::StatusOr<Build> Compiler::SelfTest(const Cancellation& cancellation) {
+  const absl::StatusOr<Compilation> compiled =
+      Compile({{"", Content(language_.self_test)}}, cancellation);
+  if (absl::IsCancelled(compiled.status())) return compiled.status();
+  if (!compiled.ok()) return Build{.log = std::string(compiled.status().message())};
+  if (compiled->program == nullptr) return Build{.log = compiled->log};
+
+  const Content input("20 22\n");
+  Outcome outcome;
+  MakeProgramRunner(compiled->program, {.time = absl::Seconds(10)})
+      ->Run({&input}, cancellation, [&](Outcome& reported) { outcome = std::move(reported); });
+  if (cancellation.cancelled()) return absl::CancelledError("cancelled");
+  if (!outcome.ended_well()) return Build{.log = outcome.message};
+  JUIZ_ASSIGN_OR_RETURN(const std::string output, outcome.output.ReadAll());
+  if (absl::StripAsciiWhitespace(output) != "42") {
+    return Build{.log = absl::StrCat("it gave ", Quoted(output), " as the sum of 20 and 22")};
+  }
+
+  if (language_.version.empty()) return Build{.succeeded = true, .log = language_.name};
+  JUIZ_ASSIGN_OR_RETURN(
+      Build asked,
+      RunBuildStep(venue_.sandbox,
+                   toolchain_.MakeCommand(language_.version, language_.compile_environment), {},
+                   kPreparationLimits, cancellation));
+  if (asked.succeeded) asked.log = asked.log.substr(0, asked.log.find('\n'));
+  return asked;
+}
+
+absl::StatusOr<Build> Compiler::BuildProgram(const std::vector<PlacedSource>& sources,
+                                             const Cancellation& cancellation) {
+  if (language_.compile.empty()) {
+    JUIZ_ASSIGN_OR_RETURN(std::vector<CollectedFile> files, SealSources(sources));
+    return Build{.succeeded = true, .files = std::move(files)};
+  }
+  // The main file's name is ours. The "./" keeps another's from being read as an option.
+  Words paths = {sources.front().name};
+  for (size_t i = 1; i < sources.size(); ++i) {
+    if (!ExtensionOf(language_, sources[i].name).empty()) paths.push_back("./" + sources[i].name);
+  }
+  Command command = toolchain_.MakeCommand(
+      language_.compile, language_.compile_environment,
+      {{"{main}", {paths.front()}}, {"{sources}", paths}, {"{prepared}", {kPreparedFolder}}});
+  command.collect = language_.keep;
+  JUIZ_ASSIGN_OR_RETURN(const auto prepared, Prepared(sources, cancellation));
+  if (prepared != nullptr) command.mounts.push_back({prepared->files, kPreparedFolder});
+  return RunBuildStep(venue_.sandbox, std::move(command), sources,
+                      {language_.compile_time, language_.compile_memory_bytes, kMaxProgramBytes},
+                      cancellation);
+}
+
+absl::StatusOr<std::shared_ptr<const CacheEntry>> Compiler::Prepared(
+    const std::vector<PlacedSource>& sources, const Cancellation& cancellation) {
+  if (!language_.prepare) return nullptr;
+  const Preparation& preparation = *language_.prepare;
+  const bool needed = preparation.only_for.empty();
+  if (!needed) {
+    const auto gains = [&](const PlacedSource& source) {
+      return absl::StrContains(source.text, preparation.only_for);
+    };
+    const absl::MutexLock lock(&mutex_);
+    if (std::ranges::none_of(sources, gains) || absl::Now() < prepare_again_at_) return nullptr;
+  }
+
+  // Built in the request's own turn, not behind it: a server that lives for one command would
+  // never finish it.
+  const absl::StatusOr<BuildCache::Result> built = cache_.Get(preparation_key_, cancellation, [&] {
+    Command command = toolchain_.MakeCommand(preparation.command, language_.compile_environment);
+    command.collect = preparation.keep;
+    return RunBuildStep(venue_.sandbox, std::move(command), preparation_files_, kPreparationLimits,
+                        cancellation);
+  });
+  if (absl::IsCancelled(built.status())) return built.status();
+  const absl::MutexLock lock(&mutex_);
+  if (built.ok() && built->entry != nullptr) return prepared_ = built->entry;
+  if (needed) {
+    return absl::InternalError(absl::StrCat("cannot prepare ", language_.name, ": ",
+                                            built.ok() ? built->log : built.status().message()));
+  }
+  prepare_again_at_ = absl::Now() + absl::Minutes(10);
+  return nullptr;
+}
+
+}  // namespace juiz

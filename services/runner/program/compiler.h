@@ -1,0 +1,78 @@
+#ifndef JUIZ_SERVICES_RUNNER_PROGRAM_COMPILER_H_
+#define JUIZ_SERVICES_RUNNER_PROGRAM_COMPILER_H_
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/synchronization/mutex.h"
+#include "absl/time/time.h"
+#include "services/base/cancellation.h"
+#include "services/runner/program/build_cache.h"
+#include "services/runner/program/program.h"
+#include "services/runner/program/sources.h"
+
+namespace juiz {
+
+inline constexpr int64_t kMaxProgramBytes = 64 * kMiB;
+
+struct Compilation {
+  // Null on a compile error.
+  std::shared_ptr<const Program> program;
+  // What the compiler said, printable and bounded. If it was stopped, the first line says why.
+  std::string log;
+  // Whether an earlier or a simultaneous request did the compiling.
+  bool cached = false;
+  // How long the request took, with any self-test or preparation.
+  absl::Duration time;
+  // Its name and version.
+  std::string toolchain;
+};
+
+// One language with one toolchain. Thread-safe. Its arguments must outlive it.
+class Compiler {
+ public:
+  // Gives a compiler whose self-test has passed, now or earlier with the same toolchain and
+  // definition. FAILED_PRECONDITION says how the self-test failed.
+  static absl::StatusOr<std::shared_ptr<Compiler>> Open(const Venue& venue, const BuildCache& cache,
+                                                        const Language& language,
+                                                        const Toolchain& toolchain,
+                                                        const Cancellation& cancellation);
+
+  Compiler(const Venue& venue, const BuildCache& cache, const Language& language,
+           Toolchain toolchain, std::vector<PlacedSource> preparation_files);
+
+  const std::string& version() const { return version_; }
+
+  // Leaves `time` for the caller to set.
+  absl::StatusOr<Compilation> Compile(const std::vector<SourceFile>& files,
+                                      const Cancellation& cancellation);
+
+ private:
+  absl::StatusOr<Build> SelfTest(const Cancellation& cancellation);
+  absl::StatusOr<Build> BuildProgram(const std::vector<PlacedSource>& sources,
+                                     const Cancellation& cancellation);
+  // Null if the sources can do without.
+  absl::StatusOr<std::shared_ptr<const CacheEntry>> Prepared(
+      const std::vector<PlacedSource>& sources, const Cancellation& cancellation);
+
+  const Venue& venue_;
+  const BuildCache& cache_;
+  const Language& language_;
+  const Toolchain toolchain_;
+  const std::vector<PlacedSource> preparation_files_;
+  const std::string preparation_key_;
+  // Covers all that decides a compile's result, but for the sources.
+  const std::string recipe_key_;
+  std::string version_;
+
+  absl::Mutex mutex_;
+  // Pinned, since building it again would cost more than any other entry saves.
+  std::shared_ptr<const CacheEntry> prepared_ ABSL_GUARDED_BY(mutex_);
+  absl::Time prepare_again_at_ ABSL_GUARDED_BY(mutex_) = absl::InfinitePast();
+};
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_RUNNER_PROGRAM_COMPILER_H_

@@ -1,0 +1,119 @@
+#include "services/runner/program/languages.h"
+
+#include "absl/memory/memory.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/time/clock.h"
+#include "services/base/files.h"
+#include "services/base/status.h"
+#include "services/base/text.h"
+
+namespace juiz {
+namespace {
+
+// A failed self-test is not run for every request, yet a mended host needs no restart.
+constexpr absl::Duration kRetestAfter = absl::Seconds(30);
+
+absl::Status AsJudgesFailure(const absl::Status& status) {
+  return absl::IsCancelled(status) ? status : absl::InternalError(status.message());
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Languages>> Languages::Open(const Options& options) {
+  std::vector<std::filesystem::path> files = {InstallRoot() / "share/juiz/languages.yaml"};
+  if (!options.operator_file.empty()) files.push_back(options.operator_file);
+  JUIZ_ASSIGN_OR_RETURN(std::vector<Language> languages, ReadLanguages(files));
+  return absl::WrapUnique(new Languages(options, std::move(languages)));
+}
+
+Languages::Languages(const Options& options, std::vector<Language> languages)
+    : venue_{options.sandbox, options.spool_folder},
+      cache_(options.cache_folder, options.cache_bytes),
+      languages_(std::move(languages)) {}
+
+absl::StatusOr<const Language*> Languages::Choose(absl::string_view id,
+                                                  absl::string_view file_name) const {
+  // A.C is C++, as it is to GCC, but A.PAS is Pascal.
+  for (const std::string& name : {std::string(file_name), absl::AsciiStrToLower(file_name)}) {
+    for (const Language& language : languages_) {
+      if (id.empty() ? !ExtensionOf(language, name).empty() : language.id == id) return &language;
+    }
+  }
+  const auto describe = [](std::string* out, const Language& language) {
+    absl::StrAppend(out, language.id, " (", absl::StrJoin(language.extensions, " "), ")");
+  };
+  return absl::InvalidArgumentError(
+      absl::StrCat(id.empty() ? "cannot tell the language of " + Quoted(file_name)
+                              : "there is no language " + Quoted(id),
+                   "; the languages are ", absl::StrJoin(languages_, ", ", describe)));
+}
+
+std::vector<LanguageStatus> Languages::List(const Cancellation& cancellation) {
+  std::vector<LanguageStatus> list;
+  list.reserve(languages_.size());
+  for (const Language& language : languages_) {
+    const auto compiler = FindCompiler(language, cancellation);
+    list.push_back({.id = language.id,
+                    .name = language.name,
+                    .extensions = language.extensions,
+                    .available = compiler.ok(),
+                    .version = compiler.ok() ? (*compiler)->version() : "",
+                    .reason = std::string(compiler.status().message()),
+                    .allowances = language.allowances});
+  }
+  return list;
+}
+
+absl::StatusOr<Compilation> Languages::Compile(const Language& language,
+                                               const std::vector<SourceFile>& files,
+                                               const Cancellation& cancellation) {
+  const absl::Time start = absl::Now();
+  JUIZ_ASSIGN_OR_RETURN(const auto compiler, FindCompiler(language, cancellation));
+  absl::StatusOr<Compilation> compilation = compiler->Compile(files, cancellation);
+  if (!compilation.ok()) return AsJudgesFailure(compilation.status());
+  compilation->time = absl::Now() - start;
+  return compilation;
+}
+
+absl::StatusOr<std::shared_ptr<Compiler>> Languages::FindCompiler(
+    const Language& language, const Cancellation& cancellation) {
+  absl::StatusOr<std::shared_ptr<Compiler>> found = absl::FailedPreconditionError("");
+  std::string first_failure;
+  FindToolchains(language, [&](const Toolchain& toolchain) {
+    found = Try(language, toolchain, cancellation);
+    if (!absl::IsFailedPrecondition(found.status())) return true;
+    if (first_failure.empty()) {
+      first_failure = absl::StrCat(Printable(toolchain.tool.native()),
+                                   " failed its self-test: ", found.status().message());
+    }
+    return false;
+  });
+  if (found.ok()) return found;
+  if (!absl::IsFailedPrecondition(found.status())) return AsJudgesFailure(found.status());
+  return absl::FailedPreconditionError(absl::StrCat(
+      language.name, " is unavailable",
+      language.package.empty() ? "" : absl::StrCat(" (apt install ", language.package, ")"), ": ",
+      first_failure.empty() ? absl::StrJoin(language.tools, " or ") + " was not found"
+                            : first_failure));
+}
+
+absl::StatusOr<std::shared_ptr<Compiler>> Languages::Try(const Language& language,
+                                                         const Toolchain& toolchain,
+                                                         const Cancellation& cancellation) {
+  const std::pair key(language.id, toolchain.identity);
+  {
+    const absl::MutexLock lock(&mutex_);
+    const auto trial = trials_.find(key);
+    if (trial != trials_.end() && absl::Now() < trial->second.expiry) return trial->second.compiler;
+  }
+  auto compiler = Compiler::Open(venue_, cache_, language, toolchain, cancellation);
+  if (compiler.ok() || absl::IsFailedPrecondition(compiler.status())) {
+    const absl::MutexLock lock(&mutex_);
+    trials_[key] = {compiler, compiler.ok() ? absl::InfiniteFuture() : absl::Now() + kRetestAfter};
+  }
+  return compiler;
+}
+
+}  // namespace juiz

@@ -1,0 +1,63 @@
+// A source, compiled: a solution, a checker or an interactor.
+
+#ifndef JUIZ_SERVICES_RUNNER_PROGRAM_PROGRAM_H_
+#define JUIZ_SERVICES_RUNNER_PROGRAM_PROGRAM_H_
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "services/problem/limits.h"
+#include "services/runner/program/build_cache.h"
+#include "services/runner/program/capture.h"
+#include "services/runner/program/language.h"
+#include "services/runner/program/toolchain.h"
+#include "services/runner/runner.h"
+#include "services/sandbox/sandbox.h"
+
+namespace juiz {
+
+// Where programs run, and where their long outputs go.
+struct Venue {
+  Sandbox& sandbox;
+  std::filesystem::path spool_folder;
+};
+
+// Immutable. Its files stay in the cache while it lives. The Languages that compiled it must
+// outlive it.
+class Program {
+ public:
+  Program(const Venue& venue, const Language& language, Toolchain toolchain,
+          std::shared_ptr<const CacheEntry> entry, std::string main)
+      : venue_(venue),
+        language_(language),
+        toolchain_(std::move(toolchain)),
+        entry_(std::move(entry)),
+        main_(std::move(main)) {}
+
+  const Venue& venue() const { return venue_; }
+  const Language& language() const { return language_; }
+
+  // The limits that a run really has: a problem's, with the language's allowances.
+  Limits Allowed(const Limits& limits) const { return language_.allowances.AddTo(limits); }
+
+  // Runs the program under Allowed(limits). The caller adds descriptors, and may add arguments,
+  // files and names to collect.
+  Command MakeCommand(const Limits& limits) const;
+
+  // How a run of MakeCommand(limits) ended, given what it printed on standard error. The output is
+  // left empty.
+  Outcome Explain(const Captured& run, const Excerpt& errors, const Limits& limits) const;
+
+ private:
+  const Venue& venue_;
+  const Language& language_;
+  const Toolchain toolchain_;
+  const std::shared_ptr<const CacheEntry> entry_;
+  const std::string main_;
+};
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_RUNNER_PROGRAM_PROGRAM_H_

@@ -1,0 +1,66 @@
+#include "services/runner/program/program_runner.h"
+
+#include <chrono>
+#include <utility>
+
+#include "services/base/status.h"
+#include "services/base/text.h"
+#include "services/blob/spool.h"
+#include "services/runner/program/capture.h"
+
+namespace juiz {
+namespace {
+
+// Quick tests share a turn in a slot; slow ones spread over all the slots.
+constexpr size_t kBatchSize = 16;
+constexpr std::chrono::milliseconds kTurn(5);
+
+class ProgramRunner final : public Runner {
+ public:
+  ProgramRunner(std::shared_ptr<const Program> program, const Limits& limits)
+      : program_(std::move(program)), limits_(limits), command_(program_->MakeCommand(limits)) {}
+
+  size_t batch_size() const override { return kBatchSize; }
+
+  void Run(absl::Span<const Content* const> inputs, const Cancellation& cancellation,
+           absl::FunctionRef<void(Outcome&)> report) const override {
+    const auto deadline = std::chrono::steady_clock::now() + kTurn;
+    Command command = command_;
+    for (const Content* input : inputs) {
+      absl::StatusOr<Outcome> outcome = RunOne(command, *input, cancellation);
+      if (!outcome.ok()) {
+        outcome = Outcome{v1::VERDICT_JUDGE_ERROR, Printable(outcome.status().message())};
+      }
+      report(*outcome);
+      if (cancellation.cancelled() || std::chrono::steady_clock::now() > deadline) return;
+    }
+  }
+
+ private:
+  absl::StatusOr<Outcome> RunOne(Command& command, const Content& input,
+                                 const Cancellation& cancellation) const {
+    JUIZ_ASSIGN_OR_RETURN(const Fd sealed, SealText(input));
+    command.descriptors = {sealed.get()};
+    const Venue& venue = program_->venue();
+    Spool output(venue.spool_folder, limits_.output_bytes);
+    Excerpt errors;
+    JUIZ_ASSIGN_OR_RETURN(const Captured run,
+                          Capture(venue.sandbox, command, output, errors, cancellation));
+    Outcome outcome = program_->Explain(run, errors, limits_);
+    outcome.output = output.Take();
+    return outcome;
+  }
+
+  const std::shared_ptr<const Program> program_;
+  const Limits limits_;
+  const Command command_;
+};
+
+}  // namespace
+
+std::unique_ptr<Runner> MakeProgramRunner(std::shared_ptr<const Program> program,
+                                          const Limits& limits) {
+  return std::make_unique<ProgramRunner>(std::move(program), limits);
+}
+
+}  // namespace juiz

@@ -1,0 +1,88 @@
+#include "services/runner/program/sources.h"
+
+#include <algorithm>
+#include <climits>
+#include <utility>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "services/base/status.h"
+#include "services/base/text.h"
+#include "services/blob/text_reader.h"
+
+namespace juiz {
+namespace {
+
+bool IsPlainPath(absl::string_view name) {
+  const Words parts = absl::StrSplit(name, '/');
+  return name.size() <= NAME_MAX && !absl::StrContains(name, '\0') &&
+         std::ranges::none_of(parts, [](const std::string& part) {
+           return part.empty() || part == "." || part == "..";
+         });
+}
+
+// Whether one folder cannot hold files of both names.
+bool Clash(const std::string& a, const std::string& b) {
+  return a == b || a.starts_with(b + "/") || b.starts_with(a + "/");
+}
+
+absl::StatusOr<std::string> ReadText(const SourceFile& file) {
+  if (const absl::Status text = CheckIsText(file.content); !text.ok()) {
+    return absl::InvalidArgumentError(absl::StrCat(Quoted(file.name), " ", text.message()));
+  }
+  TextReader reader(file.content);
+  StringSink sink;
+  if (const absl::Status read = Copy(reader, sink); !read.ok()) {
+    return absl::InternalError(read.message());
+  }
+  return std::move(sink.bytes);
+}
+
+}  // namespace
+
+absl::string_view ExtensionOf(const Language& language, absl::string_view file_name) {
+  for (const std::string& extension : language.extensions) {
+    if (absl::EndsWith(file_name, extension)) return extension;
+  }
+  return {};
+}
+
+absl::StatusOr<std::vector<PlacedSource>> PlaceSources(const Language& language,
+                                                       const std::vector<SourceFile>& files) {
+  int64_t bytes = 0;
+  for (const SourceFile& file : files) bytes += file.content.size();
+  if (files.empty()) return absl::InvalidArgumentError("there is no source file");
+  if (std::ssize(files) > kMaxSourceFiles || bytes > kMaxSourceBytes) {
+    return absl::InvalidArgumentError(absl::StrCat("the source is over the limit of ",
+                                                   FormatBytes(kMaxSourceBytes), " in ",
+                                                   kMaxSourceFiles, " files"));
+  }
+
+  std::vector<PlacedSource> placed(files.size());
+  const auto taken = [&](const std::string& name) {
+    return std::ranges::any_of(placed, [&](const auto& other) { return Clash(name, other.name); });
+  };
+  for (size_t i = 1; i < files.size(); ++i) {
+    const std::string& name = files[i].name;
+    if (!IsPlainPath(name) || taken(name)) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(Quoted(name),
+                       " cannot name a source file: each needs a relative path of "
+                       "its own, without \"..\""));
+    }
+    placed[i].name = name;
+  }
+  absl::string_view extension = ExtensionOf(language, files[0].name);
+  if (extension.empty()) extension = language.extensions.front();
+  std::string main = absl::StrCat("solution", extension);
+  for (int i = 2; taken(main); ++i) main = absl::StrCat("solution", i, extension);
+  placed[0].name = main;
+
+  for (size_t i = 0; i < files.size(); ++i) {
+    JUIZ_ASSIGN_OR_RETURN(placed[i].text, ReadText(files[i]));
+  }
+  return placed;
+}
+
+}  // namespace juiz

@@ -1,0 +1,45 @@
+// A submission's files, as a compiler is given them.
+
+#ifndef JUIZ_SERVICES_RUNNER_PROGRAM_SOURCES_H_
+#define JUIZ_SERVICES_RUNNER_PROGRAM_SOURCES_H_
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "services/base/units.h"
+#include "services/blob/content.h"
+#include "services/runner/program/language.h"
+
+namespace juiz {
+
+inline constexpr int64_t kMaxSourceBytes = 16 * kMiB;
+inline constexpr int kMaxSourceFiles = 256;
+
+struct SourceFile {
+  // Any bytes, for the main file. For another, the path by which the main one refers to it.
+  std::string name;
+  Content content;
+};
+
+struct PlacedSource {
+  // A relative path that stays in its folder.
+  std::string name;
+  // With no byte-order mark, and LF for CRLF.
+  std::string text;
+};
+
+// The one of the language's extensions that ends `file_name`, or nothing.
+absl::string_view ExtensionOf(const Language& language, absl::string_view file_name);
+
+// The main file, which is first, becomes "solution" and an extension, so that its name cannot
+// change a verdict, as it would for queue.py or a_test.go. INVALID_ARGUMENT is the submitter's
+// fault, and says why.
+absl::StatusOr<std::vector<PlacedSource>> PlaceSources(const Language& language,
+                                                       const std::vector<SourceFile>& files);
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_RUNNER_PROGRAM_SOURCES_H_

@@ -1,0 +1,166 @@
+#include "services/runner/program/toolchain.h"
+
+#include <glob.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <optional>
+#include <set>
+#include <utility>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "services/base/files.h"
+#include "services/base/text.h"
+
+namespace juiz {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string Variable(const char* name, const std::string& fallback = "") {
+  const char* value = std::getenv(name);
+  return value != nullptr && *value != '\0' ? value : fallback;
+}
+
+// Empty if there is no such file.
+fs::path RealPath(const fs::path& path) {
+  std::error_code error;
+  return fs::canonical(path, error);
+}
+
+bool IsWithin(const fs::path& path, const fs::path& folder) {
+  return std::ranges::mismatch(folder, path).in1 == folder.end();
+}
+
+bool EverySandboxSees(const fs::path& path) {
+  return IsWithin(path, "/usr") || IsWithin(path, "/bin") || IsWithin(path, "/lib");
+}
+
+// The highest version comes first.
+Words Glob(const std::string& pattern) {
+  glob_t found{};
+  glob(pattern.c_str(), GLOB_TILDE | GLOB_NOSORT, nullptr, &found);
+  Words paths(found.gl_pathv, found.gl_pathv + found.gl_pathc);
+  globfree(&found);
+  std::ranges::sort(paths, [](const auto& a, const auto& b) { return NaturalLess(b, a); });
+  return paths;
+}
+
+// Empty when pyenv would pass the call on to the system's program, or is not the shim's owner.
+fs::path BehindPyenv(const fs::path& shim) {
+  const fs::path root = shim.parent_path().parent_path();
+  const std::string chosen = Variable("PYENV_VERSION", ReadFile(root / "version").value_or(""));
+  for (const absl::string_view version :
+       absl::StrSplit(chosen, absl::ByAnyChar(": \t\r\n"), absl::SkipEmpty())) {
+    // "3.11" means the latest 3.11.x.
+    for (const char* rest : {"", ".*"}) {
+      const Words tools =
+          Glob(root / "versions" / absl::StrCat(version, rest) / "bin" / shim.filename());
+      if (!tools.empty()) return RealPath(tools.front());
+    }
+  }
+  return {};
+}
+
+fs::path BehindRustup(const fs::path& proxy) {
+  const fs::path root = Variable("RUSTUP_HOME", Variable("HOME") + "/.rustup");
+  std::string chosen = Variable("RUSTUP_TOOLCHAIN");
+  const std::string settings = ReadFile(root / "settings.toml").value_or("");
+  for (const absl::string_view line : absl::StrSplit(settings, '\n')) {
+    const Words parts = absl::StrSplit(line, '"');
+    if (chosen.empty() && parts.size() == 3 && parts[0].starts_with("default_toolchain")) {
+      chosen = parts[1];
+    }
+  }
+  // "stable" is short for "stable-" and the host's triple.
+  const Words tools = Glob(root / "toolchains" / (chosen + "*") / "bin" / proxy.filename());
+  return tools.empty() ? fs::path() : RealPath(tools.front());
+}
+
+// The program that does the work when `found` is run, or nothing.
+fs::path Resolve(const fs::path& found) {
+  if (found.parent_path().filename() == "shims") return BehindPyenv(found);
+  std::error_code error;
+  if (fs::equivalent(found, found.parent_path() / "rustup", error)) return BehindRustup(found);
+  const fs::path real = RealPath(found);
+  // The compiler that ccache stands in for is further along PATH.
+  return real.filename() == "ccache" ? fs::path() : real;
+}
+
+// Whether the folder above `tool`'s holds the toolchain and nothing private, unlike the folders
+// above ~/bin, ~/.local/bin and /opt/bin.
+bool HasOwnFolder(const fs::path& tool) {
+  const fs::path folder = tool.parent_path().parent_path();
+  return tool.parent_path().filename() == "bin" && folder.parent_path() != "/" &&
+         folder.parent_path() != "/home" && !folder.filename().native().starts_with('.') &&
+         !IsWithin(RealPath(Variable("HOME")), folder);
+}
+
+std::optional<Toolchain> Examine(const Language& language, const fs::path& found) {
+  if (!found.is_absolute() || access(found.c_str(), X_OK) != 0) return std::nullopt;
+  const fs::path real = Resolve(found);
+  struct stat file{};
+  if (stat(real.c_str(), &file) != 0 || !S_ISREG(file.st_mode)) return std::nullopt;
+
+  Toolchain toolchain{
+      .tool = real, .home = real.parent_path().parent_path(), .flags = language.flags};
+  if (!EverySandboxSees(real)) {
+    const fs::path& shown = HasOwnFolder(real) ? toolchain.home : real;
+    toolchain.mounts.push_back({shown, shown});
+  } else if (EverySandboxSees(found) && RealPath(found) == real) {
+    // Some tools go by the name that they are called by: clang++ is a link to clang.
+    toolchain.tool = RealPath(found.parent_path()) / found.filename();
+  }
+  for (const auto& [path, flags] : language.flags_if_present) {
+    if (access(path.c_str(), F_OK) != 0) continue;
+    toolchain.flags.insert(toolchain.flags.end(), flags.begin(), flags.end());
+  }
+  toolchain.identity =
+      absl::StrCat(real.native(), "\n", file.st_size, "\n", file.st_mtim.tv_sec, ".",
+                   file.st_mtim.tv_nsec, "\n", absl::StrJoin(toolchain.flags, "\n"));
+  return toolchain;
+}
+
+}  // namespace
+
+Command Toolchain::MakeCommand(const Words& argv, const Words& environment,
+                               Placeholders placeholders) const {
+  placeholders.insert({{"{tool}", {tool}}, {"{home}", {home}}, {"{flags}", flags}});
+  Command command{.argv = Expand(argv, placeholders),
+                  .environment = Expand(environment, placeholders),
+                  .mounts = mounts};
+  for (const std::string& usual :
+       {absl::StrCat("PATH=", tool.parent_path().native(), ":/usr/bin:/bin"),
+        absl::StrCat("HOME=", kWorkingFolder), std::string("LANG=C.UTF-8")}) {
+    const std::string name = usual.substr(0, usual.find('=') + 1);
+    const auto sets_it = [&](const std::string& given) { return given.starts_with(name); };
+    if (std::ranges::none_of(environment, sets_it)) command.environment.push_back(usual);
+  }
+  return command;
+}
+
+void FindToolchains(const Language& language, absl::FunctionRef<bool(const Toolchain&)> accept) {
+  std::set<std::string> offered;
+  const auto search = [&](const Words& folders) {
+    for (const std::string& name : language.tools) {
+      for (const std::string& folder : folders) {
+        const std::optional<Toolchain> toolchain = Examine(language, fs::path(folder) / name);
+        if (toolchain && offered.insert(toolchain->identity).second && accept(*toolchain)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  };
+  if (search(absl::StrSplit(Variable("PATH") + ":/usr/local/bin:/usr/bin", ':'))) return;
+  for (const std::string& place : language.places) {
+    if (search(Glob(place))) return;
+  }
+}
+
+}  // namespace juiz

@@ -1,0 +1,40 @@
+// Finding a language's compiler or interpreter on the host. Nothing is run to find it.
+
+#ifndef JUIZ_SERVICES_RUNNER_PROGRAM_TOOLCHAIN_H_
+#define JUIZ_SERVICES_RUNNER_PROGRAM_TOOLCHAIN_H_
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "services/runner/program/language.h"
+#include "services/sandbox/command.h"
+
+namespace juiz {
+
+struct Toolchain {
+  // The real program, never a version manager's shim. A sandbox sees it at the same path.
+  std::filesystem::path tool;
+  // Where it is installed: the folder that holds its bin/.
+  std::filesystem::path home;
+  // What a sandbox needs beyond the system's folders: `home`, or just `tool` if `home` is not the
+  // toolchain's alone.
+  std::vector<Mount> mounts;
+  // The language's flags for this host.
+  Words flags;
+  // Changes when the tool is replaced or the flags differ.
+  std::string identity;
+
+  // A command with the toolchain's mounts, and with {tool}, {home}, {flags} and `placeholders`
+  // filled in. Nothing of the server's environment is in it.
+  Command MakeCommand(const Words& argv, const Words& environment,
+                      Placeholders placeholders = {}) const;
+};
+
+// Offers each installation, those on PATH first, until `accept` returns true.
+void FindToolchains(const Language& language, absl::FunctionRef<bool(const Toolchain&)> accept);
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_RUNNER_PROGRAM_TOOLCHAIN_H_

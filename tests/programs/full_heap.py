@@ -1,0 +1,3 @@
+kept = []
+while True:
+    kept.append([len(kept)] * 10000)

@@ -1,0 +1,2 @@
+// The compiler waits to read its own messages.
+#include "/dev/stderr"

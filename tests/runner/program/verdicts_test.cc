@@ -1,0 +1,207 @@
+// The programs in tests/programs, compiled and run for real.
+
+#include <unistd.h>
+
+#include <thread>
+
+#include "absl/strings/str_replace.h"
+#include "services/base/text.h"
+#include "tests/runner/program/fixture.h"
+
+namespace juiz {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::StartsWith;
+
+constexpr v1::Verdict kEndedWell = v1::VERDICT_UNCHECKED;
+constexpr v1::Verdict kMemory = v1::VERDICT_MEMORY_LIMIT_EXCEEDED;
+constexpr v1::Verdict kTime = v1::VERDICT_TIME_LIMIT_EXCEEDED;
+constexpr v1::Verdict kCrash = v1::VERDICT_RUNTIME_ERROR;
+constexpr v1::Verdict kRefused = v1::VERDICT_COMPILE_ERROR;
+
+struct Case {
+  std::string file;
+  v1::Verdict verdict;
+  // The whole output of a run that ends well, or else a part of the message.
+  std::string text;
+  std::string input;
+  double seconds = 10;
+  int memory_mib = 128;
+  // When the extension's default is not meant.
+  std::string language;
+};
+
+std::vector<Case> Cases() {
+  std::vector<Case> cases = {
+      {"touch_512_mib.c", kMemory, "128 MiB"},
+      {"static_array.c", kMemory, "128 MiB"},
+      {"impossible_allocation.cpp", kMemory, "bad_alloc"},
+      {"full_heap.java", kMemory, "Java heap space"},
+      {"full_heap.js", kMemory},
+      {"full_heap.py", kMemory},
+      {.file = "full_heap.py", .verdict = kMemory, .language = "pypy"},
+      {"garbage.java", kEndedWell, "25000000\n"},
+      {"sum/sum.java", kEndedWell, "5\n", "2 3", 10, 16},
+      {"failed_assertion.c", kCrash, "SIGABRT"},
+      {"endless_loop.c", kTime, "0.1 s of CPU", "", 0.1},
+      {"spins_300_ms.c", kTime, "0.25 s of CPU", "", 0.25},
+      {"spins_300_ms.c", kEndedWell, "", "", 0.5},
+      {"sleeps_forever.c", kTime, "asleep", "", 0.1},
+      {"busy_threads.c", kTime, "CPU", "", 0.2},
+      {"busy_children.c", kTime, "CPU", "", 0.2},
+      {"endless_stdout.c", v1::VERDICT_OUTPUT_LIMIT_EXCEEDED, "64 MiB"},
+      {"endless_stderr.c", kTime, "", "", 0.2},
+      {"chatty_stderr.c", kEndedWell, "done\n"},
+      {"chatty_stderr.c", kCrash, "1999\nlast words", "fail"},
+      {"terminal_escapes.c", kCrash, "status 3\n\\xff\\x1b[2J"},
+      {"ignores_input.c", kEndedWell, "done\n", std::string(kMiB, '7')},
+      {"echo.c", kEndedWell, "a\n\xff\n", "\xEF\xBB\xBF\x61\r\n\xff\r\n"},
+      {"echo.c", kEndedWell, std::string(3 * kMiB, 'x'), std::string(3 * kMiB, 'x')},
+      {"endless_include.c", kRefused, "more than 256 MiB of memory"},
+      {"hangs_compiler.c", kRefused, "compiling took more than 2 s"},
+      {"huge_binary.c", kRefused, "larger than 64 MiB"},
+      {"enormous_binary.c", kRefused, "larger than 64 MiB"},
+      {"recursion/recursion.py", kEndedWell, "1000000\n", "1000000", 20, 1024, "pypy"},
+  };
+  for (const std::string extension : {"cpp", "py", "java", "js", "rs", "go", "pas"}) {
+    cases.push_back(
+        {"recursion/recursion." + extension, kEndedWell, "1000000\n", "1000000", 10, 256});
+  }
+  return cases;
+}
+
+class VerdictTest : public ProgramTest, public testing::WithParamInterface<Case> {};
+
+TEST_P(VerdictTest, IsRight) {
+  const Case& expected = GetParam();
+  if (const std::string why = Missing(expected.language, expected.file); !why.empty()) {
+    GTEST_SKIP() << why;
+  }
+  if (expected.file == "hangs_compiler.c") Reopen("c: {compile_seconds: 2}");
+  if (expected.file == "endless_include.c") Reopen("c: {compile_memory_mib: 256}");
+  const Outcome outcome =
+      Judge(Compile(expected.language, expected.file, ReadProgram(expected.file)),
+            Content(expected.input), {absl::Seconds(expected.seconds), expected.memory_mib * kMiB});
+  ASSERT_EQ(v1::Verdict_Name(outcome.verdict), v1::Verdict_Name(expected.verdict))
+      << outcome.message;
+  if (outcome.ended_well()) {
+    EXPECT_EQ(Must(outcome.output.ReadAll()), expected.text);
+    EXPECT_GT(outcome.memory_bytes, 0);
+  } else {
+    EXPECT_THAT(outcome.message, HasSubstr(expected.text));
+    EXPECT_TRUE(IsUtf8(outcome.message));
+    EXPECT_LT(outcome.message.size(), 4 * kKiB);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Programs, VerdictTest, testing::ValuesIn(Cases()), [](const auto& test) {
+  return absl::StrReplaceAll(test.param.file, {{".", "_"}, {"/", "_"}}) + "_" +
+         std::to_string(test.index);
+});
+
+struct Dialect {
+  std::string id;
+  // A name that this language's tools would trip over.
+  std::string awkward_name;
+  std::string crashing_source;
+  std::string last_words;
+};
+
+class LanguageTest : public ProgramTest, public testing::WithParamInterface<Dialect> {};
+
+TEST_P(LanguageTest, AcceptsRefusesAndCrashes) {
+  const auto& [id, name, crashing_source, last_words] = GetParam();
+  if (const std::string why = Missing(id); !why.empty()) GTEST_SKIP() << why;
+  const std::string sum = ReadProgram("sum/sum" + Must(languages_->Choose(id, ""))->extensions[0]);
+  const Compilation compiled =
+      Compile(id, name, std::string(kByteOrderMark) + absl::StrReplaceAll(sum, {{"\n", "\r\n"}}));
+  EXPECT_EQ(Output(compiled, "19 23\n"), "42\n");
+  EXPECT_THAT(compiled.toolchain, testing::ContainsRegex("[a-zA-Z].*[0-9]"));
+  EXPECT_THAT(Output(Compile(id, name, "this is ) no program\n")),
+              testing::AllOf(StartsWith("VERDICT_COMPILE_ERROR"), HasSubstr("solution.")));
+  EXPECT_THAT(Output(Compile(id, name, crashing_source)),
+              testing::AllOf(StartsWith("VERDICT_RUNTIME_ERROR"), HasSubstr(last_words)));
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    BuiltIn, LanguageTest,
+    testing::Values(
+        Dialect{"c", "-o x.c", "int main() { *(volatile int*)0 = 1; }", "SIGSEGV"},
+        Dialect{"cpp", "../../\xff $(x).cpp", "int main() { throw 1; }", "instance of 'int'"},
+        Dialect{"python", "queue.py", "1 // 0", "ZeroDivisionError"},
+        Dialect{"pypy", "queue.py", "1 // 0", "ZeroDivisionError"},
+        Dialect{"java", "@1 A.txt",
+                "class A { public static void main(String[] a) { a[0] = null; } }",
+                "ArrayIndexOutOfBounds"},
+        Dialect{"javascript", "--eval", "null.x", "TypeError"},
+        Dialect{"rust", "1.2 a.rs", "fn main() { panic!(\"gave up\") }", "gave up"},
+        Dialect{"go", "_a_test.go", "package main\nfunc main() { panic(\"gave up\") }", "gave up"},
+        Dialect{"pascal", "math.pas", "begin runerror(201) end.", "status 201"}),
+    [](const auto& test) { return test.param.id; });
+
+TEST_F(ProgramTest, InputIsNotTheProgramsMemory) {
+  constexpr int64_t kBytes = 200'000'000;
+  Fd zeros = Must(MakeMemoryFile());
+  ASSERT_EQ(ftruncate(zeros.get(), kBytes), 0);
+  const Outcome outcome =
+      Judge(Compile("c", "", ReadProgram("count_bytes.c")),
+            Content::OfFile(std::move(zeros), kBytes), {absl::Seconds(10), 16 * kMiB});
+  EXPECT_EQ(Must(outcome.output.ReadAll()), "200000000\n") << outcome.message;
+  EXPECT_TRUE(outcome.ended_well());
+}
+
+TEST_F(ProgramTest, OutputMayReachItsLimitAndTheNextTestRunsAfterOneThatPassesIt) {
+  const auto runner =
+      MakeProgramRunner(Compile("c", "", ReadProgram("echo.c")).program, {.output_bytes = 4});
+  const Content over("12345");
+  const Content exact("1234");
+  const Content lost = Content::AtPath(folder_.path() / "gone", 1);
+  const std::vector<const Content*> inputs = {&over, &exact, &lost, &exact};
+  std::vector<v1::Verdict> verdicts;
+  while (verdicts.size() < inputs.size()) {
+    runner->Run(absl::MakeSpan(inputs).subspan(verdicts.size()), {},
+                [&](Outcome& outcome) { verdicts.push_back(outcome.verdict); });
+  }
+  EXPECT_THAT(verdicts, testing::ElementsAre(v1::VERDICT_OUTPUT_LIMIT_EXCEEDED, kEndedWell,
+                                             v1::VERDICT_JUDGE_ERROR, kEndedWell));
+}
+
+TEST_F(ProgramTest, CancellingEndsARun) {
+  const auto runner = MakeProgramRunner(Compile("c", "", ReadProgram("sleeps_forever.c")).program,
+                                        {.time = absl::Seconds(30)});
+  Cancellation cancellation;
+  const std::jthread canceller([&] {
+    absl::SleepFor(absl::Milliseconds(50));
+    cancellation.Cancel();
+  });
+  const Content input;
+  std::vector<v1::Verdict> verdicts;
+  runner->Run({&input, &input}, cancellation,
+              [&](Outcome& outcome) { verdicts.push_back(outcome.verdict); });
+  EXPECT_THAT(verdicts, testing::ElementsAre(v1::VERDICT_JUDGE_ERROR));
+}
+
+TEST_F(ProgramTest, FiftyJavaSourcesAtOnceAllCompile) {
+  if (const std::string why = Missing("java"); !why.empty()) GTEST_SKIP() << why;
+  // More at once than a server has slots, and more than the machine has cores.
+  constexpr int kDifferent = 10;
+  std::vector<std::string> outputs(50);
+  {
+    std::vector<std::jthread> threads;
+    threads.reserve(outputs.size());
+    for (size_t i = 0; i < outputs.size(); ++i) {
+      threads.emplace_back([&, i] {
+        outputs[i] = Output(Compile(
+            "java", "Main.java",
+            absl::StrCat("public class C", i % kDifferent,
+                         " { public static void main(String[] a) { System.out.print(",
+                         i % kDifferent, "); } } // Not in the cache: ", folder_.path().native())));
+      });
+    }
+  }
+  for (size_t i = 0; i < outputs.size(); ++i) EXPECT_EQ(outputs[i], absl::StrCat(i % kDifferent));
+}
+
+}  // namespace
+}  // namespace juiz
