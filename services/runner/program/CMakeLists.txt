@@ -1,7 +1,7 @@
 juiz_add_library(juiz_program
   SOURCES build_cache.cc build_step.cc capture.cc compiler.cc language.cc languages.cc program.cc
           program_runner.cc sources.cc toolchain.cc
-  DEPS juiz_api_proto juiz_blob juiz_sandbox PkgConfig::YamlCpp)
+  DEPS juiz_api_proto juiz_blob juiz_sandbox PkgConfig::YamlCpp spdlog::spdlog)
 
 foreach(file languages.yaml JuizJavac.java)
   configure_file("data/${file}" "${PROJECT_BINARY_DIR}/share/juiz/${file}" COPYONLY)

@@ -1,5 +1,7 @@
 #include "services/runner/program/compiler.h"
 
+#include <spdlog/spdlog.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -185,10 +187,10 @@ absl::StatusOr<std::shared_ptr<const CacheEntry>> Compiler::Prepared(
   if (absl::IsCancelled(built.status())) return built.status();
   const absl::MutexLock lock(&mutex_);
   if (built.ok() && built->entry != nullptr) return prepared_ = built->entry;
-  if (needed) {
-    return absl::InternalError(absl::StrCat("cannot prepare ", language_.name, ": ",
-                                            built.ok() ? built->log : built.status().message()));
-  }
+  const std::string failure = absl::StrCat("cannot prepare ", language_.name, ": ",
+                                           built.ok() ? built->log : built.status().message());
+  if (needed) return absl::InternalError(failure);
+  spdlog::warn("compiles will be slower: {}", failure);
   prepare_again_at_ = absl::Now() + absl::Minutes(10);
   return nullptr;
 }

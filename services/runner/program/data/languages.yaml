@@ -33,7 +33,8 @@ cpp:
       - |
         set -e
         mkdir bits
-        echo '#include <bits/stdc++.h>' | "$@" -x c++-header - -o bits/stdc++.h.gch
+        echo '#include <bits/stdc++.h>' > all.hpp
+        "$@" all.hpp -o bits/stdc++.h.gch
         # A second #include looks for the header here.
         echo '#include_next <bits/stdc++.h>' > bits/stdc++.h
       - sh
