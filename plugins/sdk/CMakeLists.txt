@@ -29,7 +29,9 @@ function(juiz_add_package id)
     COMMENT "Laying out the problem ${id}"
     VERBATIM)
   add_custom_target(${id}_package ALL DEPENDS "${package}/juiz.yaml")
-  add_dependencies(juiz_problems ${id}_package)
+  if(arg_DESTINATION STREQUAL JUIZ_PLUGINS_DIR)
+    add_dependencies(juiz_problems ${id}_package)
+  endif()
 endfunction()
 
 # juiz_add_plugin(<id> [DESTINATION <plugins folder>] [ROOT <folder>] PROTOS <file>...
@@ -47,7 +49,7 @@ function(juiz_add_plugin id)
   set_target_properties(${id}_plugin PROPERTIES
     PREFIX "" OUTPUT_NAME ${id} CXX_VISIBILITY_PRESET hidden
     LIBRARY_OUTPUT_DIRECTORY "${arg_DESTINATION}/${id}")
-  add_dependencies(juiz_problems ${id}_plugin)
+  add_dependencies(${id}_package ${id}_plugin)
 endfunction()
 
 add_custom_target(juiz_problems)

@@ -1,0 +1,7 @@
+juiz_add_program(juiz-plugin-host DIRECTORY "${JUIZ_LIBEXEC_DIR}" SOURCES host_main.cc
+  DEPS ${CMAKE_DL_LIBS} Threads::Threads)
+
+juiz_add_library(juiz_plugin
+  SOURCES host.cc host_process.cc library.cc plugin.cc plugin_runner.cc
+  DEPS juiz_api_proto juiz_blob juiz_sandbox juiz_schema)
+add_dependencies(juiz_plugin juiz-plugin-host)

@@ -1,0 +1,167 @@
+#include "services/runner/plugin/plugin_runner.h"
+
+#include <utility>
+
+#include "services/base/status.h"
+#include "services/blob/spool.h"
+#include "services/blob/text_reader.h"
+#include "services/runner/failures.h"
+#include "services/schema/parser.h"
+#include "services/schema/printer.h"
+
+namespace juiz {
+namespace {
+
+using host_protocol::Operation;
+
+// Counts text against the output limit, and keeps none.
+class Meter final : public ByteSink {
+ public:
+  explicit Meter(int64_t limit) : left_(limit) {}
+  absl::Status Write(absl::string_view bytes) override {
+    left_ -= std::ssize(bytes);
+    return left_ < 0 ? absl::OutOfRangeError("over the output limit") : absl::OkStatus();
+  }
+
+ private:
+  int64_t left_;
+};
+
+// Fails the run if its result could not be printed.
+void TakePrintStatus(const absl::Status& status, const Limits& limits, Outcome& outcome) {
+  if (status.ok()) return;
+  Outcome failure = absl::IsOutOfRange(status) ? OutputLimitExceeded(limits) : JudgeError(status);
+  if (absl::IsInvalidArgument(status)) {
+    failure.verdict = v1::VERDICT_RUNTIME_ERROR;
+    failure.message.insert(0, "its result does not fit the schema: ");
+  }
+  outcome.verdict = failure.verdict;
+  outcome.message = std::move(failure.message);
+}
+
+// Replaces the serialized message in `outcome` with its text.
+void Print(schema::Printer& printer, const Limits& limits,
+           const std::filesystem::path& spool_folder, Outcome& outcome) {
+  Spool text(spool_folder, limits.output_bytes);
+  TakePrintStatus(printer.Print(*outcome.output.in_memory(), text), limits, outcome);
+  outcome.output = text.Take();
+}
+
+class PluginRunner final : public Runner {
+ public:
+  PluginRunner(std::shared_ptr<const Plugin> plugin, host_protocol::Request request,
+               const Limits& limits, std::filesystem::path spool_folder)
+      : plugin_(std::move(plugin)),
+        request_(request),
+        limits_(limits),
+        spool_folder_(std::move(spool_folder)) {}
+
+  size_t batch_size() const override { return 1024; }
+
+  void Run(absl::Span<const Content* const> inputs, const Cancellation& cancellation,
+           absl::FunctionRef<void(Outcome&)> report) const override {
+    // The valid inputs up to the first that is not go to the host together.
+    schema::Parser parser(plugin_->schema().input());
+    Plugin::Inputs valid;
+    std::optional<Outcome> refusal;
+    for (const Content* input : inputs) {
+      valid.Add([&](std::string& wire) { return !(refusal = Parse(parser, *input, wire)); });
+      if (refusal || valid.bytes() >= host_protocol::kFlushBytes || !input->in_memory()) break;
+    }
+
+    const bool solving = request_.operation == Operation::kSolve;
+    size_t reported = 0;
+    if (!solving && !plugin_->offer().has_validator) {
+      for (Outcome fine; reported < valid.size(); ++reported) report(fine);
+    } else if (valid.size() > 0) {
+      schema::Printer printer(plugin_->schema().output());
+      plugin_->Run(request_, valid, limits_, cancellation,
+                   [&](Outcome& outcome, absl::string_view field) {
+                     if (outcome.verdict == v1::VERDICT_INVALID_INPUT) {
+                       AddLine(parser, *inputs[reported], field, outcome);
+                     } else if (!solving) {
+                       BlameJudge("the plugin's validator", outcome);
+                     } else if (outcome.ended_well()) {
+                       Print(printer, limits_, spool_folder_, outcome);
+                     }
+                     ++reported;
+                     report(outcome);
+                   });
+    }
+    if (refusal && reported == valid.size()) report(*refusal);
+  }
+
+ private:
+  static std::optional<Outcome> Parse(schema::Parser& parser, const Content& input,
+                                      std::string& wire) {
+    TextReader text(input);
+    const std::optional<schema::Violation> violation = parser.Parse(text, wire);
+    if (!text.status().ok()) return JudgeError(text.status());
+    if (!violation) return std::nullopt;
+    const absl::Status is_text = CheckIsText(input);
+    return Outcome{.verdict = v1::VERDICT_INVALID_INPUT,
+                   .message = is_text.ok() ? ToString(*violation)
+                                           : absl::StrCat("the input ", is_text.message())};
+  }
+
+  static void AddLine(schema::Parser& parser, const Content& input, absl::string_view field,
+                      Outcome& outcome) {
+    TextReader text(input);
+    if (const std::optional<int64_t> line = parser.Locate(text, field)) {
+      outcome.message = schema::ToString({*line, outcome.message});
+    }
+  }
+
+  const std::shared_ptr<const Plugin> plugin_;
+  const host_protocol::Request request_;
+  const Limits limits_;
+  const std::filesystem::path spool_folder_;
+};
+
+}  // namespace
+
+std::unique_ptr<Runner> MakeSolverRunner(std::shared_ptr<const Plugin> plugin, uint32_t solver,
+                                         const Limits& limits, std::filesystem::path spool_folder) {
+  return std::make_unique<PluginRunner>(
+      std::move(plugin), host_protocol::Request{.operation = Operation::kSolve, .variant = solver},
+      limits, std::move(spool_folder));
+}
+
+std::unique_ptr<Runner> MakeValidatorRunner(std::shared_ptr<const Plugin> plugin,
+                                            const Limits& limits) {
+  return std::make_unique<PluginRunner>(
+      std::move(plugin), host_protocol::Request{.operation = Operation::kValidate}, limits, "");
+}
+
+Outcome SolveMessage(const Plugin& plugin, uint32_t solver, absl::string_view input,
+                     const Limits& limits, const Cancellation& cancellation) {
+  const absl::StatusOr<std::string> checked = plugin.schema().CheckInput(input);
+  if (!checked.ok()) {
+    return {.verdict = v1::VERDICT_INVALID_INPUT,
+            .message = std::string(checked.status().message())};
+  }
+  Outcome outcome = plugin.RunOne({.operation = Operation::kSolve, .variant = solver}, *checked,
+                                  limits, cancellation);
+  if (outcome.ended_well()) {
+    Meter meter(limits.output_bytes);
+    schema::Printer printer(plugin.schema().output());
+    TakePrintStatus(printer.Print(*outcome.output.in_memory(), meter), limits, outcome);
+  }
+  return outcome;
+}
+
+Outcome GenerateInput(const Plugin& plugin, uint32_t generator, uint64_t seed,
+                      const std::filesystem::path& spool_folder, const Cancellation& cancellation) {
+  const Limits limits{.time = absl::Seconds(30), .output_bytes = kGiB};
+  Outcome outcome =
+      plugin.RunOne({.operation = Operation::kGenerate, .variant = generator, .seed = seed}, "",
+                    limits, cancellation);
+  if (outcome.ended_well()) {
+    schema::Printer printer(plugin.schema().input());
+    Print(printer, limits, spool_folder, outcome);
+  }
+  BlameJudge("the plugin's generator", outcome);
+  return outcome;
+}
+
+}  // namespace juiz
