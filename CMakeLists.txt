@@ -13,6 +13,7 @@ include(Protos)
 add_subdirectory(proto)
 add_subdirectory(plugins)
 add_subdirectory(services)
+add_subdirectory(client)
 
 if(JUIZ_BUILD_TESTS)
   enable_testing()

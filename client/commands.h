@@ -1,0 +1,56 @@
+// The commands of `juiz`. Each prints its results and returns the exit status. Of their errors,
+// INVALID_ARGUMENT and NOT_FOUND are the caller's; the others are the judge's or the connection's.
+
+#ifndef JUIZ_CLIENT_COMMANDS_H_
+#define JUIZ_CLIENT_COMMANDS_H_
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "juiz/v1/problem.pb.h"
+#include "juiz/v1/result.pb.h"
+
+namespace juiz::client {
+
+class Connection;
+
+enum class Exit { kDone = 0, kFailed = 1, kWrongCall = 2, kJudgeFailed = 3 };
+
+// What the command line says. A command reads only what it has flags for.
+struct Arguments {
+  bool json = false;
+  std::string problem;
+  std::vector<std::string> files;
+  std::string solver;
+  std::vector<std::string> sources;
+  std::string language;
+  v1::Limits limits;
+  std::string answers_folder;
+  bool stop_on_failure = false;
+  bool verbose = false;
+};
+
+absl::StatusOr<Exit> Problems(Connection& connection, const Arguments& arguments);
+absl::StatusOr<Exit> Solve(Connection& connection, const Arguments& arguments);
+absl::StatusOr<Exit> Test(Connection& connection, const Arguments& arguments);
+absl::StatusOr<Exit> Validate(Connection& connection, const Arguments& arguments);
+absl::StatusOr<Exit> Doctor(Connection& connection, const Arguments& arguments);
+
+// `unchecked_will_do` is for a command that only wants the output.
+inline Exit ExitFor(v1::Verdict verdict, bool unchecked_will_do) {
+  if (verdict == v1::VERDICT_JUDGE_ERROR) return Exit::kJudgeFailed;
+  const bool done =
+      verdict == v1::VERDICT_ACCEPTED || (verdict == v1::VERDICT_UNCHECKED && unchecked_will_do);
+  return done ? Exit::kDone : Exit::kFailed;
+}
+
+// A failure to use one of the caller's own files, as the caller's error.
+inline absl::Status Unusable(const absl::Status& status) {
+  return status.ok() ? status : absl::InvalidArgumentError(status.message());
+}
+
+}  // namespace juiz::client
+
+#endif  // JUIZ_CLIENT_COMMANDS_H_

@@ -1,0 +1,151 @@
+#include "client/connection.h"
+
+#include <grpcpp/create_channel_posix.h>
+#include <grpcpp/grpcpp.h>
+#include <sys/socket.h>
+
+#include <thread>
+
+#include "juiz/v1/judge.grpc.pb.h"
+#include "juiz/v1/problem.grpc.pb.h"
+#include "services/base/api_limits.h"
+#include "services/base/files.h"
+#include "services/base/status.h"
+
+namespace juiz::client {
+namespace {
+
+grpc::ChannelArguments Arguments() {
+  grpc::ChannelArguments arguments;
+  arguments.SetMaxReceiveMessageSize(4 * kMaxMessageBytes);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 30'000);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 60'000);
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  // A stream cannot be replayed, so there is no use in keeping what was sent.
+  arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
+  // A fixed window bounds what piles up behind a slow pipe.
+  arguments.SetInt(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+  arguments.SetInt(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, 4 * kMiB);
+  return arguments;
+}
+
+absl::Status FromGrpc(const grpc::Status& status, const std::string& server) {
+  const absl::Status result(static_cast<absl::StatusCode>(status.error_code()),
+                            status.error_message());
+  if (!absl::IsUnavailable(result) && !absl::IsCancelled(result)) return result;
+  return WithContext(absl::StrCat("no answer from ", server), result);
+}
+
+template <typename Stub, typename Request, typename Response>
+absl::StatusOr<Response> Ask(Stub stub,
+                             grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
+                                                          Response*),
+                             const Request& request, const std::string& server) {
+  grpc::ClientContext context;
+  Response response;
+  JUIZ_RETURN_IF_ERROR(FromGrpc((stub.*method)(&context, request, &response), server));
+  return response;
+}
+
+template <typename Request, typename Response>
+absl::Status Converse(v1::JudgeService::Stub stub,
+                      std::unique_ptr<grpc::ClientReaderWriter<Request, Response>> (
+                          v1::JudgeService::Stub::*method)(grpc::ClientContext*),
+                      Writer<Request> write, Reader<Response> read, const std::string& server) {
+  grpc::ClientContext context;
+  const auto stream = (stub.*method)(&context);
+  Cancellation ended;
+  absl::Status write_status;
+  std::thread writer([&] {
+    write_status = write([&](const Request& request) { return stream->Write(request); }, ended);
+    if (write_status.ok()) {
+      stream->WritesDone();
+    } else if (ended.cancelled()) {
+      write_status = absl::OkStatus();
+    } else {
+      context.TryCancel();
+    }
+  });
+
+  absl::Status read_status;
+  for (Response response; read_status.ok() && stream->Read(&response);)
+    read_status = read(response);
+  if (!read_status.ok()) context.TryCancel();
+  ended.Cancel();
+  writer.join();
+  const grpc::Status status = stream->Finish();
+  JUIZ_RETURN_IF_ERROR(read_status);
+  JUIZ_RETURN_IF_ERROR(write_status);
+  return FromGrpc(status, server);
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Connection>> Connection::Open(const std::string& address,
+                                                             const std::string& data_folder) {
+  std::unique_ptr<Connection> connection(new Connection);
+  if (!address.empty()) {
+    connection->name_ = "the server at " + address;
+    connection->channel_ =
+        grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), Arguments());
+    return connection;
+  }
+
+  // A socket with no name: nobody else can connect, and nothing is left to remove.
+  JUIZ_ASSIGN_OR_RETURN(auto sockets, MakeSocketPair(SOCK_STREAM | SOCK_NONBLOCK));
+  JUIZ_ASSIGN_OR_RETURN(Pipe lifeline, MakePipe());
+  Child::Options server{.argv = {InstallRoot() / "bin/juizd", "--private"},
+                        .descriptors = {lifeline.read.get(), -1, 2, sockets.second.get()}};
+  if (!data_folder.empty()) server.argv.push_back("--data=" + data_folder);
+  absl::StatusOr<Child> child = Child::Spawn(server);
+  if (!child.ok()) return absl::UnavailableError(child.status().message());
+  connection->name_ = "the private server";
+  connection->private_server_ = *std::move(child);
+  connection->lifeline_ = std::move(lifeline.write);
+  connection->channel_ =
+      grpc::CreateCustomInsecureChannelFromFd("private", sockets.first.Release(), Arguments());
+  return connection;
+}
+
+Connection::~Connection() {
+  lifeline_.Close();
+  if (private_server_) private_server_->Wait(absl::Seconds(5));
+}
+
+absl::StatusOr<v1::ListProblemsResponse> Connection::ListProblems() {
+  using Stub = v1::ProblemService::Stub;
+  return Ask(Stub(channel_), &Stub::ListProblems, {}, name_);
+}
+
+absl::StatusOr<v1::Problem> Connection::GetProblem(const std::string& id) {
+  using Stub = v1::ProblemService::Stub;
+  v1::GetProblemRequest request;
+  request.set_id(id);
+  JUIZ_ASSIGN_OR_RETURN(const auto response,
+                        Ask(Stub(channel_), &Stub::GetProblem, request, name_));
+  return response.problem();
+}
+
+absl::StatusOr<v1::GetCapabilitiesResponse> Connection::GetCapabilities() {
+  using Stub = v1::JudgeService::Stub;
+  return Ask(Stub(channel_), &Stub::GetCapabilities, {}, name_);
+}
+
+absl::Status Connection::Solve(Writer<v1::SolveRequest> write, Reader<v1::SolveResponse> read) {
+  using Stub = v1::JudgeService::Stub;
+  return Converse(Stub(channel_), &Stub::Solve, write, read, name_);
+}
+
+absl::Status Connection::Evaluate(Writer<v1::EvaluateRequest> write,
+                                  Reader<v1::EvaluateResponse> read) {
+  using Stub = v1::JudgeService::Stub;
+  return Converse(Stub(channel_), &Stub::Evaluate, write, read, name_);
+}
+
+absl::Status Connection::Validate(Writer<v1::ValidateRequest> write,
+                                  Reader<v1::ValidateResponse> read) {
+  using Stub = v1::JudgeService::Stub;
+  return Converse(Stub(channel_), &Stub::Validate, write, read, name_);
+}
+
+}  // namespace juiz::client

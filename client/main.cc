@@ -1,0 +1,164 @@
+// The command line of `juiz`.
+
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "client/commands.h"
+#include "client/connection.h"
+#include "services/base/text.h"
+#include "services/base/units.h"
+
+namespace juiz::client {
+namespace {
+
+using Command = absl::StatusOr<Exit> (*)(Connection&, const Arguments&);
+
+struct CommandLine {
+  Command command = nullptr;
+  std::string server;
+  std::string data_folder;
+  Arguments arguments;
+};
+
+CLI::App& AddCommand(CLI::App& app, CommandLine& line, Command command, const char* name,
+                     const char* purpose, const std::string& example) {
+  CLI::App& added = *app.add_subcommand(name, purpose);
+  added.footer("Example: " + example);
+  added.callback([&line, command] { line.command = command; });
+  return added;
+}
+
+void AddCommonFlags(CLI::App& app, CommandLine& line) {
+  app.add_option("--server", line.server,
+                 "HOST:PORT or unix:PATH; without it, a private server runs")
+      ->type_name("ADDR");
+  app.add_option("--data", line.data_folder, "The private server's data folder")->type_name("DIR");
+  app.add_flag("--json", line.arguments.json, "Print JSON Lines");
+}
+
+void AddProblem(CLI::App& app, Arguments& arguments) {
+  app.add_option("PROBLEM", arguments.problem, "A problem's id")->type_name("")->required();
+}
+
+CLI::Option* AddSolverFlags(CLI::App& app, Arguments& arguments) {
+  v1::Limits& limits = arguments.limits;
+  app.add_option_function<double>(
+         "--time-limit", [&](double seconds) { limits.set_time_seconds(seconds); },
+         "CPU time for each test")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(0.001, 3600.0).description(""));
+  app.add_option_function<int>(
+         "--memory-limit", [&](int mib) { limits.set_memory_bytes(mib * kMiB); },
+         "Memory for each test")
+      ->type_name("MIB")
+      ->check(CLI::Range(1, 65536).description(""));
+  app.add_option_function<int>(
+         "--output-limit", [&](int mib) { limits.set_output_bytes(mib * kMiB); },
+         "Output for each test")
+      ->type_name("MIB")
+      ->check(CLI::Range(1, 1024).description(""));
+  return app.add_option("--solver", arguments.solver, "Another of the plugin's solvers")
+      ->type_name("NAME");
+}
+
+CLI::Option* AddTests(CLI::App& app, Arguments& arguments) {
+  AddProblem(app, arguments);
+  return app
+      .add_option("TESTS", arguments.files,
+                  "Files, folders and archives; or the problem's own tests")
+      ->type_name("");
+}
+
+void DefineTest(CLI::App& test, Arguments& arguments) {
+  CLI::Option* tests = AddTests(test, arguments);
+  CLI::Option* source =
+      test.add_option("--source", arguments.sources, "A program to judge; repeat it for more files")
+          ->type_name("FILE")
+          ->allow_extra_args(false);
+  test.add_option("--language", arguments.language, "Its language, if not that of its extension")
+      ->type_name("ID")
+      ->needs(source);
+  AddSolverFlags(test, arguments)->excludes(source);
+  test.add_option("--write-answers", arguments.answers_folder, "Save the solver's answers there")
+      ->type_name("DIR")
+      ->needs(tests)
+      ->excludes(source);
+  test.add_flag("--stop-on-failure", arguments.stop_on_failure, "Skip the tests after a failure");
+  test.add_flag("--verbose", arguments.verbose, "Print a line for every test");
+}
+
+void Define(CLI::App& app, CommandLine& line) {
+  Arguments& arguments = line.arguments;
+  app.set_version_flag("--version", "juiz " JUIZ_VERSION);
+  app.require_subcommand(0, 1);
+  app.footer(
+      "Example: juiz test bits --source bits.cpp\n\n"
+      "Exit status: 0 accepted or done; 1 another verdict; 2 a wrong call or an unusable "
+      "file;\n3 the judge or the connection failed.");
+
+  AddCommand(app, line, Problems, "problems", "List the problems, or describe one",
+             "juiz problems bits")
+      .add_option("PROBLEM", arguments.problem, "A problem's id")
+      ->type_name("");
+
+  CLI::App& solve = AddCommand(app, line, Solve, "solve", "Print the answer to one input",
+                               "echo 4 2 | juiz solve bits");
+  AddProblem(solve, arguments);
+  solve
+      .add_option_function<std::string>(
+          "FILE", [&](const std::string& file) { arguments.files = {file}; },
+          "The input; or standard input")
+      ->type_name("");
+  AddSolverFlags(solve, arguments);
+
+  DefineTest(AddCommand(app, line, Test, "test", "Judge a program or a solver on tests",
+                        "juiz test visita tests.zip --source visita.cpp"),
+             arguments);
+  AddTests(AddCommand(app, line, Validate, "validate", "Check inputs against the problem's rules",
+                      "juiz validate visita tests/*.in"),
+           arguments);
+  AddCommand(app, line, Doctor, "doctor", "Show what is enforced here, and which languages work",
+             "juiz doctor");
+
+  AddCommonFlags(app, line);
+  for (CLI::App* command : app.get_subcommands({})) AddCommonFlags(*command, line);
+}
+
+Exit Conclude(const absl::StatusOr<Exit>& result) {
+  absl::Status status = result.status();
+  if (!std::cout.flush()) status.Update(absl::InvalidArgumentError("cannot write the results"));
+  if (status.ok()) return *result;
+  std::cerr << "juiz: " << PrintableLines(status.message()) << '\n';
+  return absl::IsInvalidArgument(status) || absl::IsNotFound(status) ? Exit::kWrongCall
+                                                                     : Exit::kJudgeFailed;
+}
+
+Exit Main(int argc, char** argv) {
+  CLI::App app("Judges solutions to programming-contest problems.", "juiz");
+  CommandLine line{.server = std::string(absl::NullSafeStringView(std::getenv("JUIZ_SERVER")))};
+  Define(app, line);
+  app.failure_message([](const CLI::App*, const CLI::Error& error) {
+    return "juiz: " + Printable(error.what()) + "\nRun with --help for the usage.\n";
+  });
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? Exit::kDone : Exit::kWrongCall;
+  }
+  if (line.command == nullptr) {
+    std::cerr << app.help();
+    return Exit::kWrongCall;
+  }
+
+  const auto connection = Connection::Open(line.server, line.data_folder);
+  if (!connection.ok()) return Conclude(connection.status());
+  return Conclude(line.command(**connection, line.arguments));
+}
+
+}  // namespace
+}  // namespace juiz::client
+
+int main(int argc, char** argv) {
+  std::ios::sync_with_stdio(false);
+  return static_cast<int>(juiz::client::Main(argc, argv));
+}

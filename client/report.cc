@@ -1,0 +1,137 @@
+#include "client/report.h"
+
+#include <algorithm>
+#include <iostream>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "services/base/text.h"
+
+namespace juiz::client {
+namespace {
+
+// Past this many, a failure gets no explanation, and a line only if every test does.
+constexpr uint64_t kFailuresExplained = 10;
+constexpr size_t kWidestName = 40;
+constexpr absl::string_view kMargin = "    ";
+
+std::string Side(bool present, const std::string& line) {
+  if (!present) return "(no such line)";
+  return line.empty() ? "(an empty line)" : Printable(line);
+}
+
+void Explain(const v1::TestResult& result) {
+  if (!result.message().empty()) {
+    std::cout << kMargin << Indent(PrintableLines(result.message()), kMargin) << '\n';
+  }
+  if (!result.has_difference()) return;
+  const v1::Difference& difference = result.difference();
+  std::cout << kMargin << "expected: " << Side(difference.has_expected(), difference.expected())
+            << '\n'
+            << kMargin << "got:      " << Side(difference.has_actual(), difference.actual())
+            << '\n';
+}
+
+std::string Points(double points) { return absl::StrFormat("%.4g", points); }
+
+}  // namespace
+
+Report::Report(const std::vector<TestFiles>& tests, bool every_test)
+    : every_test_(every_test), name_width_(tests.empty() ? 32 : 0), total_(tests.size()) {
+  for (const TestFiles& test : tests) {
+    name_width_ = std::min(kWidestName, std::max(name_width_, test.name.size()));
+  }
+}
+
+void Report::Show(const v1::EvaluateResponse& response) {
+  if (!response.has_batch() && !response.has_output()) progress_.Clear();
+  if (response.has_started()) Show(response.started());
+  if (response.has_compile()) Show(response.compile());
+  for (const v1::TestResult& result : response.batch().results()) Show(result);
+  if (response.has_summary()) Show(response.summary());
+  std::cout.flush();
+
+  if (response.has_started() && response.started().solver().empty()) {
+    progress_.Show("compiling");
+  } else if (!response.has_summary()) {
+    progress_.Show(absl::StrCat(done_, " of ", total_, " judged",
+                                failed_ > 0 ? absl::StrCat(", ", failed_, " failed") : ""));
+  }
+}
+
+void Report::Show(const v1::EvaluateStarted& started) {
+  const v1::Problem& problem = started.problem();
+  if (total_ == 0) total_ = problem.test_count();
+  limits_ = problem.limits();
+  std::cout << Printable(absl::StrCat(problem.id(), ": ", Counted(total_, "test"), ", ",
+                                      FormatLimits(limits_), ", ", problem.comparison(),
+                                      started.solver().empty() ? "" : ", solver ",
+                                      started.solver()))
+            << '\n';
+}
+
+void Report::Show(const v1::CompileResult& compile) {
+  const bool compiled = compile.verdict() == v1::VERDICT_ACCEPTED;
+  std::cout << Printable(compile.language()) << ": ";
+  if (compiled) {
+    std::cout << (compile.cached() ? "cached" : "compiled in " + FormatTime(compile.seconds()));
+  } else {
+    std::cout << PaintedVerdict(compile.verdict());
+  }
+  if (!compile.toolchain().empty()) std::cout << ", " << Printable(compile.toolchain());
+  if (compiled && FormatLimits(compile.limits()) != FormatLimits(limits_)) {
+    std::cout << "; with its allowances, " << FormatLimits(compile.limits());
+  }
+  std::cout << '\n';
+  const absl::string_view log = absl::StripAsciiWhitespace(compile.log());
+  if (!log.empty()) std::cout << kMargin << Indent(PrintableLines(log), kMargin) << '\n';
+}
+
+void Report::Show(const v1::TestResult& result) {
+  ++done_;
+  const v1::Verdict verdict = result.verdict();
+  if (verdict == v1::VERDICT_SKIPPED) {
+    ++skipped_;
+    return;
+  }
+  const bool failed = verdict != v1::VERDICT_ACCEPTED && verdict != v1::VERDICT_UNCHECKED;
+  failed_ += failed;
+  const bool explained = failed && failed_ <= kFailuresExplained;
+  if (!explained && !every_test_) return;
+
+  progress_.Clear();
+  if (!std::exchange(listed_any_, true)) std::cout << '\n';
+  std::cout << absl::StrFormat("%s  %8s  %10s  %s\n",
+                               PadRight(Printable(result.name()), name_width_),
+                               FormatTime(result.cpu_seconds()),
+                               FormatMemory(result.memory_bytes()), PaintedVerdict(verdict));
+  if (explained) Explain(result);
+}
+
+void Report::Show(const v1::Summary& summary) {
+  if (failed_ > kFailuresExplained && !every_test_) {
+    std::cout << "and " << failed_ - kFailuresExplained << " more; --verbose lists them all\n";
+  }
+  if (skipped_ < summary.total()) {
+    std::vector<std::vector<std::string>> rows = {
+        {"group", "passed", "score", "time", "memory", "verdict"}};
+    for (const v1::GroupResult& group : summary.groups()) {
+      rows.push_back({group.name().empty() ? "." : Printable(group.name()),
+                      absl::StrCat(group.passed(), "/", group.total()),
+                      absl::StrCat(Points(group.score()), "/", Points(group.max_score())),
+                      FormatTime(group.cpu_seconds()), FormatMemory(group.memory_bytes()),
+                      PaintedVerdict(group.verdict())});
+    }
+    std::cout << '\n';
+    PrintTable("lrrrrl", rows);
+  }
+
+  std::cout << '\n' << summary.passed() << " of " << summary.total() << " accepted";
+  if (summary.unchecked() > 0) std::cout << ", " << summary.unchecked() << " with no answer file";
+  if (skipped_ > 0) std::cout << ", " << skipped_ << " skipped";
+  std::cout << ", score " << Points(summary.score()) << " of " << Points(summary.max_score())
+            << ": " << PaintedVerdict(summary.verdict()) << '\n';
+}
+
+}  // namespace juiz::client

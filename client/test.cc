@@ -1,0 +1,133 @@
+// `juiz test` and `juiz validate`: both stream tests.
+
+#include <filesystem>
+#include <iostream>
+
+#include "client/answer_writer.h"
+#include "client/commands.h"
+#include "client/input_file.h"
+#include "client/json.h"
+#include "client/report.h"
+#include "client/test_sender.h"
+#include "services/base/api_limits.h"
+#include "services/base/status.h"
+#include "services/base/text.h"
+#include "services/testset/test_list.h"
+
+namespace juiz::client {
+namespace {
+
+// No argument means the problem's own tests, and an empty list.
+absl::StatusOr<TestList> FindTests(const std::vector<std::string>& arguments) {
+  if (arguments.empty()) return TestList();
+  absl::StatusOr<TestList> list = TestList::Find(arguments);
+  if (!list.ok()) return Unusable(list.status());
+  for (const std::string& warning : list->warnings) Warn(warning);
+  JUIZ_RETURN_IF_ERROR(CheckSendable(list->tests));
+  return list;
+}
+
+absl::Status ReadSource(const Arguments& arguments, v1::Source& source) {
+  source.set_language(Printable(arguments.language));
+  for (const std::string& path : arguments.sources) {
+    JUIZ_ASSIGN_OR_RETURN(InputFile input, InputFile::Open(path, kMaxSubmittedBytes));
+    v1::SourceFile& file = *source.add_files();
+    file.set_name(std::filesystem::path(path).filename());
+    for (std::string piece; !input.ended(); *file.mutable_content() += piece) {
+      JUIZ_RETURN_IF_ERROR(input.Read(piece, Cancellation()));
+    }
+  }
+  return absl::OkStatus();
+}
+
+template <typename Request>
+absl::Status SendAll(const Request& start, const TestList& list, Send<Request> send,
+                     const Cancellation& cancellation) {
+  return send(start) ? SendTests(list.tests, send, cancellation) : absl::OkStatus();
+}
+
+// A line for each result, and the summary last.
+template <typename Response>
+void PrintResultsAsJson(const Response& response) {
+  for (v1::TestResult result : response.batch().results()) {
+    result.clear_output();
+    PrintJson(result);
+  }
+  if (response.has_summary()) PrintJson(response.summary());
+  std::cout.flush();
+}
+
+void PrintValidity(const v1::ValidateResponse& response) {
+  for (const v1::TestResult& result : response.batch().results()) {
+    if (result.verdict() == v1::VERDICT_ACCEPTED) continue;
+    std::cout << Printable(result.name()) << ": " << PrintableLines(result.message()) << '\n';
+  }
+  if (!response.has_summary()) return;
+  const v1::Summary& summary = response.summary();
+  std::cout << Paint(summary.passed() == summary.total() ? Colour::kGreen : Colour::kRed,
+                     absl::StrCat(summary.passed(), " of ", summary.total(), " valid"))
+            << '\n';
+}
+
+}  // namespace
+
+absl::StatusOr<Exit> Test(Connection& connection, const Arguments& arguments) {
+  JUIZ_ASSIGN_OR_RETURN(const TestList list, FindTests(arguments.files));
+  const bool writing = !arguments.answers_folder.empty();
+  v1::EvaluateRequest request;
+  v1::EvaluateStart& start = *request.mutable_start();
+  start.set_problem(Printable(arguments.problem));
+  start.set_solver(Printable(arguments.solver));
+  if (!arguments.sources.empty())
+    JUIZ_RETURN_IF_ERROR(ReadSource(arguments, *start.mutable_source()));
+  *start.mutable_limits() = arguments.limits;
+  start.set_own_tests(list.tests.empty());
+  start.set_return_outputs(writing);
+  start.set_stop_on_failure(arguments.stop_on_failure);
+
+  Report report(list.tests, arguments.verbose || start.has_source());
+  AnswerWriter answers(arguments.answers_folder, list.tests);
+  v1::Verdict verdict = v1::VERDICT_JUDGE_ERROR;
+  JUIZ_RETURN_IF_ERROR(connection.Evaluate(
+      [&](Send<v1::EvaluateRequest> send, const Cancellation& cancellation) {
+        return SendAll(request, list, send, cancellation);
+      },
+      [&](const v1::EvaluateResponse& response) {
+        if (response.has_summary()) verdict = response.summary().verdict();
+        if (!arguments.json) report.Show(response);
+        if (arguments.json && response.has_compile()) {
+          v1::EvaluateResponse line;
+          *line.mutable_compile() = response.compile();
+          PrintJson(line);
+        }
+        if (arguments.json) PrintResultsAsJson(response);
+        return writing ? Unusable(answers.Take(response)) : absl::OkStatus();
+      }));
+  if (writing && !arguments.json) {
+    std::cout << "wrote " << Counted(answers.written(), "answer") << " to "
+              << Printable(arguments.answers_folder) << '\n';
+  }
+  return ExitFor(verdict, writing);
+}
+
+absl::StatusOr<Exit> Validate(Connection& connection, const Arguments& arguments) {
+  JUIZ_ASSIGN_OR_RETURN(TestList list, FindTests(arguments.files));
+  for (TestFiles& test : list.tests) test.answer.reset();
+  v1::ValidateRequest request;
+  request.mutable_start()->set_problem(Printable(arguments.problem));
+  request.mutable_start()->set_own_tests(list.tests.empty());
+
+  v1::Verdict verdict = v1::VERDICT_JUDGE_ERROR;
+  JUIZ_RETURN_IF_ERROR(connection.Validate(
+      [&](Send<v1::ValidateRequest> send, const Cancellation& cancellation) {
+        return SendAll(request, list, send, cancellation);
+      },
+      [&](const v1::ValidateResponse& response) {
+        if (response.has_summary()) verdict = response.summary().verdict();
+        arguments.json ? PrintResultsAsJson(response) : PrintValidity(response);
+        return absl::OkStatus();
+      }));
+  return ExitFor(verdict, false);
+}
+
+}  // namespace juiz::client

@@ -1,0 +1,27 @@
+// The limits of the API, which both its sides keep to. docs/api.md lists them.
+
+#ifndef JUIZ_SERVICES_BASE_API_LIMITS_H_
+#define JUIZ_SERVICES_BASE_API_LIMITS_H_
+
+#include <cstdint>
+
+#include "services/base/units.h"
+
+namespace juiz {
+
+inline constexpr int64_t kMaxMessageBytes = 16 * kMiB;
+inline constexpr int64_t kMaxTestFileBytes = kGiB;
+inline constexpr int64_t kMaxSubmittedBytes = kMiB;
+inline constexpr int kMaxSubmittedFiles = 64;
+inline constexpr int64_t kMaxNameBytes = 4096;
+inline constexpr int kMaxTestsInBatch = 65'536;
+inline constexpr int64_t kMaxTests = 1'000'000'000;
+inline constexpr int kMaxGroups = 10'000;
+inline constexpr int kMaxOpenCalls = 256;
+
+// The size in which large files travel best.
+inline constexpr int64_t kChunkBytes = 256 * kKiB;
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_BASE_API_LIMITS_H_

@@ -1,0 +1,195 @@
+#include "services/judge/catalog.h"
+
+#include <spdlog/spdlog.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <future>
+
+#include "absl/strings/ascii.h"
+#include "services/base/status.h"
+#include "services/base/text.h"
+#include "services/problem/icpc.h"
+
+namespace juiz {
+namespace {
+
+namespace fs = std::filesystem;
+
+using LibraryResult = absl::StatusOr<std::shared_ptr<PluginLibrary>>;
+
+std::string FileSignature(const fs::path& path) {
+  struct stat file{};
+  if (stat(path.c_str(), &file) != 0) return "";
+  return absl::StrCat(path.native(), " ", file.st_ino, " ", file.st_size, " ", file.st_ctim.tv_sec,
+                      ".", file.st_ctim.tv_nsec, "\n");
+}
+
+std::string FolderSignature(const fs::path& folder) {
+  std::string signature = FileSignature(folder);
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(folder, error), end; entry != end;
+       entry.increment(error)) {
+    signature += FileSignature(entry->path());
+  }
+  return signature;
+}
+
+void ListPackages(const fs::path& folder, std::vector<fs::path>& packages,
+                  std::vector<Catalog::Skipped>& skipped) {
+  std::vector<fs::path> entries;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
+    entries.push_back(entry->path());
+  }
+  if (error) skipped.push_back({folder, error.message()});
+  std::ranges::sort(entries);
+  for (const fs::path& path : entries) {
+    const std::string name = path.filename();
+    if (name[0] == '.') continue;
+    if (!fs::is_directory(path, error)) {
+      if (path.extension() != ".so") continue;
+      skipped.push_back({path, "a plugin belongs in a problem's folder, named by its juiz.yaml"});
+    } else if (std::ranges::all_of(
+                   name, [](char c) { return absl::ascii_isalnum(c) || c == '-' || c == '_'; })) {
+      packages.push_back(path);
+    } else {
+      skipped.push_back({path, "a problem's id may hold only letters, digits, - and _"});
+    }
+  }
+}
+
+absl::StatusOr<std::shared_ptr<const LoadedProblem>> Assemble(Problem problem,
+                                                              const LibraryResult& library) {
+  JUIZ_RETURN_IF_ERROR(library.status());
+  JUIZ_ASSIGN_OR_RETURN(auto plugin, Plugin::Open(*library, problem.plugin.service));
+  for (const Test& test : problem.tests) {
+    if (!test.recipe) continue;
+    JUIZ_RETURN_IF_ERROR(
+        WithContext("juiz.yaml", plugin->FindGenerator(test.recipe->generator).status()));
+  }
+  return std::make_shared<LoadedProblem>(LoadedProblem{std::move(problem), std::move(plugin)});
+}
+
+absl::Status CheckFits(const LoadedProblem& candidate, const Catalog::Snapshot& snapshot) {
+  if (snapshot.problems.contains(candidate.problem.id)) {
+    return absl::AlreadyExistsError("another folder holds a problem of this id");
+  }
+  for (const auto& [id, other] : snapshot.problems) {
+    const absl::Status status =
+        candidate.plugin->schema().CheckCanLiveWith(other->plugin->schema());
+    if (!status.ok()) return WithContext("its schema collides with that of " + id, status);
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<std::shared_ptr<const LoadedProblem>> Catalog::Snapshot::Find(
+    const std::string& id) const {
+  if (const auto found = problems.find(id); found != problems.end()) return found->second;
+  for (const Skipped& entry : skipped) {
+    if (entry.path.filename() != id) continue;
+    return absl::FailedPreconditionError(
+        absl::StrCat("the problem ", Quoted(id), " could not be loaded: ", entry.reason));
+  }
+  return absl::NotFoundError(
+      absl::StrCat("there is no problem ", Quoted(id), "; `juiz problems` lists those there are"));
+}
+
+Catalog::Catalog(std::vector<fs::path> folders, Sandbox* sandbox)
+    : folders_(std::move(folders)), sandbox_(sandbox) {}
+
+std::shared_ptr<const Catalog::Snapshot> Catalog::snapshot() const {
+  const std::lock_guard lock(mutex_);
+  return snapshot_;
+}
+
+void Catalog::Refresh() {
+  std::vector<fs::path> found;
+  std::vector<Skipped> skipped;
+  for (const fs::path& folder : folders_) ListPackages(folder, found, skipped);
+  std::erase_if(packages_,
+                [&](const auto& entry) { return !std::ranges::count(found, entry.first); });
+
+  std::vector<fs::path> changed;
+  for (const fs::path& folder : found) {
+    Package& package = packages_[folder];
+    const std::string signature = FolderSignature(folder);
+    if (std::exchange(package.signature, signature) != signature ||
+        package.library_signature != FileSignature(package.library)) {
+      changed.push_back(folder);
+    }
+  }
+  Load(changed);
+  Publish(std::move(found), std::move(skipped));
+}
+
+void Catalog::Load(const std::vector<fs::path>& changed) {
+  // Libraries load side by side, each once however many problems it serves.
+  std::map<fs::path, std::pair<std::string, std::shared_future<LibraryResult>>> libraries;
+  std::map<fs::path, Problem> problems;
+  for (const fs::path& folder : changed) {
+    Package& package = packages_[folder];
+    absl::StatusOr<Problem> problem = ReadIcpcPackage(folder);
+    package.error = problem.status();
+    package.library = problem.ok() ? problem->plugin.library : "";
+    package.library_signature.clear();
+    if (!problem.ok()) continue;
+    auto& [signature, library] = libraries[package.library];
+    if (!library.valid()) {
+      signature = FileSignature(package.library);
+      library = std::async(std::launch::async, PluginLibrary::Load, package.library, sandbox_);
+    }
+    package.library_signature = signature;
+    problems[folder] = *std::move(problem);
+  }
+  for (auto& [folder, problem] : problems) {
+    Package& package = packages_[folder];
+    auto loaded = Assemble(std::move(problem), libraries[package.library].second.get());
+    package.error = loaded.status();
+    if (loaded.ok()) package.loaded = *std::move(loaded);
+  }
+}
+
+void Catalog::Publish(std::vector<fs::path> folders, std::vector<Skipped> skipped) {
+  const std::shared_ptr<const Snapshot> previous = snapshot();
+  const auto in_service = [&](const fs::path& folder) {
+    return previous->problems.contains(folder.filename());
+  };
+  const auto unchanged = [&](const fs::path& folder) {
+    return in_service(folder) &&
+           previous->problems.at(folder.filename()) == packages_[folder].loaded;
+  };
+  // In a collision the newcomer loses.
+  std::ranges::stable_partition(folders, in_service);
+  std::ranges::stable_partition(folders, unchanged);
+
+  auto next = std::make_shared<Snapshot>(Snapshot{.skipped = std::move(skipped)});
+  for (const fs::path& folder : folders) {
+    const Package& package = packages_[folder];
+    absl::Status error = package.error;
+    bool served = false;
+    if (package.loaded != nullptr) {
+      const absl::Status fits = CheckFits(*package.loaded, *next);
+      served = fits.ok();
+      error.Update(fits);
+    }
+    if (served) {
+      next->problems[package.loaded->problem.id] = package.loaded;
+      if (!unchanged(folder)) spdlog::info("loaded {}", package.loaded->problem.id);
+    }
+    if (!error.ok()) {
+      next->skipped.push_back({folder, absl::StrCat(Printable(error.message()),
+                                                    served ? "; the version before stays" : "")});
+    }
+  }
+  for (const Skipped& entry : next->skipped) {
+    if (std::ranges::count(previous->skipped, entry) > 0) continue;
+    spdlog::warn("skipped {}: {}", Printable(entry.path.native()), entry.reason);
+  }
+  const std::lock_guard lock(mutex_);
+  snapshot_ = std::move(next);
+}
+
+}  // namespace juiz

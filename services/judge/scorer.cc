@@ -1,0 +1,81 @@
+#include "services/judge/scorer.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "absl/strings/str_cat.h"
+#include "services/base/api_limits.h"
+
+namespace juiz {
+namespace {
+
+// Of several verdicts, the first of the highest rank stands for them all.
+int Rank(v1::Verdict verdict) {
+  switch (verdict) {
+    case v1::VERDICT_UNSPECIFIED:
+      return 0;
+    case v1::VERDICT_ACCEPTED:
+      return 1;
+    case v1::VERDICT_UNCHECKED:
+      return 2;
+    case v1::VERDICT_SKIPPED:
+      return 3;
+    default:
+      return 4;
+    case v1::VERDICT_JUDGE_ERROR:
+      return 5;
+  }
+}
+
+template <typename Totals>
+void Count(v1::Verdict verdict, Totals& totals) {
+  if (Rank(verdict) > Rank(totals.verdict())) totals.set_verdict(verdict);
+  totals.set_passed(totals.passed() + (verdict == v1::VERDICT_ACCEPTED));
+  totals.set_total(totals.total() + 1);
+}
+
+// Thirds of 100 must add up to 100.
+double Rounded(double points) { return std::round(points * 1e6) / 1e6; }
+
+}  // namespace
+
+bool IsFailure(v1::Verdict verdict) { return Rank(verdict) > Rank(v1::VERDICT_SKIPPED); }
+
+absl::Status Scorer::Add(const v1::TestResult& result) {
+  v1::GroupResult*& group = groups_[result.group()];
+  if (group == nullptr) {
+    if (summary_.groups_size() == kMaxGroups) {
+      return absl::ResourceExhaustedError(
+          absl::StrCat("the tests are in more than ", kMaxGroups, " groups"));
+    }
+    group = summary_.add_groups();
+    group->set_name(result.group());
+  }
+  Count(result.verdict(), *group);
+  Count(result.verdict(), summary_);
+  summary_.set_unchecked(summary_.unchecked() + (result.verdict() == v1::VERDICT_UNCHECKED));
+  group->set_cpu_seconds(std::max(group->cpu_seconds(), result.cpu_seconds()));
+  group->set_memory_bytes(std::max(group->memory_bytes(), result.memory_bytes()));
+  return absl::OkStatus();
+}
+
+v1::Summary Scorer::Finish() {
+  const bool shared_evenly = scoring_.points.empty();
+  double score = 0;
+  double max_score = 0;
+  for (v1::GroupResult& group : *summary_.mutable_groups()) {
+    const double points =
+        shared_evenly ? 100.0 / summary_.groups_size() : scoring_.points[group.name()];
+    const v1::Verdict deciding = scoring_.all_or_nothing ? summary_.verdict() : group.verdict();
+    const double earned = deciding == v1::VERDICT_ACCEPTED ? points : 0;
+    group.set_score(Rounded(earned));
+    group.set_max_score(Rounded(points));
+    score += earned;
+    max_score += points;
+  }
+  summary_.set_score(Rounded(score));
+  summary_.set_max_score(Rounded(max_score));
+  return std::move(summary_);
+}
+
+}  // namespace juiz

@@ -1,0 +1,35 @@
+#ifndef JUIZ_SERVICES_JUDGE_SCORER_H_
+#define JUIZ_SERVICES_JUDGE_SCORER_H_
+
+#include <string>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/status/status.h"
+#include "juiz/v1/result.pb.h"
+#include "services/problem/problem.h"
+
+namespace juiz {
+
+// Whether the verdict counts against the solution or the test, as unchecked and skipped do not.
+bool IsFailure(v1::Verdict verdict);
+
+// Sums up results, given in the order of their tests. Memory grows with groups, not with tests.
+class Scorer {
+ public:
+  explicit Scorer(Scoring scoring) : scoring_(std::move(scoring)) {}
+
+  // RESOURCE_EXHAUSTED past the limit on groups.
+  absl::Status Add(const v1::TestResult& result);
+
+  v1::Summary Finish();
+
+ private:
+  Scoring scoring_;
+  v1::Summary summary_;
+  absl::flat_hash_map<std::string, v1::GroupResult*> groups_;
+};
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_JUDGE_SCORER_H_

@@ -1,0 +1,19 @@
+#ifndef JUIZ_SERVICES_RPC_GRPC_STATUS_H_
+#define JUIZ_SERVICES_RPC_GRPC_STATUS_H_
+
+#include <grpcpp/support/status.h>
+
+#include "absl/status/status.h"
+#include "services/base/text.h"
+
+namespace juiz {
+
+// The message is cut, since a client drops a call whose trailers are too large.
+inline grpc::Status ToGrpc(const absl::Status& status) {
+  return {static_cast<grpc::StatusCode>(status.code()),
+          PrintableLines(status.message().substr(0, 1500))};
+}
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_RPC_GRPC_STATUS_H_

@@ -1,0 +1,90 @@
+#include "services/rpc/server.h"
+
+#include <fcntl.h>
+#include <grpcpp/generic/async_generic_service.h>
+#include <grpcpp/grpcpp.h>
+#include <grpcpp/health_check_service_interface.h>
+#include <grpcpp/server_posix.h>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "juiz/v1/judge.pb.h"
+#include "services/base/api_limits.h"
+#include "services/base/text.h"
+#include "services/rpc/services.h"
+
+namespace juiz {
+
+struct RpcServer::Parts {
+  CallGate gate;
+  std::unique_ptr<grpc::Service> judge_service;
+  std::unique_ptr<grpc::Service> problem_service;
+  std::unique_ptr<grpc::CallbackGenericService> generic_service;
+  std::unique_ptr<grpc::Server> server;
+};
+
+RpcServer::RpcServer() : parts_(std::make_unique<Parts>()) {}
+
+absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(Judge& judge,
+                                                            const std::string& address) {
+  std::unique_ptr<RpcServer> self(new RpcServer);
+  Parts& parts = *self->parts_;
+  parts.judge_service = MakeJudgeService(judge, parts.gate);
+  parts.problem_service = MakeProblemService(judge);
+  parts.generic_service = MakeGenericService(judge, parts.gate);
+
+  grpc::EnableDefaultHealthCheckService(true);
+  grpc::ServerBuilder builder;
+  builder.RegisterService(parts.judge_service.get());
+  builder.RegisterService(parts.problem_service.get());
+  builder.RegisterCallbackGenericService(parts.generic_service.get());
+  builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
+  // Otherwise a second server would silently share the port.
+  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  // Finds callers that vanished, and lets callers look for the same.
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 30'000);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 60'000);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 5'000);
+  // A fixed window bounds what a fast sender can pile up in the transport.
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, kMiB);
+  int port = 0;
+  if (!address.empty()) builder.AddListeningPort(address, grpc::InsecureServerCredentials(), &port);
+
+  parts.server = builder.BuildAndStart();
+  if (parts.server == nullptr) {
+    return absl::UnavailableError(absl::StrCat(
+        "cannot listen on ", Printable(address),
+        ": it is in use, or it is not HOST:PORT or unix:PATH; choose another with --listen"));
+  }
+  for (const auto* message : {v1::SolveRequest::descriptor(), v1::Problem::descriptor()}) {
+    parts.server->GetHealthCheckService()->SetServingStatus(
+        message->file()->service(0)->full_name(), true);
+  }
+  self->address_ = absl::EndsWith(address, ":0")
+                       ? absl::StrCat(address.substr(0, address.size() - 1), port)
+                       : address;
+  return self;
+}
+
+RpcServer::~RpcServer() {
+  // The moment lets the last replies leave; watches of health and reflection never end by
+  // themselves.
+  if (parts_->server != nullptr) {
+    parts_->server->Shutdown(std::chrono::system_clock::now() + std::chrono::milliseconds(500));
+  }
+}
+
+void RpcServer::Adopt(Fd socket) {
+  fcntl(socket.get(), F_SETFL, O_NONBLOCK);
+  grpc::AddInsecureChannelFromFd(parts_->server.get(), socket.Release());
+}
+
+bool RpcServer::Drain(absl::Duration timeout) {
+  parts_->server->GetHealthCheckService()->Shutdown();
+  return parts_->gate.CloseAndWait(timeout);
+}
+
+}  // namespace juiz

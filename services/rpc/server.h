@@ -1,0 +1,42 @@
+#ifndef JUIZ_SERVICES_RPC_SERVER_H_
+#define JUIZ_SERVICES_RPC_SERVER_H_
+
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "services/base/fd.h"
+#include "services/judge/judge.h"
+
+namespace juiz {
+
+// The gRPC door to a judge, which must outlive it. Destroying it cancels the calls that are open.
+class RpcServer {
+ public:
+  // `address` is HOST:PORT or unix:PATH. If it is empty, the server has only adopted connections.
+  static absl::StatusOr<std::unique_ptr<RpcServer>> Start(Judge& judge, const std::string& address);
+  ~RpcServer();
+
+  // As given, but with the port that the system chose in place of 0.
+  const std::string& address() const { return address_; }
+
+  // Serves a socket that is already connected to its client.
+  void Adopt(Fd socket);
+
+  // Turns health off, refuses new work, and says whether the open calls ended within `timeout`. It
+  // may be called again.
+  bool Drain(absl::Duration timeout);
+
+ private:
+  struct Parts;
+
+  RpcServer();
+
+  std::unique_ptr<Parts> parts_;
+  std::string address_;
+};
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_RPC_SERVER_H_

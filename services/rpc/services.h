@@ -1,0 +1,26 @@
+// The handlers of the API. Each needs `judge` and `gate` to outlive it.
+
+#ifndef JUIZ_SERVICES_RPC_SERVICES_H_
+#define JUIZ_SERVICES_RPC_SERVICES_H_
+
+#include <memory>
+
+#include "services/judge/judge.h"
+#include "services/rpc/call_gate.h"
+
+namespace grpc {
+class CallbackGenericService;
+class Service;
+}  // namespace grpc
+
+namespace juiz {
+
+std::unique_ptr<grpc::Service> MakeJudgeService(Judge& judge, CallGate& gate);
+std::unique_ptr<grpc::Service> MakeProblemService(Judge& judge);
+
+// What depends on the problems that are loaded: their own services, and reflection.
+std::unique_ptr<grpc::CallbackGenericService> MakeGenericService(Judge& judge, CallGate& gate);
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_RPC_SERVICES_H_
