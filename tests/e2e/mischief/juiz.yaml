@@ -1,0 +1,2 @@
+plugin: mischief.so
+schema: juiz.tests.mischief.MischiefService

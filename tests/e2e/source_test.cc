@@ -1,0 +1,101 @@
+// Contestants' programs, from the command line to the verdict.
+
+#include "tests/e2e/fixture.h"
+
+namespace juiz {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Source : public WithFiles {};
+
+constexpr char kPrintsEight[] = "#include <stdio.h>\nint main(void) { puts(\"8\"); }\n";
+
+TEST_F(Source, EveryExampleSubmissionGetsTheVerdictOfItsFolder) {
+  const TestServer server({"--data", SharedDataFolder()});
+  int judged = 0;
+  for (const auto& entry : fs::recursive_directory_iterator(InstallRoot() / "lib/juiz/plugins")) {
+    const fs::path folder = entry.path().parent_path();
+    if (folder.parent_path().filename() != "submissions") continue;
+    const std::string problem = folder.parent_path().parent_path().filename();
+    const Finished run = server.Juiz({"test", problem, "--source", entry.path(), "--json"});
+    EXPECT_EQ(JsonReport(run).summary["verdict"],
+              folder.filename() == "accepted" ? "VERDICT_ACCEPTED" : "VERDICT_WRONG_ANSWER")
+        << entry.path() << run.out << run.err;
+    ++judged;
+  }
+  EXPECT_GE(judged, 14);
+}
+
+TEST_F(Source, ThePluginAnswersAndValidatesForIt) {
+  const std::string tests =
+      WriteTests({{"4 2\n", ""}, {"10 3\n", ""}, {"4 9\n", "8"}, {"4 9\n", ""}});
+  const Finished run =
+      RunJuiz({"test", "bits", tests, "--source", Write("a.c", kPrintsEight), "--json"});
+  const JsonReport report(run);
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(report.verdicts,
+              ElementsAre("ACCEPTED", "WRONG_ANSWER", "INVALID_INPUT", "INVALID_INPUT"));
+  EXPECT_EQ(report.results[1]["difference"]["expected"], "504");
+  EXPECT_GT(report.results[0]["cpuSeconds"], 0);
+  EXPECT_NE(report.results[0]["memoryBytes"], "0");
+}
+
+TEST_F(Source, CanStopAtTheFirstFailure) {
+  const std::string tests = WriteTests({{"4 2", "8"}, {"10 3", "504"}, {"4 2", "8"}, {"1 1", "1"}});
+  const JsonReport report(RunJuiz({"test", "bits", tests, "--source", Write("a.c", kPrintsEight),
+                                   "--stop-on-failure", "--json"}));
+  EXPECT_THAT(report.verdicts, ElementsAre("ACCEPTED", "WRONG_ANSWER", "SKIPPED", "SKIPPED"));
+}
+
+TEST_F(Source, WindowsFilesGiveTheSameVerdict) {
+  const std::string mark = "\xEF\xBB\xBF";
+  const std::string source =
+      Write("meu programa.py",
+            mark + "import sys\r\nprint(8 * (sys.stdin.buffer.read() == b'4 2\\n'))\r\n");
+  const std::string tests = WriteTests({{mark + "4 2\r\n", mark + "8\r\n"}});
+  const Finished run = RunJuiz({"test", "bits", tests, "--source", source});
+  EXPECT_EQ(run.status, 0) << run.out << run.err;
+}
+
+TEST_F(Source, ACompileErrorShowsTheLogAndRunsNothing) {
+  const std::vector<std::string> command = {"test", "bits", "--source",
+                                            Write("a.c", "int main(void) { return oops; }\n")};
+  const Finished run = RunJuiz(command);
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.out, HasSubstr("oops"));
+  EXPECT_THAT(run.out, testing::EndsWith("score 0 of 100: compile error\n"));
+}
+
+TEST_F(Source, SeesNeitherTestsNorTheServersFilesOrEnvironment) {
+  const TestServer server({"--data", SharedDataFolder()}, {"env", "SECRET=1"});
+  const std::string tests = WriteTests({{"4 2", "8"}});
+  const fs::path answer = InstallRoot() / "lib/juiz/plugins/bits/data/sample/1.ans";
+  ASSERT_TRUE(fs::exists(answer));
+  const std::string source = Write(
+      "a.py",
+      "import os\npaths = " + nlohmann::json{tests, answer, SharedDataFolder() / "spool"}.dump() +
+          "\nprint(*filter(os.path.exists, paths), os.environ.get('SECRET', 8))\n");
+  const Finished run = server.Juiz({"test", "bits", tests, "--source", source});
+  EXPECT_EQ(run.status, 0) << run.out << run.err;
+}
+
+TEST_F(Source, IsRefusedWhereItCannotBeConfined) {
+  const TestServer server({}, WithoutNamespaces());
+  const Finished run = server.Juiz({"test", "bits", "--source", Write("a.c", kPrintsEight)});
+  EXPECT_EQ(run.status, 3);
+  EXPECT_THAT(run.err, HasSubstr("namespaces"));
+  const Finished doctor = server.Juiz({"doctor"});
+  EXPECT_EQ(doctor.status, 1);
+  EXPECT_THAT(doctor.out, HasSubstr("failure"));
+}
+
+TEST_F(Source, DoctorListsWhatIsEnforcedAndTheLanguages) {
+  const Finished run = RunJuiz({"doctor"});
+  EXPECT_EQ(run.status, 0) << run.err;
+  EXPECT_THAT(run.out, HasSubstr("memory"));
+  EXPECT_THAT(run.out, testing::ContainsRegex("\nok +cpp +\\.cpp"));
+}
+
+}  // namespace
+}  // namespace juiz

@@ -1,0 +1,2 @@
+juiz_add_test(judge_test SOURCES compare_test.cc evaluation_test.cc solvers_test.cc
+  DEPS juiz_judge NEEDS juiz_problems)
