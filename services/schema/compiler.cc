@@ -96,6 +96,22 @@ bool MayHold(const Field& field, char stop) {
          });
 }
 
+std::optional<Stencil> MakeStencil(const Line& line) {
+  if (line.each == nullptr || line.each->kind != Field::Kind::kInteger) return std::nullopt;
+  Stencil stencil;
+  for (const Item& item : line.items) {
+    if (!item.glued && &item != &line.items.front()) stencil.Add(" ");
+    if (item.kind == Item::Kind::kLiteral) {
+      stencil.Add(item.literal);
+    } else {
+      stencil.Add(item.kind == Item::Kind::kIndex ? Stencil::Hole::kPosition
+                                                  : Stencil::Hole::kValue);
+    }
+  }
+  stencil.Add("\n");
+  return stencil.room() <= kMaxFixedText ? std::optional(stencil) : std::nullopt;
+}
+
 class Compiler {
  public:
   explicit Compiler(Plan& plan) : plan_(plan), rules_(plan) {}
@@ -176,6 +192,7 @@ class Compiler {
       if (item.glued) JUIZ_RETURN_IF_ERROR(Glue(record, line.items[i - 1], item));
       place.may_start_line = place.may_start_line && MayBeEmpty(item);
     }
+    line.stencil = MakeStencil(line);
     record.lines.push_back(std::move(line));
     return absl::OkStatus();
   }

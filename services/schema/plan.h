@@ -17,6 +17,7 @@
 #include "absl/numeric/int128.h"
 #include "absl/types/span.h"
 #include "services/schema/expression.h"
+#include "services/schema/stencil.h"
 
 namespace google::protobuf {
 class Descriptor;
@@ -126,7 +127,8 @@ struct Item {
 
 struct Line {
   std::vector<Item> items;
-  const Field* each = nullptr;  // The list for whose items the line repeats.
+  const Field* each = nullptr;     // The list for whose items the line repeats.
+  std::optional<Stencil> stencil;  // Prints the same as `items`, faster.
 };
 
 struct Record {

@@ -7,7 +7,6 @@
 #include <charconv>
 #include <cmath>
 #include <cstring>
-#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "services/base/text.h"
@@ -94,6 +93,7 @@ inline bool Printer::Next(const Field& field, wire::Value& value) {
 bool Printer::PrintRecord(const Record& record, absl::string_view bytes) {
   if (!Scan(record, bytes)) return false;
   return std::ranges::all_of(record.lines, [&](const Line& line) {
+    if (line.stencil) return PrintList(*line.each, [&] { return PrintStencil(line); });
     const auto print_line = [&] { return PrintLine(record, line); };
     return line.each == nullptr ? print_line() : PrintList(*line.each, print_line);
   });
@@ -131,6 +131,18 @@ bool Printer::PrintLine(const Record& record, const Line& line) {
   }
   const bool ended_by_last = last != nullptr && last->record && !last->record->is_inline;
   if (!record.is_inline && !ended_by_last) EndLine();
+  return true;
+}
+
+// Called for each line of a large output, so all that it calls is inlined.
+[[gnu::flatten]] bool Printer::PrintStencil(const Line& line) {
+  wire::Value value;
+  if (!Next(*line.each, value)) return false;
+  Reserve(line.stencil->room());
+  Decode(*line.each, value.bits, [&](auto integer) {
+    next_ = line.stencil->Fill(next_, walk_.index(*line.each) + 1, integer);
+  });
+  ++token_count_;
   return true;
 }
 
@@ -204,15 +216,7 @@ bool Printer::PrintValue(const Field& field, char stop) {
   if (!Next(field, value)) return false;
   switch (field.kind) {
     case Field::Kind::kInteger:
-      if (field.is_signed) {
-        const auto integer = static_cast<int64_t>(
-            field.zigzag ? value.bits >> 1 ^ (0 - (value.bits & 1)) : value.bits);
-        if (field.slot >= 0) walk_.SetValue(field, integer);
-        PutInteger(integer);
-      } else {
-        if (field.slot >= 0) walk_.SetValue(field, value.bits);
-        PutInteger(value.bits);
-      }
+      Decode(field, value.bits, [&](auto integer) { PutInteger(integer); });
       return true;
     case Field::Kind::kDecimal:
       return PrintDecimal(field, std::bit_cast<double>(value.bits));
@@ -231,6 +235,19 @@ bool Printer::PrintValue(const Field& field, char stop) {
       return PrintRecord(*field.record, value.bytes);
   }
   return true;
+}
+
+template <typename PrintNumber>
+void Printer::Decode(const Field& field, uint64_t bits, PrintNumber print) {
+  const auto pass = [&](auto integer) {
+    if (field.slot >= 0) walk_.SetValue(field, integer);
+    print(integer);
+  };
+  if (field.is_signed) {
+    pass(static_cast<int64_t>(field.zigzag ? bits >> 1 ^ (0 - (bits & 1)) : bits));
+  } else {
+    pass(bits);
+  }
 }
 
 bool Printer::PrintDecimal(const Field& field, double value) {
@@ -282,12 +299,7 @@ bool Printer::Fail(absl::string_view message) {
 
 template <typename Integer>
 void Printer::PutInteger(Integer value) {
-  constexpr size_t kMaxDigits = 20;
-  char* start = BeginToken(kMaxDigits);
-  // Most numbers fit 32 bits, where division is quicker.
-  next_ = std::in_range<uint32_t>(value)
-              ? std::to_chars(start, start + kMaxDigits, static_cast<uint32_t>(value)).ptr
-              : std::to_chars(start, start + kMaxDigits, value).ptr;
+  next_ = WriteInteger(BeginToken(kMaxIntegerText), value);
 }
 
 inline void Printer::Put(absl::string_view token) {

@@ -38,11 +38,15 @@ class Printer {
   bool Next(const Field& field, wire::Value& value);
   bool PrintRecord(const Record& record, absl::string_view bytes);
   bool PrintLine(const Record& record, const Line& line);
+  bool PrintStencil(const Line& line);
   bool PrintExtent(const Item& item);
   bool PrintChoice(const Item& item, const Field*& chosen);
   template <typename PrintOne>
   bool PrintList(const Field& list, PrintOne print_one);
   bool PrintValue(const Field& field, char stop = ' ');
+  // Notes the integer that `bits` stand for, and gives it to `print` as signed or unsigned.
+  template <typename PrintNumber>
+  void Decode(const Field& field, uint64_t bits, PrintNumber print);
   bool PrintDecimal(const Field& field, double value);
   bool PrintWord(const Field& field, absl::string_view word, char stop);
   bool Fail(absl::string_view message);

@@ -104,6 +104,12 @@ TEST(Printer, WritesPastItsBufferAndStopsAtTheSinksError) {
   const std::string wire = Must(ParseText(schema->input(), text));
   EXPECT_TRUE(Must(PrintWire(schema->input(), wire)) == text);
 
+  const auto numbered = LoadExample("FixedWords");
+  std::string lines;
+  for (int i = 1; i <= 30'000; ++i) absl::StrAppend(&lines, "Case #", i, ": ", -7 * i, "\n");
+  EXPECT_TRUE(Must(PrintWire(numbered->output(), Must(ParseText(numbered->input(), lines)))) ==
+              lines);
+
   struct FullSink : ByteSink {
     absl::Status Write(absl::string_view /*bytes*/) override {
       ++writes;
