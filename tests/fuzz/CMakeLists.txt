@@ -1,0 +1,16 @@
+# libFuzzer needs Clang and instrumented libraries, so only scripts/fuzz builds these.
+if(NOT JUIZ_SANITIZE MATCHES "fuzzer")
+  return()
+endif()
+
+juiz_add_library(juiz_fuzz_oracles SOURCES oracles.cc DEPS juiz_test_schemas)
+juiz_add_program(write_seeds DIRECTORY "${JUIZ_TEST_BIN_DIR}" SOURCES write_seeds.cc
+  DEPS juiz_fuzz_oracles)
+add_custom_target(fuzzers DEPENDS write_seeds)
+
+foreach(name expression layout parser printer)
+  juiz_add_program(${name}_fuzzer DIRECTORY "${JUIZ_TEST_BIN_DIR}" SOURCES ${name}_fuzzer.cc
+    DEPS juiz_fuzz_oracles)
+  target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers ${name}_fuzzer)
+endforeach()

@@ -1,0 +1,40 @@
+// write_seeds FOLDER: writes the inputs that each fuzzer starts from, into FOLDER/<fuzzer>.
+
+#include "absl/strings/str_cat.h"
+#include "services/base/files.h"
+#include "tests/fuzz/oracles.h"
+#include "tests/schema/schemas.h"
+#include "tests/support/support.h"
+
+namespace juiz::schema {
+namespace {
+
+void WriteSeeds(const std::filesystem::path& folder) {
+  int count = 0;
+  const auto write = [&](const char* fuzzer, const std::string& bytes) {
+    Must(WriteFile(folder / fuzzer / absl::StrCat("seed-", count++), bytes));
+  };
+  for (size_t i = 0; i < Examples().size(); ++i) {
+    const std::string choice(1, static_cast<char>(i));
+    write("parser", choice + Examples()[i].text);
+    write("printer", choice + Must(ParseText(ExampleSchema(i).input(), Examples()[i].text)));
+  }
+  for (const char* text : {"min(n, 1e9) - max(#a.b, -0.5) * abs(c) % 2 ^ floor(d / 3)",
+                           "sum(#a.b) <= 10 && !(a == b) || sum(c) != 1 + (d > 2)"}) {
+    write("expression", text);
+  }
+  for (const char* text :
+       {"#q #q.v;q|v|2 1\n3\n4\n", "#g #g[];g[];n u||1 2\nab\n5 0 1\n",
+        "#q q... p|n'-'w|1 2-a 3-b\n", "'T'@':' q[]|#w w x;#v;v;|T1: 1 a 0.5\n1\n-7\n",
+        "#v #u;v u;p|n;g[]|0 1\n1\n2\na\n"}) {
+    write("layout", text);
+  }
+}
+
+}  // namespace
+}  // namespace juiz::schema
+
+int main(int argc, char** argv) {
+  if (argc != 2) return 2;
+  juiz::schema::WriteSeeds(argv[1]);
+}
