@@ -1,0 +1,167 @@
+"""The server as other people's clients see it."""
+
+import base64
+import json
+import os
+import re
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+import grpc
+from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
+
+ROOT = Path(__file__).resolve().parents[2]
+BITS = "juiz.problems.bits.v1.BitsService"
+
+
+def setUpModule():
+    global address
+    folder = tempfile.TemporaryDirectory()
+    unittest.addModuleCleanup(folder.cleanup)
+    server = subprocess.Popen(
+        [ROOT / "build/bin/juizd", "--listen", "127.0.0.1:0", "--data", folder.name],
+        stderr=subprocess.PIPE,
+        text=True,
+    )
+    unittest.addModuleCleanup(server.communicate)
+    unittest.addModuleCleanup(server.terminate)
+    found = (re.search(r"listening on (\S+)", line) for line in server.stderr)
+    address = next(filter(None, found))[1]
+
+
+def grpcurl(*arguments, data=None):
+    sent = [] if data is None else ["-d", json.dumps(data)]
+    command = [os.environ["GRPCURL"], "-plaintext", *sent, address, *arguments]
+    return subprocess.run(command, capture_output=True, text=True, check=False, timeout=60)
+
+
+class Grpcurl(unittest.TestCase):
+    def test_lists_and_describes_every_service(self):
+        services = grpcurl("list").stdout.split()
+        self.assertIn(BITS, services)
+        self.assertIn("juiz.v1.JudgeService", services)
+        self.assertEqual(len(services), 12)
+        for service in services:
+            self.assertIn("rpc ", grpcurl("describe", service).stdout)
+
+    def test_calls_bits_with_plain_json(self):
+        reply = grpcurl(f"{BITS}/Solve", data={"n": 10, "k": 3})
+        self.assertEqual(json.loads(reply.stdout), {"count": 504})
+
+    def test_a_typed_input_is_held_to_the_rules(self):
+        reply = grpcurl(f"{BITS}/Solve", data={"n": 4, "k": 6})
+        self.assertIn("InvalidArgument", reply.stderr)
+        self.assertIn("k is 6, at most 5 (n + 1)", reply.stderr)
+
+    def test_solves_text(self):
+        request = {"problem": "bits", "input": base64.b64encode(b"4 2\n").decode()}
+        reply = json.loads(grpcurl("juiz.v1.JudgeService/Solve", data=request).stdout)
+        self.assertEqual(base64.b64decode(reply["output"]), b"8\n")
+
+    def test_health(self):
+        for service in ["", "juiz.v1.JudgeService"]:
+            reply = grpcurl("grpc.health.v1.Health/Check", data={"service": service})
+            self.assertEqual(json.loads(reply.stdout), {"status": "SERVING"})
+
+
+class Grpcio(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.channel = grpc.insecure_channel(address)
+        cls.addClassCleanup(cls.channel.close)
+        cls.pool = descriptor_pool.DescriptorPool()
+        with tempfile.NamedTemporaryFile() as compiled:
+            subprocess.run(
+                ["protoc", "-Iproto", "-I/usr/share/grpc-proto", "--include_imports"]
+                + [f"-o{compiled.name}", "juiz/v1/judge.proto"]
+                + ["grpc/reflection/v1alpha/reflection.proto"],
+                cwd=ROOT,
+                check=True,
+            )
+            cls.learn(compiled.read())
+
+    @classmethod
+    def learn(cls, descriptors):
+        for file in descriptor_pb2.FileDescriptorSet.FromString(descriptors).file:
+            cls.pool.Add(file)
+
+    def call(self, service, name, requests):
+        """Gives the responses to the requests, which are dicts."""
+        method = self.pool.FindServiceByName(service).methods_by_name[name]
+        factory = message_factory.MessageFactory(self.pool)
+        request_type = factory.GetPrototype(method.input_type)
+        return self.channel.stream_stream(
+            f"/{service}/{name}",
+            lambda fields: request_type(**fields).SerializeToString(),
+            factory.GetPrototype(method.output_type).FromString,
+        )(iter(requests), timeout=60)
+
+    def test_evaluates_batches_and_chunks_in_order(self):
+        small = [
+            {"name": b"\xe7", "input": b"4 2\n", "answer": b"8\n"},
+            {"name": b"wrong", "input": b"4 2\n", "answer": b"9\n"},
+        ]
+        started, *batches, last = self.call(
+            "juiz.v1.JudgeService",
+            "Evaluate",
+            [
+                {"start": {"problem": "bits", "solver": "table"}},
+                {"batch": {"tests": small}},
+                {"chunk": {"test": {"name": b"split", "input": b"1", "answer": b"50"}}},
+                {"chunk": {"test": {"input": b"0 3", "answer": b"4"}, "last": True}},
+            ],
+        )
+        results = [result for response in batches for result in response.batch.results]
+        verdicts = self.pool.FindEnumTypeByName("juiz.v1.Verdict").values_by_number
+        self.assertEqual(started.started.solver, "table")
+        self.assertEqual(
+            [(result.name, verdicts[result.verdict].name) for result in results],
+            [
+                (b"\xe7", "VERDICT_ACCEPTED"),
+                (b"wrong", "VERDICT_WRONG_ANSWER"),
+                (b"split", "VERDICT_ACCEPTED"),
+            ],
+        )
+        self.assertEqual((last.summary.passed, last.summary.total), (2, 3))
+
+    def test_the_largest_answer_fits_default_message_sizes(self):
+        game = b"1\n1000000 0 1\n6\n"
+        replies = self.call(
+            "juiz.v1.JudgeService", "Solve", [{"problem": "sobe-desce", "input": game}]
+        )
+        lines = b"".join(reply.output for reply in replies).splitlines()
+        self.assertEqual(len(lines), 1_000_000)
+        self.assertEqual(lines[0], b"Position of player 1 is 7.")
+        self.assertEqual(lines[-1], b"Position of player 1000000 is 1.")
+
+    def test_calls_a_typed_service_from_its_descriptors(self):
+        (reply,) = self.call("juiz.v1.ProblemService", "GetProblem", [{"id": "pulosapo"}])
+        self.learn(reply.problem.descriptors)
+        frogs = [{"start": 3, "jump": 2}, {"start": 4, "jump": 4}]
+        (output,) = self.call(reply.problem.service, "Solve", [{"stones": 5, "frogs": frogs}])
+        self.assertEqual(list(output.reached), [True, False, True, True, True])
+
+    def test_the_older_reflection_sees_loaded_types(self):
+        found, missing = self.call(
+            "grpc.reflection.v1alpha.ServerReflection",
+            "ServerReflectionInfo",
+            [{"file_containing_symbol": BITS}, {"file_containing_symbol": "no.Such"}],
+        )
+        first = found.file_descriptor_response.file_descriptor_proto[0]
+        self.assertEqual(
+            descriptor_pb2.FileDescriptorProto.FromString(first).name,
+            "juiz/problems/bits/v1/bits.proto",
+        )
+        self.assertEqual(missing.error_response.error_code, grpc.StatusCode.NOT_FOUND.value[0])
+
+    def test_a_message_past_the_limit_is_refused(self):
+        request = {"problem": "bits", "input": b" " * (17 << 20)}
+        with self.assertRaises(grpc.RpcError) as refusal:
+            list(self.call("juiz.v1.JudgeService", "Solve", [request]))
+        self.assertEqual(refusal.exception.code(), grpc.StatusCode.RESOURCE_EXHAUSTED)
+
+
+if __name__ == "__main__":
+    unittest.main()
