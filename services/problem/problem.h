@@ -6,11 +6,16 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "juiz/v1/result.pb.h"
 #include "services/blob/content.h"
+#include "services/problem/code.h"
+#include "services/problem/group.h"
 #include "services/problem/limits.h"
 
 namespace juiz {
@@ -21,12 +26,64 @@ struct Recipe {
   uint64_t seed = 0;
 };
 
+// What may differ from one test to the next. Tests share it.
+struct TestSettings {
+  // Used when the problem has no checker.
+  Comparison comparison;
+  // For the checker or the interactor.
+  std::vector<std::string> checker_arguments;
+  // By a validator's name; under "", for those that are not named.
+  std::map<std::string, std::vector<std::string>> validator_arguments;
+};
+
 struct Test {
   std::string name;
   std::string group;
-  Content input;  // Empty if there is a recipe.
+  Content input;  // Empty if there is a recipe, or while it is among the problem's chores.
   std::optional<Content> answer;
   std::optional<Recipe> recipe;
+  // Null means the problem's.
+  std::shared_ptr<const TestSettings> settings;
+};
+
+// A solution that the jury wrote, and what the package says of it.
+struct JurySubmission {
+  Code code;
+  // As the package has it: "accepted", "time-limit-exceeded-or-accepted".
+  std::string label;
+  // If set, `permitted` and `required` speak of every test, none skipped. Otherwise `permitted`
+  // speaks of the submission's one verdict.
+  bool over_all_tests = false;
+  std::set<v1::Verdict> permitted;
+  // If not empty, some test must have one of these.
+  std::set<v1::Verdict> required;
+  // Whether it must earn the full score, or must not.
+  std::optional<bool> full_score;
+};
+
+// What must be run before a problem can judge. Importers only read, so they list it here.
+struct Chores {
+  struct Generation {
+    size_t test;
+    size_t generator;
+    std::vector<std::string> arguments;
+    // The file that it writes, or empty for its standard output.
+    std::string file;
+  };
+  // The time limit is the slowest accepted submission's time, times `multiplier`, rounded up to a
+  // multiple of `step`.
+  struct Timing {
+    double multiplier;
+    absl::Duration step;
+  };
+
+  std::vector<Code> generators;
+  std::vector<Generation> generations;
+  // Its outputs are the answers of the tests that have none.
+  std::optional<Code> main_solution;
+  std::optional<Timing> timing;
+  // BOCA's scripts that print limits, by the id of a language.
+  std::map<std::string, Code> limit_scripts;
 };
 
 // A group earns its points when all its tests are accepted.
@@ -45,10 +102,39 @@ struct PluginReference {
 struct Problem {
   std::string id;
   std::string title;
+  // For a person: "ICPC 2025-09", "bare tests".
+  std::string format;
   std::string statement;
+  // What was passed over, such as a validator in a language that is not run.
+  std::vector<std::string> notices;
+
   Limits limits;
-  Scoring scoring;
+  // Where they differ, by the id of a language.
+  std::map<std::string, Limits> language_limits;
+  // The files that a solution reads and writes; empty for standard input and output.
+  std::string input_file;
+  std::string output_file;
+  // Jury code that is compiled with a submission, by the id of a language; under "", for any other.
+  // A file replaces the submission's of the same name.
+  std::map<std::string, std::vector<CodeFile>> included;
+
+  TestSettings settings;
+  std::optional<JuryProgram> checker;
+  // With no checker beside it, its word is final.
+  std::optional<JuryProgram> interactor;
+  // Whether an ICPC checker or interactor writes a score.
+  bool checker_scores = false;
+  std::vector<JuryProgram> validators;
+
+  // Each runs once, in this order.
   std::vector<Test> tests;
+  // The first is the root, whose verdict and score are the solution's.
+  std::vector<Group> groups;
+  Scoring scoring;
+
+  std::vector<JurySubmission> submissions;
+  Chores chores;
+  // Its library is empty if the problem has no plugin.
   PluginReference plugin;
 };
 

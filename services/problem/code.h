@@ -1,0 +1,57 @@
+// The programs that a package holds, and how the judge is to call them.
+
+#ifndef JUIZ_SERVICES_PROBLEM_CODE_H_
+#define JUIZ_SERVICES_PROBLEM_CODE_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "services/blob/content.h"
+
+namespace juiz {
+
+struct CodeFile {
+  // Relative to the program's own folder.
+  std::string name;
+  Content content;
+};
+
+struct Code {
+  // Its path in the package, for messages.
+  std::string name;
+  // A language's id. Empty means the one that the first file's extension stands for.
+  std::string language;
+  // The first is the main one; the others are headers and further sources.
+  std::vector<CodeFile> files;
+};
+
+// A comparison that the judge makes itself.
+struct Comparison {
+  enum class Kind {
+    kLines,   // Tokens, line by line.
+    kTokens,  // Tokens, wherever the lines break.
+    kExact,   // Bytes; a difference in spacing or case alone is a presentation error.
+  };
+
+  Kind kind = Kind::kLines;
+  bool ignore_case = false;
+  bool strict_spacing = false;
+  std::optional<double> absolute_tolerance;
+  std::optional<double> relative_tolerance;
+
+  bool operator==(const Comparison&) const = default;
+};
+
+// Whose rules a checker, an interactor or a validator follows for its arguments and its exit
+// status.
+enum class Convention { kIcpc, kTestlib, kBoca, kCms };
+
+struct JuryProgram {
+  Code code;
+  Convention convention = Convention::kIcpc;
+};
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_PROBLEM_CODE_H_

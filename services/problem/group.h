@@ -1,0 +1,56 @@
+// How the results of a problem's own tests become a verdict and a score.
+
+#ifndef JUIZ_SERVICES_PROBLEM_GROUP_H_
+#define JUIZ_SERVICES_PROBLEM_GROUP_H_
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace juiz {
+
+struct Member {
+  // Exactly one is set: an index into the problem's tests, or into its groups. A test may be a
+  // member of several groups.
+  std::optional<size_t> test;
+  std::optional<size_t> group;
+  // What a test earns when it is accepted, times the checker's fraction if it gives one. A checker
+  // that gives points overrides it.
+  double points = 0;
+  double points_if_failed = 0;
+  // If false, it is judged and shown but has no say in this group's verdict or score.
+  bool counts = true;
+};
+
+struct Group {
+  enum class Aggregation {
+    kSum,
+    kMin,
+    kMax,
+    kAverage,
+    kAllOrNothing,  // `max_score` if every member is accepted, else 0.
+  };
+  enum class VerdictRule {
+    kFirstFailure,
+    kWorstFailure,  // Runtime error, then memory, time and output limits, then wrong answer.
+    kAlwaysAccept,
+  };
+
+  std::string name;
+  // In the order in which they are judged.
+  std::vector<Member> members;
+  Aggregation aggregation = Aggregation::kAllOrNothing;
+  double max_score = 0;
+  VerdictRule verdict_rule = VerdictRule::kFirstFailure;
+  // Its verdict is accepted if that of any member is.
+  bool accept_if_any = false;
+  // Its members after the first that fails are skipped.
+  bool stop_on_failure = false;
+  // Earlier groups. Unless all are accepted, this one is skipped and earns nothing.
+  std::vector<size_t> dependencies;
+};
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_PROBLEM_GROUP_H_
