@@ -1,9 +1,12 @@
 #include "services/judge/compare.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "services/base/status.h"
 #include "services/blob/text_reader.h"
 
@@ -13,6 +16,8 @@ namespace {
 constexpr int kEnd = -1;
 // How much of a long line is shown on each side of a difference.
 constexpr int64_t kContext = 60;
+// Tokens are read in parts of this size. One that fills a part is not taken for a number.
+constexpr size_t kTokenPart = 4096;
 
 bool IsSpace(int c) { return c != kEnd && absl::ascii_isspace(c); }
 bool InToken(int c) { return c != kEnd && !absl::ascii_isspace(c); }
@@ -35,6 +40,16 @@ class Cursor {
   }
   void SkipSpace() {
     while (IsSpace(Peek())) Skip(1);
+  }
+  // The next part of the token at hand, in `part`.
+  void ReadToken(std::string& part) {
+    part.clear();
+    while (part.size() < kTokenPart && InToken(Peek())) {
+      const absl::string_view piece = piece_.substr(0, kTokenPart - part.size());
+      const auto* end = std::ranges::find_if(piece, absl::ascii_isspace);
+      part.append(piece.begin(), end);
+      Skip(end - piece.begin());
+    }
   }
 
  private:
@@ -61,8 +76,8 @@ bool SkipCommon(Cursor& a, Cursor& b) {
   }
 }
 
-// If they do not match, leaves the cursors where they part.
-bool Match(Cursor& a, Cursor& b) {
+// If they do not match, each of these leaves the cursors where they part.
+bool MatchLines(Cursor& a, Cursor& b) {
   while (true) {
     const bool in_token = SkipCommon(a, b);
     if (in_token && (InToken(a.Peek()) || InToken(b.Peek()))) return false;
@@ -75,6 +90,125 @@ bool Match(Cursor& a, Cursor& b) {
     }
     if (a.Peek() != b.Peek()) return false;
   }
+}
+
+bool MatchBytes(Cursor& a, Cursor& b) {
+  SkipCommon(a, b);
+  return a.Peek() == b.Peek();
+}
+
+// Sees only the lines that are not blank, with no spaces and no case, as `diff -iwB` does.
+bool MatchLoosely(Cursor& a, Cursor& b) {
+  for (a.SkipSpace(), b.SkipSpace(); a.Peek() != kEnd || b.Peek() != kEnd;) {
+    if (InToken(a.Peek()) != InToken(b.Peek())) return false;
+    if (InToken(a.Peek())) {
+      if (absl::ascii_tolower(a.Peek()) != absl::ascii_tolower(b.Peek())) return false;
+      a.Skip(1);
+      b.Skip(1);
+      a.SkipSpaceInLine();
+      b.SkipSpaceInLine();
+    } else {
+      a.SkipSpace();
+      b.SkipSpace();
+    }
+  }
+  return true;
+}
+
+class TokenMatcher {
+ public:
+  TokenMatcher(const Comparison& rules, Cursor& answer, Cursor& output)
+      : rules_(rules), answer_(answer), output_(output) {}
+
+  bool Match() {
+    while (true) {
+      SkipCommonTokens();
+      if (!MatchSpace()) return false;
+      if (answer_.Peek() == kEnd || output_.Peek() == kEnd) return answer_.Peek() == output_.Peek();
+      if (!MatchToken()) return false;
+    }
+  }
+
+ private:
+  void SkipCommonTokens() {
+    const absl::string_view x = answer_.Piece();
+    const absl::string_view y = output_.Piece();
+    size_t same = std::ranges::mismatch(x, y).in1 - x.begin();
+    while (same > 0 && !absl::ascii_isspace(x[same - 1])) --same;
+    Skip(same);
+  }
+
+  // Up to the next token of each, or its end.
+  bool MatchSpace() {
+    if (rules_.strict_spacing) {
+      while (IsSpace(answer_.Peek()) && answer_.Peek() == output_.Peek()) Skip(1);
+      return !IsSpace(answer_.Peek()) && !IsSpace(output_.Peek());
+    }
+    while (rules_.kind == Comparison::Kind::kLines) {
+      answer_.SkipSpaceInLine();
+      output_.SkipSpaceInLine();
+      if (answer_.Peek() == kEnd || output_.Peek() == kEnd) break;
+      if (answer_.Peek() != '\n' || output_.Peek() != '\n') {
+        return InToken(answer_.Peek()) && InToken(output_.Peek());
+      }
+      Skip(1);
+    }
+    answer_.SkipSpace();
+    output_.SkipSpace();
+    return true;
+  }
+
+  bool MatchToken() {
+    for (bool first = true;; first = false) {
+      answer_.ReadToken(expected_);
+      output_.ReadToken(actual_);
+      const bool last = expected_.size() < kTokenPart && actual_.size() < kTokenPart;
+      if (rules_.ignore_case ? !absl::EqualsIgnoreCase(expected_, actual_) : expected_ != actual_) {
+        return first && last && WithinTolerance();
+      }
+      if (last) return true;
+    }
+  }
+
+  bool WithinTolerance() const {
+    double expected = 0;
+    double actual = 0;
+    if (!absl::SimpleAtod(expected_, &expected) || !absl::SimpleAtod(actual_, &actual) ||
+        !std::isfinite(expected) || !std::isfinite(actual)) {
+      return false;
+    }
+    const double error = std::abs(expected - actual);
+    return (rules_.absolute_tolerance && error <= *rules_.absolute_tolerance) ||
+           (rules_.relative_tolerance && error <= *rules_.relative_tolerance * std::abs(expected));
+  }
+
+  void Skip(size_t size) {
+    answer_.Skip(size);
+    output_.Skip(size);
+  }
+
+  const Comparison& rules_;
+  Cursor& answer_;
+  Cursor& output_;
+  std::string expected_;
+  std::string actual_;
+};
+
+bool Match(const Comparison& rules, Cursor& answer, Cursor& output) {
+  if (rules.kind == Comparison::Kind::kExact) return MatchBytes(answer, output);
+  if (rules == Comparison()) return MatchLines(answer, output);
+  return TokenMatcher(rules, answer, output).Match();
+}
+
+absl::StatusOr<v1::Verdict> VerdictOfInexact(const Content& answer, const Content& output) {
+  TextReader answer_text(answer);
+  ContentReader output_text(output);
+  Cursor in_answer(answer_text);
+  Cursor in_output(output_text);
+  const bool matched = MatchLoosely(in_answer, in_output);
+  JUIZ_RETURN_IF_ERROR(answer_text.status());
+  JUIZ_RETURN_IF_ERROR(output_text.status());
+  return matched ? v1::VERDICT_PRESENTATION_ERROR : v1::VERDICT_WRONG_ANSWER;
 }
 
 struct Excerpt {
@@ -112,13 +246,13 @@ Excerpt Quote(ByteSource& source, int64_t offset) {
 
 }  // namespace
 
-absl::StatusOr<std::optional<v1::Difference>> CompareLines(const Content& answer,
-                                                           const Content& output) {
+absl::StatusOr<std::optional<Mismatch>> Compare(const Comparison& comparison, const Content& answer,
+                                                const Content& output) {
   TextReader answer_text(answer);
   ContentReader output_text(output);
   Cursor in_answer(answer_text);
   Cursor in_output(output_text);
-  const bool matched = Match(in_answer, in_output);
+  const bool matched = Match(comparison, in_answer, in_output);
   JUIZ_RETURN_IF_ERROR(answer_text.status());
   JUIZ_RETURN_IF_ERROR(output_text.status());
   if (matched) return std::nullopt;
@@ -127,11 +261,33 @@ absl::StatusOr<std::optional<v1::Difference>> CompareLines(const Content& answer
   ContentReader output_again(output);
   const Excerpt expected = Quote(answer_again, in_answer.offset());
   const Excerpt actual = Quote(output_again, in_output.offset());
-  v1::Difference difference;
-  difference.set_line(std::max(expected.line, actual.line));
-  if (expected.text && expected.line == difference.line()) difference.set_expected(*expected.text);
+  // Where line breaks do not count, the two may part on lines of different numbers.
+  const bool in_step = comparison.kind != Comparison::Kind::kTokens;
+  Mismatch mismatch{v1::VERDICT_WRONG_ANSWER};
+  v1::Difference& difference = mismatch.difference;
+  difference.set_line(in_step ? std::max(expected.line, actual.line) : actual.line);
+  if (expected.text && (!in_step || expected.line == difference.line())) {
+    difference.set_expected(*expected.text);
+  }
   if (actual.text && actual.line == difference.line()) difference.set_actual(*actual.text);
-  return difference;
+  if (comparison.kind == Comparison::Kind::kExact) {
+    JUIZ_ASSIGN_OR_RETURN(mismatch.verdict, VerdictOfInexact(answer, output));
+  }
+  return mismatch;
+}
+
+std::string Describe(const Comparison& comparison) {
+  if (comparison.kind == Comparison::Kind::kExact) return "exact";
+  std::string words =
+      comparison.kind == Comparison::Kind::kLines ? "tokens line by line" : "tokens";
+  if (comparison.ignore_case) words += ", ignoring case";
+  if (comparison.strict_spacing) words += ", with exact spacing";
+  const auto& absolute = comparison.absolute_tolerance;
+  const auto& relative = comparison.relative_tolerance;
+  if (absolute || relative) words += ", numbers within ";
+  if (absolute) absl::StrAppend(&words, *absolute, " absolute", relative ? " or " : "");
+  if (relative) absl::StrAppend(&words, *relative, " relative");
+  return words;
 }
 
 }  // namespace juiz

@@ -23,6 +23,15 @@ int64_t SizeOf(const Test& test) {
          (test.answer ? test.answer->size() : 0);
 }
 
+void MarkSkipped(v1::TestResult& result) {
+  v1::TestResult skipped;
+  skipped.set_index(result.index());
+  skipped.set_name(result.name());
+  skipped.set_group(result.group());
+  skipped.set_verdict(v1::VERDICT_SKIPPED);
+  result = std::move(skipped);
+}
+
 }  // namespace
 
 Evaluation::Evaluation(Scheduler& scheduler, Options options)
@@ -107,6 +116,21 @@ void Evaluation::Dispatch() {
   for (; jobs_ < wanted; ++jobs_) scheduler_.Post([self = shared_from_this()] { self->RunSome(); });
 }
 
+bool Evaluation::Skips(int64_t test) const {
+  return test > last_to_run_ || (options_.groups && !options_.groups->Needs(test));
+}
+
+size_t Evaluation::ShareOf(int64_t first, size_t count) const {
+  if (Skips(first)) {
+    size_t skipped = 1;
+    while (skipped < count && Skips(first + skipped)) ++skipped;
+    return skipped;
+  }
+  // A run that may turn out not to be needed must be one that can be cancelled alone.
+  if (options_.groups && options_.groups->may_skip()) return 1;
+  return std::clamp<size_t>(waiting_count_ / scheduler_.slots(), 1, pipeline_->batch_size());
+}
+
 void Evaluation::RunSome() {
   std::unique_lock lock(mutex_);
   if (!MayRun()) {
@@ -116,10 +140,8 @@ void Evaluation::RunSome() {
   // Takes no more than its share, and gives back what the pipeline does not get to in one go.
   const int64_t first = waiting_.begin()->first;
   Slice slice = std::move(waiting_.extract(waiting_.begin()).mapped());
-  const bool skip = first > last_to_run_;
-  const size_t share = skip ? slice.tests.size()
-                            : std::clamp<size_t>(waiting_count_ / scheduler_.slots(), 1,
-                                                 pipeline_->runner->batch_size());
+  const bool skip = Skips(first);
+  const size_t share = ShareOf(first, slice.tests.size());
   const auto give_back = [&](size_t kept) {
     if (kept >= slice.tests.size()) return;
     waiting_[first + kept] = {slice.owner, slice.tests.subspan(kept)};
@@ -164,7 +186,8 @@ std::vector<Evaluation::Judged> Evaluation::Judge(absl::Span<const Test> tests, 
     if (!test.group.empty()) result.set_group(test.group);
     judged.test_bytes += SizeOf(test);
     judged.held_bytes += 64 + std::ssize(test.name) + std::ssize(test.group) +
-                         (result.message().empty() ? 0 : 512 + std::ssize(result.message()));
+                         (result.message().empty() ? 0 : 512 + std::ssize(result.message())) +
+                         std::ssize(result.jury_message());
     if (options_.return_outputs) {
       judged.held_bytes += output.size();
       if (output.in_memory() != nullptr && output.size() <= kChunkBytes) {
@@ -187,7 +210,7 @@ std::vector<Evaluation::Judged> Evaluation::Judge(absl::Span<const Test> tests, 
 }
 
 void Evaluation::Keep(Judged judged) {
-  if (options_.stop_on_failure) {
+  if (options_.stop_on_failure && !options_.groups) {
     for (const v1::TestResult& result : judged.batch.results()) {
       if (IsFailure(result.verdict()))
         last_to_run_ = std::min<int64_t>(last_to_run_, result.index());
@@ -199,6 +222,24 @@ void Evaluation::Keep(Judged judged) {
   held_bytes_ += judged.held_bytes;
   const int64_t first = judged.batch.results(0).index();
   judged_[first] = std::move(judged);
+  if (options_.groups) Settle();
+}
+
+// A result stands only once all before it are known, whatever ran ahead on other slots.
+void Evaluation::Settle() {
+  for (auto next = judged_.find(settled_); next != judged_.end(); next = judged_.find(settled_)) {
+    Judged& judged = next->second;
+    for (v1::TestResult& result : *judged.batch.mutable_results()) {
+      if (Skips(settled_++)) {
+        MarkSkipped(result);
+        judged.output.reset();
+      }
+      options_.groups->Add(result);
+    }
+  }
+  for (auto& [first, cancellation] : running_) {
+    if (Skips(first)) cancellation.Cancel();
+  }
 }
 
 absl::StatusOr<std::optional<v1::EvaluateResponse>> Evaluation::Next() {
@@ -224,6 +265,7 @@ absl::StatusOr<std::optional<v1::EvaluateResponse>> Evaluation::Next() {
   if (!finished) return std::nullopt;
   v1::EvaluateResponse response;
   *response.mutable_summary() = scorer_.Finish();
+  if (options_.groups) options_.groups->Finish(*response.mutable_summary());
   if (compile_verdict_ != v1::VERDICT_ACCEPTED) {
     response.mutable_summary()->set_verdict(compile_verdict_);
   }
@@ -254,14 +296,7 @@ absl::StatusOr<std::optional<v1::EvaluateResponse>> Evaluation::NextOf(Judged& j
   }
   for (v1::TestResult& result : batch) {
     // Whatever happened to run on another slot, the results do not depend on it.
-    if (stopped_) {
-      v1::TestResult skipped;
-      skipped.set_index(result.index());
-      skipped.set_name(result.name());
-      skipped.set_group(result.group());
-      skipped.set_verdict(v1::VERDICT_SKIPPED);
-      result = std::move(skipped);
-    }
+    if (stopped_) MarkSkipped(result);
     stopped_ |= options_.stop_on_failure && IsFailure(result.verdict());
     JUIZ_RETURN_IF_ERROR(scorer_.Add(result));
   }

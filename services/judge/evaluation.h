@@ -12,6 +12,7 @@
 
 #include "absl/status/statusor.h"
 #include "juiz/v1/judge.pb.h"
+#include "services/judge/group_scorer.h"
 #include "services/judge/pipeline.h"
 #include "services/judge/scheduler.h"
 #include "services/judge/scorer.h"
@@ -34,6 +35,8 @@ class Evaluation : public std::enable_shared_from_this<Evaluation> {
     // Runs in a slot, before any test. Its error ends the evaluation.
     std::function<absl::StatusOr<Preparation>(const Cancellation&)> prepare;
     Scoring scoring;
+    // If set, it scores the tests and says which to skip. Otherwise groups share 100 points evenly.
+    std::unique_ptr<GroupScorer> groups;
     bool return_outputs = false;
     bool stop_on_failure = false;
     // Called from a slot, with no lock held, when Next may have something new.
@@ -83,6 +86,9 @@ class Evaluation : public std::enable_shared_from_this<Evaluation> {
   bool MayRun() const;
   void Dispatch();
   void Keep(Judged judged);
+  void Settle();
+  bool Skips(int64_t test) const;
+  size_t ShareOf(int64_t first, size_t count) const;
 
   Scheduler& scheduler_;
   const Options options_;
@@ -101,6 +107,7 @@ class Evaluation : public std::enable_shared_from_this<Evaluation> {
   int64_t added_ = 0;
   int64_t waiting_count_ = 0;
   int64_t sent_ = 0;
+  int64_t settled_ = 0;     // Given to `options_.groups`.
   int64_t test_bytes_ = 0;  // Of tests that are added but not sent.
   int64_t held_bytes_ = 0;  // Of all in `judged_`.
   int64_t last_to_run_ = INT64_MAX;

@@ -1,12 +1,15 @@
 #include "services/judge/judge.h"
 
 #include <algorithm>
+#include <future>
 
 #include "services/base/files.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
+#include "services/judge/compare.h"
 #include "services/judge/wire_limits.h"
 #include "services/runner/plugin/plugin_runner.h"
+#include "services/runner/program/program_runner.h"
 
 namespace juiz {
 namespace {
@@ -21,6 +24,35 @@ Limits ForOwnCode(const Limits& own, const Limits& asked) {
           .output_bytes = std::max(own.output_bytes, asked.output_bytes)};
 }
 
+std::string DescribeChecking(const Problem& problem) {
+  const auto name = [](const JuryProgram& program) { return Printable(program.code.name); };
+  if (problem.interactor) {
+    return absl::StrCat("interactive, with the interactor ", name(*problem.interactor),
+                        problem.checker ? " and the checker " + name(*problem.checker) : "");
+  }
+  if (problem.checker) return "the checker " + name(*problem.checker);
+  const Comparison& usual = problem.settings.comparison;
+  const auto comparison_of = [&](const Test& test) -> const Comparison& {
+    return test.settings ? test.settings->comparison : usual;
+  };
+  const Comparison& last = problem.tests.empty() ? usual : comparison_of(problem.tests.back());
+  const bool uniform = std::ranges::all_of(
+      problem.tests, [&](const Test& test) { return comparison_of(test) == last; });
+  return Describe(last) + (uniform ? "" : "; some tests differ");
+}
+
+Evaluation::Options OptionsFor(const LoadedProblem& loaded, const Limits& limits) {
+  Evaluation::Options options;
+  *options.started.mutable_problem() = Describe(loaded);
+  *options.started.mutable_problem()->mutable_limits() = ToWire(limits);
+  return options;
+}
+
+std::unique_ptr<GroupScorer> ScoreByGroups(const Problem& problem, GroupScorer::Skipping skipping) {
+  if (problem.groups.empty()) return nullptr;
+  return std::make_unique<GroupScorer>(problem.groups, problem.tests.size(), skipping);
+}
+
 }  // namespace
 
 v1::Problem Describe(const LoadedProblem& loaded) {
@@ -29,8 +61,11 @@ v1::Problem Describe(const LoadedProblem& loaded) {
   described.set_id(problem.id);
   described.set_title(Printable(problem.title));
   *described.mutable_limits() = ToWire(problem.limits);
-  described.set_comparison("tokens line by line");
+  described.set_comparison(DescribeChecking(problem));
+  described.set_format(Printable(problem.format));
+  for (const std::string& notice : problem.notices) described.add_notices(Printable(notice));
   described.set_test_count(problem.tests.size());
+  if (loaded.plugin == nullptr) return described;
   for (const std::string& solver : loaded.plugin->offer().solvers) described.add_solvers(solver);
   described.set_service(problem.plugin.service);
   return described;
@@ -40,6 +75,7 @@ Judge::Judge(const Options& options, std::filesystem::path spool_folder,
              std::unique_ptr<Workshop> workshop)
     : spool_folder_(std::move(spool_folder)),
       workshop_(std::move(workshop)),
+      jury_(*workshop_, options.jury_limits),
       catalog_(options.plugin_folders, workshop_->sandbox()),
       scheduler_(options.slots) {}
 
@@ -58,24 +94,74 @@ absl::StatusOr<std::unique_ptr<Judge>> Judge::Open(const Options& options) {
 absl::StatusOr<std::shared_ptr<Evaluation>> Judge::Evaluate(const v1::EvaluateStart& start,
                                                             std::function<void()> on_progress) {
   JUIZ_ASSIGN_OR_RETURN(const auto loaded, catalog_.snapshot()->Find(start.problem()));
-  JUIZ_ASSIGN_OR_RETURN(const Limits limits, FromWire(start.limits(), loaded->problem.limits));
-  Evaluation::Options options{.return_outputs = start.return_outputs(),
-                              .stop_on_failure = start.stop_on_failure(),
-                              .on_progress = std::move(on_progress)};
-  *options.started.mutable_problem() = Describe(*loaded);
-  *options.started.mutable_problem()->mutable_limits() = ToWire(limits);
-  JUIZ_RETURN_IF_ERROR(start.has_source() ? PlanSource(start.source(), *loaded, limits, options)
-                                          : PlanSolver(start, *loaded, limits, options));
-  return Start(loaded, start.own_tests(), std::move(options));
+  return Evaluate(loaded, start, std::move(on_progress));
 }
 
 absl::StatusOr<std::shared_ptr<Evaluation>> Judge::Validate(const v1::ValidateStart& start,
                                                             std::function<void()> on_progress) {
   JUIZ_ASSIGN_OR_RETURN(const auto loaded, catalog_.snapshot()->Find(start.problem()));
-  const auto prepare = [this, loaded](const Cancellation&) {
+  return Validate(loaded, start, std::move(on_progress));
+}
+
+absl::StatusOr<std::shared_ptr<Evaluation>> Judge::Evaluate(const Loaded& loaded,
+                                                            const v1::EvaluateStart& start,
+                                                            std::function<void()> on_progress) {
+  const Problem& problem = loaded->problem;
+  Code code;
+  Limits limits = problem.limits;
+  if (start.has_source()) {
+    JUIZ_ASSIGN_OR_RETURN(code, Workshop::Admit(start.source()));
+    JUIZ_ASSIGN_OR_RETURN(const std::string language, workshop_->LanguageOf(code));
+    if (problem.language_limits.contains(language)) limits = problem.language_limits.at(language);
+  }
+  JUIZ_ASSIGN_OR_RETURN(limits, FromWire(start.limits(), limits));
+
+  Evaluation::Options options = OptionsFor(*loaded, limits);
+  options.return_outputs = start.return_outputs();
+  options.stop_on_failure = start.stop_on_failure();
+  options.on_progress = std::move(on_progress);
+  if (start.own_tests()) {
+    options.groups =
+        ScoreByGroups(problem, start.stop_on_failure() ? GroupScorer::Skipping::kAfterFailure
+                                                       : GroupScorer::Skipping::kByGroups);
+  }
+  if (start.has_source()) {
+    PlanCode(std::move(code), loaded, limits, options);
+  } else {
+    JUIZ_RETURN_IF_ERROR(PlanSolver(start, loaded, limits, options));
+  }
+  return Start(loaded, start.own_tests(), std::move(options));
+}
+
+absl::StatusOr<std::shared_ptr<Evaluation>> Judge::EvaluateCode(
+    const Loaded& loaded, const Code& code, const Limits& limits, bool run_every_test,
+    bool return_outputs, std::function<void()> on_progress) {
+  JUIZ_RETURN_IF_ERROR(limits.Check());
+  JUIZ_RETURN_IF_ERROR(workshop_->LanguageOf(code).status());
+  Evaluation::Options options = OptionsFor(*loaded, limits);
+  options.return_outputs = return_outputs;
+  options.on_progress = std::move(on_progress);
+  options.groups =
+      ScoreByGroups(loaded->problem, run_every_test ? GroupScorer::Skipping::kNone
+                                                    : GroupScorer::Skipping::kByGroups);
+  PlanCode(code, loaded, limits, options);
+  return Start(loaded, /*own_tests=*/true, std::move(options));
+}
+
+absl::StatusOr<std::shared_ptr<Evaluation>> Judge::Validate(const Loaded& loaded,
+                                                            const v1::ValidateStart& start,
+                                                            std::function<void()> on_progress) {
+  if (loaded->plugin == nullptr && loaded->problem.validators.empty()) {
+    return absl::FailedPreconditionError("the problem has no input validator that can be run");
+  }
+  const auto prepare = [this, loaded](const Cancellation& cancellation) {
     std::unique_ptr<Pipeline> pipeline = NewPipeline(loaded->plugin);
     const Limits& limits = loaded->problem.limits;
-    pipeline->runner = MakeValidatorRunner(loaded->plugin, ForOwnCode(limits, limits));
+    if (loaded->plugin != nullptr) {
+      pipeline->runner = MakeValidatorRunner(loaded->plugin, ForOwnCode(limits, limits));
+    } else {
+      jury_.AddValidators(loaded->problem, *pipeline, cancellation);
+    }
     pipeline->compare = false;
     return Evaluation::Preparation{std::move(pipeline)};
   };
@@ -83,8 +169,20 @@ absl::StatusOr<std::shared_ptr<Evaluation>> Judge::Validate(const v1::ValidateSt
                {.prepare = prepare, .on_progress = std::move(on_progress)});
 }
 
+Outcome Judge::RunCode(const Code& code, std::vector<std::string> arguments, const Content& input,
+                       std::string output_file, const Cancellation& cancellation) {
+  const auto done = std::make_shared<std::promise<Outcome>>();
+  std::future<Outcome> outcome = done->get_future();
+  scheduler_.Post([&, done] {
+    done->set_value(
+        jury_.Run(code, std::move(arguments), input, std::move(output_file), cancellation));
+  });
+  return outcome.get();
+}
+
 std::unique_ptr<Pipeline> Judge::NewPipeline(const std::shared_ptr<const Plugin>& plugin) const {
   auto pipeline = std::make_unique<Pipeline>();
+  if (plugin == nullptr) return pipeline;
   pipeline->generate = [this, plugin](const Recipe& recipe, const Cancellation& cancellation) {
     // The catalog takes no problem whose generators are missing.
     return GenerateInput(*plugin, *plugin->FindGenerator(recipe.generator), recipe.seed,
@@ -93,44 +191,63 @@ std::unique_ptr<Pipeline> Judge::NewPipeline(const std::shared_ptr<const Plugin>
   return pipeline;
 }
 
-absl::Status Judge::PlanSolver(const v1::EvaluateStart& start, const LoadedProblem& loaded,
+absl::Status Judge::PlanSolver(const v1::EvaluateStart& start, const Loaded& loaded,
                                const Limits& limits, Evaluation::Options& options) const {
-  JUIZ_ASSIGN_OR_RETURN(const uint32_t solver, loaded.plugin->FindSolver(start.solver()));
-  const std::vector<std::string>& solvers = loaded.plugin->offer().solvers;
+  if (loaded->plugin == nullptr) {
+    return absl::InvalidArgumentError(
+        "the problem has no solver of its own; give a source to judge");
+  }
+  if (loaded->problem.interactor) {
+    return absl::InvalidArgumentError("a plugin's solver cannot talk to an interactor");
+  }
+  JUIZ_ASSIGN_OR_RETURN(const uint32_t solver, loaded->plugin->FindSolver(start.solver()));
+  const std::vector<std::string>& solvers = loaded->plugin->offer().solvers;
   options.started.set_solver(solvers[solver]);
   // A generated test has no answer file, and no solver may vouch for itself.
   const bool has_second_opinion = start.own_tests() && solvers.size() > 1;
-  options.prepare = [this, solver, limits, has_second_opinion, plugin = loaded.plugin,
-                     relaxed = ForOwnCode(loaded.problem.limits, limits)](const Cancellation&) {
+  options.prepare = [this, solver, limits, has_second_opinion,
+                     loaded](const Cancellation& cancellation) {
+    const std::shared_ptr<const Plugin>& plugin = loaded->plugin;
     std::unique_ptr<Pipeline> pipeline = NewPipeline(plugin);
     pipeline->runner = MakeSolverRunner(plugin, solver, limits, spool_folder_);
     if (has_second_opinion) {
       const uint32_t other = solver == kReferenceSolver ? 1 : kReferenceSolver;
-      pipeline->reference = MakeSolverRunner(plugin, other, relaxed, spool_folder_);
+      pipeline->reference = MakeSolverRunner(
+          plugin, other, ForOwnCode(loaded->problem.limits, limits), spool_folder_);
     }
+    jury_.AddChecker(loaded->problem, *pipeline, cancellation);
     return Evaluation::Preparation{std::move(pipeline)};
   };
   return absl::OkStatus();
 }
 
-absl::Status Judge::PlanSource(const v1::Source& source, const LoadedProblem& loaded,
-                               const Limits& limits, Evaluation::Options& options) const {
-  JUIZ_RETURN_IF_ERROR(workshop_->Check(source));
+void Judge::PlanCode(Code code, const Loaded& loaded, const Limits& limits,
+                     Evaluation::Options& options) const {
   options.prepare =
-      [this, source, limits, plugin = loaded.plugin,
-       relaxed = ForOwnCode(loaded.problem.limits, limits)](
-          const Cancellation& cancellation) -> absl::StatusOr<Evaluation::Preparation> {
-    JUIZ_ASSIGN_OR_RETURN(Workshop::Build build, workshop_->Compile(source, limits, cancellation));
+      [this, code = std::move(code), limits,
+       loaded](const Cancellation& cancellation) -> absl::StatusOr<Evaluation::Preparation> {
+    const Problem& problem = loaded->problem;
+    JUIZ_ASSIGN_OR_RETURN(Workshop::Build build,
+                          workshop_->Compile(code, problem, limits, cancellation));
     Evaluation::Preparation preparation{.compile = std::move(build.result)};
-    if (build.runner == nullptr) return preparation;
-    preparation.pipeline = NewPipeline(plugin);
-    preparation.pipeline->runner = std::move(build.runner);
-    preparation.pipeline->validator = MakeValidatorRunner(plugin, relaxed);
-    preparation.pipeline->reference =
-        MakeSolverRunner(plugin, kReferenceSolver, relaxed, spool_folder_);
+    if (build.program == nullptr) return preparation;
+    preparation.pipeline = NewPipeline(loaded->plugin);
+    Pipeline& pipeline = *preparation.pipeline;
+    if (problem.interactor) {
+      jury_.AddInteractor(problem, std::move(build.program), limits, pipeline, cancellation);
+    } else {
+      pipeline.runner = MakeProgramRunner(std::move(build.program), limits,
+                                          {problem.input_file, problem.output_file});
+    }
+    jury_.AddChecker(problem, pipeline, cancellation);
+    if (loaded->plugin != nullptr) {
+      const Limits relaxed = ForOwnCode(problem.limits, limits);
+      pipeline.validator = MakeValidatorRunner(loaded->plugin, relaxed);
+      pipeline.reference =
+          MakeSolverRunner(loaded->plugin, kReferenceSolver, relaxed, spool_folder_);
+    }
     return preparation;
   };
-  return absl::OkStatus();
 }
 
 absl::StatusOr<std::shared_ptr<Evaluation>> Judge::Start(

@@ -13,6 +13,7 @@
 #include "juiz/v1/judge.pb.h"
 #include "services/judge/catalog.h"
 #include "services/judge/evaluation.h"
+#include "services/judge/jury.h"
 #include "services/judge/scheduler.h"
 #include "services/judge/workshop.h"
 
@@ -21,7 +22,7 @@ namespace juiz {
 // Without statement or descriptors.
 v1::Problem Describe(const LoadedProblem& loaded);
 
-// Thread-safe. No method blocks: work goes to a slot, and callbacks come from there.
+// Thread-safe. Only RunCode blocks: work goes to a slot, and callbacks come from there.
 class Judge {
  public:
   struct Options {
@@ -29,6 +30,9 @@ class Judge {
     std::vector<std::filesystem::path> plugin_folders;
     int slots = 1;
     Workshop::Options workshop;
+    // For each run of a checker, an interactor, a validator, a generator or a script.
+    Limits jury_limits = {
+        .time = absl::Seconds(30), .memory_bytes = 2 * kGiB, .output_bytes = kGiB};
   };
 
   // Returns once the problems are loaded.
@@ -44,6 +48,30 @@ class Judge {
   absl::StatusOr<std::shared_ptr<Evaluation>> Validate(const v1::ValidateStart& start,
                                                        std::function<void()> on_progress);
 
+  // The same for a problem that the caller has found; `start.problem` is ignored. With no plugin,
+  // only a source can be judged (else INVALID_ARGUMENT), and inputs go through the package's
+  // validators (FAILED_PRECONDITION if it has none).
+  absl::StatusOr<std::shared_ptr<Evaluation>> Evaluate(
+      const std::shared_ptr<const LoadedProblem>& loaded, const v1::EvaluateStart& start,
+      std::function<void()> on_progress);
+  absl::StatusOr<std::shared_ptr<Evaluation>> Validate(
+      const std::shared_ptr<const LoadedProblem>& loaded, const v1::ValidateStart& start,
+      std::function<void()> on_progress);
+
+  // Judges a jury submission on the problem's own tests, under `limits` whatever its language. With
+  // `run_every_test` none is skipped, yet the summary is the same. A test with no answer is
+  // unchecked, and its output is what its answer would be. INVALID_ARGUMENT for an unknown
+  // language; one that is not installed ends the evaluation with FAILED_PRECONDITION.
+  absl::StatusOr<std::shared_ptr<Evaluation>> EvaluateCode(
+      const std::shared_ptr<const LoadedProblem>& loaded, const Code& code, const Limits& limits,
+      bool run_every_test, bool return_outputs, std::function<void()> on_progress);
+
+  // Compiles and runs jury code in a slot, and waits for it: never call it from a slot. The output
+  // is the file `output_file` or, if that is empty, what it printed. Any failure is a judge error
+  // whose message names the code, and is for the jury alone.
+  Outcome RunCode(const Code& code, std::vector<std::string> arguments, const Content& input,
+                  std::string output_file, const Cancellation& cancellation);
+
   // Runs the reference solver from one serialized message to another. `cancellation` must live
   // until `done` is called.
   void SolveTyped(std::shared_ptr<const LoadedProblem> loaded, std::string input,
@@ -55,17 +83,20 @@ class Judge {
   Judge(const Options& options, std::filesystem::path spool_folder,
         std::unique_ptr<Workshop> workshop);
 
+  using Loaded = std::shared_ptr<const LoadedProblem>;
+
   std::unique_ptr<Pipeline> NewPipeline(const std::shared_ptr<const Plugin>& plugin) const;
-  absl::Status PlanSolver(const v1::EvaluateStart& start, const LoadedProblem& loaded,
+  // The options that these fill keep the problem alive.
+  absl::Status PlanSolver(const v1::EvaluateStart& start, const Loaded& loaded,
                           const Limits& limits, Evaluation::Options& options) const;
-  absl::Status PlanSource(const v1::Source& source, const LoadedProblem& loaded,
-                          const Limits& limits, Evaluation::Options& options) const;
-  absl::StatusOr<std::shared_ptr<Evaluation>> Start(
-      const std::shared_ptr<const LoadedProblem>& loaded, bool own_tests,
-      Evaluation::Options options);
+  void PlanCode(Code code, const Loaded& loaded, const Limits& limits,
+                Evaluation::Options& options) const;
+  absl::StatusOr<std::shared_ptr<Evaluation>> Start(const Loaded& loaded, bool own_tests,
+                                                    Evaluation::Options options);
 
   const std::filesystem::path spool_folder_;
   const std::unique_ptr<Workshop> workshop_;
+  const Jury jury_;
   Catalog catalog_;
   Scheduler scheduler_;  // Last, so that its jobs end before what they use.
 };

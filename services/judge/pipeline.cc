@@ -20,25 +20,47 @@ Outcome RunOne(const Runner& runner, const Content& input, const Cancellation& c
   return result;
 }
 
-void Check(const Content& answer, const Content& output, v1::TestResult& result) {
-  absl::StatusOr<std::optional<v1::Difference>> difference = CompareLines(answer, output);
-  if (!difference.ok()) {
+void CompareWithAnswer(const Trial& trial, const Content& output, v1::TestResult& result) {
+  absl::StatusOr<std::optional<Mismatch>> compared =
+      Compare(trial.settings.comparison, *trial.answer, output);
+  if (!compared.ok()) {
     result.set_verdict(v1::VERDICT_JUDGE_ERROR);
-    result.set_message(JudgeError(difference.status()).message);
-  } else if (!difference->has_value()) {
+    result.set_message(JudgeError(compared.status()).message);
+  } else if (!compared->has_value()) {
     result.set_verdict(v1::VERDICT_ACCEPTED);
-  } else if (const absl::Status is_text = CheckIsText(answer); !is_text.ok()) {
-    result.set_verdict(v1::VERDICT_INVALID_INPUT);
-    result.set_message(absl::StrCat("the answer ", is_text.message()));
   } else {
-    result.set_verdict(v1::VERDICT_WRONG_ANSWER);
-    result.set_message(absl::StrCat("line ", (*difference)->line(), " differs from the answer"));
-    *result.mutable_difference() = **std::move(difference);
+    Mismatch& mismatch = **compared;
+    result.set_verdict(mismatch.verdict);
+    result.set_message(absl::StrCat(
+        "line ", mismatch.difference.line(), " differs from the answer",
+        mismatch.verdict == v1::VERDICT_PRESENTATION_ERROR ? " in spacing or case" : ""));
+    *result.mutable_difference() = std::move(mismatch.difference);
   }
 }
 
-v1::Verdict Conclude(const Pipeline& pipeline, const std::optional<Content>& answer,
-                     Outcome& outcome, Pipeline::Report report) {
+void Check(const Pipeline& pipeline, const Trial& trial, const Content& output,
+           v1::TestResult& result) {
+  if (pipeline.check) {
+    v1::TestResult ruling = pipeline.check(trial, output);
+    // What an interactor told the jury comes first.
+    if (!result.jury_message().empty() && !ruling.jury_message().empty()) {
+      ruling.set_jury_message(absl::StrCat(result.jury_message(), "\n", ruling.jury_message()));
+    }
+    if (ruling.verdict() != v1::VERDICT_ACCEPTED) result.clear_score();
+    result.MergeFrom(ruling);
+  } else {
+    CompareWithAnswer(trial, output, result);
+  }
+  if (result.verdict() == v1::VERDICT_ACCEPTED) return;
+  if (const absl::Status is_text = CheckIsText(*trial.answer); !is_text.ok()) {
+    result.set_verdict(v1::VERDICT_INVALID_INPUT);
+    result.set_message(absl::StrCat("the answer ", is_text.message()));
+    result.clear_difference();
+  }
+}
+
+// Leaves `outcome` with the output of a run that ended well, or none.
+v1::TestResult ResultOf(Outcome& outcome) {
   v1::TestResult result;
   result.set_verdict(outcome.verdict);
   result.set_cpu_seconds(absl::ToDoubleSeconds(outcome.cpu_time));
@@ -46,25 +68,50 @@ v1::Verdict Conclude(const Pipeline& pipeline, const std::optional<Content>& ans
   if (!outcome.ended_well()) {
     result.set_message(std::move(outcome.message));
     outcome.output = Content();
-  } else if (!pipeline.compare) {
-    result.set_verdict(v1::VERDICT_ACCEPTED);
-  } else if (answer) {
-    Check(*answer, outcome.output, result);
+  }
+  return result;
+}
+
+v1::Verdict Conclude(const Pipeline& pipeline, const Trial& trial, v1::TestResult result,
+                     Content& output, Pipeline::Report report) {
+  if (result.verdict() == v1::VERDICT_UNCHECKED) {
+    if (!pipeline.compare) {
+      result.set_verdict(v1::VERDICT_ACCEPTED);
+    } else if (trial.answer != nullptr) {
+      Check(pipeline, trial, output, result);
+    }
   }
   const v1::Verdict verdict = result.verdict();
-  report(result, outcome.output);
+  report(result, output);
   return verdict;
 }
 
+// For a test whose solution cannot be run.
+v1::Verdict Abandon(Outcome& outcome, Pipeline::Report report) {
+  v1::TestResult result = ResultOf(outcome);
+  report(result, outcome.output);
+  return outcome.verdict;
+}
+
+const TestSettings kDefaultSettings;
+
+Trial TrialOf(const Pipeline& pipeline, const Test& test, const Content& input,
+              const Cancellation& cancellation) {
+  const TestSettings* settings = test.settings ? test.settings.get() : pipeline.settings;
+  return {test, input, test.answer ? &*test.answer : nullptr,
+          settings != nullptr ? *settings : kDefaultSettings, cancellation};
+}
+
 bool NeedsPreparing(const Pipeline& pipeline, const Test& test) {
-  return test.recipe || pipeline.validator || (pipeline.reference && !test.answer);
+  return test.recipe || pipeline.validator || pipeline.conduct ||
+         (pipeline.reference && !test.answer);
 }
 
 v1::Verdict PrepareAndRun(const Pipeline& pipeline, const Test& test,
                           const Cancellation& cancellation, Pipeline::Report report) {
   Outcome generated;
   if (test.recipe) generated = pipeline.generate(*test.recipe, cancellation);
-  if (!generated.ended_well()) return Conclude(pipeline, std::nullopt, generated, report);
+  if (!generated.ended_well()) return Abandon(generated, report);
   const Content& input = test.recipe ? generated.output : test.input;
 
   // The reference validates what it is given, as every solver does.
@@ -77,18 +124,30 @@ v1::Verdict PrepareAndRun(const Pipeline& pipeline, const Test& test,
     if (answering && prepared.verdict != v1::VERDICT_INVALID_INPUT) {
       BlameJudge("the solver that gives the answer", prepared);
     }
-    return Conclude(pipeline, std::nullopt, prepared, report);
+    return Abandon(prepared, report);
   }
 
+  Trial trial = TrialOf(pipeline, test, input, cancellation);
+  if (answering) trial.answer = &prepared.output;
+  if (pipeline.conduct) {
+    Content output;
+    return Conclude(pipeline, trial, pipeline.conduct(trial, output), output, report);
+  }
   Outcome outcome = RunOne(*pipeline.runner, input, cancellation);
-  return answering ? Conclude(pipeline, std::move(prepared.output), outcome, report)
-                   : Conclude(pipeline, test.answer, outcome, report);
+  return Conclude(pipeline, trial, ResultOf(outcome), outcome.output, report);
 }
 
 }  // namespace
 
 void Pipeline::Run(absl::Span<const Test> tests, const Cancellation& cancellation,
                    Report report) const {
+  if (failure) {
+    v1::TestResult result = *failure;
+    Content none;
+    report(result, none);
+    return;
+  }
+
   std::vector<const Content*> inputs;
   for (const Test& test : tests) {
     if (NeedsPreparing(*this, test)) break;
@@ -96,8 +155,11 @@ void Pipeline::Run(absl::Span<const Test> tests, const Cancellation& cancellatio
   }
   if (!inputs.empty()) {
     size_t next = 0;
-    runner->Run(inputs, cancellation,
-                [&](Outcome& outcome) { Conclude(*this, tests[next++].answer, outcome, report); });
+    runner->Run(inputs, cancellation, [&](Outcome& outcome) {
+      const Test& test = tests[next++];
+      Conclude(*this, TrialOf(*this, test, test.input, cancellation), ResultOf(outcome),
+               outcome.output, report);
+    });
     return;
   }
 

@@ -34,10 +34,15 @@ void Count(v1::Verdict verdict, Totals& totals) {
   totals.set_total(totals.total() + 1);
 }
 
-// Thirds of 100 must add up to 100.
-double Rounded(double points) { return std::round(points * 1e6) / 1e6; }
-
 }  // namespace
+
+double RoundPoints(double points) { return std::round(points * 1e6) / 1e6; }
+
+void CountInGroup(const v1::TestResult& result, v1::GroupResult& group) {
+  Count(result.verdict(), group);
+  group.set_cpu_seconds(std::max(group.cpu_seconds(), result.cpu_seconds()));
+  group.set_memory_bytes(std::max(group.memory_bytes(), result.memory_bytes()));
+}
 
 bool IsFailure(v1::Verdict verdict) { return Rank(verdict) > Rank(v1::VERDICT_SKIPPED); }
 
@@ -51,11 +56,9 @@ absl::Status Scorer::Add(const v1::TestResult& result) {
     group = summary_.add_groups();
     group->set_name(result.group());
   }
-  Count(result.verdict(), *group);
+  CountInGroup(result, *group);
   Count(result.verdict(), summary_);
   summary_.set_unchecked(summary_.unchecked() + (result.verdict() == v1::VERDICT_UNCHECKED));
-  group->set_cpu_seconds(std::max(group->cpu_seconds(), result.cpu_seconds()));
-  group->set_memory_bytes(std::max(group->memory_bytes(), result.memory_bytes()));
   return absl::OkStatus();
 }
 
@@ -68,13 +71,13 @@ v1::Summary Scorer::Finish() {
         shared_evenly ? 100.0 / summary_.groups_size() : scoring_.points[group.name()];
     const v1::Verdict deciding = scoring_.all_or_nothing ? summary_.verdict() : group.verdict();
     const double earned = deciding == v1::VERDICT_ACCEPTED ? points : 0;
-    group.set_score(Rounded(earned));
-    group.set_max_score(Rounded(points));
+    group.set_score(RoundPoints(earned));
+    group.set_max_score(RoundPoints(points));
     score += earned;
     max_score += points;
   }
-  summary_.set_score(Rounded(score));
-  summary_.set_max_score(Rounded(max_score));
+  summary_.set_score(RoundPoints(score));
+  summary_.set_max_score(RoundPoints(max_score));
   return std::move(summary_);
 }
 

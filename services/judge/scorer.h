@@ -14,6 +14,12 @@ namespace juiz {
 // Whether the verdict counts against the solution or the test, as unchecked and skipped do not.
 bool IsFailure(v1::Verdict verdict);
 
+// To six places, so that thirds of 100 add up to 100.
+double RoundPoints(double points);
+
+// Adds a test to the group's counts, worst verdict, time and memory.
+void CountInGroup(const v1::TestResult& result, v1::GroupResult& group);
+
 // Sums up results, given in the order of their tests. Memory grows with groups, not with tests.
 class Scorer {
  public:

@@ -2,15 +2,64 @@
 
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/strip.h"
 #include "services/base/api_limits.h"
 #include "services/base/text.h"
 #include "services/judge/wire_limits.h"
 #include "services/runner/program/languages.h"
-#include "services/runner/program/program_runner.h"
 #include "services/sandbox/sandbox.h"
 
 namespace juiz {
 namespace {
+
+// testlib.h alone takes most of a submission's time on a slow host.
+constexpr int kJuryCompileTimeFactor = 8;
+
+std::vector<SourceFile> SourcesOf(const std::vector<CodeFile>& files) {
+  std::vector<SourceFile> sources;
+  sources.reserve(files.size());
+  for (const CodeFile& file : files) sources.push_back({file.name, file.content});
+  return sources;
+}
+
+// Another implementation of a language, as PyPy is of Python, takes that language's files.
+const std::vector<CodeFile>* IncludedFor(const Problem& problem, const Language& language,
+                                         const std::vector<Language>& all) {
+  std::vector<std::string> ids = {language.id};
+  for (const Language& other : all) {
+    if (other.extensions == language.extensions) ids.push_back(other.id);
+  }
+  ids.emplace_back();
+  for (const std::string& id : ids) {
+    if (problem.included.contains(id)) return &problem.included.at(id);
+  }
+  return nullptr;
+}
+
+// If the jury has a grader, that becomes the main file, and may call the submission by its name.
+void Include(const std::vector<CodeFile>& included, const Language& language,
+             std::vector<SourceFile>& files) {
+  const auto grader = std::ranges::find_if(included, [&](const CodeFile& file) {
+    const absl::string_view extension = ExtensionOf(language, file.name);
+    const std::string stem = absl::AsciiStrToLower(absl::StripSuffix(file.name, extension));
+    return !extension.empty() && (stem == "grader" || stem == "main");
+  });
+  if (grader != included.end()) {
+    std::filesystem::path name = std::filesystem::path(files[0].name).filename();
+    if (ExtensionOf(language, name.native()).empty())
+      name.replace_extension(language.extensions[0]);
+    files[0].name = name;
+  }
+  for (auto file = included.begin(); file != included.end(); ++file) {
+    auto place = std::ranges::find(files, file->name, &SourceFile::name);
+    if (place == files.end()) place = files.insert(place, {file->name});
+    place->content = file->content;
+    if (file == grader) std::rotate(files.begin(), place, place + 1);
+  }
+}
 
 v1::Finding ToWire(const HostFact& fact) {
   v1::Finding finding;
@@ -61,8 +110,7 @@ absl::StatusOr<std::unique_ptr<Workshop>> Workshop::Open(
   return workshop;
 }
 
-absl::Status Workshop::Check(const v1::Source& source) const {
-  if (source.files().empty()) return absl::InvalidArgumentError("the source has no file");
+absl::StatusOr<Code> Workshop::Admit(const v1::Source& source) {
   size_t bytes = 0;
   for (const v1::SourceFile& file : source.files()) bytes += file.content().size();
   if (source.files_size() > kMaxSubmittedFiles || bytes > kMaxSubmittedBytes) {
@@ -70,17 +118,41 @@ absl::Status Workshop::Check(const v1::Source& source) const {
                                                      " files, of ", FormatBytes(kMaxSubmittedBytes),
                                                      " in all"));
   }
-  if (!sandbox_.ok()) return absl::FailedPreconditionError(sandbox_.status().message());
-  return languages_->Choose(source.language(), source.files(0).name()).status();
+  Code code{.language = source.language()};
+  for (const v1::SourceFile& file : source.files()) {
+    code.files.push_back({file.name(), Content(file.content())});
+  }
+  return code;
 }
 
-absl::StatusOr<Workshop::Build> Workshop::Compile(const v1::Source& source, const Limits& limits,
+absl::StatusOr<const Language*> Workshop::Choose(const Code& code) const {
+  if (code.files.empty()) return absl::InvalidArgumentError("the source has no file");
+  if (!sandbox_.ok()) return absl::FailedPreconditionError(sandbox_.status().message());
+  return languages_->Choose(code.language, code.files[0].name);
+}
+
+absl::StatusOr<std::string> Workshop::LanguageOf(const Code& code) const {
+  JUIZ_ASSIGN_OR_RETURN(const Language* language, Choose(code));
+  return language->id;
+}
+
+absl::StatusOr<std::shared_ptr<const Program>> Workshop::CompileJuryCode(
+    const Code& code, const Cancellation& cancellation) const {
+  JUIZ_ASSIGN_OR_RETURN(const Language* language, Choose(code));
+  JUIZ_ASSIGN_OR_RETURN(
+      Compilation compilation,
+      languages_->Compile(*language, SourcesOf(code.files), cancellation, kJuryCompileTimeFactor));
+  if (compilation.program == nullptr) return absl::FailedPreconditionError(compilation.log);
+  return std::move(compilation.program);
+}
+
+absl::StatusOr<Workshop::Build> Workshop::Compile(const Code& submission, const Problem& problem,
+                                                  const Limits& limits,
                                                   const Cancellation& cancellation) const {
-  JUIZ_ASSIGN_OR_RETURN(const Language* language,
-                        languages_->Choose(source.language(), source.files(0).name()));
-  std::vector<SourceFile> files;
-  for (const v1::SourceFile& file : source.files()) {
-    files.push_back({file.name(), Content(file.content())});
+  JUIZ_ASSIGN_OR_RETURN(const Language* language, Choose(submission));
+  std::vector<SourceFile> files = SourcesOf(submission.files);
+  if (const auto* included = IncludedFor(problem, *language, languages_->definitions())) {
+    Include(*included, *language, files);
   }
   const absl::StatusOr<Compilation> compilation =
       languages_->Compile(*language, files, cancellation);
@@ -100,7 +172,7 @@ absl::StatusOr<Workshop::Build> Workshop::Compile(const v1::Source& source, cons
   result.set_toolchain(Printable(compilation->toolchain));
   result.set_cached(compilation->cached);
   result.set_seconds(absl::ToDoubleSeconds(compilation->time));
-  if (compilation->program) build.runner = MakeProgramRunner(compilation->program, limits);
+  build.program = compilation->program;
   return build;
 }
 

@@ -8,15 +8,17 @@
 
 #include "absl/status/statusor.h"
 #include "juiz/v1/judge.pb.h"
-#include "services/problem/limits.h"
-#include "services/runner/runner.h"
+#include "services/base/cancellation.h"
+#include "services/problem/problem.h"
 
 namespace juiz {
 
+struct Language;
 class Languages;
+class Program;
 class Sandbox;
 
-// Where a contestant's source becomes a runner: the sandbox and the languages, or the reason why
+// Where a source becomes a program: the sandbox and the languages, or the reason why
 // this host has none. Thread-safe.
 class Workshop {
  public:
@@ -30,7 +32,7 @@ class Workshop {
   struct Build {
     v1::CompileResult result;
     // Null unless the result is accepted.
-    std::unique_ptr<Runner> runner;
+    std::shared_ptr<const Program> program;
   };
 
   // A host that cannot confine programs is no error here: every source is refused instead. No
@@ -44,16 +46,25 @@ class Workshop {
   // Null if this host cannot confine programs.
   Sandbox* sandbox() const { return sandbox_.ok() ? sandbox_->get() : nullptr; }
 
-  // Refuses what can be refused with no work.
-  absl::Status Check(const v1::Source& source) const;
+  // Refuses, with no work, a source that is too large.
+  static absl::StatusOr<Code> Admit(const v1::Source& source);
 
-  // These need a slot. `source` has passed Check; an error means that its language is unavailable.
-  absl::StatusOr<Build> Compile(const v1::Source& source, const Limits& limits,
-                                const Cancellation& cancellation) const;
+  // The id of the code's language, which need not be available.
+  absl::StatusOr<std::string> LanguageOf(const Code& code) const;
+
+  // These need a slot. A submission is compiled with the problem's included files; an error means
+  // that its language is unknown or unavailable.
+  absl::StatusOr<Build> Compile(const Code& submission, const Problem& problem,
+                                const Limits& limits, const Cancellation& cancellation) const;
+  // An error holds what the compiler said.
+  absl::StatusOr<std::shared_ptr<const Program>> CompileJuryCode(
+      const Code& code, const Cancellation& cancellation) const;
   v1::GetCapabilitiesResponse Survey() const;
 
  private:
   Workshop();
+
+  absl::StatusOr<const Language*> Choose(const Code& code) const;
 
   absl::StatusOr<std::unique_ptr<Sandbox>> sandbox_;
   std::unique_ptr<Languages> languages_;

@@ -11,12 +11,14 @@
 namespace juiz {
 namespace {
 
-// "same", or "line: expected | actual".
-std::string Compare(const Content& answer, const Content& output) {
-  const std::optional<v1::Difference> d = Must(CompareLines(answer, output));
-  if (!d) return "same";
-  return absl::StrCat(d->line(), ": ", d->has_expected() ? d->expected() : "none", " | ",
-                      d->has_actual() ? d->actual() : "none");
+// "same", "presentation", or "line: expected | actual".
+std::string Compare(const Content& answer, const Content& output, const Comparison& rules = {}) {
+  const std::optional<Mismatch> mismatch = Must(juiz::Compare(rules, answer, output));
+  if (!mismatch) return "same";
+  if (mismatch->verdict == v1::VERDICT_PRESENTATION_ERROR) return "presentation";
+  const v1::Difference& d = mismatch->difference;
+  return absl::StrCat(d.line(), ": ", d.has_expected() ? d.expected() : "none", " | ",
+                      d.has_actual() ? d.actual() : "none");
 }
 
 TEST(CompareLines, FindsTheFirstDifferingLine) {
@@ -61,6 +63,45 @@ TEST(CompareLines, QuotesOnlyPartOfALongLineOfALargeFile) {
             absl::StrCat("2: ", shown("a"), " | ", shown("b")));
 }
 
+TEST(Compare, FollowsEachRule) {
+  using enum Comparison::Kind;
+  const Comparison tokens{.kind = kTokens, .ignore_case = true};
+  const Comparison spaced{.kind = kTokens, .strict_spacing = true};
+  const Comparison absolute{.absolute_tolerance = 0.01};
+  const Comparison relative{.kind = kTokens, .relative_tolerance = 0.01};
+  const Comparison exact{.kind = kExact};
+  const std::string word(10'000, 'a');
+  const struct {
+    Comparison rules;
+    std::string answer;
+    std::string output;
+    bool same;
+  } cases[] = {{tokens, "Yes 1\n", "\nyES\n\n1", true},
+               {tokens, "1.0", "1", false},
+               {tokens, word + "b c", word + "B c", true},
+               {tokens, word + "b", word + "c", false},
+               {tokens, word.substr(0, 4096), word, false},
+               {spaced, "1 2\r\n", "1 2\n", true},
+               {spaced, "1 2\n", "1 2", false},
+               {absolute, "1 x 200\n", "+1.005 x 2e2", true},
+               {absolute, "1000", "1001", false},
+               {absolute, "1 2", "1\n2", false},
+               {absolute, "1", "nan", false},
+               {absolute, "1", "1x", false},
+               {absolute, "inf", "1e999", false},
+               {relative, "-1000", "-1009", true},
+               {relative, "0", "0.0001", false},
+               {exact, "a b\r\n", "a b\n", true}};
+  for (const auto& c : cases) {
+    EXPECT_EQ(Compare(Content(c.answer), Content(c.output), c.rules) == "same", c.same)
+        << c.answer << " | " << c.output;
+  }
+  EXPECT_EQ(Compare(Content("1 2 3"), Content("1\n2\n4"), tokens), "3: 1 2 3 | 4");
+  EXPECT_EQ(Compare(Content("a b\nc\n"), Content("\nAB \n\nc"), exact), "presentation");
+  EXPECT_EQ(Compare(Content("a\n"), Content("a"), exact), "presentation");
+  EXPECT_EQ(Compare(Content("a b\n"), Content("a\nb\n"), exact), "1: a b | a");
+}
+
 TEST(CompareLines, AgreesWithSplittingEveryLine) {
   const auto split = [](const std::string& text) {
     std::vector<std::vector<std::string>> lines;
@@ -70,17 +111,25 @@ TEST(CompareLines, AgreesWithSplittingEveryLine) {
     while (!lines.empty() && lines.back().empty()) lines.pop_back();
     return lines;
   };
+  const auto words = [](const std::string& text) -> std::vector<std::string> {
+    return absl::StrSplit(text, absl::ByAnyChar(" \r\n"), absl::SkipEmpty());
+  };
   sdk::Random random(1);
   const auto text = [&] {
     std::string made(random.Between(0, 6), ' ');
     for (char& c : made) c = "aab \n\r"[random.Between(0, 5)];
     return made;
   };
-  for (int i = 0; i < 50'000; ++i) {
+  for (int i = 0; i < 20'000; ++i) {
     const std::string answer = text();
     const std::string output = text();
     ASSERT_EQ(Compare(Content(answer), Content(output)) == "same", split(answer) == split(output))
         << testing::PrintToString(answer) << testing::PrintToString(output);
+    ASSERT_EQ(Compare(Content(answer), Content(output), {.ignore_case = true}) == "same",
+              split(answer) == split(output));
+    ASSERT_EQ(
+        Compare(Content(answer), Content(output), {.kind = Comparison::Kind::kTokens}) == "same",
+        words(answer) == words(output));
   }
 }
 

@@ -74,15 +74,24 @@ absl::Status Pump(const Process& process, std::array<Drain, 2>& drains,
   return absl::CancelledError("cancelled");
 }
 
+absl::StatusOr<Fd> SealAll(ByteSource& source) {
+  JUIZ_ASSIGN_OR_RETURN(Fd file, MakeMemoryFile());
+  FileSink sink(file);
+  JUIZ_RETURN_IF_ERROR(Copy(source, sink));
+  JUIZ_RETURN_IF_ERROR(Seal(file));
+  return file;
+}
+
 }  // namespace
 
 absl::StatusOr<Fd> SealText(const Content& content) {
-  JUIZ_ASSIGN_OR_RETURN(Fd file, MakeMemoryFile());
   TextReader reader(content);
-  FileSink sink(file);
-  JUIZ_RETURN_IF_ERROR(Copy(reader, sink));
-  JUIZ_RETURN_IF_ERROR(Seal(file));
-  return file;
+  return SealAll(reader);
+}
+
+absl::StatusOr<Fd> SealBytes(const Content& content) {
+  ContentReader reader(content);
+  return SealAll(reader);
 }
 
 absl::Status Excerpt::Write(absl::string_view bytes) {

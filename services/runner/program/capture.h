@@ -19,6 +19,9 @@ namespace juiz {
 // A sealed memory file of the content as TextReader reads it.
 absl::StatusOr<Fd> SealText(const Content& content);
 
+// The same of its bytes as they are.
+absl::StatusOr<Fd> SealBytes(const Content& content);
+
 // Takes any number of bytes, and keeps only the first and the last few.
 class Excerpt final : public ByteSink {
  public:

@@ -94,15 +94,16 @@ Compiler::Compiler(const Venue& venue, const BuildCache& cache, const Language& 
                        language.keep})) {}
 
 absl::StatusOr<Compilation> Compiler::Compile(const std::vector<SourceFile>& files,
-                                              const Cancellation& cancellation) {
+                                              const Cancellation& cancellation, int time_factor) {
   const absl::StatusOr<std::vector<PlacedSource>> sources = PlaceSources(language_, files);
   if (absl::IsInvalidArgument(sources.status())) {
     return Compilation{.log = std::string(sources.status().message()), .toolchain = version_};
   }
   JUIZ_RETURN_IF_ERROR(sources.status());
   JUIZ_ASSIGN_OR_RETURN(BuildCache::Result built,
-                        cache_.Get(Key({{"compile", recipe_key_}}, *sources), cancellation,
-                                   [&] { return BuildProgram(*sources, cancellation); }));
+                        cache_.Get(Key({{"compile", recipe_key_}}, *sources), cancellation, [&] {
+                          return BuildProgram(*sources, time_factor, cancellation);
+                        }));
   Compilation compilation{
       .log = std::move(built.log), .cached = built.reused, .toolchain = version_};
   if (built.entry != nullptr) {
@@ -142,7 +143,7 @@ absl::StatusOr<Build> Compiler::SelfTest(const Cancellation& cancellation) {
 }
 
 absl::StatusOr<Build> Compiler::BuildProgram(const std::vector<PlacedSource>& sources,
-                                             const Cancellation& cancellation) {
+                                             int time_factor, const Cancellation& cancellation) {
   if (language_.compile.empty()) {
     JUIZ_ASSIGN_OR_RETURN(std::vector<CollectedFile> files, SealSources(sources));
     return Build{.succeeded = true, .files = std::move(files)};
@@ -158,9 +159,10 @@ absl::StatusOr<Build> Compiler::BuildProgram(const std::vector<PlacedSource>& so
   command.collect = language_.keep;
   JUIZ_ASSIGN_OR_RETURN(const auto prepared, Prepared(sources, cancellation));
   if (prepared != nullptr) command.mounts.push_back({prepared->files, kPreparedFolder});
-  return RunBuildStep(venue_.sandbox, std::move(command), sources,
-                      {language_.compile_time, language_.compile_memory_bytes, kMaxProgramBytes},
-                      cancellation);
+  return RunBuildStep(
+      venue_.sandbox, std::move(command), sources,
+      {language_.compile_time * time_factor, language_.compile_memory_bytes, kMaxProgramBytes},
+      cancellation);
 }
 
 absl::StatusOr<std::shared_ptr<const CacheEntry>> Compiler::Prepared(

@@ -47,11 +47,11 @@ class Compiler {
 
   // Leaves `time` for the caller to set.
   absl::StatusOr<Compilation> Compile(const std::vector<SourceFile>& files,
-                                      const Cancellation& cancellation);
+                                      const Cancellation& cancellation, int time_factor = 1);
 
  private:
   absl::StatusOr<Build> SelfTest(const Cancellation& cancellation);
-  absl::StatusOr<Build> BuildProgram(const std::vector<PlacedSource>& sources,
+  absl::StatusOr<Build> BuildProgram(const std::vector<PlacedSource>& sources, int time_factor,
                                      const Cancellation& cancellation);
   // Null if the sources can do without.
   absl::StatusOr<std::shared_ptr<const CacheEntry>> Prepared(

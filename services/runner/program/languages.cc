@@ -68,10 +68,10 @@ std::vector<LanguageStatus> Languages::List(const Cancellation& cancellation) {
 
 absl::StatusOr<Compilation> Languages::Compile(const Language& language,
                                                const std::vector<SourceFile>& files,
-                                               const Cancellation& cancellation) {
+                                               const Cancellation& cancellation, int time_factor) {
   const absl::Time start = absl::Now();
   JUIZ_ASSIGN_OR_RETURN(const auto compiler, FindCompiler(language, cancellation));
-  absl::StatusOr<Compilation> compilation = compiler->Compile(files, cancellation);
+  absl::StatusOr<Compilation> compilation = compiler->Compile(files, cancellation, time_factor);
   if (!compilation.ok()) return AsJudgesFailure(compilation.status());
   compilation->time = absl::Now() - start;
   return compilation;

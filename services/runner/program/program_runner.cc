@@ -7,6 +7,7 @@
 #include "services/base/text.h"
 #include "services/blob/spool.h"
 #include "services/runner/program/capture.h"
+#include "services/runner/program/invocation.h"
 
 namespace juiz {
 namespace {
@@ -17,8 +18,11 @@ constexpr std::chrono::milliseconds kTurn(5);
 
 class ProgramRunner final : public Runner {
  public:
-  ProgramRunner(std::shared_ptr<const Program> program, const Limits& limits)
-      : program_(std::move(program)), limits_(limits), command_(program_->MakeCommand(limits)) {}
+  ProgramRunner(std::shared_ptr<const Program> program, const Limits& limits, NamedFiles files)
+      : program_(std::move(program)),
+        limits_(limits),
+        files_(std::move(files)),
+        command_(program_->MakeCommand(limits)) {}
 
   size_t batch_size() const override { return kBatchSize; }
 
@@ -39,6 +43,7 @@ class ProgramRunner final : public Runner {
  private:
   absl::StatusOr<Outcome> RunOne(Command& command, const Content& input,
                                  const Cancellation& cancellation) const {
+    if (!files_.input.empty() || !files_.output.empty()) return RunWithFiles(input, cancellation);
     JUIZ_ASSIGN_OR_RETURN(const Fd sealed, SealText(input));
     command.descriptors = {sealed.get()};
     const Venue& venue = program_->venue();
@@ -51,16 +56,25 @@ class ProgramRunner final : public Runner {
     return outcome;
   }
 
+  absl::StatusOr<Outcome> RunWithFiles(const Content& input,
+                                       const Cancellation& cancellation) const {
+    Invocation invocation{.limits = limits_, .output_file = files_.output};
+    (files_.input.empty() ? invocation.input : invocation.files[files_.input]) = {&input};
+    JUIZ_ASSIGN_OR_RETURN(Finished finished, Invoke(*program_, invocation, cancellation));
+    return std::move(finished.outcome);
+  }
+
   const std::shared_ptr<const Program> program_;
   const Limits limits_;
+  const NamedFiles files_;
   const Command command_;
 };
 
 }  // namespace
 
 std::unique_ptr<Runner> MakeProgramRunner(std::shared_ptr<const Program> program,
-                                          const Limits& limits) {
-  return std::make_unique<ProgramRunner>(std::move(program), limits);
+                                          const Limits& limits, NamedFiles files) {
+  return std::make_unique<ProgramRunner>(std::move(program), limits, std::move(files));
 }
 
 }  // namespace juiz

@@ -2,6 +2,7 @@
 #define JUIZ_SERVICES_RUNNER_PROGRAM_PROGRAM_RUNNER_H_
 
 #include <memory>
+#include <string>
 
 #include "services/problem/limits.h"
 #include "services/runner/program/program.h"
@@ -9,10 +10,17 @@
 
 namespace juiz {
 
-// Runs the program afresh for each input, which it reads on standard input, under
-// program->Allowed(limits). A run that fails still has the output that it printed.
+// The files in its working folder that a program reads and writes. An empty name stands for
+// standard input or output.
+struct NamedFiles {
+  std::string input;
+  std::string output;
+};
+
+// Runs the program afresh for each input, under program->Allowed(limits). A run that fails still
+// has the output that it wrote.
 std::unique_ptr<Runner> MakeProgramRunner(std::shared_ptr<const Program> program,
-                                          const Limits& limits);
+                                          const Limits& limits, NamedFiles files = {});
 
 }  // namespace juiz
 

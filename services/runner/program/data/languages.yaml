@@ -41,7 +41,9 @@ cpp:
       - "{tool}"
       - "{flags}"
     keep: [bits]
-  compile: ["{tool}", "{flags}", "-I{prepared}", -static, -s, -o, solution, "{sources}"]
+  # Jury code may write <testlib.h> for the header beside it.
+  compile: ["{tool}", "{flags}", "-I{prepared}", -idirafter, ., -static, -s, -o, solution,
+            "{sources}"]
   out_of_memory: ["instance of 'std::bad_alloc'"]
   self_test: |
     #include <cstdio>
@@ -193,3 +195,12 @@ pascal:
   self_test: |
     var a, b: longint;
     begin read(a, b); writeln(a + b) end.
+
+bash:
+  name: Bash
+  extensions: [.sh, .bash]
+  tools: [bash]
+  package: bash
+  version: ["{tool}", -c, "echo Bash $BASH_VERSION"]
+  run: ["{tool}", "{main}"]
+  self_test: read -r a b; echo $((a + b))

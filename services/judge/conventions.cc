@@ -1,0 +1,264 @@
+#include "services/judge/conventions.h"
+
+#include <cmath>
+#include <optional>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "services/base/text.h"
+
+namespace juiz {
+namespace {
+
+constexpr char kInput[] = "test.in";
+constexpr char kAnswer[] = "test.ans";
+constexpr char kOutput[] = "test.out";
+constexpr char kFeedback[] = "feedback/";
+constexpr char kJudgeMessage[] = "feedback/judgemessage.txt";
+constexpr char kJudgeError[] = "feedback/judgeerror.txt";
+constexpr char kTeamMessage[] = "feedback/teammessage.txt";
+constexpr char kScore[] = "feedback/score.txt";
+constexpr char kMultiplier[] = "feedback/score_multiplier.txt";
+
+enum IcpcStatus { kIcpcAccepted = 42, kIcpcWrong = 43 };
+enum BocaStatus { kBocaAccepted = 4, kBocaPresentation = 5, kBocaWrong = 6 };
+enum TestlibStatus {
+  kTestlibAccepted = 0,
+  kTestlibWrong = 1,
+  kTestlibPresentation = 2,
+  kTestlibDirt = 4,
+  kTestlibPoints = 7,
+  kTestlibEarlyEnd = 8,
+};
+
+constexpr size_t kShownBytes = 1024;
+
+std::string PathOf(absl::string_view name) { return absl::StrCat(kWorkingFolder, "/", name); }
+
+Invocation Call(const std::vector<absl::string_view>& names, const Trial& trial) {
+  Invocation call{.files = {{kInput, {&trial.input}}, {kAnswer, {trial.answer}}}};
+  for (const absl::string_view name : names) call.arguments.push_back(PathOf(name));
+  const Words& more = trial.settings.checker_arguments;
+  call.arguments.insert(call.arguments.end(), more.begin(), more.end());
+  return call;
+}
+
+Invocation CallIcpc(const Trial& trial) {
+  Invocation call = Call({kInput, kAnswer, kFeedback}, trial);
+  // The folder comes with its first file.
+  call.files[kJudgeMessage] = {};
+  call.collect = {kJudgeMessage, kJudgeError, kTeamMessage, kScore, kMultiplier};
+  return call;
+}
+
+std::string Show(const Content& content) {
+  ContentReader reader(content);
+  Excerpt excerpt;
+  Copy(reader, excerpt).IgnoreError();
+  return excerpt.Show(kShownBytes, kShownBytes);
+}
+
+std::string ShowFile(const Finished& run, const std::string& name) {
+  return run.files.contains(name) ? Show(run.files.at(name)) : "";
+}
+
+std::string ShowErrors(const Finished& run) { return run.errors.Show(kShownBytes, kShownBytes); }
+
+absl::string_view FirstLine(absl::string_view text) { return text.substr(0, text.find('\n')); }
+
+std::string JoinLines(std::vector<std::string> parts) {
+  std::erase(parts, "");
+  return absl::StrJoin(parts, "\n");
+}
+
+std::optional<double> ParseNumber(absl::string_view text) {
+  double number = 0;
+  if (!absl::SimpleAtod(text, &number) || !std::isfinite(number)) return std::nullopt;
+  return number;
+}
+
+v1::TestResult Ruled(v1::Verdict verdict) {
+  v1::TestResult result;
+  result.set_verdict(verdict);
+  return result;
+}
+
+// In these readers a judge error's message reads on from the program's role.
+v1::TestResult NoVerdict(const Finished& run) {
+  return JuryFailure(absl::StrCat("exited with status ", *run.exit_code, ", which is no verdict"));
+}
+
+v1::TestResult ReadIcpc(const Reading& reading, const Finished& run) {
+  if (run.exit_code != kIcpcAccepted && run.exit_code != kIcpcWrong) return NoVerdict(run);
+  v1::TestResult result =
+      Ruled(run.exit_code == kIcpcAccepted ? v1::VERDICT_ACCEPTED : v1::VERDICT_WRONG_ANSWER);
+  result.set_message(ShowFile(run, kTeamMessage));
+  if (run.exit_code == kIcpcWrong || !reading.scores) return result;
+  if (run.files.contains(kMultiplier)) {
+    const std::optional<double> fraction = ParseNumber(ShowFile(run, kMultiplier));
+    if (!fraction || *fraction < 0 || *fraction > 1) {
+      return JuryFailure("wrote no number from 0 to 1 in score_multiplier.txt");
+    }
+    result.set_fraction(*fraction);
+  } else if (run.files.contains(kScore)) {
+    const std::optional<double> points = ParseNumber(ShowFile(run, kScore));
+    if (!points) return JuryFailure("wrote no number in score.txt");
+    result.set_points(*points);
+  }
+  return result;
+}
+
+v1::TestResult ReadTestlibPoints(const Reading& reading, const Finished& run) {
+  // quitp prints "points", the number, and perhaps a comment.
+  std::optional<double> points;
+  const std::string errors = run.errors.Show(Excerpt::kEndBytes, Excerpt::kEndBytes);
+  for (absl::string_view line : absl::StrSplit(errors, '\n')) {
+    if (absl::ConsumePrefix(&line, "points ")) points = ParseNumber(line.substr(0, line.find(' ')));
+  }
+  if (!points) return JuryFailure("gave points, but did not say how many");
+  const bool full = *points > 0 && *points >= reading.full_points;
+  v1::TestResult result = Ruled(full ? v1::VERDICT_ACCEPTED : v1::VERDICT_WRONG_ANSWER);
+  result.set_points(*points);
+  return result;
+}
+
+v1::TestResult ReadTestlib(const Reading& reading, const Finished& run) {
+  switch (*run.exit_code) {
+    case kTestlibAccepted:
+      return Ruled(v1::VERDICT_ACCEPTED);
+    case kTestlibWrong:
+      return Ruled(v1::VERDICT_WRONG_ANSWER);
+    case kTestlibPresentation:
+    case kTestlibDirt:
+    case kTestlibEarlyEnd:
+      return Ruled(v1::VERDICT_PRESENTATION_ERROR);
+    case kTestlibPoints:
+      return ReadTestlibPoints(reading, run);
+    default:
+      return NoVerdict(run);
+  }
+}
+
+v1::TestResult ReadBoca(const Finished& run) {
+  switch (*run.exit_code) {
+    case kBocaAccepted:
+      return Ruled(v1::VERDICT_ACCEPTED);
+    case kBocaPresentation:
+      return Ruled(v1::VERDICT_PRESENTATION_ERROR);
+    case kBocaWrong:
+      return Ruled(v1::VERDICT_WRONG_ANSWER);
+    default:
+      return NoVerdict(run);
+  }
+}
+
+v1::TestResult ReadCms(const Finished& run) {
+  if (run.exit_code != 0) return NoVerdict(run);
+  const std::optional<double> fraction = ParseNumber(FirstLine(Show(run.outcome.output)));
+  if (!fraction || *fraction < 0 || *fraction > 1) {
+    return JuryFailure("printed no score from 0 to 1");
+  }
+  v1::TestResult result = Ruled(*fraction == 1 ? v1::VERDICT_ACCEPTED : v1::VERDICT_WRONG_ANSWER);
+  result.set_fraction(*fraction);
+  // Its first line is for the contestant, unless it only names one of CMS's own sentences.
+  const std::string said(FirstLine(ShowErrors(run)));
+  if (!absl::StartsWith(said, "translate:")) result.set_message(said);
+  return result;
+}
+
+v1::TestResult ReadEnding(const Reading& reading, const Finished& run) {
+  // The later lines quote its standard error.
+  if (!run.exit_code) return JuryFailure(absl::StrCat("failed: ", FirstLine(run.outcome.message)));
+  switch (reading.convention) {
+    case Convention::kIcpc:
+      return ReadIcpc(reading, run);
+    case Convention::kTestlib:
+      return ReadTestlib(reading, run);
+    case Convention::kBoca:
+      return ReadBoca(run);
+    case Convention::kCms:
+      return ReadCms(run);
+  }
+  return NoVerdict(run);
+}
+
+std::string ToldTheJury(const Finished& run) {
+  return JoinLines({ShowFile(run, kJudgeMessage), ShowFile(run, kJudgeError),
+                    Show(run.outcome.output), ShowErrors(run)});
+}
+
+}  // namespace
+
+Invocation CallChecker(Convention convention, const Trial& trial, const Content& output) {
+  const Given given{&output, /*verbatim=*/true};
+  if (convention == Convention::kIcpc) {
+    Invocation call = CallIcpc(trial);
+    call.input = given;
+    return call;
+  }
+  Invocation call = convention == Convention::kTestlib ? Call({kInput, kOutput, kAnswer}, trial)
+                    : convention == Convention::kBoca  ? Call({kOutput, kAnswer, kInput}, trial)
+                                                       : Call({kInput, kAnswer, kOutput}, trial);
+  call.files[kOutput] = given;
+  return call;
+}
+
+Invocation CallInteractor(Convention convention, const Trial& trial) {
+  if (convention == Convention::kIcpc) return CallIcpc(trial);
+  Invocation call = Call({kInput, kOutput, kAnswer}, trial);
+  call.collect = {kOutput};
+  return call;
+}
+
+Content OutputOfInteractor(const Finished& run) {
+  return run.files.contains(kOutput) ? run.files.at(kOutput) : Content();
+}
+
+bool MayAccept(Convention convention, int exit_code) {
+  if (convention == Convention::kIcpc) return exit_code == kIcpcAccepted;
+  return exit_code == kTestlibAccepted || exit_code == kTestlibPoints;
+}
+
+v1::TestResult ReadRuling(const Reading& reading, const Finished& run) {
+  v1::TestResult result = ReadEnding(reading, run);
+  if (result.verdict() == v1::VERDICT_JUDGE_ERROR) {
+    result.set_message(absl::StrCat(reading.role, " ", result.message()));
+  } else if (result.verdict() == v1::VERDICT_ACCEPTED) {
+    result.clear_message();
+  } else if (result.message().empty()) {
+    const bool partial = result.fraction() > 0 || result.points() > 0;
+    result.set_message(
+        absl::StrCat(reading.role, partial ? " gave part of the points" : " rejected the output"));
+  }
+  result.set_jury_message(ToldTheJury(run));
+  return result;
+}
+
+v1::TestResult ReadValidation(const JuryProgram& validator, const Finished& run) {
+  const std::string name = "the validator " + Printable(validator.code.name);
+  if (!run.exit_code) {
+    return JuryFailure(absl::StrCat(name, " failed: ", FirstLine(run.outcome.message)),
+                       ToldTheJury(run));
+  }
+  if (run.exit_code == (validator.convention == Convention::kIcpc ? kIcpcAccepted : 0)) {
+    return Ruled(v1::VERDICT_ACCEPTED);
+  }
+  v1::TestResult result = Ruled(v1::VERDICT_INVALID_INPUT);
+  result.set_message(absl::StrCat(name, " rejected the input, with status ", *run.exit_code));
+  result.set_jury_message(ToldTheJury(run));
+  return result;
+}
+
+v1::TestResult JuryFailure(absl::string_view message, absl::string_view detail) {
+  v1::TestResult result = Ruled(v1::VERDICT_JUDGE_ERROR);
+  result.set_message(PrintableLines(message));
+  result.set_jury_message(PrintableLines(detail));
+  return result;
+}
+
+}  // namespace juiz

@@ -1,0 +1,46 @@
+// How jury programs of each convention are called, and what their endings mean.
+
+#ifndef JUIZ_SERVICES_JUDGE_CONVENTIONS_H_
+#define JUIZ_SERVICES_JUDGE_CONVENTIONS_H_
+
+#include <string>
+
+#include "absl/strings/string_view.h"
+#include "juiz/v1/result.pb.h"
+#include "services/judge/pipeline.h"
+#include "services/problem/code.h"
+#include "services/runner/program/invocation.h"
+
+namespace juiz {
+
+// These borrow from their arguments, and leave the limits to the caller.
+Invocation CallChecker(Convention convention, const Trial& trial, const Content& output);
+// For ICPC and testlib. The output of a testlib interactor is what it leaves for the checker.
+Invocation CallInteractor(Convention convention, const Trial& trial);
+Content OutputOfInteractor(const Finished& run);
+
+// Whether an interactor that exits so may have accepted.
+bool MayAccept(Convention convention, int exit_code);
+
+struct Reading {
+  Convention convention;
+  // "the checker" or "the interactor".
+  absl::string_view role;
+  // Whether an ICPC program's score files count.
+  bool scores = false;
+  // What the test is worth, if that is known. Fewer points from testlib are a wrong answer.
+  double full_points = 0;
+};
+
+// The verdict, the score and the messages that a checker or an interactor gave.
+v1::TestResult ReadRuling(const Reading& reading, const Finished& run);
+
+// The same for a validator.
+v1::TestResult ReadValidation(const JuryProgram& validator, const Finished& run);
+
+// A judge error. `detail` is for the jury alone.
+v1::TestResult JuryFailure(absl::string_view message, absl::string_view detail = "");
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_JUDGE_CONVENTIONS_H_

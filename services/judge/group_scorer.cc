@@ -1,0 +1,184 @@
+#include "services/judge/group_scorer.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "services/judge/scorer.h"
+
+namespace juiz {
+namespace {
+
+// Of a group's verdicts, the first of the highest severity stands for them all.
+int Severity(v1::Verdict verdict, Group::VerdictRule rule) {
+  constexpr v1::Verdict kOrder[] = {v1::VERDICT_ACCEPTED,
+                                    v1::VERDICT_UNCHECKED,
+                                    v1::VERDICT_SKIPPED,
+                                    v1::VERDICT_PRESENTATION_ERROR,
+                                    v1::VERDICT_WRONG_ANSWER,
+                                    v1::VERDICT_OUTPUT_LIMIT_EXCEEDED,
+                                    v1::VERDICT_TIME_LIMIT_EXCEEDED,
+                                    v1::VERDICT_MEMORY_LIMIT_EXCEEDED,
+                                    v1::VERDICT_RUNTIME_ERROR,
+                                    v1::VERDICT_INVALID_INPUT,
+                                    v1::VERDICT_JUDGE_ERROR};
+  if (rule != Group::VerdictRule::kWorstFailure && IsFailure(verdict) &&
+      verdict != v1::VERDICT_JUDGE_ERROR) {
+    verdict = v1::VERDICT_WRONG_ANSWER;
+  }
+  return std::ranges::find(kOrder, verdict) - std::begin(kOrder);
+}
+
+double Aggregate(Group::Aggregation aggregation, const std::vector<double>& scores) {
+  if (scores.empty()) return 0;
+  if (aggregation == Group::Aggregation::kMin) return std::ranges::min(scores);
+  if (aggregation == Group::Aggregation::kMax) return std::ranges::max(scores);
+  const double sum = std::accumulate(scores.begin(), scores.end(), 0.0);
+  return aggregation == Group::Aggregation::kAverage ? sum / std::ssize(scores) : sum;
+}
+
+double Earned(const Member& member, const v1::TestResult& result) {
+  if (result.has_points()) return result.points();
+  if (result.has_fraction()) return member.points * result.fraction();
+  if (result.verdict() == v1::VERDICT_ACCEPTED) return member.points;
+  return IsFailure(result.verdict()) ? member.points_if_failed : 0;
+}
+
+}  // namespace
+
+GroupScorer::GroupScorer(const std::vector<Group>& groups, size_t test_count, Skipping skipping)
+    : groups_(groups),
+      skipping_(skipping),
+      may_skip_(skipping == Skipping::kAfterFailure),
+      nodes_(groups.size()),
+      places_of_tests_(test_count) {
+  std::vector<size_t> empty;
+  for (size_t index = 0; index < groups.size(); ++index) {
+    const Group& group = groups[index];
+    Node& node = nodes_[index];
+    node.pending = group.members.size() + group.dependencies.size();
+    node.grades.resize(group.members.size());
+    if (node.pending == 0) empty.push_back(index);
+    for (size_t position = 0; position < group.members.size(); ++position) {
+      const Member& member = group.members[position];
+      (member.test ? places_of_tests_[*member.test] : nodes_[*member.group].places)
+          .push_back({index, position});
+    }
+    for (const size_t dependency : group.dependencies) {
+      nodes_[dependency].dependents.push_back(index);
+    }
+    may_skip_ |=
+        skipping != Skipping::kNone && (group.stop_on_failure || !group.dependencies.empty());
+  }
+  for (const size_t index : empty) Settle(index);
+}
+
+bool GroupScorer::Needs(size_t test) const {
+  if (!may_skip_) return true;
+  if (skipping_ == Skipping::kAfterFailure && any_failed_) return false;
+  return AnyIsOpen(places_of_tests_[test]);
+}
+
+// What stands nowhere, as the root does, is always needed.
+bool GroupScorer::AnyIsOpen(const std::vector<Place>& places) const {
+  return places.empty() || std::ranges::any_of(places, [this](Place place) {
+           const Node& node = nodes_[place.group];
+           return !node.blocked_by && place.position <= node.last_position &&
+                  AnyIsOpen(node.places);
+         });
+}
+
+void GroupScorer::Add(const v1::TestResult& result) {
+  const bool failed = IsFailure(result.verdict());
+  any_failed_ |= failed;
+  for (const Place place : places_of_tests_[result.index()]) {
+    Node& node = nodes_[place.group];
+    if (!node.first_test) node.first_test = result.index();
+    CountInGroup(result, node.result);
+    // After partial credit, the other tests still decide how much the group earns.
+    const bool partial = result.fraction() > 0 || result.points() > 0;
+    Tell(place, {result.verdict(), Earned(groups_[place.group].members[place.position], result),
+                 failed && !partial});
+  }
+}
+
+void GroupScorer::Tell(Place place, Grade grade) {
+  const Group& group = groups_[place.group];
+  Node& node = nodes_[place.group];
+  node.grades[place.position] = grade;
+  if (grade.stops && group.stop_on_failure && group.members[place.position].counts) {
+    node.last_position = std::min(node.last_position, place.position);
+  }
+  if (--node.pending == 0) Settle(place.group);
+}
+
+void GroupScorer::Settle(size_t group) {
+  Node& node = nodes_[group];
+  const Grade grade = GradeOf(group);
+  if (group == 0) root_ = grade;
+  node.result.set_name(groups_[group].name);
+  node.result.set_verdict(node.blocked_by ? v1::VERDICT_SKIPPED : grade.verdict);
+  node.result.set_score(RoundPoints(grade.score));
+  node.result.set_max_score(RoundPoints(groups_[group].max_score));
+  for (const size_t index : node.dependents) {
+    Node& dependent = nodes_[index];
+    // Tests that are run to get their answers are unchecked, and all of them must run.
+    if (grade.verdict != v1::VERDICT_ACCEPTED && grade.verdict != v1::VERDICT_UNCHECKED &&
+        !dependent.blocked_by) {
+      dependent.blocked_by = grade.verdict;
+    }
+    if (--dependent.pending == 0) Settle(index);
+  }
+  for (const Place place : node.places) Tell(place, grade);
+}
+
+GroupScorer::Grade GroupScorer::GradeOf(size_t index) const {
+  const Group& group = groups_[index];
+  const Node& node = nodes_[index];
+  if (node.blocked_by) return {*node.blocked_by, 0, IsFailure(*node.blocked_by)};
+
+  v1::Verdict verdict = v1::VERDICT_ACCEPTED;
+  bool any_accepted = false;
+  bool any_skipped = false;
+  std::vector<double> scores;
+  for (size_t i = 0; i < group.members.size() && i <= node.last_position; ++i) {
+    if (!group.members[i].counts) continue;
+    const Grade& grade = node.grades[i];
+    if (Severity(grade.verdict, group.verdict_rule) > Severity(verdict, group.verdict_rule)) {
+      verdict = grade.verdict;
+    }
+    any_accepted |= grade.verdict == v1::VERDICT_ACCEPTED;
+    any_skipped |= grade.verdict == v1::VERDICT_SKIPPED;
+    scores.push_back(grade.score);
+  }
+  const double score = group.aggregation != Group::Aggregation::kAllOrNothing
+                           ? Aggregate(group.aggregation, scores)
+                       : verdict == v1::VERDICT_ACCEPTED ? group.max_score
+                                                         : 0;
+  // A group that the caller cut short keeps the verdict that says why.
+  const bool forgives = (group.accept_if_any && any_accepted) ||
+                        group.verdict_rule == Group::VerdictRule::kAlwaysAccept;
+  if (forgives && !any_skipped && IsFailure(verdict) && verdict != v1::VERDICT_JUDGE_ERROR) {
+    verdict = v1::VERDICT_ACCEPTED;
+  }
+  return {verdict, score, IsFailure(verdict)};
+}
+
+void GroupScorer::Finish(v1::Summary& summary) const {
+  // A judge error stands wherever it was. So does the failure, in a test that has no say, that
+  // made the caller skip the rest.
+  if (summary.verdict() != v1::VERDICT_JUDGE_ERROR && root_.verdict != v1::VERDICT_SKIPPED) {
+    summary.set_verdict(root_.verdict);
+  }
+  summary.set_score(RoundPoints(root_.score));
+  summary.set_max_score(RoundPoints(groups_[0].max_score));
+
+  std::vector<const Node*> listed;
+  for (const Node& node : nodes_) {
+    if (node.first_test) listed.push_back(&node);
+  }
+  std::ranges::stable_sort(listed, {}, &Node::first_test);
+  summary.clear_groups();
+  for (const Node* node : listed) *summary.add_groups() = node->result;
+}
+
+}  // namespace juiz

@@ -1,0 +1,173 @@
+#include "services/judge/jury.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "services/base/status.h"
+#include "services/judge/conventions.h"
+#include "services/runner/failures.h"
+#include "services/runner/program/dialogue.h"
+
+namespace juiz {
+namespace {
+
+constexpr char kChecker[] = "the checker";
+constexpr char kInteractor[] = "the interactor";
+
+// Reads what one of a problem's programs says of each test.
+class Reader {
+ public:
+  Reader(const Problem& problem, Convention convention, absl::string_view role)
+      : reading_{convention, role, problem.checker_scores} {
+    for (const Group& group : problem.groups) {
+      for (const Member& member : group.members) {
+        if (!member.test) continue;
+        double& points = full_points_[&problem.tests[*member.test]];
+        points = std::max(points, member.points);
+      }
+    }
+  }
+
+  Convention convention() const { return reading_.convention; }
+
+  v1::TestResult Read(const Trial& trial, const Finished& run) const {
+    Reading reading = reading_;
+    if (const auto found = full_points_.find(&trial.test); found != full_points_.end()) {
+      reading.full_points = found->second;
+    }
+    return ReadRuling(reading, run);
+  }
+
+ private:
+  Reading reading_;
+  absl::flat_hash_map<const Test*, double> full_points_;
+};
+
+// The interactor's failure comes first; then its rejection, unless that is only its answer to a
+// solution that had already failed; then the solution's failure.
+v1::TestResult Decide(const Dialogue& dialogue, v1::TestResult ruling, bool rejected) {
+  const Outcome& solution = dialogue.solution.outcome;
+  if (ruling.verdict() != v1::VERDICT_JUDGE_ERROR && !solution.ended_well() &&
+      (dialogue.cut_short || !rejected)) {
+    ruling.set_verdict(solution.verdict);
+    ruling.set_message(solution.message);
+    ruling.clear_score();
+  }
+  ruling.set_cpu_seconds(absl::ToDoubleSeconds(solution.cpu_time));
+  ruling.set_memory_bytes(solution.memory_bytes);
+  return ruling;
+}
+
+const Words& ArgumentsOf(const JuryProgram& validator, const TestSettings& settings) {
+  static const Words* const kNone = new Words;
+  const std::filesystem::path path = validator.code.name;
+  for (const std::string& name :
+       {path.native(), path.filename().native(), path.stem().native(), std::string()}) {
+    const auto found = settings.validator_arguments.find(name);
+    if (found != settings.validator_arguments.end()) return found->second;
+  }
+  return *kNone;
+}
+
+}  // namespace
+
+std::shared_ptr<const Program> Jury::Compile(absl::string_view role, const Code& code,
+                                             Pipeline& pipeline,
+                                             const Cancellation& cancellation) const {
+  absl::StatusOr<std::shared_ptr<const Program>> program =
+      workshop_.CompileJuryCode(code, cancellation);
+  if (program.ok()) return *std::move(program);
+  // The compiler quotes the jury's source.
+  pipeline.failure = JuryFailure(absl::StrCat(role, " ", code.name, " could not be compiled"),
+                                 program.status().message());
+  return nullptr;
+}
+
+void Jury::AddChecker(const Problem& problem, Pipeline& pipeline,
+                      const Cancellation& cancellation) const {
+  pipeline.settings = &problem.settings;
+  if (!problem.checker) return;
+  pipeline.check = [program = Compile(kChecker, problem.checker->code, pipeline, cancellation),
+                    reader = Reader(problem, problem.checker->convention, kChecker),
+                    limits = limits_](const Trial& trial, const Content& output) {
+    Invocation call = CallChecker(reader.convention(), trial, output);
+    call.limits = limits;
+    const absl::StatusOr<Finished> run = Invoke(*program, call, trial.cancellation);
+    return run.ok() ? reader.Read(trial, *run) : JuryFailure(run.status().message());
+  };
+}
+
+void Jury::AddInteractor(const Problem& problem, std::shared_ptr<const Program> solution,
+                         const Limits& limits, Pipeline& pipeline,
+                         const Cancellation& cancellation) const {
+  const Convention convention = problem.interactor->convention;
+  if (convention != Convention::kIcpc && convention != Convention::kTestlib) {
+    pipeline.failure = JuryFailure("only ICPC and testlib interactors are supported");
+    return;
+  }
+  pipeline.conduct =
+      [interactor = Compile(kInteractor, problem.interactor->code, pipeline, cancellation),
+       reader = Reader(problem, convention, kInteractor), solution = std::move(solution), limits,
+       own_limits = limits_, has_checker = problem.checker.has_value(),
+       convention](const Trial& trial, Content& output) {
+        Invocation call = CallInteractor(convention, trial);
+        call.limits = own_limits;
+        const auto may_accept = [&](int status) { return MayAccept(convention, status); };
+        const absl::StatusOr<Dialogue> dialogue =
+            Converse(*solution, limits, *interactor, call, may_accept, trial.cancellation);
+        if (!dialogue.ok()) return JuryFailure(dialogue.status().message());
+        const Finished& run = dialogue->interactor;
+        v1::TestResult result = Decide(*dialogue, reader.Read(trial, run),
+                                       /*rejected=*/!run.exit_code || !may_accept(*run.exit_code));
+        if (result.verdict() == v1::VERDICT_ACCEPTED) {
+          output = OutputOfInteractor(run);
+          if (has_checker) result.set_verdict(v1::VERDICT_UNCHECKED);
+        }
+        return result;
+      };
+}
+
+void Jury::AddValidators(const Problem& problem, Pipeline& pipeline,
+                         const Cancellation& cancellation) const {
+  pipeline.settings = &problem.settings;
+  std::vector<std::shared_ptr<const Program>> programs;
+  programs.reserve(problem.validators.size());
+  for (const JuryProgram& validator : problem.validators) {
+    programs.push_back(Compile("the validator", validator.code, pipeline, cancellation));
+  }
+  pipeline.conduct = [&validators = problem.validators, programs = std::move(programs),
+                      limits = limits_](const Trial& trial, Content& /*output*/) {
+    v1::TestResult result;
+    for (size_t i = 0; i < programs.size(); ++i) {
+      const absl::StatusOr<Finished> run =
+          Invoke(*programs[i],
+                 {.limits = limits,
+                  .arguments = ArgumentsOf(validators[i], trial.settings),
+                  .input = {&trial.input}},
+                 trial.cancellation);
+      result = run.ok() ? ReadValidation(validators[i], *run) : JuryFailure(run.status().message());
+      if (result.verdict() != v1::VERDICT_ACCEPTED) break;
+    }
+    return result;
+  };
+}
+
+Outcome Jury::Run(const Code& code, std::vector<std::string> arguments, const Content& input,
+                  std::string output_file, const Cancellation& cancellation) const {
+  const auto program = workshop_.CompileJuryCode(code, cancellation);
+  if (!program.ok()) {
+    return JudgeError(WithContext(code.name + " could not be compiled", program.status()));
+  }
+  absl::StatusOr<Finished> run = Invoke(**program,
+                                        {.limits = limits_,
+                                         .arguments = std::move(arguments),
+                                         .input = {&input},
+                                         .output_file = std::move(output_file)},
+                                        cancellation);
+  if (!run.ok()) return JudgeError(run.status());
+  BlameJudge(Printable(code.name), run->outcome);
+  return std::move(run->outcome);
+}
+
+}  // namespace juiz

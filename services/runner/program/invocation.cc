@@ -1,0 +1,84 @@
+#include "services/runner/program/invocation.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "services/base/status.h"
+#include "services/base/text.h"
+#include "services/blob/spool.h"
+
+namespace juiz {
+namespace {
+
+absl::StatusOr<Fd> SealGiven(const Given& given) {
+  if (given.content == nullptr) return MakeSealedFile("");
+  return given.verbatim ? SealBytes(*given.content) : SealText(*given.content);
+}
+
+}  // namespace
+
+absl::StatusOr<StagedCommand> Stage(const Program& program, const Invocation& invocation) {
+  StagedCommand staged{program.MakeCommand(invocation.limits)};
+  Command& command = staged.command;
+  command.argv.insert(command.argv.end(), invocation.arguments.begin(), invocation.arguments.end());
+  for (const auto& [name, given] : invocation.files) {
+    JUIZ_ASSIGN_OR_RETURN(staged.files.emplace_back(), SealGiven(given));
+    command.files.push_back({name, staged.files.back().get()});
+  }
+  command.collect = invocation.collect;
+  if (!invocation.output_file.empty()) {
+    command.collect.push_back(invocation.output_file);
+    command.limits.disk_bytes += invocation.limits.output_bytes;
+  }
+  return staged;
+}
+
+Finished Gather(const Program& program, const Invocation& invocation, Captured run,
+                Excerpt errors) {
+  Finished finished{.errors = std::move(errors)};
+  std::optional<Content> output;
+  for (CollectedFile& file : run.report.files) {
+    const off_t size = lseek(file.content.get(), 0, SEEK_END);
+    const bool is_output = std::filesystem::path(invocation.output_file).lexically_normal() ==
+                           std::filesystem::path(file.name);
+    (is_output ? output.emplace() : finished.files[file.name]) =
+        Content::OfFile(std::move(file.content), size);
+  }
+  if (!invocation.output_file.empty()) {
+    run.overflowed |= output ? output->size() > invocation.limits.output_bytes  //
+                             : run.report.disk_full;
+  }
+  finished.outcome = program.Explain(run, finished.errors, invocation.limits);
+  if (run.report.ending == Ending::kExited && !run.overflowed) {
+    finished.exit_code = run.report.exit_code;
+  }
+  if (output) {
+    finished.outcome.output = *std::move(output);
+  } else if (!invocation.output_file.empty() && finished.outcome.ended_well()) {
+    finished.outcome.verdict = v1::VERDICT_WRONG_ANSWER;
+    finished.outcome.message = "wrote no file named " + Quoted(invocation.output_file);
+  }
+  return finished;
+}
+
+absl::StatusOr<Finished> Invoke(const Program& program, const Invocation& invocation,
+                                const Cancellation& cancellation) {
+  JUIZ_ASSIGN_OR_RETURN(StagedCommand staged, Stage(program, invocation));
+  JUIZ_ASSIGN_OR_RETURN(const Fd input, SealGiven(invocation.input));
+  staged.command.descriptors = {input.get()};
+  const bool prints_output = invocation.output_file.empty();
+  Spool output(program.venue().spool_folder, invocation.limits.output_bytes);
+  Excerpt dropped;
+  Excerpt errors;
+  JUIZ_ASSIGN_OR_RETURN(
+      Captured run,
+      Capture(program.venue().sandbox, staged.command,
+              prints_output ? static_cast<ByteSink&>(output) : dropped, errors, cancellation));
+  Finished finished = Gather(program, invocation, std::move(run), std::move(errors));
+  if (prints_output) finished.outcome.output = output.Take();
+  return finished;
+}
+
+}  // namespace juiz

@@ -1,0 +1,103 @@
+#include "services/judge/group_scorer.h"
+
+#include <gtest/gtest.h>
+
+#include <map>
+
+#include "absl/strings/str_cat.h"
+#include "services/judge/scorer.h"
+#include "tests/support/support.h"
+
+namespace juiz {
+namespace {
+
+using enum Group::Aggregation;
+using enum Group::VerdictRule;
+using enum GroupScorer::Skipping;
+
+// Takes a letter for each test's result, with "h" for half credit. Gives the same with "-" for
+// those skipped, then the verdict's letter and the score.
+std::string Score(const std::vector<Group>& groups, std::string tests,
+                  GroupScorer::Skipping skipping = kByGroups) {
+  const std::map<char, v1::Verdict> verdicts = {
+      {'A', v1::VERDICT_ACCEPTED},     {'W', v1::VERDICT_WRONG_ANSWER},
+      {'h', v1::VERDICT_WRONG_ANSWER}, {'R', v1::VERDICT_RUNTIME_ERROR},
+      {'J', v1::VERDICT_JUDGE_ERROR},  {'U', v1::VERDICT_UNCHECKED},
+      {'-', v1::VERDICT_SKIPPED}};
+  GroupScorer scorer(groups, tests.size(), skipping);
+  Scorer totals({});
+  for (size_t i = 0; i < tests.size(); ++i) {
+    if (!scorer.Needs(i)) tests[i] = '-';
+    v1::TestResult result;
+    result.set_index(i);
+    result.set_verdict(verdicts.at(tests[i]));
+    if (tests[i] == 'h') result.set_fraction(0.5);
+    scorer.Add(result);
+    Must(totals.Add(result));
+  }
+  v1::Summary summary = totals.Finish();
+  scorer.Finish(summary);
+  return absl::StrCat(tests, " ", v1::Verdict_Name(summary.verdict()).substr(8, 1), " ",
+                      summary.score());
+}
+
+Group Subtask(const std::vector<size_t>& tests, double points, std::vector<size_t> after = {}) {
+  Group group{.aggregation = kMin, .stop_on_failure = true, .dependencies = std::move(after)};
+  for (const size_t test : tests) group.members.push_back({.test = test, .points = points});
+  return group;
+}
+
+const Group kSumOfTwo = {.members = {{.group = 1}, {.group = 2}}, .aggregation = kSum};
+
+TEST(GroupScorer, SkipsATestOnlyWhenNoGroupNeedsIt) {
+  const std::vector<Group> groups = {kSumOfTwo, Subtask({0, 1, 2}, 30), Subtask({2, 3}, 70)};
+  EXPECT_EQ(Score(groups, "AAAA"), "AAAA A 100");
+  EXPECT_EQ(Score(groups, "WRAA"), "W-AA W 70");
+  EXPECT_EQ(Score(groups, "AARA"), "AAR- R 0");
+  EXPECT_EQ(Score(groups, "WRAA", kNone), "WRAA W 70");
+  EXPECT_EQ(Score(groups, "WRAA", kAfterFailure), "W--- W 0");
+}
+
+TEST(GroupScorer, PartialCreditDoesNotStopAGroup) {
+  const std::vector<Group> groups = {kSumOfTwo, Subtask({0, 1}, 30), Subtask({2}, 70)};
+  EXPECT_EQ(Score(groups, "hAA"), "hAA W 85");
+  EXPECT_EQ(Score(groups, "hRA"), "hRA W 70");
+}
+
+TEST(GroupScorer, AGroupEarnsNothingWithoutItsDependencies) {
+  std::vector<Group> groups = {kSumOfTwo, Subtask({0}, 30), Subtask({1}, 70, {1})};
+  EXPECT_EQ(Score(groups, "RA"), "R- R 0");
+  EXPECT_EQ(Score(groups, "RA", kNone), "RA R 0");
+  EXPECT_EQ(Score(groups, "UU"), "UU U 0");
+  groups[0].members[0].counts = false;
+  EXPECT_EQ(Score(groups, "RA"), "R- R 0");
+  EXPECT_EQ(Score(groups, "AA"), "AA A 70");
+  // The dependency's test comes too late to save a run.
+  EXPECT_EQ(Score({kSumOfTwo, Subtask({1}, 30), Subtask({0}, 70, {1})}, "AW"), "AW W 0");
+}
+
+TEST(GroupScorer, AFailedSubgroupStopsItsParent) {
+  std::vector<Group> groups = {kSumOfTwo, Subtask({0}, 30), Subtask({1, 2}, 70)};
+  groups[0].stop_on_failure = true;
+  EXPECT_EQ(Score(groups, "WAA"), "W-- W 0");
+  groups[0].members[0].counts = false;
+  EXPECT_EQ(Score(groups, "WAA"), "WAA A 70");
+  EXPECT_EQ(Score(groups, "WAA", kAfterFailure), "W-- W 0");
+}
+
+TEST(GroupScorer, FollowsEachRule) {
+  const auto score = [](Group group, const char* tests) {
+    group.members = Subtask({0, 1, 2}, 6).members;
+    return Score({group}, tests);
+  };
+  EXPECT_EQ(score({.max_score = 9}, "AAA"), "AAA A 9");
+  EXPECT_EQ(score({.max_score = 9}, "AWR"), "AWR W 0");
+  EXPECT_EQ(score({.aggregation = kMax, .verdict_rule = kWorstFailure}, "AWR"), "AWR R 6");
+  EXPECT_EQ(score({.aggregation = kAverage, .accept_if_any = true}, "AWR"), "AWR A 2");
+  EXPECT_EQ(score({.aggregation = kSum, .accept_if_any = true}, "WWR"), "WWR W 0");
+  EXPECT_EQ(score({.aggregation = kSum, .verdict_rule = kAlwaysAccept}, "WhR"), "WhR A 3");
+  EXPECT_EQ(score({.aggregation = kSum, .verdict_rule = kAlwaysAccept}, "WJA"), "WJA J 6");
+}
+
+}  // namespace
+}  // namespace juiz

@@ -1,0 +1,316 @@
+// Problems with no plugin, through the whole judge and the real sandbox.
+
+#include <gmock/gmock.h>
+
+#include "absl/strings/str_cat.h"
+#include "services/judge/judge.h"
+#include "tests/support/support.h"
+
+namespace juiz {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+
+constexpr v1::Verdict kAccepted = v1::VERDICT_ACCEPTED;
+constexpr v1::Verdict kWrong = v1::VERDICT_WRONG_ANSWER;
+constexpr v1::Verdict kPresentation = v1::VERDICT_PRESENTATION_ERROR;
+constexpr v1::Verdict kCrashed = v1::VERDICT_RUNTIME_ERROR;
+constexpr v1::Verdict kTooSlow = v1::VERDICT_TIME_LIMIT_EXCEEDED;
+constexpr v1::Verdict kJudgeError = v1::VERDICT_JUDGE_ERROR;
+constexpr v1::Verdict kSkipped = v1::VERDICT_SKIPPED;
+
+Code Source(const std::string& name, const std::string& text) {
+  return {.name = name, .files = {{name, Content(text)}}};
+}
+Code Script(const std::string& text) { return Source("script.sh", text); }
+
+struct Judged {
+  std::vector<v1::Verdict> verdicts() const {
+    std::vector<v1::Verdict> all(results.size());
+    std::ranges::transform(results, all.begin(), &v1::TestResult::verdict);
+    return all;
+  }
+
+  v1::CompileResult compile;
+  std::vector<v1::TestResult> results;
+  v1::Summary summary;
+  // Of all the tests together.
+  std::string output;
+};
+
+class JuryTest : public testing::Test {
+ protected:
+  JuryTest() { Open(1); }
+
+  // Tests share one cache, so that each self-test runs once for the suite.
+  void Open(int slots, absl::Duration jury_time = absl::Seconds(20)) {
+    judge_ = Must(Judge::Open({.data_folder = InstallRoot() / "test-data",
+                               .slots = slots,
+                               .jury_limits = {.time = jury_time}}));
+  }
+
+  void AddTest(const std::string& input, const std::string& answer) {
+    problem_.tests.push_back({.input = Content(input), .answer = Content(answer)});
+  }
+
+  std::shared_ptr<const LoadedProblem> Loaded() const {
+    return std::make_shared<LoadedProblem>(LoadedProblem{problem_});
+  }
+
+  static Judged Finish(const std::shared_ptr<Evaluation>& evaluation) {
+    Judged judged;
+    while (true) {
+      const std::optional<v1::EvaluateResponse> next = Must(evaluation->Next());
+      if (!next) {
+        absl::SleepFor(absl::Milliseconds(1));
+        continue;
+      }
+      if (next->has_compile()) judged.compile = next->compile();
+      judged.output += next->output();
+      for (const v1::TestResult& result : next->batch().results()) {
+        judged.results.push_back(result);
+        judged.output += result.output();
+      }
+      if (!next->has_summary()) continue;
+      judged.summary = next->summary();
+      return judged;
+    }
+  }
+
+  Judged Evaluate(const Code& code, bool run_every_test = false) {
+    return Finish(Must(judge_->EvaluateCode(Loaded(), code, problem_.limits, run_every_test,
+                                            /*return_outputs=*/true, [] {})));
+  }
+
+  Problem problem_{.limits = {.time = absl::Seconds(10)}};
+  std::unique_ptr<Judge> judge_;
+};
+
+TEST_F(JuryTest, EachConventionHasItsOwnArgumentsAndStatuses) {
+  AddTest("in\r\n", "ans\n");
+  const struct {
+    Convention convention;
+    const char* files;  // Input, answer, output.
+    const char* accept;
+    const char* reject;
+  } cases[] = {{Convention::kIcpc, "$1 $2 -", "exit 42", "exit 43"},
+               {Convention::kTestlib, "$1 $3 $2", "exit 0", "exit 1"},
+               {Convention::kBoca, "$3 $2 $1", "exit 4", "exit 6"},
+               {Convention::kCms, "$1 $2 $3", "echo 1.0", "echo 0"}};
+  problem_.settings.checker_arguments = {"flag"};
+  for (const auto& c : cases) {
+    problem_.checker = {Script(absl::StrCat("if [ \"$(cat ", c.files,
+                                            " | tr '\\n' ,)$4\" = ", "in,ans,out,flag ]; then ",
+                                            c.accept, "; else ", c.reject, "; fi")),
+                        c.convention};
+    EXPECT_EQ(Evaluate(Script("echo out")).summary.verdict(), kAccepted) << c.files;
+    EXPECT_EQ(Evaluate(Script("echo ans")).summary.verdict(), kWrong) << c.files;
+  }
+}
+
+TEST_F(JuryTest, ReadsScoresAndKeepsTheJurysWordsApart) {
+  AddTest("", "");
+  problem_.checker_scores = true;
+  problem_.groups = {{.members = {{.test = 0, .points = 10}},
+                      .aggregation = Group::Aggregation::kSum,
+                      .max_score = 10}};
+  const struct {
+    Convention convention;
+    const char* script;
+    v1::Verdict verdict;
+    double score;
+  } cases[] = {
+      {Convention::kIcpc, "echo secret >$3judgemessage.txt; exit 43", kWrong, 0},
+      {Convention::kIcpc, "echo secret >&2; echo 7 >$3score.txt; exit 42", kAccepted, 7},
+      {Convention::kIcpc, "echo secret; echo .5 >$3score_multiplier.txt; exit 42", kAccepted, 5},
+      {Convention::kIcpc, "echo secret; echo nan >$3score.txt; exit 42", kJudgeError, 0},
+      {Convention::kIcpc, "echo secret >&2; exit 0", kJudgeError, 0},
+      {Convention::kIcpc, "echo secret >&2; kill -SEGV $$", kJudgeError, 0},
+      {Convention::kTestlib, "echo secret >&2; exit 2", kPresentation, 0},
+      {Convention::kTestlib, "echo secret >&2; exit 3", kJudgeError, 0},
+      {Convention::kTestlib, "echo points 2.5 secret >&2; exit 7", kWrong, 2.5},
+      {Convention::kTestlib, "echo points 10 secret >&2; exit 7", kAccepted, 10},
+      {Convention::kBoca, "echo secret; exit 5", kPresentation, 0},
+      {Convention::kCms, "echo 0.3; printf 'close\\nsecret' >&2", kWrong, 3},
+      {Convention::kCms, "echo secret", kJudgeError, 0}};
+  for (const auto& c : cases) {
+    SCOPED_TRACE(c.script);
+    problem_.checker = {Script(c.script), c.convention};
+    const Judged judged = Evaluate(Script(""));
+    EXPECT_EQ(judged.summary.verdict(), c.verdict);
+    EXPECT_EQ(judged.summary.score(), c.score);
+    EXPECT_THAT(judged.results[0].jury_message(), HasSubstr("secret"));
+    EXPECT_THAT(judged.results[0].message(), Not(HasSubstr("secret")));
+  }
+  problem_.checker = {Script("echo too short >$3teammessage.txt; exit 43")};
+  EXPECT_EQ(Evaluate(Script("")).results[0].message(), "too short");
+}
+
+TEST_F(JuryTest, JuryCodeThatHangsOrDoesNotCompileIsAJudgeError) {
+  AddTest("", "");
+  problem_.checker = {Source("check.c", "secret")};
+  const Judged judged = Evaluate(Script(""));
+  EXPECT_EQ(judged.summary.verdict(), kJudgeError);
+  EXPECT_EQ(judged.results[0].message(), "the checker check.c could not be compiled");
+  EXPECT_THAT(judged.results[0].jury_message(), HasSubstr("secret"));
+
+  Open(1, absl::Milliseconds(50));
+  problem_.checker = {Script("while :; do :; done")};
+  EXPECT_EQ(Evaluate(Script("")).summary.verdict(), kJudgeError);
+  problem_.checker.reset();
+  problem_.interactor = {Script("sleep 1000")};
+  EXPECT_EQ(Evaluate(Script("")).summary.verdict(), kJudgeError);
+}
+
+// Asks for 7, and leaves as soon as it has a reply.
+constexpr char kInteractor[] = R"(
+#include <stdio.h>
+int main(void) {
+  int reply;
+  puts("7");
+  fflush(stdout);
+  if (scanf("%d", &reply) != 1) return 43;
+  puts("bye");
+  return reply == 7 ? 42 : 43;
+})";
+
+// --gtest_repeat=40 makes it 1,000 times.
+TEST_F(JuryTest, AnInteractiveVerdictDoesNotDependOnWhichSideExitsFirst) {
+  constexpr int kRuns = 25;
+  for (int i = 0; i < kRuns; ++i) AddTest("", "");
+  problem_.interactor = {Source("interactor.c", kInteractor)};
+  const std::pair<const char*, v1::Verdict> cases[] = {
+      {R"(write(1, "7\n", 2);)", kAccepted},
+      {R"(write(1, "7\n", 2); while (read(0, b, 1) > 0); write(1, b, sizeof b);)", kAccepted},
+      {R"(write(1, "7\n", 2); return 1;)", kCrashed},
+      {R"(write(1, "7\n", 2); while (read(0, b, 1) > 0); return 1;)", kCrashed},
+      {"", kWrong},
+      {"return 1;", kCrashed},
+      {R"(write(1, "8\n", 2); return 1;)", kWrong},
+      {R"(write(1, "8\n", 2); while (read(0, b, 1) > 0); return 1;)", kWrong},
+      {R"(for (;;) write(1, "8\n", 2);)", kWrong}};
+  for (const auto& [body, verdict] : cases) {
+    const Code code = Source(
+        "a.c", absl::StrCat("#include <unistd.h>\nchar b[2 << 20];\nint main(void) {", body, "}"));
+    EXPECT_EQ(Evaluate(code).verdicts(), std::vector(kRuns, verdict)) << body;
+  }
+}
+
+TEST_F(JuryTest, ASolutionThatLeavesTheInteractorWaitingIsTooSlow) {
+  AddTest("", "");
+  problem_.limits.time = absl::Milliseconds(100);
+  problem_.interactor = {Source("interactor.c", kInteractor)};
+  EXPECT_EQ(Evaluate(Script("read a; read b")).summary.verdict(), kTooSlow);
+  EXPECT_EQ(Evaluate(Script("echo 7; while :; do :; done")).summary.verdict(), kTooSlow);
+}
+
+TEST_F(JuryTest, ATestlibInteractorLeavesItsOutputForTheChecker) {
+  AddTest("3\n", "6\n");
+  AddTest("3\n", "7\n");
+  problem_.tests.push_back({.input = Content("4\n")});
+  problem_.interactor = {Script("cat $1; read a; echo $a >$2"), Convention::kTestlib};
+  problem_.checker = {Script("cmp $2 $3"), Convention::kTestlib};
+  const Judged judged = Evaluate(Script("read a; echo $((2 * a))"));
+  EXPECT_THAT(judged.verdicts(), ElementsAre(kAccepted, kWrong, v1::VERDICT_UNCHECKED));
+  EXPECT_EQ(judged.output, "6\n6\n8\n");
+}
+
+TEST_F(JuryTest, AProgramMayUseNamedFiles) {
+  AddTest("5\n", "5\n");
+  problem_.input_file = "input.txt";
+  problem_.output_file = "output.txt";
+  problem_.limits.output_bytes = 100;
+  EXPECT_EQ(Evaluate(Script("echo noise; cp input.txt output.txt")).summary.verdict(), kAccepted);
+  EXPECT_EQ(Evaluate(Script("echo 5")).results[0].message(), "wrote no file named \"output.txt\"");
+  EXPECT_EQ(Evaluate(Script("seq 100 >output.txt")).summary.verdict(),
+            v1::VERDICT_OUTPUT_LIMIT_EXCEEDED);
+}
+
+TEST_F(JuryTest, IncludedFilesAreCompiledWithTheSubmission) {
+  AddTest("", "6\n");
+  problem_.included["c"] = {
+      {"grader.c", Content("#include <stdio.h>\nint f(void); int main() { printf(\"%d\", f()); }")},
+      {"task.h", Content("#define N 3")}};
+  Code code = Source("a.c", "#include \"task.h\"\nint f(void) { return 2 * N; }");
+  code.files.push_back({"task.h", Content("#define N 4")});
+  EXPECT_EQ(Evaluate(code).summary.verdict(), kAccepted);
+
+  problem_.included[""] = {{"main.sh", Content(". /program/task.sh; twice 3")}};
+  EXPECT_EQ(Evaluate(Source("task.sh", "twice() { echo $((2 * $1)); }")).summary.verdict(),
+            kAccepted);
+}
+
+TEST_F(JuryTest, StreamedTestsUseTheProblemsSettingsAndShareThePoints) {
+  AddTest("", "");
+  problem_.groups = {{.members = {{.test = 0}}, .max_score = 7}};
+  problem_.settings.comparison = {.kind = Comparison::Kind::kTokens, .absolute_tolerance = 0.1};
+  problem_.language_limits["bash"].time = absl::Seconds(7);
+  v1::EvaluateStart start;
+  EXPECT_THAT(std::string(judge_->Evaluate(Loaded(), start, [] {}).status().message()),
+              HasSubstr("give a source"));
+  v1::SourceFile& file = *start.mutable_source()->add_files();
+  file.set_name("a.sh");
+  file.set_content("echo 1.05");
+  const auto evaluation = Must(judge_->Evaluate(Loaded(), start, [] {}));
+  Must(evaluation->Add(std::make_shared<std::vector<juiz::Test>>(std::vector<juiz::Test>{
+      {.group = "a", .answer = Content("1")}, {.group = "b", .answer = Content("2")}})));
+  evaluation->Close();
+  const Judged judged = Finish(evaluation);
+  EXPECT_EQ(judged.summary.score(), 50);
+  EXPECT_EQ(judged.compile.limits().time_seconds(), 7);
+  EXPECT_EQ(Describe(*Loaded()).comparison(), "tokens, numbers within 0.1 absolute");
+}
+
+TEST_F(JuryTest, SkipsTheSameTestsWithAnyNumberOfSlots) {
+  for (const char* input : {"sleep .1", "exit 1", "echo 1", "echo 1"}) AddTest(input, "1");
+  problem_.groups = {
+      {.members = {{.group = 1}, {.group = 2}}, .aggregation = Group::Aggregation::kSum},
+      {.members = {{.test = 0}, {.test = 1}, {.test = 2}, {.test = 3}},
+       .max_score = 70,
+       .stop_on_failure = true},
+      {.members = {{.test = 3}}, .max_score = 30}};
+  for (const int slots : {1, 4}) {
+    Open(slots);
+    const Judged judged = Evaluate(Script("eval \"$(cat)\""));
+    EXPECT_THAT(judged.verdicts(), ElementsAre(kWrong, kSkipped, kSkipped, kAccepted));
+    EXPECT_EQ(judged.summary.verdict(), kWrong);
+    EXPECT_EQ(judged.summary.score(), 30);
+  }
+  EXPECT_THAT(Evaluate(Script("eval \"$(cat)\""), /*run_every_test=*/true).verdicts(),
+              ElementsAre(kWrong, kCrashed, kAccepted, kAccepted));
+  const Judged broken = Evaluate(Source("a.c", "?"));
+  EXPECT_EQ(broken.summary.verdict(), v1::VERDICT_COMPILE_ERROR);
+  EXPECT_EQ(broken.summary.score(), 0);
+}
+
+TEST_F(JuryTest, ValidatesWithThePackagesValidators) {
+  for (const char* input : {"5", "50", "-1", "crash"}) AddTest(input, "");
+  v1::ValidateStart start;
+  start.set_own_tests(true);
+  EXPECT_TRUE(absl::IsFailedPrecondition(judge_->Validate(Loaded(), start, [] {}).status()));
+  problem_.validators = {
+      {Source("most.sh", "read n; [ $n = crash ] && kill -SEGV $$; [ $n -le $1 ] && exit 42")},
+      {Source("least.sh", "read n; [ $n -ge $1 ]"), Convention::kTestlib}};
+  problem_.settings.validator_arguments = {{"most", {"10"}}, {"", {"0"}}};
+  EXPECT_THAT(
+      Finish(Must(judge_->Validate(Loaded(), start, [] {}))).verdicts(),
+      ElementsAre(kAccepted, v1::VERDICT_INVALID_INPUT, v1::VERDICT_INVALID_INPUT, kJudgeError));
+}
+
+TEST_F(JuryTest, RunsAGenerator) {
+  const Code code = Script("echo $1 $(cat); echo file >made; exit $2");
+  const auto run = [&](const char* status, const char* file) {
+    const Outcome outcome = judge_->RunCode(code, {"a", status}, Content("b"), file, {});
+    EXPECT_TRUE(outcome.ended_well() || outcome.verdict == kJudgeError);
+    return outcome.message + Must(outcome.output.ReadAll());
+  };
+  EXPECT_EQ(run("0", ""), "a b\n");
+  EXPECT_EQ(run("0", "made"), "file\n");
+  EXPECT_EQ(run("0", "other"), "script.sh: wrote no file named \"other\"");
+  EXPECT_EQ(run("3", ""), "script.sh: exited with status 3");
+}
+
+}  // namespace
+}  // namespace juiz
