@@ -24,6 +24,7 @@ class JuizRecipe(ConanFile):
         "nlohmann_json/[>=3.11 <4]",
         "openssl/[>=3 <4]",
         "protobuf/[>=3.21 <4]",
+        "pugixml/[>=1.13 <2]",
         "spdlog/[>=1.10 <2]",
         "yaml-cpp/[>=0.7 <1]",
     )

@@ -20,5 +20,6 @@ libseccomp/2.5.4
 nlohmann_json/3.11.2
 openssl/3.0.11
 protobuf/3.21.12
+pugixml/1.13
 spdlog/1.10.0
 yaml-cpp/0.7.0

@@ -5,7 +5,7 @@
 PRODUCT_PACKAGES=(
   build-essential cmake ninja-build ccache pkg-config
   libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc grpc-proto
-  libabsl-dev libspdlog-dev libcli11-dev nlohmann-json3-dev
+  libabsl-dev libspdlog-dev libcli11-dev nlohmann-json3-dev libpugixml-dev
   libarchive-dev libyaml-cpp-dev libssl-dev libseccomp-dev
 )
 TEST_PACKAGES=(libgtest-dev libgmock-dev librapidcheck-dev zip)

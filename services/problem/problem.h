@@ -44,6 +44,9 @@ struct Test {
   std::optional<Recipe> recipe;
   // Null means the problem's.
   std::shared_ptr<const TestSettings> settings;
+  // Those of the other groups in which it stands, where they give the validators other arguments.
+  // Its input must be valid under each.
+  std::vector<std::shared_ptr<const TestSettings>> other_settings;
 };
 
 // A solution that the jury wrote, and what the package says of it.

@@ -1,0 +1,87 @@
+#include "services/problem/chores.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
+#include "services/base/status.h"
+#include "services/problem/package_files.h"
+
+namespace juiz {
+namespace {
+
+// Stands where a language's id would, on the line of the problem's own limits.
+constexpr char kAnyLanguage[] = "*";
+
+std::string LimitsLine(const std::string& language, const Limits& limits) {
+  return absl::StrCat(language, " ", absl::ToInt64Nanoseconds(limits.time), " ",
+                      limits.memory_bytes, " ", limits.output_bytes, "\n");
+}
+
+absl::Status TakeLimits(const Package& package, Problem& problem) {
+  JUIZ_ASSIGN_OR_RETURN(const std::string text, ReadText(package, kLimitsPath));
+  for (const absl::string_view line : absl::StrSplit(text, '\n', absl::SkipEmpty())) {
+    const std::vector<std::string> words = Words(line);
+    Limits limits;
+    int64_t nanoseconds = 0;
+    if (words.size() != 4 || !absl::SimpleAtoi(words[1], &nanoseconds) ||
+        !absl::SimpleAtoi(words[2], &limits.memory_bytes) ||
+        !absl::SimpleAtoi(words[3], &limits.output_bytes)) {
+      return Refuse(kLimitsPath, " is damaged");
+    }
+    limits.time = absl::Nanoseconds(nanoseconds);
+    JUIZ_RETURN_IF_ERROR(WithContext(kLimitsPath, limits.Check()));
+    (words[0] == kAnyLanguage ? problem.limits : problem.language_limits[words[0]]) = limits;
+  }
+  problem.chores.timing.reset();
+  problem.chores.limit_scripts.clear();
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+std::string InputPath(const Test& test) {
+  return absl::StrCat(kChoresFolder, "inputs/", test.name);
+}
+
+std::string AnswerPath(const Test& test) {
+  return absl::StrCat(kChoresFolder, "answers/", test.name);
+}
+
+std::string SerializeLimits(const Problem& problem) {
+  std::string text = LimitsLine(kAnyLanguage, problem.limits);
+  for (const auto& [language, limits] : problem.language_limits) {
+    text += LimitsLine(language, limits);
+  }
+  return text;
+}
+
+bool IsReady(const Problem& problem) {
+  const Chores& chores = problem.chores;
+  return chores.generations.empty() && !chores.main_solution && !chores.timing &&
+         chores.limit_scripts.empty();
+}
+
+absl::Status TakeChoreResults(const Package& package, Problem& problem) {
+  Chores& chores = problem.chores;
+  std::erase_if(chores.generations, [&](const Chores::Generation& generation) {
+    Test& test = problem.tests[generation.test];
+    const PackageFile* input = FindFile(package, InputPath(test));
+    if (input != nullptr) test.input = input->content;
+    return input != nullptr;
+  });
+  if (chores.generations.empty()) chores.generators.clear();
+
+  if (chores.main_solution) {
+    for (Test& test : problem.tests) {
+      const PackageFile* answer = FindFile(package, AnswerPath(test));
+      if (answer != nullptr && !test.answer) test.answer = answer->content;
+    }
+    const auto has_answer = [](const Test& test) { return test.answer.has_value(); };
+    if (std::ranges::all_of(problem.tests, has_answer)) chores.main_solution.reset();
+  }
+  return package.contains(kLimitsPath) ? TakeLimits(package, problem) : absl::OkStatus();
+}
+
+}  // namespace juiz

@@ -1,0 +1,31 @@
+// The results of a problem's chores, kept as more files of its package.
+
+#ifndef JUIZ_SERVICES_PROBLEM_CHORES_H_
+#define JUIZ_SERVICES_PROBLEM_CHORES_H_
+
+#include <string>
+
+#include "absl/status/status.h"
+#include "services/problem/package.h"
+#include "services/problem/problem.h"
+
+namespace juiz {
+
+// These paths start at the package's very top, outside any wrapper folder.
+inline constexpr char kChoresFolder[] = ".juiz/";
+inline constexpr char kLimitsPath[] = ".juiz/limits";
+std::string InputPath(const Test& test);
+std::string AnswerPath(const Test& test);
+
+// What belongs at kLimitsPath: the problem's `limits` and `language_limits`.
+std::string SerializeLimits(const Problem& problem);
+
+// Whether no chore is left.
+bool IsReady(const Problem& problem);
+
+// Takes the results that `package` holds into `problem`, and clears the chores that they settle.
+absl::Status TakeChoreResults(const Package& package, Problem& problem);
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_PROBLEM_CHORES_H_

@@ -1,0 +1,63 @@
+// What the parts of the ICPC importer share.
+
+#ifndef JUIZ_SERVICES_PROBLEM_ICPC_PARTS_H_
+#define JUIZ_SERVICES_PROBLEM_ICPC_PARTS_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "services/problem/package.h"
+#include "services/problem/problem.h"
+
+namespace juiz {
+
+// A juiz.yaml.
+struct JuizSettings {
+  std::string plugin;
+  std::string schema;
+  bool compares_lines = false;
+  std::vector<Test> generated;
+};
+
+// What a testdata.yaml says of scores. A folder inherits each from the one above.
+struct LegacyGrading {
+  std::optional<bool> stop_on_failure;
+  std::optional<double> accept_score;
+  std::optional<double> reject_score;
+  // The top of `range`, which may be infinite.
+  std::optional<double> best_score;
+};
+
+// What the package's top says about how the rest is to be read.
+struct IcpcPlan {
+  enum class Version { kLegacy, kDraft, k2025 };
+
+  Version version = Version::kLegacy;
+  bool scoring = false;
+  bool interactive = false;
+  bool custom_validation = false;
+  // They come before those of a folder.
+  std::vector<std::string> checker_flags;
+  // From problem.yaml, where it overrides every folder's.
+  LegacyGrading grading;
+  // With it come Juiz's default limits and natural order, and no test is skipped.
+  std::optional<JuizSettings> juiz;
+};
+
+absl::StatusOr<JuizSettings> ReadJuizSettings(const Package& package);
+
+// Reads all but the plugin. Tests may lack answers if `juiz` names one.
+absl::Status ImportIcpcWith(const Package& package, std::optional<JuizSettings> juiz,
+                            Problem& problem);
+
+// The tests and groups under data/. The problem has its checker and validators by then.
+absl::Status ReadIcpcData(const Package& package, const IcpcPlan& plan, Problem& problem);
+
+// What is under submissions/ and include/.
+absl::Status ReadIcpcSubmissions(const Package& package, const IcpcPlan& plan, Problem& problem);
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_PROBLEM_ICPC_PARTS_H_

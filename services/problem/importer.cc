@@ -1,0 +1,96 @@
+#include "services/problem/importer.h"
+
+#include <algorithm>
+#include <map>
+#include <vector>
+
+#include "absl/strings/match.h"
+#include "services/base/api_limits.h"
+#include "services/base/status.h"
+#include "services/base/text.h"
+#include "services/problem/chores.h"
+#include "services/problem/formats.h"
+#include "services/problem/package_files.h"
+
+namespace juiz {
+namespace {
+
+using Importer = absl::Status (*)(const Package&, Problem&);
+
+// The files and folders that mark a problem's own folder. Of several, the first decides.
+constexpr std::pair<const char*, Importer> kMarks[] = {
+    {"data/secret/", ImportIcpc}, {"problem.xml", ImportPolygon},
+    {"problem.yaml", ImportIcpc}, {"task.yaml", ImportCms},
+    {"gen/GEN", ImportCms},       {"description/problem.info", ImportBoca},
+};
+
+struct Found {
+  std::string folder;
+  Importer importer;
+};
+
+// The outermost folders that hold a problem.
+std::vector<Found> FindProblems(const Package& package) {
+  std::vector<Found> found;
+  std::vector<std::string> folders = {""};
+  while (!folders.empty()) {
+    const std::string folder = std::move(folders.back());
+    folders.pop_back();
+    const auto* const mark = std::ranges::find_if(kMarks, [&](const auto& candidate) {
+      const std::string path = folder + candidate.first;
+      return path.back() == '/' ? HasFolder(package, path) : package.contains(path);
+    });
+    if (mark != std::end(kMarks)) {
+      found.push_back({folder, mark->second});
+      continue;
+    }
+    for (std::string& entry : EntriesOf(package, folder)) {
+      if (entry.back() == '/') folders.push_back(std::move(entry));
+    }
+  }
+  std::ranges::sort(found, NaturalLess, &Found::folder);
+  return found;
+}
+
+Package Within(const Package& package, const std::string& folder) {
+  Package inner;
+  for (const auto& [path, file] : FilesUnder(package, folder)) {
+    if (absl::StartsWith(path, kChoresFolder)) continue;
+    inner.emplace_hint(inner.end(), path.substr(folder.size()), file);
+  }
+  return inner;
+}
+
+absl::StatusOr<Problem> Read(const Package& package, const std::string& name) {
+  std::vector<Found> found = FindProblems(package);
+  if (found.size() > 1) {
+    return Refuse("this is a folder of several problems (", found.size(), "), such as ",
+                  Quoted(found[0].folder), " and ", Quoted(found[1].folder), ": name one of them");
+  }
+  if (found.empty()) found.push_back({"", ImportBareTests});
+
+  Problem problem{.title = name};
+  JUIZ_RETURN_IF_ERROR(found[0].importer(Within(package, found[0].folder), problem));
+  if (problem.tests.empty()) return Refuse("this ", problem.format, " package has no tests");
+  if (std::ssize(problem.groups) > kMaxGroups) {
+    return Refuse("the tests are in more than ", kMaxGroups, " groups");
+  }
+  JUIZ_RETURN_IF_ERROR(problem.limits.Check());
+  JUIZ_RETURN_IF_ERROR(TakeChoreResults(package, problem));
+  return problem;
+}
+
+}  // namespace
+
+absl::StatusOr<Problem> ReadPackage(const Package& package, const std::string& name) {
+  // Messages, notices and titles hold the package's own names and words, which may be any bytes.
+  absl::StatusOr<Problem> problem = Read(package, name);
+  if (!problem.ok()) {
+    return absl::Status(problem.status().code(), Printable(problem.status().message()));
+  }
+  problem->title = Printable(problem->title);
+  for (std::string& notice : problem->notices) notice = Printable(notice);
+  return problem;
+}
+
+}  // namespace juiz

@@ -1,0 +1,22 @@
+#ifndef JUIZ_SERVICES_PROBLEM_IMPORTER_H_
+#define JUIZ_SERVICES_PROBLEM_IMPORTER_H_
+
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "services/problem/package.h"
+#include "services/problem/problem.h"
+
+namespace juiz {
+
+// Finds which of the formats in docs/packages.md the package has, and reads it. The problem may lie
+// in a wrapper folder. `name`, that of the package's folder or archive, is the title if the package
+// gives none; the id is left empty. Nothing is run, and no test is read: what must be run is listed
+// in the problem's chores, less those whose results the package holds (see chores.h).
+//
+// INVALID_ARGUMENT names the file at fault, or the kind of problem that is not supported.
+absl::StatusOr<Problem> ReadPackage(const Package& package, const std::string& name);
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_PROBLEM_IMPORTER_H_
