@@ -210,7 +210,9 @@ void ReadInputValidators(const Package& package, Problem& problem) {
   for (const char* folder : {"input_validators/", "input_format_validators/"}) {
     for (const std::string& path : EntriesOf(package, folder)) {
       if (IsHeader(path) || absl::StartsWith(NameOf(path), ".")) continue;
-      if (absl::StatusOr<Code> code = ReadProgram(package, path); code.ok()) {
+      if (ExtensionOf(path) == ".ctd" || ExtensionOf(path) == ".viva") {
+        problem.notices.push_back("passed over " + path + ": Checktestdata and VIVA are not run");
+      } else if (absl::StatusOr<Code> code = ReadProgram(package, path); code.ok()) {
         AddHeadersBeside(package, *code);
         problem.validators.push_back({*std::move(code), Convention::kIcpc});
       } else {

@@ -182,9 +182,15 @@ absl::Status ReadIcpcSubmissions(const Package& package, const IcpcPlan& plan, P
   for (const std::string& folder : EntriesOf(package, std::string(kFolder))) {
     if (has_rules && folder == kRulesPath) continue;
     JurySubmission submission{.label = std::string(NameOf(absl::StripSuffix(folder, "/")))};
-    if (folder.back() != '/' || (!ExpectByLabel(plan, problem, submission) && !has_rules)) {
-      problem.notices.push_back(folder + " is passed over: it is not the folder of a verdict");
+    if (folder.back() != '/') {
+      if (!absl::StartsWith(submission.label, ".")) {
+        problem.notices.push_back(folder + " is passed over: it is not in the folder of a verdict");
+      }
       continue;
+    }
+    if (!ExpectByLabel(plan, problem, submission) && !has_rules) {
+      submission.permitted.insert(v1::VERDICT_COMPILE_ERROR);
+      problem.notices.push_back(folder + " is named for no verdict, so any will do there");
     }
     for (const std::string& path : EntriesOf(package, folder)) {
       if (absl::StartsWith(NameOf(path), ".")) continue;
