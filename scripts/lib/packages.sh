@@ -8,7 +8,7 @@ PRODUCT_PACKAGES=(
   libabsl-dev libspdlog-dev libcli11-dev nlohmann-json3-dev
   libarchive-dev libyaml-cpp-dev libssl-dev libseccomp-dev
 )
-TEST_PACKAGES=(libgtest-dev libgmock-dev librapidcheck-dev zip)
+TEST_PACKAGES=(libgtest-dev libgmock-dev librapidcheck-dev libcurl4-openssl-dev zip)
 CGROUP2_TEST_PACKAGES=(qemu-system-x86 busybox-static systemd dbus dbus-user-session)
 # The tests judge programs in every language. A toolchain that is on PATH will do, whatever its origin.
 for toolchain in python3:python3 pypy3:pypy3 javac:default-jdk-headless node:nodejs rustc:rustc \

@@ -1,0 +1,31 @@
+// The cases of the benchmark. Each prints its figures, and throws on a wrong verdict or output.
+
+#ifndef JUIZ_TESTS_BENCH_CASES_H_
+#define JUIZ_TESTS_BENCH_CASES_H_
+
+#include <string>
+
+namespace juiz::bench {
+
+struct Options {
+  // A folder of tests of Visita.
+  std::string visita_tests;
+  // The peers: the path of `isolate`, and HOST:PORT of a go-judge. Empty leaves one out.
+  std::string isolate;
+  std::string go_judge;
+};
+
+// Of solver plugins.
+void SmallTests(const Options&);
+void LargeOutput(const Options&);
+void Memory(const Options&);
+void Latency(const Options&);
+
+// Of contestants' programs.
+void Compile(const Options& options);
+void Overhead(const Options& options);
+void Spread(const Options&);
+
+}  // namespace juiz::bench
+
+#endif  // JUIZ_TESTS_BENCH_CASES_H_

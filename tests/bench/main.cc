@@ -1,0 +1,79 @@
+// Measures Juiz beside other ways of doing the same work. docs/performance.md gives the method.
+
+#include <algorithm>
+#include <cstdio>
+#include <exception>
+
+#include "absl/flags/flag.h"
+#include "absl/flags/parse.h"
+#include "absl/flags/usage.h"
+#include "absl/strings/str_format.h"
+#include "services/base/files.h"
+#include "tests/bench/cases.h"
+
+ABSL_FLAG(std::string, visita_tests, "", "A folder of tests of Visita, in place of its own");
+ABSL_FLAG(std::string, isolate, "", "The path of isolate, whose box 999 is used and removed");
+ABSL_FLAG(std::string, go_judge, "", "HOST:PORT of a go-judge on this machine");
+
+namespace juiz::bench {
+namespace {
+
+struct Case {
+  absl::string_view name;
+  const char* subject;
+  void (*run)(const Options&);
+};
+
+constexpr Case kCases[] = {
+    {"small", "the time of a Zip test, solved by its plugin", SmallTests},
+    {"large", "the largest Sobe e Desce game, into a pipe", LargeOutput},
+    {"memory", "peak resident memory, in MiB", Memory},
+    {"latency", "the wait for one answer to Zip", Latency},
+    {"compile", "the wait for a verdict on a C++ source for Visita", Compile},
+    {"overhead", "the time of a trivial test of a static program", Overhead},
+    {"spread", "the CPU time reported for 100 runs of one test, in ms", Spread},
+};
+
+std::string Usage() {
+  std::string usage =
+      "scripts/bench [--visita_tests DIR] [--isolate PATH] [--go_judge HOST:PORT] [CASE...]\n";
+  for (const Case& each : kCases) usage += absl::StrFormat("  %-9s %s\n", each.name, each.subject);
+  return usage;
+}
+
+int Main(int argc, char** argv) {
+  absl::SetProgramUsageMessage(Usage());
+  const std::vector<char*> words = absl::ParseCommandLine(argc, argv);
+  std::vector<Case> chosen;
+  for (size_t i = 1; i < words.size(); ++i) {
+    const Case* found = std::ranges::find(kCases, absl::string_view(words[i]), &Case::name);
+    if (found == std::end(kCases)) {
+      absl::FPrintF(stderr, "usage: %s", Usage());
+      return 2;
+    }
+    chosen.push_back(*found);
+  }
+  if (chosen.empty()) chosen.assign(std::begin(kCases), std::end(kCases));
+
+  Options options{absl::GetFlag(FLAGS_visita_tests), absl::GetFlag(FLAGS_isolate),
+                  absl::GetFlag(FLAGS_go_judge)};
+  if (options.visita_tests.empty()) {
+    options.visita_tests = InstallRoot() / "lib/juiz/plugins/visita/data";
+  }
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  for (const Case& each : chosen) {
+    absl::PrintF("%s: %s\n", each.name, each.subject);
+    try {
+      each.run(options);
+    } catch (const std::exception& error) {
+      absl::FPrintF(stderr, "%s failed: %s\n", each.name, error.what());
+      return 1;
+    }
+  }
+  return 0;
+}
+
+}  // namespace
+}  // namespace juiz::bench
+
+int main(int argc, char** argv) { return juiz::bench::Main(argc, argv); }
