@@ -34,7 +34,6 @@ TEST_P(Misbehaviour, FailsOnlyItsOwnTestInTheMiddleOfABatch) {
       {"flood 1", "OUTPUT_LIMIT_EXCEEDED", "over 4 MiB"},
       {"print 0", "OUTPUT_LIMIT_EXCEEDED", "over 4 MiB"},
       {"echo 13", "INVALID_INPUT", "line 1: value is 13, which is unlucky"},
-      {"trip-validator 0", "JUDGE_ERROR", "validator"},
   };
   std::vector<std::pair<std::string, std::string>> tests = {{"echo 0", "0"}};
   for (const auto& c : cases)
@@ -46,6 +45,12 @@ TEST_P(Misbehaviour, FailsOnlyItsOwnTestInTheMiddleOfABatch) {
     EXPECT_THAT(report.messages[1 + 3 * i], HasSubstr(cases[i].message));
   }
   EXPECT_EQ(report.summary["passed"], tests.size() - std::size(cases));
+}
+
+TEST_P(Misbehaviour, AValidatorThatCrashesIsTheJudgesFault) {
+  const Finished run = server_.Juiz({"validate", "mischief", Write("1.in", "trip-validator 0")});
+  EXPECT_EQ(run.status, 3);
+  EXPECT_THAT(run.out, HasSubstr("the plugin's validator: killed by SIGABRT"));
 }
 
 TEST_P(Misbehaviour, ALeakIsNotBlamedOnALaterTest) {

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "services/base/api_limits.h"
+#include "services/base/fd.h"
 #include "tests/e2e/fixture.h"
 #include "tests/e2e/stream.h"
 
