@@ -184,8 +184,9 @@ absl::StatusOr<BuildCache::Result> BuildCache::Store(const std::string& key, Bui
     JUIZ_ASSIGN_OR_RETURN(const Fd whole, Open(folder_, O_RDONLY | O_DIRECTORY));
     if (!Lock(whole, LOCK_EX)) return ErrnoError("cannot lock it");
     JUIZ_RETURN_IF_ERROR(MakeRoom(bytes));
-    Remove(path);
+    // What a crash left, and an entry that someone has damaged.
     Remove(part);
+    RemoveUnlessLocked(path);
     JUIZ_RETURN_IF_ERROR(MakeFolders(part));
     JUIZ_ASSIGN_OR_RETURN(pin, Open(part, O_RDONLY | O_DIRECTORY));
     if (!Lock(pin, LOCK_SH)) return ErrnoError("cannot lock it");

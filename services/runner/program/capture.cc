@@ -114,7 +114,7 @@ absl::StatusOr<Captured> Capture(Sandbox& sandbox, Command& command, ByteSink& o
   command.descriptors[2] = drains[&err == &out ? 0 : 1].pipe.write.get();
 
   JUIZ_ASSIGN_OR_RETURN(Process process, sandbox.Start(command));
-  const absl::Status pumped = Pump(process, drains, cancellation);
+  absl::Status pumped = Pump(process, drains, cancellation);
   if (!pumped.ok()) {
     if (!absl::IsOutOfRange(pumped)) return pumped;
     process.Kill();

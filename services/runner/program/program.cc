@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "services/base/text.h"
+#include "services/runner/failures.h"
 
 namespace juiz {
 namespace {
@@ -15,7 +17,16 @@ constexpr int64_t kMaxRuntimeStackBytes = kGiB;
 constexpr size_t kShownHeadBytes = 512;
 constexpr size_t kShownTailBytes = 1024;
 
-std::string Seconds(absl::Duration time) { return absl::StrCat(absl::ToDoubleSeconds(time), " s"); }
+Outcome RuntimeError(const Report& report, const Excerpt& errors) {
+  std::string message = report.ending == Ending::kSignaled
+                            ? "killed by " + DescribeSignal(report.signal)
+                            : absl::StrCat("exited with status ", report.exit_code);
+  if (report.disk_full) message += ", having filled the space for its files";
+  if (const std::string shown = errors.Show(kShownHeadBytes, kShownTailBytes); !shown.empty()) {
+    absl::StrAppend(&message, "\n", shown);
+  }
+  return {v1::VERDICT_RUNTIME_ERROR, std::move(message)};
+}
 
 }  // namespace
 
@@ -41,46 +52,30 @@ Command Program::MakeCommand(const Limits& limits) const {
 Outcome Program::Explain(const Captured& run, const Excerpt& errors, const Limits& limits) const {
   const Report& report = run.report;
   const Limits allowed = Allowed(limits);
-  const auto outcome = [&](v1::Verdict verdict, std::string message) {
-    return Outcome{verdict, std::move(message), report.cpu_time, report.peak_memory_bytes};
-  };
+  Outcome outcome;
   if (run.overflowed) {
-    return outcome(v1::VERDICT_OUTPUT_LIMIT_EXCEEDED,
-                   "printed more than " + FormatBytes(allowed.output_bytes));
+    outcome = OutputLimitExceeded(allowed);
+  } else if (report.ending == Ending::kMemoryLimit) {
+    outcome = MemoryLimitExceeded(allowed, report.peak_memory_bytes);
+  } else if (report.ending == Ending::kCpuLimit) {
+    outcome = CpuLimitExceeded(allowed, report.cpu_time);
+  } else if (report.ending == Ending::kWallLimit) {
+    outcome = WallLimitExceeded(allowed, report.cpu_time);
+  } else if (report.ending == Ending::kKilled) {
+    outcome = JudgeError(absl::AbortedError("the judge stopped the run"));
+  } else if (report.ending == Ending::kSignaled || report.exit_code != 0) {
+    const auto mark = std::ranges::find_if(
+        language_.out_of_memory, [&](const std::string& text) { return errors.Contains(text); });
+    if (mark == language_.out_of_memory.end()) {
+      outcome = RuntimeError(report, errors);
+    } else {
+      outcome = MemoryLimitExceeded(limits, report.peak_memory_bytes);
+      absl::StrAppend(&outcome.message, " (", Printable(absl::StripAsciiWhitespace(*mark)), ")");
+    }
   }
-  switch (report.ending) {
-    case Ending::kMemoryLimit:
-      return outcome(v1::VERDICT_MEMORY_LIMIT_EXCEEDED,
-                     "used more than " + FormatBytes(allowed.memory_bytes));
-    case Ending::kCpuLimit:
-      return outcome(v1::VERDICT_TIME_LIMIT_EXCEEDED,
-                     absl::StrCat("used more than ", Seconds(allowed.time), " of CPU time"));
-    case Ending::kWallLimit:
-      return outcome(
-          v1::VERDICT_TIME_LIMIT_EXCEEDED,
-          absl::StrCat("was still asleep or waiting after ", Seconds(allowed.wall_time())));
-    case Ending::kKilled:
-      return outcome(v1::VERDICT_JUDGE_ERROR, "the judge stopped the run");
-    case Ending::kExited:
-      if (report.exit_code == 0) return outcome(v1::VERDICT_UNCHECKED, "");
-      break;
-    case Ending::kSignaled:
-      break;
-  }
-
-  for (const std::string& mark : language_.out_of_memory) {
-    if (!errors.Contains(mark)) continue;
-    return outcome(v1::VERDICT_MEMORY_LIMIT_EXCEEDED,
-                   absl::StrCat("ran out of its ", FormatBytes(limits.memory_bytes), ": ", mark));
-  }
-  std::string message = report.ending == Ending::kSignaled
-                            ? "killed by " + DescribeSignal(report.signal)
-                            : absl::StrCat("exited with status ", report.exit_code);
-  if (report.disk_full) message += ", having filled the space for its files";
-  if (const std::string shown = errors.Show(kShownHeadBytes, kShownTailBytes); !shown.empty()) {
-    absl::StrAppend(&message, "\n", shown);
-  }
-  return outcome(v1::VERDICT_RUNTIME_ERROR, std::move(message));
+  outcome.cpu_time = report.cpu_time;
+  outcome.memory_bytes = report.peak_memory_bytes;
+  return outcome;
 }
 
 }  // namespace juiz

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "services/base/status.h"
-#include "services/base/text.h"
 #include "services/blob/spool.h"
+#include "services/runner/failures.h"
 #include "services/runner/program/capture.h"
 
 namespace juiz {
@@ -28,9 +28,7 @@ class ProgramRunner final : public Runner {
     Command command = command_;
     for (const Content* input : inputs) {
       absl::StatusOr<Outcome> outcome = RunOne(command, *input, cancellation);
-      if (!outcome.ok()) {
-        outcome = Outcome{v1::VERDICT_JUDGE_ERROR, Printable(outcome.status().message())};
-      }
+      if (!outcome.ok()) outcome = JudgeError(outcome.status());
       report(*outcome);
       if (cancellation.cancelled() || std::chrono::steady_clock::now() > deadline) return;
     }

@@ -30,6 +30,8 @@ struct Case {
   int memory_mib = 128;
   // When the extension's default is not meant.
   std::string language;
+  // The operator's file.
+  std::string settings;
 };
 
 std::vector<Case> Cases() {
@@ -58,8 +60,14 @@ std::vector<Case> Cases() {
       {"ignores_input.c", kEndedWell, "done\n", std::string(kMiB, '7')},
       {"echo.c", kEndedWell, "a\n\xff\n", "\xEF\xBB\xBF\x61\r\n\xff\r\n"},
       {"echo.c", kEndedWell, std::string(3 * kMiB, 'x'), std::string(3 * kMiB, 'x')},
-      {"endless_include.c", kRefused, "more than 256 MiB of memory"},
-      {"hangs_compiler.c", kRefused, "compiling took more than 2 s"},
+      {.file = "endless_include.c",
+       .verdict = kRefused,
+       .text = "more than 256 MiB of memory",
+       .settings = "c: {compile_memory_mib: 256}"},
+      {.file = "hangs_compiler.c",
+       .verdict = kRefused,
+       .text = "compiling took more than 0.5 s",
+       .settings = "c: {compile_seconds: 0.5}"},
       {"huge_binary.c", kRefused, "larger than 64 MiB"},
       {"enormous_binary.c", kRefused, "larger than 64 MiB"},
       {"recursion/recursion.py", kEndedWell, "1000000\n", "1000000", 20, 1024, "pypy"},
@@ -78,8 +86,7 @@ TEST_P(VerdictTest, IsRight) {
   if (const std::string why = Missing(expected.language, expected.file); !why.empty()) {
     GTEST_SKIP() << why;
   }
-  if (expected.file == "hangs_compiler.c") Reopen("c: {compile_seconds: 2}");
-  if (expected.file == "endless_include.c") Reopen("c: {compile_memory_mib: 256}");
+  Reopen(expected.settings);
   const Outcome outcome =
       Judge(Compile(expected.language, expected.file, ReadProgram(expected.file)),
             Content(expected.input), {absl::Seconds(expected.seconds), expected.memory_mib * kMiB});
@@ -182,9 +189,9 @@ TEST_F(ProgramTest, CancellingEndsARun) {
   EXPECT_THAT(verdicts, testing::ElementsAre(v1::VERDICT_JUDGE_ERROR));
 }
 
-TEST_F(ProgramTest, FiftyJavaSourcesAtOnceAllCompile) {
+TEST_F(ProgramTest, FiftyJavaRequestsAtOnceAllCompile) {
   if (const std::string why = Missing("java"); !why.empty()) GTEST_SKIP() << why;
-  // More at once than a server has slots, and more than the machine has cores.
+  // Enough to crowd the cores. The rest wait for these, which keeps the test short.
   constexpr int kDifferent = 10;
   std::vector<std::string> outputs(50);
   {

@@ -57,8 +57,9 @@ python:
   places: [~/.pyenv/shims, ~/.pyenv/versions/3*/bin]
   package: python3
   version: ["{tool}", -c, "import platform as p; print(p.python_implementation(), p.python_version())"]
-  compile: ["{tool}", -I, -S, -c,
+  compile: ["{tool}", -B, -S, -c,
             "import sys; sys.tracebacklimit = 0; compile(open('{main}', 'rb').read(), '{main}', 'exec')"]
+  compile_environment: [PYTHONINTMAXSTRDIGITS=0]
   keep: [.]
   run: ["{tool}", -B, -s, "{main}"]
   # The same verdict each time, and no cap on the digits of a number.
