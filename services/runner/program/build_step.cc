@@ -39,6 +39,10 @@ std::string Reason(const Report& report, const Excerpt& log, const StepLimits& l
   if (report.disk_full || filled || bytes > limits.kept_bytes) {
     return "the compiled program is larger than " + FormatBytes(limits.kept_bytes);
   }
+  if (report.exit_code != 0 &&
+      (log.Contains("relocation overflow") || log.Contains("relocation truncated to fit"))) {
+    return "the program's static arrays are too large to link";
+  }
   if (report.ending == Ending::kSignaled) {
     return "the compiler was killed by " + DescribeSignal(report.signal);
   }

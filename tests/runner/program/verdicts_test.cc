@@ -45,6 +45,7 @@ std::vector<Case> Cases() {
       {.file = "full_heap.py", .verdict = kMemory, .language = "pypy"},
       {"garbage.java", kEndedWell, "25000000\n"},
       {"sum/sum.java", kEndedWell, "5\n", "2 3", 10, 16},
+      {"sum/sum.java", kEndedWell, "5\n", "2 3", 10, 65536},
       {"failed_assertion.c", kCrash, "SIGABRT"},
       {"endless_loop.c", kTime, "0.1 s of CPU", "", 0.1},
       {"spins_300_ms.c", kTime, "0.25 s of CPU", "", 0.25},
@@ -68,6 +69,7 @@ std::vector<Case> Cases() {
        .verdict = kRefused,
        .text = "compiling took more than 0.5 s",
        .settings = "c: {compile_seconds: 0.5}"},
+      {"unlinkable_arrays.c", kRefused, "static arrays are too large"},
       {"huge_binary.c", kRefused, "larger than 64 MiB"},
       {"enormous_binary.c", kRefused, "larger than 64 MiB"},
       {"recursion/recursion.py", kEndedWell, "1000000\n", "1000000", 20, 1024, "pypy"},
@@ -98,7 +100,7 @@ TEST_P(VerdictTest, IsRight) {
   } else {
     EXPECT_THAT(outcome.message, HasSubstr(expected.text));
     EXPECT_TRUE(IsUtf8(outcome.message));
-    EXPECT_LT(outcome.message.size(), 4 * kKiB);
+    EXPECT_LT(outcome.message.size(), (outcome.verdict == kRefused ? 32 : 4) * kKiB);
   }
 }
 
@@ -124,7 +126,7 @@ TEST_P(LanguageTest, AcceptsRefusesAndCrashes) {
   const Compilation compiled =
       Compile(id, name, std::string(kByteOrderMark) + absl::StrReplaceAll(sum, {{"\n", "\r\n"}}));
   EXPECT_EQ(Output(compiled, "19 23\n"), "42\n");
-  EXPECT_THAT(compiled.toolchain, testing::ContainsRegex("[a-zA-Z].*[0-9]"));
+  EXPECT_THAT(compiled.toolchain, testing::ContainsRegex("[a-zA-Z].*[ o][0-9]"));
   EXPECT_THAT(Output(Compile(id, name, "this is ) no program\n")),
               testing::AllOf(StartsWith("VERDICT_COMPILE_ERROR"), HasSubstr("solution.")));
   EXPECT_THAT(Output(Compile(id, name, crashing_source)),

@@ -74,6 +74,7 @@ pypy:
   places: [~/.pyenv/versions/pypy3*/bin, /opt/pypy3*/bin]
   package: pypy3
   # Left alone, the collector sizes itself by the host's cache and memory.
+  compile_environment: [PYTHONINTMAXSTRDIGITS=0, PYPY_GC_NURSERY=4MB]
   run_environment: [PYTHONHASHSEED=0, PYTHONINTMAXSTRDIGITS=0, PYTHONUTF8=1,
                     PYPY_GC_NURSERY=4MB, "PYPY_GC_MAX={memory_mib}MB"]
   extra_seconds: 0.1
@@ -94,9 +95,10 @@ java:
   compile: ["{home}/bin/java", -XX:+UseSerialGC, -XX:TieredStopAtLevel=1, -XX:-UsePerfData,
             -Xms64m, -Xmx1g, -Xss64m, -cp, "{prepared}/classes", JuizJavac, "{flags}", "{sources}"]
   keep: [classes]
-  # NewRatio lets one array take most of the heap. The JVM's own warnings must stay out of the output.
+  # The heap starts at its full size, or at 1 GiB, since the host may refuse to promise more at once.
+  # NewRatio lets one array take most of it. The JVM's own warnings must stay out of the output.
   run: ["{home}/bin/java", -XX:+UseSerialGC, -XX:-UsePerfData, -XX:ActiveProcessorCount=1,
-        "-Xms{memory_mib}m", "-Xmx{memory_mib}m", -XX:NewRatio=7, "-Xss{stack_kib}k",
+        "-Xms{stack_kib}k", "-Xmx{memory_mib}m", -XX:NewRatio=7, "-Xss{stack_kib}k",
         -Xlog:disable, -XX:+DisplayVMOutputToStderr, -XX:MaxJavaStackTraceDepth=16,
         -Dfile.encoding=UTF-8, -DONLINE_JUDGE=true,
         -cp, "{program}/classes", "@{program}/classes/main.args"]
