@@ -6,6 +6,7 @@
 
 #include <thread>
 
+#include "absl/synchronization/mutex.h"
 #include "juiz/v1/judge.grpc.pb.h"
 #include "juiz/v1/problem.grpc.pb.h"
 #include "services/base/api_limits.h"
@@ -26,6 +27,8 @@ grpc::ChannelArguments Arguments() {
   // A fixed window bounds what piles up behind a slow pipe.
   arguments.SetInt(GRPC_ARG_HTTP2_BDP_PROBE, 0);
   arguments.SetInt(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, 4 * kMiB);
+  // A chunk comes in one frame and one read, and is acknowledged once.
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_FRAME_SIZE, kMiB);
   return arguments;
 }
 
@@ -83,6 +86,8 @@ absl::Status Converse(v1::JudgeService::Stub stub,
 
 absl::StatusOr<std::unique_ptr<Connection>> Connection::Open(const std::string& address,
                                                              const std::string& data_folder) {
+  // Debian builds Abseil with this debugging aid on, and gRPC pays for it at every lock.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   std::unique_ptr<Connection> connection(new Connection);
   if (!address.empty()) {
     connection->name_ = "the server at " + address;

@@ -1,5 +1,6 @@
 // `juiz solve`.
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <iostream>
@@ -31,6 +32,8 @@ absl::StatusOr<Exit> Solve(Connection& connection, const Arguments& arguments) {
     return absl::OkStatus();
   };
 
+  // If the answer goes into a pipe, a whole chunk should fit at once. Failing only loses speed.
+  fcntl(STDOUT_FILENO, F_SETPIPE_SZ, 2 * kChunkBytes);
   v1::TestResult result;
   result.set_verdict(v1::VERDICT_JUDGE_ERROR);
   std::string output;
