@@ -1,4 +1,4 @@
 juiz_add_library(juiz_rpc
-  SOURCES call_gate.cc generic_service.cc judge_service.cc problem_service.cc reflection.cc
-          server.cc test_intake.cc
+  SOURCES call_gate.cc generic_service.cc heartbeat.cc judge_service.cc problem_service.cc
+          reflection.cc server.cc test_intake.cc
   DEPS juiz_api_grpc juiz_judge juiz_standard_proto)

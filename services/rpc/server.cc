@@ -6,11 +6,15 @@
 #include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/server_posix.h>
 
+#include <optional>
+
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/synchronization/mutex.h"
 #include "juiz/v1/judge.pb.h"
 #include "services/base/api_limits.h"
 #include "services/base/text.h"
+#include "services/rpc/heartbeat.h"
 #include "services/rpc/services.h"
 
 namespace juiz {
@@ -21,12 +25,15 @@ struct RpcServer::Parts {
   std::unique_ptr<grpc::Service> problem_service;
   std::unique_ptr<grpc::CallbackGenericService> generic_service;
   std::unique_ptr<grpc::Server> server;
+  std::optional<Heartbeat> heartbeat;
 };
 
 RpcServer::RpcServer() : parts_(std::make_unique<Parts>()) {}
 
 absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(Judge& judge,
                                                             const std::string& address) {
+  // Debian builds Abseil with this debugging aid on, and gRPC pays for it at every lock.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   std::unique_ptr<RpcServer> self(new RpcServer);
   Parts& parts = *self->parts_;
   parts.judge_service = MakeJudgeService(judge, parts.gate);
@@ -50,6 +57,7 @@ absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(Judge& judge,
   // A fixed window bounds what a fast sender can pile up in the transport.
   builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, kMiB);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_FRAME_SIZE, kMiB);
   int port = 0;
   if (!address.empty()) builder.AddListeningPort(address, grpc::InsecureServerCredentials(), &port);
 
@@ -63,6 +71,7 @@ absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(Judge& judge,
     parts.server->GetHealthCheckService()->SetServingStatus(
         message->file()->service(0)->full_name(), true);
   }
+  parts.heartbeat.emplace(*parts.server);
   self->address_ = absl::EndsWith(address, ":0")
                        ? absl::StrCat(address.substr(0, address.size() - 1), port)
                        : address;
@@ -70,6 +79,7 @@ absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(Judge& judge,
 }
 
 RpcServer::~RpcServer() {
+  parts_->heartbeat.reset();
   // The moment lets the last replies leave; watches of health and reflection never end by
   // themselves.
   if (parts_->server != nullptr) {
