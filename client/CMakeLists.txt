@@ -1,5 +1,5 @@
 juiz_add_library(juiz_client
-  SOURCES answer_writer.cc connection.cc doctor.cc input_file.cc json.cc problems.cc report.cc
+  SOURCES answer_writer.cc connection.cc doctor.cc input_file.cc interruption.cc json.cc problems.cc report.cc
           solve.cc terminal.cc test.cc test_sender.cc
   DEPS juiz_api_grpc juiz_base juiz_testset nlohmann_json::nlohmann_json)
 

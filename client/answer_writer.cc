@@ -38,10 +38,10 @@ absl::Status AnswerWriter::Finish(const v1::TestResult& result) {
 
   const TestFiles& test = tests_[result.index()];
   const std::filesystem::path path = folder_ / test.answer_name;
-  if (std::error_code error;
-      test.answer && std::filesystem::equivalent(path, *test.answer, error)) {
-    return absl::OkStatus();
-  }
+  std::error_code error;
+  const bool among_tests = std::filesystem::equivalent(folder_ / test.name, test.input, error) ||
+                           std::filesystem::equivalent(path, test.answer.value_or(""), error);
+  if (among_tests && std::filesystem::exists(path, error)) return absl::OkStatus();
   JUIZ_RETURN_IF_ERROR(MakeFolders(path.parent_path()));
   if (std::rename((scratch_->path() / "partial").c_str(), path.c_str()) != 0) {
     return ErrnoError(path.native());

@@ -16,8 +16,8 @@
 namespace juiz::client {
 
 // Saves an evaluation's outputs under a folder, each by the name that its test's layout gives an
-// answer. A file appears whole or not at all, and the answer that a test was judged by is never
-// replaced.
+// answer. A file appears whole or not at all, and an answer that lies among the tests
+// themselves is never replaced.
 class AnswerWriter {
  public:
   AnswerWriter(std::filesystem::path folder, const std::vector<TestFiles>& tests)

@@ -22,6 +22,8 @@ grpc::ChannelArguments Arguments() {
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 30'000);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 60'000);
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  // http_proxy is set for the web, and would carry even a call to loopback away.
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   // A stream cannot be replayed, so there is no use in keeping what was sent.
   arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
   // A fixed window bounds what piles up behind a slow pipe.

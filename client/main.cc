@@ -1,10 +1,13 @@
 // The command line of `juiz`.
 
+#include <fcntl.h>
+
 #include <CLI/CLI.hpp>
 #include <iostream>
 
 #include "client/commands.h"
 #include "client/connection.h"
+#include "client/interruption.h"
 #include "services/base/text.h"
 #include "services/base/units.h"
 
@@ -159,6 +162,11 @@ Exit Main(int argc, char** argv) {
 }  // namespace juiz::client
 
 int main(int argc, char** argv) {
+  // A standard descriptor that was closed must not become the connection.
+  for (int fd = 0; fd < 3; ++fd) {
+    if (fcntl(fd, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
+  juiz::client::CleanUpWhenInterrupted();
   std::ios::sync_with_stdio(false);
   return static_cast<int>(juiz::client::Main(argc, argv));
 }

@@ -98,7 +98,10 @@ void PrintTable(absl::string_view alignment, const std::vector<std::vector<std::
 
 void Warn(absl::string_view message) { std::cerr << "juiz: warning: " << message << '\n'; }
 
-ProgressLine::ProgressLine() : enabled_(IsTerminal(STDERR_FILENO)) {}
+// What goes into a pipe may come out on the same terminal at any moment, in the middle of the line.
+ProgressLine::ProgressLine()
+    : enabled_(IsTerminal(STDERR_FILENO) &&
+               (isatty(STDOUT_FILENO) == 1 || lseek(STDOUT_FILENO, 0, SEEK_CUR) >= 0)) {}
 
 void ProgressLine::Show(absl::string_view text) {
   if (!enabled_ || (shown_ && absl::Now() - last_shown_ < absl::Milliseconds(50))) return;

@@ -1,5 +1,6 @@
 // `juiz test` and `juiz validate`: both stream tests.
 
+#include <algorithm>
 #include <filesystem>
 #include <iostream>
 
@@ -18,8 +19,9 @@ namespace juiz::client {
 namespace {
 
 // No argument means the problem's own tests, and an empty list.
-absl::StatusOr<TestList> FindTests(const std::vector<std::string>& arguments) {
+absl::StatusOr<TestList> FindTests(std::vector<std::string> arguments) {
   if (arguments.empty()) return TestList();
+  std::ranges::replace(arguments, "-", "/dev/stdin");
   absl::StatusOr<TestList> list = TestList::Find(arguments);
   if (!list.ok()) return Unusable(list.status());
   for (const std::string& warning : list->warnings) Warn(warning);
@@ -42,8 +44,10 @@ absl::Status ReadSource(const Arguments& arguments, v1::Source& source) {
 
 template <typename Request>
 absl::Status SendAll(const Request& start, const TestList& list, Send<Request> send,
-                     const Cancellation& cancellation) {
-  return send(start) ? SendTests(list.tests, send, cancellation) : absl::OkStatus();
+                     const Cancellation& cancellation, bool& all_usable) {
+  if (!send(start)) return absl::OkStatus();
+  JUIZ_ASSIGN_OR_RETURN(all_usable, SendTests(list.tests, send, cancellation));
+  return absl::OkStatus();
 }
 
 // A line for each result, and the summary last.
@@ -88,9 +92,10 @@ absl::StatusOr<Exit> Test(Connection& connection, const Arguments& arguments) {
   Report report(list.tests, arguments.verbose || start.has_source());
   AnswerWriter answers(arguments.answers_folder, list.tests);
   v1::Verdict verdict = v1::VERDICT_JUDGE_ERROR;
+  bool all_usable = true;
   JUIZ_RETURN_IF_ERROR(connection.Evaluate(
       [&](Send<v1::EvaluateRequest> send, const Cancellation& cancellation) {
-        return SendAll(request, list, send, cancellation);
+        return SendAll(request, list, send, cancellation, all_usable);
       },
       [&](const v1::EvaluateResponse& response) {
         if (response.has_summary()) verdict = response.summary().verdict();
@@ -107,7 +112,7 @@ absl::StatusOr<Exit> Test(Connection& connection, const Arguments& arguments) {
     std::cout << "wrote " << Counted(answers.written(), "answer") << " to "
               << Printable(arguments.answers_folder) << '\n';
   }
-  return ExitFor(verdict, writing);
+  return std::max(ExitFor(verdict, writing), all_usable ? Exit::kDone : Exit::kWrongCall);
 }
 
 absl::StatusOr<Exit> Validate(Connection& connection, const Arguments& arguments) {
@@ -118,16 +123,17 @@ absl::StatusOr<Exit> Validate(Connection& connection, const Arguments& arguments
   request.mutable_start()->set_own_tests(list.tests.empty());
 
   v1::Verdict verdict = v1::VERDICT_JUDGE_ERROR;
+  bool all_usable = true;
   JUIZ_RETURN_IF_ERROR(connection.Validate(
       [&](Send<v1::ValidateRequest> send, const Cancellation& cancellation) {
-        return SendAll(request, list, send, cancellation);
+        return SendAll(request, list, send, cancellation, all_usable);
       },
       [&](const v1::ValidateResponse& response) {
         if (response.has_summary()) verdict = response.summary().verdict();
         arguments.json ? PrintResultsAsJson(response) : PrintValidity(response);
         return absl::OkStatus();
       }));
-  return ExitFor(verdict, false);
+  return std::max(ExitFor(verdict, false), all_usable ? Exit::kDone : Exit::kWrongCall);
 }
 
 }  // namespace juiz::client

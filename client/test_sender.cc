@@ -6,6 +6,7 @@
 #include "client/input_file.h"
 #include "services/base/api_limits.h"
 #include "services/base/status.h"
+#include "services/base/text.h"
 
 namespace juiz::client {
 namespace {
@@ -50,11 +51,12 @@ absl::Status CheckSendable(const std::vector<TestFiles>& tests) {
 }
 
 template <typename Request>
-absl::Status SendTests(const std::vector<TestFiles>& tests, Send<Request> send,
-                       const Cancellation& cancellation) {
+absl::StatusOr<bool> SendTests(const std::vector<TestFiles>& tests, Send<Request> send,
+                               const Cancellation& cancellation) {
   Request batched;
   auto& batch = *batched.mutable_batch()->mutable_tests();
   size_t batch_bytes = 0;
+  bool all_usable = true;
   const auto flush = [&] {
     const bool open = batch.empty() || send(batched);
     batch.Clear();
@@ -63,17 +65,23 @@ absl::Status SendTests(const std::vector<TestFiles>& tests, Send<Request> send,
   };
 
   for (const TestFiles& files : tests) {
-    JUIZ_ASSIGN_OR_RETURN(TestReader reader, TestReader::Open(files));
+    absl::StatusOr<TestReader> opened = TestReader::Open(files);
     v1::Test& test = *batch.Add();
     test.set_name(files.name);
     test.set_group(files.group);
-    JUIZ_RETURN_IF_ERROR(reader.Read(test, cancellation));
-    if (reader.ended()) {
+    if (opened.ok()) {
+      JUIZ_RETURN_IF_ERROR(opened->Read(test, cancellation));
+    } else {
+      test.set_fault(Printable(opened.status().message()));
+      all_usable = false;
+    }
+    if (!opened.ok() || opened->ended()) {
       batch_bytes += test.input().size() + test.answer().size();
       if ((batch.size() == kTestsInBatch || batch_bytes >= kChunkBytes) && !flush()) break;
       continue;
     }
 
+    TestReader& reader = *opened;
     Request chunked;
     v1::TestChunk& chunk = *chunked.mutable_chunk();
     chunk.mutable_test()->Swap(&test);
@@ -88,12 +96,12 @@ absl::Status SendTests(const std::vector<TestFiles>& tests, Send<Request> send,
     if (!open) break;
   }
   flush();
-  return absl::OkStatus();
+  return all_usable;
 }
 
-template absl::Status SendTests(const std::vector<TestFiles>&, Send<v1::EvaluateRequest>,
-                                const Cancellation&);
-template absl::Status SendTests(const std::vector<TestFiles>&, Send<v1::ValidateRequest>,
-                                const Cancellation&);
+template absl::StatusOr<bool> SendTests(const std::vector<TestFiles>&, Send<v1::EvaluateRequest>,
+                                        const Cancellation&);
+template absl::StatusOr<bool> SendTests(const std::vector<TestFiles>&, Send<v1::ValidateRequest>,
+                                        const Cancellation&);
 
 }  // namespace juiz::client

@@ -12,10 +12,11 @@ namespace juiz::client {
 absl::Status CheckSendable(const std::vector<TestFiles>& tests);
 
 // Reads the tests as it goes, and sends the small ones in batches and the large ones in chunks.
-// `Request` is EvaluateRequest or ValidateRequest.
+// A test that cannot be opened goes as a fault, and makes the result false. `Request` is
+// EvaluateRequest or ValidateRequest.
 template <typename Request>
-absl::Status SendTests(const std::vector<TestFiles>& tests, Send<Request> send,
-                       const Cancellation& cancellation);
+absl::StatusOr<bool> SendTests(const std::vector<TestFiles>& tests, Send<Request> send,
+                               const Cancellation& cancellation);
 
 }  // namespace juiz::client
 

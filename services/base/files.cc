@@ -3,12 +3,27 @@
 #include <fcntl.h>
 
 #include <cstdlib>
+#include <mutex>
+#include <set>
 #include <system_error>
 
 #include "services/base/fd.h"
 #include "services/base/status.h"
 
 namespace juiz {
+namespace {
+
+struct LiveFolders {
+  std::mutex mutex;
+  std::set<std::filesystem::path> paths;
+};
+
+LiveFolders& Live() {
+  static auto* const live = new LiveFolders;
+  return *live;
+}
+
+}  // namespace
 
 absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path) {
   JUIZ_ASSIGN_OR_RETURN(const Fd fd, Open(path, O_RDONLY));
@@ -42,15 +57,32 @@ absl::Status MakeFolders(const std::filesystem::path& path) {
 
 absl::StatusOr<TempDir> TempDir::Create(const std::filesystem::path& parent) {
   std::string path = parent / "juiz-XXXXXX";
+  const std::lock_guard lock(Live().mutex);
   if (mkdtemp(path.data()) == nullptr) {
     return ErrnoError("cannot create a folder in " + parent.native());
   }
+  Live().paths.insert(path);
   return TempDir(path);
 }
 
 TempDir::~TempDir() {
+  if (path_.empty()) return;
   std::error_code ignored;
-  if (!path_.empty()) std::filesystem::remove_all(path_, ignored);
+  std::filesystem::remove_all(path_, ignored);
+  const std::lock_guard lock(Live().mutex);
+  Live().paths.erase(path_);
+}
+
+void TempDir::RemoveAll() {
+  // Never unlocked, so no more are made.
+  Live().mutex.lock();
+  for (const std::filesystem::path& path : Live().paths) {
+    // Another thread may still be adding files to it.
+    std::error_code error;
+    do {
+      std::filesystem::remove_all(path, error);
+    } while (error == std::errc::directory_not_empty);
+  }
 }
 
 std::filesystem::path InstallRoot() {

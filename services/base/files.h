@@ -36,6 +36,9 @@ class TempDir {
   }
   ~TempDir();
 
+  // For a program that is about to end with no unwinding: removes every one that lives.
+  static void RemoveAll();
+
   const std::filesystem::path& path() const { return path_; }
 
  private:

@@ -1,5 +1,6 @@
 #include "services/blob/text_reader.h"
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
@@ -29,6 +30,10 @@ absl::Status CheckIsText(const Content& content) {
   const absl::string_view start = reader.Next();
   if (absl::StartsWith(start, "\xFF\xFE") || absl::StartsWith(start, "\xFE\xFF")) {
     return absl::InvalidArgumentError("is saved as UTF-16; save it as UTF-8");
+  }
+  if (absl::StrContains(absl::StripTrailingAsciiWhitespace(start), '\r') &&
+      !absl::StrContains(start, '\n') && reader.Next().empty()) {
+    return absl::InvalidArgumentError("ends its lines with CR alone; save it with LF or CRLF");
   }
   return absl::OkStatus();
 }

@@ -26,7 +26,8 @@ class TextReader final : public ByteSource {
 };
 
 // INVALID_ARGUMENT, with a reason that reads on from the file's name, for a file that is marked as
-// UTF-16, as PowerShell's ">" writes them. No solution could read or match it.
+// UTF-16, as PowerShell's ">" writes them, or whose lines end in CR alone. No solution could read
+// or match it.
 absl::Status CheckIsText(const Content& content);
 
 }  // namespace juiz

@@ -71,11 +71,18 @@ absl::StatusOr<std::shared_ptr<const LoadedProblem>> Assemble(Problem problem,
   return std::make_shared<LoadedProblem>(LoadedProblem{std::move(problem), std::move(plugin)});
 }
 
-absl::Status CheckFits(const LoadedProblem& candidate, const Catalog::Snapshot& snapshot) {
-  if (snapshot.problems.contains(candidate.problem.id)) {
+absl::Status CheckFits(const LoadedProblem& candidate, const LoadedProblem* replaced,
+                       const Catalog::Snapshot& snapshot) {
+  if (replaced == nullptr && snapshot.problems.contains(candidate.problem.id)) {
     return absl::AlreadyExistsError("another folder holds a problem of this id");
   }
   for (const auto& [id, other] : snapshot.problems) {
+    // Problems that share a library are replaced together, and may change the files that they
+    // share.
+    const bool shares_library = replaced != nullptr &&
+                                other->problem.plugin.library == candidate.problem.plugin.library &&
+                                other->problem.plugin.service != candidate.problem.plugin.service;
+    if (other.get() == replaced || shares_library) continue;
     const absl::Status status =
         candidate.plugin->schema().CheckCanLiveWith(other->plugin->schema());
     if (!status.ok()) return WithContext("its schema collides with that of " + id, status);
@@ -122,7 +129,7 @@ void Catalog::Refresh() {
     }
   }
   Load(changed);
-  Publish(std::move(found), std::move(skipped));
+  Publish(found, std::move(skipped));
 }
 
 void Catalog::Load(const std::vector<fs::path>& changed) {
@@ -152,33 +159,26 @@ void Catalog::Load(const std::vector<fs::path>& changed) {
   }
 }
 
-void Catalog::Publish(std::vector<fs::path> folders, std::vector<Skipped> skipped) {
+void Catalog::Publish(const std::vector<fs::path>& folders, std::vector<Skipped> skipped) {
   const std::shared_ptr<const Snapshot> previous = snapshot();
-  const auto in_service = [&](const fs::path& folder) {
-    return previous->problems.contains(folder.filename());
-  };
-  const auto unchanged = [&](const fs::path& folder) {
-    return in_service(folder) &&
-           previous->problems.at(folder.filename()) == packages_[folder].loaded;
-  };
-  // In a collision the newcomer loses.
-  std::ranges::stable_partition(folders, in_service);
-  std::ranges::stable_partition(folders, unchanged);
-
+  // In a collision the newcomer loses: what is in service stays, and each new version is held to
+  // it.
   auto next = std::make_shared<Snapshot>(Snapshot{.skipped = std::move(skipped)});
+  for (const auto& [folder, package] : packages_) {
+    if (package.served != nullptr) next->problems[package.served->problem.id] = package.served;
+  }
   for (const fs::path& folder : folders) {
-    const Package& package = packages_[folder];
+    Package& package = packages_[folder];
     absl::Status error = package.error;
-    bool served = false;
-    if (package.loaded != nullptr) {
-      const absl::Status fits = CheckFits(*package.loaded, *next);
-      served = fits.ok();
+    if (package.loaded != package.served) {
+      const absl::Status fits = CheckFits(*package.loaded, package.served.get(), *next);
       error.Update(fits);
+      if (fits.ok()) {
+        next->problems[package.loaded->problem.id] = package.served = package.loaded;
+        spdlog::info("loaded {}", package.loaded->problem.id);
+      }
     }
-    if (served) {
-      next->problems[package.loaded->problem.id] = package.loaded;
-      if (!unchanged(folder)) spdlog::info("loaded {}", package.loaded->problem.id);
-    }
+    const bool served = package.served != nullptr;
     if (!error.ok()) {
       next->skipped.push_back({folder, absl::StrCat(Printable(error.message()),
                                                     served ? "; the version before stays" : "")});

@@ -53,12 +53,13 @@ class Catalog {
     std::string signature;  // Of its files, and of its library, when they were last read.
     std::string library_signature;
     std::filesystem::path library;
-    std::shared_ptr<const LoadedProblem> loaded;
+    std::shared_ptr<const LoadedProblem> loaded;  // The last version that loaded.
+    std::shared_ptr<const LoadedProblem> served;
     absl::Status error;
   };
 
   void Load(const std::vector<std::filesystem::path>& changed);
-  void Publish(std::vector<std::filesystem::path> folders, std::vector<Skipped> skipped);
+  void Publish(const std::vector<std::filesystem::path>& folders, std::vector<Skipped> skipped);
 
   const std::vector<std::filesystem::path> folders_;
   Sandbox* const sandbox_;

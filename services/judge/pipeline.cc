@@ -57,11 +57,16 @@ v1::Verdict Conclude(const Pipeline& pipeline, const std::optional<Content>& ans
 }
 
 bool NeedsPreparing(const Pipeline& pipeline, const Test& test) {
-  return test.recipe || pipeline.validator || (pipeline.reference && !test.answer);
+  return test.recipe || !test.fault.empty() || pipeline.validator ||
+         (pipeline.reference && !test.answer);
 }
 
 v1::Verdict PrepareAndRun(const Pipeline& pipeline, const Test& test,
                           const Cancellation& cancellation, Pipeline::Report report) {
+  if (!test.fault.empty()) {
+    Outcome unusable{.verdict = v1::VERDICT_INVALID_INPUT, .message = test.fault};
+    return Conclude(pipeline, std::nullopt, unusable, report);
+  }
   Outcome generated;
   if (test.recipe) generated = pipeline.generate(*test.recipe, cancellation);
   if (!generated.ended_well()) return Conclude(pipeline, std::nullopt, generated, report);

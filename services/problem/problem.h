@@ -27,6 +27,8 @@ struct Test {
   Content input;  // Empty if there is a recipe.
   std::optional<Content> answer;
   std::optional<Recipe> recipe;
+  // If not empty, why the test cannot be used.
+  std::string fault;
 };
 
 // A group earns its points when all its tests are accepted.

@@ -5,11 +5,14 @@
 #include <grpcpp/grpcpp.h>
 #include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/server_posix.h>
+#include <sys/socket.h>
+#include <sys/un.h>
 
 #include <optional>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "absl/synchronization/mutex.h"
 #include "juiz/v1/judge.pb.h"
 #include "services/base/api_limits.h"
@@ -18,6 +21,20 @@
 #include "services/rpc/services.h"
 
 namespace juiz {
+
+namespace {
+
+// gRPC removes whatever socket is at the path, even one that is in use.
+bool IsServedUnixSocket(absl::string_view address) {
+  sockaddr_un name{.sun_family = AF_UNIX};
+  if (!absl::ConsumePrefix(&address, "unix:") || address.size() >= sizeof name.sun_path)
+    return false;
+  address.copy(name.sun_path, address.size());
+  const Fd probe(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  return connect(probe.get(), reinterpret_cast<const sockaddr*>(&name), sizeof name) == 0;
+}
+
+}  // namespace
 
 struct RpcServer::Parts {
   CallGate gate;
@@ -61,7 +78,7 @@ absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(Judge& judge,
   int port = 0;
   if (!address.empty()) builder.AddListeningPort(address, grpc::InsecureServerCredentials(), &port);
 
-  parts.server = builder.BuildAndStart();
+  if (!IsServedUnixSocket(address)) parts.server = builder.BuildAndStart();
   if (parts.server == nullptr) {
     return absl::UnavailableError(absl::StrCat(
         "cannot listen on ", Printable(address),

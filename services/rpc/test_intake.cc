@@ -12,6 +12,7 @@ absl::Status TakeNames(v1::Test& from, Test& to) {
     return absl::ResourceExhaustedError(absl::StrCat("the name or group of ", Quoted(from.name()),
                                                      " is over ", kMaxNameBytes, " bytes"));
   }
+  if (!from.fault().empty()) to.fault = Printable(from.fault().substr(0, kMaxNameBytes));
   if (!from.name().empty()) to.name = std::move(*from.mutable_name());
   if (!from.group().empty()) to.group = std::move(*from.mutable_group());
   return absl::OkStatus();

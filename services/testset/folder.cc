@@ -57,6 +57,11 @@ class Walker {
   absl::Status Follow(const std::string& path, const std::string& link) {
     std::error_code error;
     const std::filesystem::path target = std::filesystem::canonical(link, error);
+    if (error == std::errc::no_such_file_or_directory && options_.follow_outside_links) {
+      // It fails when it is read, which it is only if it is part of a test.
+      files_.push_back(path);
+      return absl::OkStatus();
+    }
     if (error) return RefuseEntry(path, "is a link that leads nowhere: " + error.message());
     const std::string as_folder = target / "";
     if (!options_.follow_outside_links && !absl::StartsWith(as_folder, root_)) {

@@ -1,5 +1,7 @@
 // `juiz` as a user runs it.
 
+#include <csignal>
+
 #include "tests/e2e/fixture.h"
 
 namespace juiz {
@@ -113,6 +115,10 @@ TEST_F(Client, WritingAnswersNeverReplacesTheOnesThatWereJudgedBy) {
   const std::string tests = WriteTests({{"4 2\n", "wrong\n"}});
   EXPECT_EQ(RunJuiz({"test", "bits", tests, "--write-answers", tests}).status, 1);
   EXPECT_EQ(Must(ReadFile(Path("tests/1.sol"))), "wrong\n");
+  Write("tests/1.out", "another\n");
+  RunJuiz({"test", "bits", tests, "--write-answers", tests});
+  EXPECT_EQ(Must(ReadFile(Path("tests/1.sol"))) + Must(ReadFile(Path("tests/1.out"))),
+            "wrong\nanother\n");
 }
 
 TEST_F(Client, AShortInputCannotPassTheOutputLimit) {
@@ -125,9 +131,47 @@ TEST_F(Client, AShortInputCannotPassTheOutputLimit) {
   }
 }
 
+TEST_F(Client, AFileThatCannotBeUsedFailsOnlyItsOwnTest) {
+  const std::string tests = WriteTests({{"", "8"}, {"4 2", "8"}, {"4 2", "8\r9\r"}});
+  std::filesystem::resize_file(Path("tests/1.in"), (int64_t{1} << 30) + 1);
+  std::filesystem::create_symlink("gone", Path("tests/4.in"));
+  const Finished run = RunJuiz({"test", "bits", tests, "--json"});
+  EXPECT_EQ(run.status, 2);
+  EXPECT_THAT(JsonReport(run).messages,
+              ElementsAre(HasSubstr("1.in is over the limit of 1 GiB"), "", HasSubstr("CR alone"),
+                          HasSubstr("4.in: No such file")));
+}
+
+TEST_F(Client, AnInputOrAHostLargerThanTheMemoryLimitFailsEveryTest) {
+  std::string game = "1 0 1000000\n";
+  for (int i = 0; i < 1'000'000; ++i) game += "1\n";
+  const Finished large =
+      RunJuiz({"solve", "sobe-desce", "--memory-limit", "3"}, "3\n" + game + game + game);
+  EXPECT_THAT(large.err, HasSubstr("to hold the input alone"));
+  const JsonReport report(RunJuiz({"test", "zip", "--memory-limit", "2", "--json"}));
+  EXPECT_THAT(report.verdicts,
+              testing::AllOf(Not(testing::IsEmpty()), testing::Each("MEMORY_LIMIT_EXCEEDED")));
+}
+
+TEST_F(Client, AnInterruptionLeavesNoFileBehind) {
+  Write("t/1.in", "spin 0");
+  Must(MakeFolders(Path("tmp")));
+  ASSERT_EQ(RunProgram({"tar", "-cf", Path("t.tar"), "-C", Path("t"), "."}).status, 0);
+  for (const int signal : {SIGINT, SIGPIPE}) {
+    Child juiz =
+        Must(Child::Spawn({.argv = {"env", "TMPDIR=" + Path("tmp"), "JUIZ_PLUGINS=" + TestPlugins(),
+                                    InstallRoot() / "bin/juiz", "test", "mischief", Path("t.tar"),
+                                    "--time-limit", "600", "--data", Path("data")}}));
+    ASSERT_TRUE(Eventually([&] { return !std::filesystem::is_empty(Path("tmp")); }));
+    juiz.Signal(signal);
+    EXPECT_EQ(juiz.Wait(), signal);
+    EXPECT_TRUE(std::filesystem::is_empty(Path("tmp")));
+  }
+}
+
 TEST_F(Client, ExitStatusSaysWhoseFaultItIs) {
   Write("empty/notes.md", "");
-  std::filesystem::resize_file(Write("huge.in", ""), (int64_t{1} << 30) + 1);
+
   const struct {
     std::vector<std::string> arguments;
     int status;
@@ -137,7 +181,7 @@ TEST_F(Client, ExitStatusSaysWhoseFaultItIs) {
       {{"test", "bits", "--solver", "guess"}, 2, "the plugin has: sliding-sum, table"},
       {{"test", "bits", Path("empty")}, 2, "no test"},
       {{"test", "bits", Path("absent")}, 2, "absent"},
-      {{"test", "bits", Path("huge.in")}, 2, "is over the limit of 1 GiB"},
+
       {{"test", "bits", "--time-limit", "0"}, 2, "--time-limit"},
       {{"test", "bits", "--source", Write("a.unknown", "")}, 2, "cpp"},
       {{"solve"}, 2, "PROBLEM is required"},

@@ -27,10 +27,10 @@ TEST_P(Misbehaviour, FailsOnlyItsOwnTestInTheMiddleOfABatch) {
       {"abort 0", "RUNTIME_ERROR", "SIGABRT (Aborted)\nlast words"},
       {"exit 0", "RUNTIME_ERROR", "exited with code 0"},
       {"throw 0", "RUNTIME_ERROR", "a thrown message"},
-      {"spin 0", "TIME_LIMIT_EXCEEDED", "over 0.3 s of CPU time"},
+      {"spin 0", "TIME_LIMIT_EXCEEDED", "over 1 s of CPU time"},
       {"sleep 60000", "TIME_LIMIT_EXCEEDED", "asleep"},
       {"hoard 1000", "MEMORY_LIMIT_EXCEEDED", "memory"},
-      {"hoard 130", "MEMORY_LIMIT_EXCEEDED", "memory"},
+      {"hoard 66", "MEMORY_LIMIT_EXCEEDED", "memory"},
       {"flood 1", "OUTPUT_LIMIT_EXCEEDED", "over 4 MiB"},
       {"print 0", "OUTPUT_LIMIT_EXCEEDED", "over 4 MiB"},
       {"echo 13", "INVALID_INPUT", "line 1: value is 13, which is unlucky"},
@@ -55,7 +55,7 @@ TEST_P(Misbehaviour, AValidatorThatCrashesIsTheJudgesFault) {
 
 TEST_P(Misbehaviour, ALeakIsNotBlamedOnALaterTest) {
   const std::string tests =
-      WriteTests({{"hoard 30", "30"}, {"hoard 100", "100"}, {"hoard 100", "100"}});
+      WriteTests({{"hoard 20", "20"}, {"hoard 45", "45"}, {"hoard 45", "45"}});
   EXPECT_THAT(server_.Juiz({"test", "mischief", tests}).out, HasSubstr("3 of 3 accepted"));
 }
 
@@ -107,6 +107,19 @@ TEST_F(PluginFolder, WhatCannotBeLoadedIsSkippedWithTheReason) {
     EXPECT_THAT(server.Log(), HasSubstr(reason));
   }
   EXPECT_THAT(server.Juiz({"test", "other-abi"}).err, HasSubstr("ABI version 99"));
+}
+
+TEST_F(PluginFolder, AReplacementThatCollidesLeavesTheVersionBefore) {
+  Install("mischief");
+  fs::copy(InstallRoot() / "lib/juiz/plugins/zip", Path("plugins/zip"),
+           fs::copy_options::recursive);
+  const TestServer server({"--plugins", Path("plugins")});
+  Write("juiz.yaml",
+        "plugin: ../mischief/mischief.so\nschema: juiz.tests.mischief.MischiefService\n");
+  fs::rename(Path("juiz.yaml"), Path("plugins/zip/juiz.yaml"));
+  ASSERT_TRUE(Eventually([&] { return server.Log().find("collides") != std::string::npos; }));
+  EXPECT_EQ(server.Juiz({"test", "zip"}).status, 0);
+  EXPECT_EQ(server.Juiz({"test", "mischief"}).status, 0);
 }
 
 TEST_F(PluginFolder, ChangesNeedNoRestartAndBreakNoOpenStream) {

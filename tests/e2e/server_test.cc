@@ -134,5 +134,15 @@ TEST_F(Server, NeverSharesItsPort) {
   EXPECT_THAT(second.err, HasSubstr("cannot listen on"));
 }
 
+TEST_F(Server, NeverTakesAnothersUnixSocket) {
+  const std::vector<std::string> command = {InstallRoot() / "bin/juizd", "--listen",
+                                            "unix:" + Path("s"), "--data", Path("data")};
+  const auto answers = [&] { return RunJuiz({"problems", "--server", command[2]}).status == 0; };
+  const Child first = Must(Child::Spawn({.argv = command}));
+  ASSERT_TRUE(Eventually(answers));
+  EXPECT_EQ(RunProgram(command).status, 3);
+  EXPECT_TRUE(answers());
+}
+
 }  // namespace
 }  // namespace juiz

@@ -26,6 +26,9 @@ class Host::Exchange {
   Exchange(Host& host, const Limits& limits) : host_(host), limits_(limits) {}
 
   Reply Run(absl::string_view header, absl::string_view inputs, const Cancellation& cancellation) {
+    if (host_.memory_at_start_ > limits_.memory_bytes) {
+      return {.failure = MemoryLimitExceeded(limits_, host_.memory_at_start_)};
+    }
     unsent_[0] = header;
     unsent_[1] = inputs;
     Send();
@@ -175,6 +178,8 @@ class Host::Exchange {
   }
 
   void Blame() {
+    // Earlier answers are got again, so that they do not show the culprit's memory as their own.
+    if (reply_.failure->verdict == v1::VERDICT_MEMORY_LIMIT_EXCEEDED) reply_.answers.clear();
     if (reply_.culprit && reply_.answers.size() > *reply_.culprit) {
       reply_.failure->cpu_time = reply_.answers[*reply_.culprit].cpu_time;
       reply_.answers.resize(*reply_.culprit);
@@ -236,7 +241,10 @@ absl::StatusOr<std::unique_ptr<Host>> Host::Start(Sandbox* sandbox, const Fd& li
 }
 
 Host::Reply Host::Greeting(const Cancellation& cancellation) {
-  return Exchange(*this, {.memory_bytes = memory_bytes_ + 64 * kMiB}).Run({}, {}, cancellation);
+  Reply reply =
+      Exchange(*this, {.memory_bytes = memory_bytes_ + 64 * kMiB}).Run({}, {}, cancellation);
+  memory_at_start_ = reply.peak_memory;
+  return reply;
 }
 
 Host::Reply Host::Call(host_protocol::Request request, absl::string_view inputs,

@@ -64,6 +64,7 @@ class Host {
   Fd log_;  // Its standard output and error.
   SharedProgress progress_;
   int64_t memory_bytes_;
+  int64_t memory_at_start_ = 0;
   bool used_ = false;
 };
 

@@ -14,6 +14,30 @@ namespace {
 
 using host_protocol::Operation;
 
+// Text that ends early once nobody wants it, or once the message made from it has grown too large.
+class WatchedText final : public ByteSource {
+ public:
+  WatchedText(const Content& input, const std::string& wire, int64_t limit,
+              const Cancellation& cancellation)
+      : text_(input), wire_(wire), limit_(wire.size() + limit), cancellation_(cancellation) {}
+
+  absl::string_view Next() override {
+    too_large_ |= wire_.size() > limit_;
+    return too_large_ || cancellation_.cancelled() ? absl::string_view() : text_.Next();
+  }
+  absl::Status status() const override {
+    return cancellation_.cancelled() ? absl::CancelledError("cancelled") : text_.status();
+  }
+  bool too_large() const { return too_large_; }
+
+ private:
+  TextReader text_;
+  const std::string& wire_;
+  const size_t limit_;
+  const Cancellation& cancellation_;
+  bool too_large_ = false;
+};
+
 // Counts text against the output limit, and keeps none.
 class Meter final : public ByteSink {
  public:
@@ -65,21 +89,22 @@ class PluginRunner final : public Runner {
     Plugin::Inputs valid;
     std::optional<Outcome> refusal;
     for (const Content* input : inputs) {
-      valid.Add([&](std::string& wire) { return !(refusal = Parse(parser, *input, wire)); });
+      valid.Add([&](std::string& wire) {
+        return !(refusal = Parse(parser, *input, wire, cancellation));
+      });
       if (refusal || valid.bytes() >= host_protocol::kFlushBytes || !input->in_memory()) break;
     }
 
-    const bool solving = request_.operation == Operation::kSolve;
     size_t reported = 0;
-    if (!solving && !plugin_->offer().has_validator) {
+    if (!solving() && !plugin_->offer().has_validator) {
       for (Outcome fine; reported < valid.size(); ++reported) report(fine);
     } else if (valid.size() > 0) {
       schema::Printer printer(plugin_->schema().output());
-      plugin_->Run(request_, valid, limits_, cancellation,
+      plugin_->Run(request_, valid, LimitsFor(valid), cancellation,
                    [&](Outcome& outcome, absl::string_view field) {
                      if (outcome.verdict == v1::VERDICT_INVALID_INPUT) {
                        AddLine(parser, *inputs[reported], field, outcome);
-                     } else if (!solving) {
+                     } else if (!solving()) {
                        BlameJudge("the plugin's validator", outcome);
                      } else if (outcome.ended_well()) {
                        Print(printer, limits_, spool_folder_, outcome);
@@ -92,11 +117,29 @@ class PluginRunner final : public Runner {
   }
 
  private:
-  static std::optional<Outcome> Parse(schema::Parser& parser, const Content& input,
-                                      std::string& wire) {
-    TextReader text(input);
+  // A valid test may be larger than a solution could hold, so a validator's limits grow with it.
+  Limits LimitsFor(const Plugin::Inputs& inputs) const {
+    Limits limits = limits_;
+    if (const int64_t steps = inputs.bytes() / (4 * kMiB); !solving()) {
+      limits.memory_bytes += steps * 64 * kMiB;
+      limits.time += steps * absl::Seconds(1);
+    }
+    return limits;
+  }
+
+  bool solving() const { return request_.operation == Operation::kSolve; }
+
+  std::optional<Outcome> Parse(schema::Parser& parser, const Content& input, std::string& wire,
+                               const Cancellation& cancellation) const {
+    // The host holds the message twice over: as bytes, and parsed.
+    WatchedText text(input, wire, solving() ? limits_.memory_bytes / 2 : kGiB, cancellation);
     const std::optional<schema::Violation> violation = parser.Parse(text, wire);
     if (!text.status().ok()) return JudgeError(text.status());
+    if (text.too_large() && solving()) {
+      Outcome outcome = MemoryLimitExceeded(limits_, 0);
+      outcome.message += " to hold the input alone";
+      return outcome;
+    }
     if (!violation) return std::nullopt;
     const absl::Status is_text = CheckIsText(input);
     return Outcome{.verdict = v1::VERDICT_INVALID_INPUT,

@@ -19,7 +19,7 @@ constexpr int kAdded = 0;
 // Never freed.
 void Hoard(int64_t mib) {
   static std::vector<std::string> hoard;
-  for (int64_t i = 0; i < mib; ++i) hoard.emplace_back(1 << 20, 'x');
+  hoard.resize(hoard.size() + mib, std::string(1 << 20, 'x'));
 }
 
 void Solve(const Input& input, sdk::Writer<Output>& writer) {
