@@ -3,6 +3,7 @@
 #include <grpcpp/create_channel_posix.h>
 #include <grpcpp/grpcpp.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 
 #include <thread>
 
@@ -117,6 +118,10 @@ absl::StatusOr<std::unique_ptr<Connection>> Connection::Open(const std::string& 
 Connection::~Connection() {
   lifeline_.Close();
   if (private_server_) private_server_->Wait(absl::Seconds(5));
+}
+
+bool Connection::RefusedToStart() {
+  return private_server_ && private_server_->Wait(absl::Seconds(1)) == W_EXITCODE(2, 0);
 }
 
 absl::StatusOr<v1::ListProblemsResponse> Connection::ListProblems() {

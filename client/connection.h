@@ -38,6 +38,10 @@ class Connection {
                                                           const std::string& data_folder);
   ~Connection();
 
+  // After a call found the server unavailable: whether it was a private one that refused its
+  // settings. It has then said why.
+  bool RefusedToStart();
+
   absl::StatusOr<v1::ListProblemsResponse> ListProblems();
   absl::StatusOr<v1::Problem> GetProblem(const std::string& id);
   absl::StatusOr<v1::GetCapabilitiesResponse> GetCapabilities();

@@ -155,7 +155,10 @@ Exit Main(int argc, char** argv) {
 
   const auto connection = Connection::Open(line.server, line.data_folder);
   if (!connection.ok()) return Conclude(connection.status());
-  return Conclude(line.command(**connection, line.arguments));
+  const absl::StatusOr<Exit> result = line.command(**connection, line.arguments);
+  if (absl::IsUnavailable(result.status()) && (*connection)->RefusedToStart())
+    return Exit::kWrongCall;
+  return Conclude(result);
 }
 
 }  // namespace

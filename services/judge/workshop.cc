@@ -1,6 +1,7 @@
 #include "services/judge/workshop.h"
 
 #include <spdlog/spdlog.h>
+#include <sys/statvfs.h>
 
 #include "services/base/api_limits.h"
 #include "services/base/text.h"
@@ -47,6 +48,12 @@ absl::StatusOr<std::unique_ptr<Workshop>> Workshop::Open(
   std::unique_ptr<Workshop> workshop(new Workshop);
   workshop->sandbox_ =
       Sandbox::Open({.hidden = std::move(hidden), .use_cgroups = options.use_cgroups});
+  if (struct statvfs disk{};
+      statvfs(spool_folder.c_str(), &disk) == 0 && (disk.f_flag & ST_NOEXEC) != 0) {
+    workshop->unusable_cache_ = absl::FailedPreconditionError(
+        absl::StrCat("no program can run from ", cache_folder.native(),
+                     ", which is mounted noexec; give another --data"));
+  }
   if (!workshop->sandbox_.ok()) {
     spdlog::warn("no source will be judged, and plugins run under plain limits: {}",
                  std::string(workshop->sandbox_.status().message()));
@@ -71,6 +78,7 @@ absl::Status Workshop::Check(const v1::Source& source) const {
                                                      " in all"));
   }
   if (!sandbox_.ok()) return absl::FailedPreconditionError(sandbox_.status().message());
+  JUIZ_RETURN_IF_ERROR(unusable_cache_);
   return languages_->Choose(source.language(), source.files(0).name()).status();
 }
 
@@ -115,6 +123,12 @@ v1::GetCapabilitiesResponse Workshop::Survey() const {
     return survey;
   }
   for (const HostFact& fact : sandbox()->Facts()) *survey.add_findings() = ToWire(fact);
+  if (!unusable_cache_.ok()) {
+    *survey.add_findings() = ToWire(HostFact{.topic = "data folder",
+                                             .level = HostFact::Level::kFailure,
+                                             .detail = std::string(unusable_cache_.message())});
+    return survey;
+  }
   for (const LanguageStatus& status : languages_->List()) *survey.add_languages() = ToWire(status);
   return survey;
 }

@@ -56,6 +56,7 @@ class Workshop {
   Workshop();
 
   absl::StatusOr<std::unique_ptr<Sandbox>> sandbox_;
+  absl::Status unusable_cache_;
   std::unique_ptr<Languages> languages_;
 };
 

@@ -152,5 +152,5 @@ int main(int argc, char** argv) {
   const absl::Status status = juiz::Serve(flags);
   if (status.ok()) return 0;
   std::cerr << "juizd: " << juiz::PrintableLines(status.message()) << "\n";
-  return absl::IsInvalidArgument(status) ? 2 : 3;
+  return absl::IsInvalidArgument(status) || absl::IsNotFound(status) ? 2 : 3;
 }

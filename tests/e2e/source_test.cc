@@ -1,5 +1,8 @@
 // Contestants' programs, from the command line to the verdict.
 
+#include <csignal>
+#include <thread>
+
 #include "tests/e2e/fixture.h"
 
 namespace juiz {
@@ -78,6 +81,49 @@ TEST_F(Source, SeesNeitherTestsNorTheServersFilesOrEnvironment) {
           "\nprint(*filter(os.path.exists, paths), os.environ.get('SECRET', 8))\n");
   const Finished run = server.Juiz({"test", "bits", tests, "--source", source});
   EXPECT_EQ(run.status, 0) << run.out << run.err;
+}
+
+TEST_F(Source, DoesNotSeeTestsThatLieBesideItsToolchain) {
+  const std::string tests = WriteTests({{"4 2", "8"}});
+  Must(MakeFolders(Path("bin")));
+  fs::copy("/bin/sh", Path("bin/own-shell"));
+  fs::permissions(Path(""), fs::perms::others_read | fs::perms::others_exec, fs::perm_options::add);
+  const TestServer server(
+      {"--languages",
+       Write("languages.yaml", R"(own: {name: Own, extensions: [.own], tools: [own-shell],
+          places: [')" + Path("bin") +
+                                   R"('], run: ["{tool}", "{main}"], self_test: echo 42})")});
+  const JsonReport report(server.Juiz(
+      {"test", "bits", tests, "--json", "--source", Write("a.own", "cat " + Path("tests/1.sol"))}));
+  EXPECT_THAT(report.messages, ElementsAre(HasSubstr("No such file")));
+}
+
+TEST_F(Source, AStalledServerIsNotTheProgramsTimeLimit) {
+  TestServer server({"--data", SharedDataFolder()});
+  const std::string source = Write("a.c", R"(#include <stdio.h>
+      #include <sys/prctl.h>
+      #include <unistd.h>
+      int main(void) { prctl(PR_SET_NAME, "stalled"); usleep(300000); printf("%3000000d", 8); })");
+  const std::jthread staller([&] {
+    Eventually([&] {
+      return std::ranges::any_of(Descendants(server.pid()), [](pid_t pid) {
+        return ReadFile("/proc/" + std::to_string(pid) + "/comm").value_or("") == "stalled\n";
+      });
+    });
+    kill(server.pid(), SIGSTOP);
+    absl::SleepFor(absl::Seconds(2));
+    kill(server.pid(), SIGCONT);
+  });
+  const Finished run = server.Juiz(
+      {"test", "bits", WriteTests({{"4 2", "8"}}), "--source", source, "--time-limit", "0.2"});
+  EXPECT_EQ(run.status, 0) << run.out << run.err;
+}
+
+TEST_F(Source, AMistakenLanguagesFileIsAWrongCall) {
+  const Finished run = RunProgram({"env", "JUIZ_LANGUAGES=" + Write("l.yaml", "c: {falgs: []}"),
+                                   InstallRoot() / "bin/juiz", "doctor", "--data", Path("data")});
+  EXPECT_EQ(run.status, 2);
+  EXPECT_THAT(run.err, testing::AllOf(HasSubstr("falgs"), Not(HasSubstr("no answer"))));
 }
 
 TEST_F(Source, IsRefusedWhereItCannotBeConfined) {

@@ -74,7 +74,10 @@ absl::StatusOr<Build> RunBuildStep(Sandbox& sandbox, Command command,
   JUIZ_ASSIGN_OR_RETURN(Captured run, Capture(sandbox, command, said, said, cancellation));
   Report& report = run.report;
   // No compiler does that to itself: the host is short of memory, or an operator stepped in.
-  if (report.signal == SIGKILL) return absl::InternalError("the compiler was killed from outside");
+  if (report.signal == SIGKILL ||
+      (report.exit_code != 0 && said.Contains("fatal error: Killed signal terminated program"))) {
+    return absl::InternalError("the compiler was killed from outside");
+  }
 
   const std::string log = said.Show(kLogHeadBytes, kLogTailBytes);
   std::string reason = Reason(report, said, limits);

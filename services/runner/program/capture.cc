@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -50,24 +51,29 @@ struct Drain {
   bool widened = false;
 };
 
-// Returns once the run has ended and its pipes are empty.
+// Returns once the run has ended and its pipes are empty. `held_up` adds up the times when this
+// thread was stalled and then found a pipe full, so that the program was waiting for it.
 absl::Status Pump(const Process& process, std::array<Drain, 2>& drains,
-                  const Cancellation& cancellation) {
+                  const Cancellation& cancellation, absl::Duration& held_up) {
   // poll looks at these in order, so what it says of the pipes is no older than the run's end.
   pollfd events[] = {{.fd = process.fd(), .events = POLLIN},
                      {.fd = drains[0].pipe.read.get(), .events = POLLIN},
                      {.fd = drains[1].pipe.read.get(), .events = POLLIN}};
   // Most runs are over at once and fit in the pipe. Waking for their output would slow them.
+  auto last_turn = std::chrono::steady_clock::now();
   poll(events, 1, 2);
   while (!cancellation.cancelled()) {
     if (TEMP_FAILURE_RETRY(poll(events, std::size(events), kCancellationCheckMs)) < 0) {
       return ErrnoError("cannot wait for a program");
     }
+    const auto now = std::chrono::steady_clock::now();
+    const absl::Duration gap = absl::FromChrono(now - std::exchange(last_turn, now));
     bool more = events[0].revents == 0;
     for (size_t i = 0; i < drains.size(); ++i) {
       if (events[i + 1].revents == 0) continue;
       JUIZ_ASSIGN_OR_RETURN(const bool full, drains[i].ReadOnce());
       more = more || full;
+      if (full && gap > absl::Milliseconds(5 * kCancellationCheckMs)) held_up += gap;
     }
     if (!more) return absl::OkStatus();
   }
@@ -114,12 +120,16 @@ absl::StatusOr<Captured> Capture(Sandbox& sandbox, Command& command, ByteSink& o
   command.descriptors[2] = drains[&err == &out ? 0 : 1].pipe.write.get();
 
   JUIZ_ASSIGN_OR_RETURN(Process process, sandbox.Start(command));
-  absl::Status pumped = Pump(process, drains, cancellation);
+  absl::Duration held_up;
+  absl::Status pumped = Pump(process, drains, cancellation, held_up);
   if (!pumped.ok()) {
     if (!absl::IsOutOfRange(pumped)) return pumped;
     process.Kill();
   }
   JUIZ_ASSIGN_OR_RETURN(Report report, process.Wait());
+  if (report.ending == Ending::kWallLimit && held_up > command.limits.wall_time / 4) {
+    return absl::AbortedError("the judge was held up while the program waited to write");
+  }
   return Captured{std::move(report), /*overflowed=*/!pumped.ok()};
 }
 

@@ -45,7 +45,8 @@ struct Captured {
 };
 
 // Runs the command to its end with pipes for descriptors 1 and 2; its other descriptors stand. If
-// `out` and `err` are one sink, they share a pipe. An error is the judge's own, or CANCELLED.
+// `out` and `err` are one sink, they share a pipe. An error is the judge's own, or CANCELLED; after
+// ABORTED, another try may well succeed.
 absl::StatusOr<Captured> Capture(Sandbox& sandbox, Command& command, ByteSink& out, ByteSink& err,
                                  const Cancellation& cancellation);
 

@@ -116,7 +116,10 @@ absl::StatusOr<Compilation> Compiler::Compile(const std::vector<SourceFile>& fil
 absl::StatusOr<Build> Compiler::SelfTest(const Cancellation& cancellation) {
   const absl::StatusOr<Compilation> compiled =
       Compile({{"", Content(language_.self_test)}}, cancellation);
-  if (absl::IsCancelled(compiled.status())) return compiled.status();
+  // A full disk says nothing of the toolchain.
+  if (absl::IsCancelled(compiled.status()) || absl::IsResourceExhausted(compiled.status())) {
+    return compiled.status();
+  }
   if (!compiled.ok()) return Build{.log = std::string(compiled.status().message())};
   if (compiled->program == nullptr) return Build{.log = compiled->log};
 

@@ -100,6 +100,7 @@ void ReadLanguage(const YAML::Node& node, const fs::path& folder, Language& lang
             {"extra_seconds", Amount(allowances.extra_time, second, 0)},
             {"extra_memory_mib", Amount(allowances.extra_memory_bytes, kMiB, 0)},
             {"out_of_memory", Into(language.out_of_memory)},
+            {"uncaught", Into(language.uncaught)},
             {"self_test", Into(language.self_test)}});
   if (language.extensions.empty() || language.tools.empty() || language.run.empty() ||
       language.self_test.empty()) {

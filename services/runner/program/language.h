@@ -74,6 +74,8 @@ struct Language {
   Allowances allowances;
   // A failed run that printed one of these on standard error ran out of memory.
   Words out_of_memory;
+  // A run that printed one of these there failed, whatever its exit status: a thread of it died.
+  Words uncaught;
   // A source that prints the sum of the two numbers that it reads.
   std::string self_test;
 };

@@ -18,9 +18,10 @@ constexpr size_t kShownHeadBytes = 512;
 constexpr size_t kShownTailBytes = 1024;
 
 Outcome RuntimeError(const Report& report, const Excerpt& errors) {
-  std::string message = report.ending == Ending::kSignaled
-                            ? "killed by " + DescribeSignal(report.signal)
-                            : absl::StrCat("exited with status ", report.exit_code);
+  std::string message =
+      report.ending == Ending::kSignaled ? "killed by " + DescribeSignal(report.signal)
+      : report.exit_code != 0            ? absl::StrCat("exited with status ", report.exit_code)
+                                         : "a thread died of an uncaught exception";
   if (report.disk_full) message += ", having filled the space for its files";
   if (const std::string shown = errors.Show(kShownHeadBytes, kShownTailBytes); !shown.empty()) {
     absl::StrAppend(&message, "\n", shown);
@@ -52,6 +53,7 @@ Command Program::MakeCommand(const Limits& limits) const {
 Outcome Program::Explain(const Captured& run, const Excerpt& errors, const Limits& limits) const {
   const Report& report = run.report;
   const Limits allowed = Allowed(limits);
+  const auto printed = [&](const std::string& text) { return errors.Contains(text); };
   Outcome outcome;
   if (run.overflowed) {
     outcome = OutputLimitExceeded(allowed);
@@ -63,9 +65,9 @@ Outcome Program::Explain(const Captured& run, const Excerpt& errors, const Limit
     outcome = WallLimitExceeded(allowed, report.cpu_time);
   } else if (report.ending == Ending::kKilled) {
     outcome = JudgeError(absl::AbortedError("the judge stopped the run"));
-  } else if (report.ending == Ending::kSignaled || report.exit_code != 0) {
-    const auto mark = std::ranges::find_if(
-        language_.out_of_memory, [&](const std::string& text) { return errors.Contains(text); });
+  } else if (report.ending == Ending::kSignaled || report.exit_code != 0 ||
+             std::ranges::any_of(language_.uncaught, printed)) {
+    const auto mark = std::ranges::find_if(language_.out_of_memory, printed);
     if (mark == language_.out_of_memory.end()) {
       outcome = RuntimeError(report, errors);
     } else {

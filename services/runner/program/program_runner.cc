@@ -1,6 +1,7 @@
 #include "services/runner/program/program_runner.h"
 
 #include <chrono>
+#include <csignal>
 #include <utility>
 
 #include "services/base/status.h"
@@ -15,6 +16,14 @@ namespace {
 constexpr size_t kBatchSize = 16;
 constexpr std::chrono::milliseconds kTurn(5);
 
+// A stalled judge, or a kill that may have come from the host's shortage of memory, earns a second
+// run.
+bool MayBeTheHostsDoing(const absl::StatusOr<Outcome>& outcome) {
+  if (!outcome.ok()) return absl::IsAborted(outcome.status());
+  return outcome->verdict == v1::VERDICT_RUNTIME_ERROR &&
+         outcome->message.starts_with("killed by " + DescribeSignal(SIGKILL));
+}
+
 class ProgramRunner final : public Runner {
  public:
   ProgramRunner(std::shared_ptr<const Program> program, const Limits& limits)
@@ -28,6 +37,7 @@ class ProgramRunner final : public Runner {
     Command command = command_;
     for (const Content* input : inputs) {
       absl::StatusOr<Outcome> outcome = RunOne(command, *input, cancellation);
+      if (MayBeTheHostsDoing(outcome)) outcome = RunOne(command, *input, cancellation);
       if (!outcome.ok()) outcome = JudgeError(outcome.status());
       report(*outcome);
       if (cancellation.cancelled() || std::chrono::steady_clock::now() > deadline) return;

@@ -101,6 +101,26 @@ bool HasOwnFolder(const fs::path& tool) {
          !IsWithin(RealPath(Variable("HOME")), folder);
 }
 
+// Only what a toolchain is made of: the folder may be a project's, with tests beside its bin/.
+std::vector<Mount> PartsOf(const fs::path& home) {
+  const bool is_go = !RealPath(home / "pkg/tool").empty();
+  const std::set<std::string> usual = {"bin",        "lib",      "lib64",     "libexec",
+                                       "lib-python", "lib_pypy", "include",   "share",
+                                       "conf",       "release",  "pyvenv.cfg"};
+  const std::set<std::string> of_go = {"pkg", "src", "VERSION", "go.env"};
+  std::vector<Mount> parts;
+  std::error_code error;
+  for (const fs::directory_entry& entry : fs::directory_iterator(home, error)) {
+    const std::string name = entry.path().filename();
+    // A GCC keeps its system's headers and libraries under the name of its target.
+    if (entry.exists(error) &&
+        (usual.contains(name) || name.ends_with("-linux-gnu") || (is_go && of_go.contains(name)))) {
+      parts.push_back({entry.path(), entry.path()});
+    }
+  }
+  return parts;
+}
+
 std::optional<Toolchain> Examine(const Language& language, const fs::path& found) {
   if (!found.is_absolute() || access(found.c_str(), X_OK) != 0) return std::nullopt;
   const fs::path real = Resolve(found);
@@ -110,8 +130,8 @@ std::optional<Toolchain> Examine(const Language& language, const fs::path& found
   Toolchain toolchain{
       .tool = real, .home = real.parent_path().parent_path(), .flags = language.flags};
   if (!EverySandboxSees(real)) {
-    const fs::path& shown = HasOwnFolder(real) ? toolchain.home : real;
-    toolchain.mounts.push_back({shown, shown});
+    toolchain.mounts =
+        HasOwnFolder(real) ? PartsOf(toolchain.home) : std::vector<Mount>{{real, real}};
   } else if (EverySandboxSees(found) && RealPath(found) == real) {
     // Some tools go by the name that they are called by: clang++ is a link to clang.
     toolchain.tool = RealPath(found.parent_path()) / found.filename();

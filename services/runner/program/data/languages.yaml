@@ -7,7 +7,8 @@ c:
   tools: [gcc]
   package: gcc libc6-dev
   version: ["{tool}", --version]
-  flags: [-O2, -std=gnu17, -pipe, -DONLINE_JUDGE]
+  # Without the probes, a huge local array jumps past the stack and crashes before it is measured.
+  flags: [-O2, -std=gnu17, -pipe, -fstack-clash-protection, -DONLINE_JUDGE]
   # gold links a static program in less than half the time.
   flags_if_present: {/usr/bin/ld.gold: [-fuse-ld=gold]}
   compile: ["{tool}", "{flags}", -static, -s, -o, solution, "{sources}", -lm]
@@ -23,7 +24,7 @@ cpp:
   extensions: [.cpp, .cc, .cxx, .c++, .C]
   tools: [g++]
   package: g++
-  flags: [-O2, -std=gnu++20, -pipe, -DONLINE_JUDGE]
+  flags: [-O2, -std=gnu++20, -pipe, -fstack-clash-protection, -DONLINE_JUDGE]
   # GCC itself passes the header over when a macro or a pragma before it could change its meaning.
   prepare:
     only_for: bits/stdc++.h
@@ -65,6 +66,7 @@ python:
   # The same verdict each time, and no cap on the digits of a number.
   run_environment: [PYTHONHASHSEED=0, PYTHONINTMAXSTRDIGITS=0, PYTHONUTF8=1]
   out_of_memory: ["\nMemoryError"]
+  uncaught: ["Exception in thread "]
   self_test: print(sum(map(int, input().split())))
 
 pypy:
@@ -106,6 +108,7 @@ java:
   extra_memory_mib: 64
   out_of_memory: ["OutOfMemoryError: Java heap space", "OutOfMemoryError: Requested array size",
                   "OutOfMemoryError thrown from the UncaughtExceptionHandler"]
+  uncaught: ['Exception in thread "', thrown from the UncaughtExceptionHandler]
   self_test: |
     public class Sum {
       public static void main(String[] arguments) {
@@ -121,13 +124,17 @@ javascript:
   places: [~/.nvm/versions/node/*/bin]
   package: nodejs
   version: ["{tool}", -p, "'Node.js ' + process.versions.node"]
-  compile: ["{tool}", --check, "{main}"]
+  # Node writes to a pipe in the background, and process.exit() drops what is left.
+  compile: [/bin/sh, -c, 'echo "process.stdout._handle?.setBlocking(true)" > blocking.cjs && exec "$@"',
+            sh, "{tool}", --check, "{main}"]
   keep: [.]
-  run: ["{tool}", "--max-old-space-size={memory_mib}", "--stack-size={stack_kib}", "{main}"]
+  run: ["{tool}", "--max-old-space-size={memory_mib}", "--stack-size={stack_kib}",
+        --require, "{program}/blocking.cjs", "{main}"]
   extra_seconds: 0.1
   extra_memory_mib: 64
   out_of_memory: [JavaScript heap out of memory, Array buffer allocation failed,
-                  Fatal JavaScript invalid size error, Fatal javascript OOM]
+                  Fatal JavaScript invalid size error, Fatal javascript OOM,
+                  Maximum call stack size exceeded]
   self_test: |
     const [a, b] = require("fs").readFileSync(0, "utf8").split(" ").map(Number);
     console.log(a + b);
