@@ -3,9 +3,11 @@
 #include <grpcpp/create_channel_posix.h>
 #include <grpcpp/grpcpp.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 
 #include <thread>
 
+#include "absl/synchronization/mutex.h"
 #include "juiz/v1/judge.grpc.pb.h"
 #include "juiz/v1/problem.grpc.pb.h"
 #include "services/base/api_limits.h"
@@ -21,11 +23,15 @@ grpc::ChannelArguments Arguments() {
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 30'000);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 60'000);
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  // http_proxy is set for the web, and would carry even a call to loopback away.
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   // A stream cannot be replayed, so there is no use in keeping what was sent.
   arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
   // A fixed window bounds what piles up behind a slow pipe.
   arguments.SetInt(GRPC_ARG_HTTP2_BDP_PROBE, 0);
   arguments.SetInt(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, 4 * kMiB);
+  // A chunk comes in one frame and one read, and is acknowledged once.
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_FRAME_SIZE, kMiB);
   return arguments;
 }
 
@@ -83,6 +89,8 @@ absl::Status Converse(v1::JudgeService::Stub stub,
 
 absl::StatusOr<std::unique_ptr<Connection>> Connection::Open(const std::string& address,
                                                              const std::string& data_folder) {
+  // Debian builds Abseil with this debugging aid on, and gRPC pays for it at every lock.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   std::unique_ptr<Connection> connection(new Connection);
   if (!address.empty()) {
     connection->name_ = "the server at " + address;
@@ -110,6 +118,10 @@ absl::StatusOr<std::unique_ptr<Connection>> Connection::Open(const std::string& 
 Connection::~Connection() {
   lifeline_.Close();
   if (private_server_) private_server_->Wait(absl::Seconds(5));
+}
+
+bool Connection::RefusedToStart() {
+  return private_server_ && private_server_->Wait(absl::Seconds(1)) == W_EXITCODE(2, 0);
 }
 
 absl::StatusOr<v1::ListProblemsResponse> Connection::ListProblems() {

@@ -1,10 +1,13 @@
 // The command line of `juiz`.
 
+#include <fcntl.h>
+
 #include <CLI/CLI.hpp>
 #include <iostream>
 
 #include "client/commands.h"
 #include "client/connection.h"
+#include "client/interruption.h"
 #include "services/base/text.h"
 #include "services/base/units.h"
 
@@ -152,13 +155,21 @@ Exit Main(int argc, char** argv) {
 
   const auto connection = Connection::Open(line.server, line.data_folder);
   if (!connection.ok()) return Conclude(connection.status());
-  return Conclude(line.command(**connection, line.arguments));
+  const absl::StatusOr<Exit> result = line.command(**connection, line.arguments);
+  if (absl::IsUnavailable(result.status()) && (*connection)->RefusedToStart())
+    return Exit::kWrongCall;
+  return Conclude(result);
 }
 
 }  // namespace
 }  // namespace juiz::client
 
 int main(int argc, char** argv) {
+  // A standard descriptor that was closed must not become the connection.
+  for (int fd = 0; fd < 3; ++fd) {
+    if (fcntl(fd, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
+  juiz::client::CleanUpWhenInterrupted();
   std::ios::sync_with_stdio(false);
   return static_cast<int>(juiz::client::Main(argc, argv));
 }

@@ -103,12 +103,16 @@ Trial TrialOf(const Pipeline& pipeline, const Test& test, const Content& input,
 }
 
 bool NeedsPreparing(const Pipeline& pipeline, const Test& test) {
-  return test.recipe || pipeline.validator || pipeline.conduct ||
+  return test.recipe || !test.fault.empty() || pipeline.validator || pipeline.conduct ||
          (pipeline.reference && !test.answer);
 }
 
 v1::Verdict PrepareAndRun(const Pipeline& pipeline, const Test& test,
                           const Cancellation& cancellation, Pipeline::Report report) {
+  if (!test.fault.empty()) {
+    Outcome unusable{.verdict = v1::VERDICT_INVALID_INPUT, .message = test.fault};
+    return Abandon(unusable, report);
+  }
   Outcome generated;
   if (test.recipe) generated = pipeline.generate(*test.recipe, cancellation);
   if (!generated.ended_well()) return Abandon(generated, report);

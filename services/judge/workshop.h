@@ -67,6 +67,7 @@ class Workshop {
   absl::StatusOr<const Language*> Choose(const Code& code) const;
 
   absl::StatusOr<std::unique_ptr<Sandbox>> sandbox_;
+  absl::Status unusable_cache_;
   std::unique_ptr<Languages> languages_;
 };
 

@@ -47,6 +47,8 @@ struct Test {
   // Those of the other groups in which it stands, where they give the validators other arguments.
   // Its input must be valid under each.
   std::vector<std::shared_ptr<const TestSettings>> other_settings;
+  // If not empty, why the test cannot be used.
+  std::string fault;
 };
 
 // A solution that the jury wrote, and what the package says of it.

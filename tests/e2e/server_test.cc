@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "services/base/api_limits.h"
+#include "services/base/fd.h"
 #include "tests/e2e/fixture.h"
 #include "tests/e2e/stream.h"
 
@@ -131,6 +132,16 @@ TEST_F(Server, NeverSharesItsPort) {
       {InstallRoot() / "bin/juizd", "--listen", server_.address(), "--data", Path("data")});
   EXPECT_EQ(second.status, 3);
   EXPECT_THAT(second.err, HasSubstr("cannot listen on"));
+}
+
+TEST_F(Server, NeverTakesAnothersUnixSocket) {
+  const std::vector<std::string> command = {InstallRoot() / "bin/juizd", "--listen",
+                                            "unix:" + Path("s"), "--data", Path("data")};
+  const auto answers = [&] { return RunJuiz({"problems", "--server", command[2]}).status == 0; };
+  const Child first = Must(Child::Spawn({.argv = command}));
+  ASSERT_TRUE(Eventually(answers));
+  EXPECT_EQ(RunProgram(command).status, 3);
+  EXPECT_TRUE(answers());
 }
 
 }  // namespace

@@ -1,11 +1,12 @@
 #include "services/runner/program/program_runner.h"
 
 #include <chrono>
+#include <csignal>
 #include <utility>
 
 #include "services/base/status.h"
-#include "services/base/text.h"
 #include "services/blob/spool.h"
+#include "services/runner/failures.h"
 #include "services/runner/program/capture.h"
 #include "services/runner/program/invocation.h"
 
@@ -15,6 +16,14 @@ namespace {
 // Quick tests share a turn in a slot; slow ones spread over all the slots.
 constexpr size_t kBatchSize = 16;
 constexpr std::chrono::milliseconds kTurn(5);
+
+// A stalled judge, or a kill that may have come from the host's shortage of memory, earns a second
+// run.
+bool MayBeTheHostsDoing(const absl::StatusOr<Outcome>& outcome) {
+  if (!outcome.ok()) return absl::IsAborted(outcome.status());
+  return outcome->verdict == v1::VERDICT_RUNTIME_ERROR &&
+         outcome->message.starts_with("killed by " + DescribeSignal(SIGKILL));
+}
 
 class ProgramRunner final : public Runner {
  public:
@@ -32,9 +41,8 @@ class ProgramRunner final : public Runner {
     Command command = command_;
     for (const Content* input : inputs) {
       absl::StatusOr<Outcome> outcome = RunOne(command, *input, cancellation);
-      if (!outcome.ok()) {
-        outcome = Outcome{v1::VERDICT_JUDGE_ERROR, Printable(outcome.status().message())};
-      }
+      if (MayBeTheHostsDoing(outcome)) outcome = RunOne(command, *input, cancellation);
+      if (!outcome.ok()) outcome = JudgeError(outcome.status());
       report(*outcome);
       if (cancellation.cancelled() || std::chrono::steady_clock::now() > deadline) return;
     }

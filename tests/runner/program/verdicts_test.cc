@@ -30,6 +30,8 @@ struct Case {
   int memory_mib = 128;
   // When the extension's default is not meant.
   std::string language;
+  // The operator's file.
+  std::string settings;
 };
 
 std::vector<Case> Cases() {
@@ -39,10 +41,15 @@ std::vector<Case> Cases() {
       {"impossible_allocation.cpp", kMemory, "bad_alloc"},
       {"full_heap.java", kMemory, "Java heap space"},
       {"full_heap.js", kMemory},
+      {"full_heap_in_thread.java", kMemory, "Java heap space"},
+      {"crash_in_thread.py", kCrash, "ZeroDivisionError"},
+      {"local_array.c", kMemory, "128 MiB"},
+      {"exits_after_printing.js", kEndedWell, std::string(3 * kMiB, 'x')},
       {"full_heap.py", kMemory},
       {.file = "full_heap.py", .verdict = kMemory, .language = "pypy"},
       {"garbage.java", kEndedWell, "25000000\n"},
       {"sum/sum.java", kEndedWell, "5\n", "2 3", 10, 16},
+      {"sum/sum.java", kEndedWell, "5\n", "2 3", 10, 65536},
       {"failed_assertion.c", kCrash, "SIGABRT"},
       {"endless_loop.c", kTime, "0.1 s of CPU", "", 0.1},
       {"spins_300_ms.c", kTime, "0.25 s of CPU", "", 0.25},
@@ -58,8 +65,15 @@ std::vector<Case> Cases() {
       {"ignores_input.c", kEndedWell, "done\n", std::string(kMiB, '7')},
       {"echo.c", kEndedWell, "a\n\xff\n", "\xEF\xBB\xBF\x61\r\n\xff\r\n"},
       {"echo.c", kEndedWell, std::string(3 * kMiB, 'x'), std::string(3 * kMiB, 'x')},
-      {"endless_include.c", kRefused, "more than 256 MiB of memory"},
-      {"hangs_compiler.c", kRefused, "compiling took more than 2 s"},
+      {.file = "endless_include.c",
+       .verdict = kRefused,
+       .text = "more than 256 MiB of memory",
+       .settings = "c: {compile_memory_mib: 256}"},
+      {.file = "hangs_compiler.c",
+       .verdict = kRefused,
+       .text = "compiling took more than 0.5 s",
+       .settings = "c: {compile_seconds: 0.5}"},
+      {"unlinkable_arrays.c", kRefused, "static arrays are too large"},
       {"huge_binary.c", kRefused, "larger than 64 MiB"},
       {"enormous_binary.c", kRefused, "larger than 64 MiB"},
       {"recursion/recursion.py", kEndedWell, "1000000\n", "1000000", 20, 1024, "pypy"},
@@ -78,8 +92,7 @@ TEST_P(VerdictTest, IsRight) {
   if (const std::string why = Missing(expected.language, expected.file); !why.empty()) {
     GTEST_SKIP() << why;
   }
-  if (expected.file == "hangs_compiler.c") Reopen("c: {compile_seconds: 2}");
-  if (expected.file == "endless_include.c") Reopen("c: {compile_memory_mib: 256}");
+  Reopen(expected.settings);
   const Outcome outcome =
       Judge(Compile(expected.language, expected.file, ReadProgram(expected.file)),
             Content(expected.input), {absl::Seconds(expected.seconds), expected.memory_mib * kMiB});
@@ -91,7 +104,7 @@ TEST_P(VerdictTest, IsRight) {
   } else {
     EXPECT_THAT(outcome.message, HasSubstr(expected.text));
     EXPECT_TRUE(IsUtf8(outcome.message));
-    EXPECT_LT(outcome.message.size(), 4 * kKiB);
+    EXPECT_LT(outcome.message.size(), (outcome.verdict == kRefused ? 32 : 4) * kKiB);
   }
 }
 
@@ -117,7 +130,7 @@ TEST_P(LanguageTest, AcceptsRefusesAndCrashes) {
   const Compilation compiled =
       Compile(id, name, std::string(kByteOrderMark) + absl::StrReplaceAll(sum, {{"\n", "\r\n"}}));
   EXPECT_EQ(Output(compiled, "19 23\n"), "42\n");
-  EXPECT_THAT(compiled.toolchain, testing::ContainsRegex("[a-zA-Z].*[0-9]"));
+  EXPECT_THAT(compiled.toolchain, testing::ContainsRegex("[a-zA-Z].*[ o][0-9]"));
   EXPECT_THAT(Output(Compile(id, name, "this is ) no program\n")),
               testing::AllOf(StartsWith("VERDICT_COMPILE_ERROR"), HasSubstr("solution.")));
   EXPECT_THAT(Output(Compile(id, name, crashing_source)),
@@ -182,9 +195,9 @@ TEST_F(ProgramTest, CancellingEndsARun) {
   EXPECT_THAT(verdicts, testing::ElementsAre(v1::VERDICT_JUDGE_ERROR));
 }
 
-TEST_F(ProgramTest, FiftyJavaSourcesAtOnceAllCompile) {
+TEST_F(ProgramTest, FiftyJavaRequestsAtOnceAllCompile) {
   if (const std::string why = Missing("java"); !why.empty()) GTEST_SKIP() << why;
-  // More at once than a server has slots, and more than the machine has cores.
+  // Enough to crowd the cores. The rest wait for these, which keeps the test short.
   constexpr int kDifferent = 10;
   std::vector<std::string> outputs(50);
   {

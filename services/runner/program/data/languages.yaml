@@ -7,7 +7,8 @@ c:
   tools: [gcc]
   package: gcc libc6-dev
   version: ["{tool}", --version]
-  flags: [-O2, -std=gnu17, -pipe, -DONLINE_JUDGE]
+  # Without the probes, a huge local array jumps past the stack and crashes before it is measured.
+  flags: [-O2, -std=gnu17, -pipe, -fstack-clash-protection, -DONLINE_JUDGE]
   # gold links a static program in less than half the time.
   flags_if_present: {/usr/bin/ld.gold: [-fuse-ld=gold]}
   compile: ["{tool}", "{flags}", -static, -s, -o, solution, "{sources}", -lm]
@@ -23,7 +24,7 @@ cpp:
   extensions: [.cpp, .cc, .cxx, .c++, .C]
   tools: [g++]
   package: g++
-  flags: [-O2, -std=gnu++20, -pipe, -DONLINE_JUDGE]
+  flags: [-O2, -std=gnu++20, -pipe, -fstack-clash-protection, -DONLINE_JUDGE]
   # GCC itself passes the header over when a macro or a pragma before it could change its meaning.
   prepare:
     only_for: bits/stdc++.h
@@ -59,13 +60,15 @@ python:
   places: [~/.pyenv/shims, ~/.pyenv/versions/3*/bin]
   package: python3
   version: ["{tool}", -c, "import platform as p; print(p.python_implementation(), p.python_version())"]
-  compile: ["{tool}", -I, -S, -c,
+  compile: ["{tool}", -B, -S, -c,
             "import sys; sys.tracebacklimit = 0; compile(open('{main}', 'rb').read(), '{main}', 'exec')"]
+  compile_environment: [PYTHONINTMAXSTRDIGITS=0]
   keep: [.]
   run: ["{tool}", -B, -s, "{main}"]
   # The same verdict each time, and no cap on the digits of a number.
   run_environment: [PYTHONHASHSEED=0, PYTHONINTMAXSTRDIGITS=0, PYTHONUTF8=1]
   out_of_memory: ["\nMemoryError"]
+  uncaught: ["Exception in thread "]
   self_test: print(sum(map(int, input().split())))
 
 pypy:
@@ -75,6 +78,7 @@ pypy:
   places: [~/.pyenv/versions/pypy3*/bin, /opt/pypy3*/bin]
   package: pypy3
   # Left alone, the collector sizes itself by the host's cache and memory.
+  compile_environment: [PYTHONINTMAXSTRDIGITS=0, PYPY_GC_NURSERY=4MB]
   run_environment: [PYTHONHASHSEED=0, PYTHONINTMAXSTRDIGITS=0, PYTHONUTF8=1,
                     PYPY_GC_NURSERY=4MB, "PYPY_GC_MAX={memory_mib}MB"]
   extra_seconds: 0.1
@@ -95,9 +99,10 @@ java:
   compile: ["{home}/bin/java", -XX:+UseSerialGC, -XX:TieredStopAtLevel=1, -XX:-UsePerfData,
             -Xms64m, -Xmx1g, -Xss64m, -cp, "{prepared}/classes", JuizJavac, "{flags}", "{sources}"]
   keep: [classes]
-  # NewRatio lets one array take most of the heap. The JVM's own warnings must stay out of the output.
+  # The heap starts at its full size, or at 1 GiB, since the host may refuse to promise more at once.
+  # NewRatio lets one array take most of it. The JVM's own warnings must stay out of the output.
   run: ["{home}/bin/java", -XX:+UseSerialGC, -XX:-UsePerfData, -XX:ActiveProcessorCount=1,
-        "-Xms{memory_mib}m", "-Xmx{memory_mib}m", -XX:NewRatio=7, "-Xss{stack_kib}k",
+        "-Xms{stack_kib}k", "-Xmx{memory_mib}m", -XX:NewRatio=7, "-Xss{stack_kib}k",
         -Xlog:disable, -XX:+DisplayVMOutputToStderr, -XX:MaxJavaStackTraceDepth=16,
         -Dfile.encoding=UTF-8, -DONLINE_JUDGE=true,
         -cp, "{program}/classes", "@{program}/classes/main.args"]
@@ -105,6 +110,7 @@ java:
   extra_memory_mib: 64
   out_of_memory: ["OutOfMemoryError: Java heap space", "OutOfMemoryError: Requested array size",
                   "OutOfMemoryError thrown from the UncaughtExceptionHandler"]
+  uncaught: ['Exception in thread "', thrown from the UncaughtExceptionHandler]
   self_test: |
     public class Sum {
       public static void main(String[] arguments) {
@@ -120,13 +126,17 @@ javascript:
   places: [~/.nvm/versions/node/*/bin]
   package: nodejs
   version: ["{tool}", -p, "'Node.js ' + process.versions.node"]
-  compile: ["{tool}", --check, "{main}"]
+  # Node writes to a pipe in the background, and process.exit() drops what is left.
+  compile: [/bin/sh, -c, 'echo "process.stdout._handle?.setBlocking(true)" > blocking.cjs && exec "$@"',
+            sh, "{tool}", --check, "{main}"]
   keep: [.]
-  run: ["{tool}", "--max-old-space-size={memory_mib}", "--stack-size={stack_kib}", "{main}"]
+  run: ["{tool}", "--max-old-space-size={memory_mib}", "--stack-size={stack_kib}",
+        --require, "{program}/blocking.cjs", "{main}"]
   extra_seconds: 0.1
   extra_memory_mib: 64
   out_of_memory: [JavaScript heap out of memory, Array buffer allocation failed,
-                  Fatal JavaScript invalid size error, Fatal javascript OOM]
+                  Fatal JavaScript invalid size error, Fatal javascript OOM,
+                  Maximum call stack size exceeded]
   self_test: |
     const [a, b] = require("fs").readFileSync(0, "utf8").split(" ").map(Number);
     console.log(a + b);
