@@ -16,7 +16,10 @@
 namespace juiz::schema {
 namespace {
 
-constexpr size_t kBufferSize = 64 * kKiB;
+// Text leaves in whole blocks, which a file takes in half the time of pieces of odd sizes.
+constexpr size_t kBlockSize = 256 * kKiB;
+// The buffer has this much room past a block: no token, and no stencil's line, needs more.
+constexpr size_t kSlack = 64 * kKiB;
 constexpr absl::string_view kMalformed = "the bytes are not a protobuf message of this type";
 
 bool EndsWithWholeItem(const Field& field, absl::string_view packed) {
@@ -35,14 +38,14 @@ Printer::Printer(const Plan& plan)
     : plan_(plan),
       walk_(plan),
       values_(plan.field_count),
-      buffer_(std::make_unique_for_overwrite<char[]>(kBufferSize)) {}
+      buffer_(std::make_unique_for_overwrite<char[]>(kBlockSize + kSlack)) {}
 
 absl::Status Printer::Print(absl::string_view wire, ByteSink& sink) {
   sink_ = &sink;
   status_ = absl::OkStatus();
   next_ = buffer_.get();
   space_due_ = false;
-  if (PrintRecord(*plan_.root, wire)) Flush();
+  if (PrintRecord(*plan_.root, wire)) Flush(next_ - buffer_.get());
   return status_;
 }
 
@@ -134,14 +137,25 @@ bool Printer::PrintLine(const Record& record, const Line& line) {
   return true;
 }
 
-// Called for each line of a large output, so all that it calls is inlined.
+// Prints the list's current item, and goes on through its packed run until the block is full. The
+// loop works on copies: any byte written might be a member, for all that the compiler knows.
 [[gnu::flatten]] bool Printer::PrintStencil(const Line& line) {
-  wire::Value value;
-  if (!Next(*line.each, value)) return false;
-  Reserve(line.stencil->room());
-  Decode(*line.each, value.bits, [&](auto integer) {
-    next_ = line.stencil->Fill(next_, walk_.index(*line.each) + 1, integer);
-  });
+  const Field& list = *line.each;
+  wire::Value first;
+  if (!Next(list, first)) return false;
+  MakeRoom();
+  const char* const full = buffer_.get() + kBlockSize;
+  absl::string_view packed = values_[list.id].packed;
+  int64_t index = walk_.index(list);
+  char* next = next_;
+  for (uint64_t bits = first.bits;; ++index) {
+    Decode(list, bits, [&](auto integer) { next = line.stencil->Fill(next, index + 1, integer); });
+    if (packed.empty() || next >= full) break;
+    if (!wire::TakeVarint(packed, bits)) return Fail(kMalformed);
+  }
+  values_[list.id].packed = packed;
+  walk_.index(list) = index;
+  next_ = next;
   ++token_count_;
   return true;
 }
@@ -284,7 +298,7 @@ bool Printer::PrintWord(const Field& field, absl::string_view word, char stop) {
   }
   walk_.SetExtent(field.length, std::ssize(word));
   while (!word.empty()) {
-    const absl::string_view part = word.substr(0, kBufferSize / 2);
+    const absl::string_view part = word.substr(0, kSlack / 2);
     word.remove_prefix(part.size());
     Put(part);
     space_due_ = word.empty();
@@ -299,17 +313,17 @@ bool Printer::Fail(absl::string_view message) {
 
 template <typename Integer>
 void Printer::PutInteger(Integer value) {
-  next_ = WriteInteger(BeginToken(kMaxIntegerText), value);
+  next_ = WriteInteger(BeginToken(), value);
 }
 
 inline void Printer::Put(absl::string_view token) {
-  char* start = BeginToken(token.size());
+  char* start = BeginToken();
   next_ = start + token.size();
   std::memcpy(start, token.data(), token.size());
 }
 
-inline char* Printer::BeginToken(size_t size) {
-  Reserve(size + 1);
+inline char* Printer::BeginToken() {
+  MakeRoom();
   char* start = next_ + space_due_;
   space_due_ = true;
   ++token_count_;
@@ -318,20 +332,18 @@ inline char* Printer::BeginToken(size_t size) {
 }
 
 inline void Printer::EndLine() {
-  Reserve(1);
+  MakeRoom();
   space_due_ = false;
   *next_++ = '\n';
 }
 
-inline void Printer::Reserve(size_t size) {
-  if (size > static_cast<size_t>(buffer_.get() + kBufferSize - next_)) Flush();
+inline void Printer::MakeRoom() {
+  if (next_ >= buffer_.get() + kBlockSize) Flush(kBlockSize);
 }
 
-void Printer::Flush() {
-  if (status_.ok()) {
-    status_ = sink_->Write({buffer_.get(), static_cast<size_t>(next_ - buffer_.get())});
-  }
-  next_ = buffer_.get();
+void Printer::Flush(size_t size) {
+  if (status_.ok()) status_ = sink_->Write({buffer_.get(), size});
+  next_ = std::copy(buffer_.get() + size, next_, buffer_.get());
 }
 
 }  // namespace juiz::schema

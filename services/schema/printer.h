@@ -55,10 +55,10 @@ class Printer {
   template <typename Integer>
   void PutInteger(Integer value);
   void Put(absl::string_view token);
-  char* BeginToken(size_t size);
+  char* BeginToken();
   void EndLine();
-  void Reserve(size_t size);
-  void Flush();
+  void MakeRoom();
+  void Flush(size_t size);
 
   const Plan& plan_;
   Walk walk_;

@@ -2,10 +2,10 @@
 #define JUIZ_SERVICES_SCHEMA_STENCIL_H_
 
 #include <array>
+#include <bit>
 #include <charconv>
 #include <cstdint>
 #include <cstring>
-#include <utility>
 #include <vector>
 
 #include "absl/strings/string_view.h"
@@ -14,13 +14,26 @@ namespace juiz::schema {
 
 inline constexpr size_t kMaxIntegerText = 20;
 
-// Writes at most kMaxIntegerText bytes, and returns their end.
+// The four decimal digits of each number below 10,000, the first in the lowest byte.
+inline constexpr auto kFourDigits = [] {
+  std::array<uint32_t, 10'000> digits{};
+  for (uint32_t i = 1; i < digits.size(); ++i) digits[i] = digits[i / 10] >> 8 | (i % 10) << 24;
+  return digits;
+}();
+
+// Writes at most kMaxIntegerText bytes, and returns the end of the number.
 template <typename Integer>
 char* WriteInteger(char* out, Integer value) {
-  char* const end = out + kMaxIntegerText;
-  // Most numbers fit 32 bits, where division is quicker.
-  return std::in_range<uint32_t>(value) ? std::to_chars(out, end, static_cast<uint32_t>(value)).ptr
-                                        : std::to_chars(out, end, value).ptr;
+  static_assert(std::endian::native == std::endian::little);
+  if (value <= 0 || value >= 100'000'000)
+    return std::to_chars(out, out + kMaxIntegerText, value).ptr;
+  // to_chars branches on the length, which in a list of answers no processor can predict.
+  const auto small = static_cast<uint32_t>(value);
+  const uint64_t digits = kFourDigits[small / 10'000] | uint64_t{kFourDigits[small % 10'000]} << 32;
+  const int leading_zeros = std::countr_zero(digits) / 8;
+  const uint64_t text = (digits | 0x3030'3030'3030'3030) >> 8 * leading_zeros;
+  std::memcpy(out, &text, sizeof text);
+  return out + sizeof text - leading_zeros;
 }
 
 // A line that repeats for each integer of a list, as fixed text with holes for the position and the

@@ -26,6 +26,19 @@ TEST(Layouts, ReadAndWriteAsProtobufDoes) {
   }
 }
 
+TEST(Layouts, PrintNumbersOfEveryLengthOverManyBlocks) {
+  const auto schema = Must(LoadInput(R"(<<"'Case' @ v[]">> repeated int64 v = 1;)"));
+  std::string text;
+  for (int line = 0; line < 40'000;) {
+    for (int64_t power = 1; power < INT64_MAX / 10; power *= 10) {
+      for (const int64_t value : {power - 1, power, power + line, -power}) {
+        absl::StrAppend(&text, "Case ", ++line, " ", value, "\n");
+      }
+    }
+  }
+  EXPECT_TRUE(Must(PrintWire(schema->output(), Must(ParseText(schema->input(), text)))) == text);
+}
+
 TEST(Layouts, IgnoreWhiteSpaceAndPieces) {
   for (const Example& example : Examples()) {
     const auto schema = Must(LoadInput(example.body));
