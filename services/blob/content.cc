@@ -36,29 +36,29 @@ absl::string_view ContentReader::Next() {
     offset_ = content_.size();
     return content_.bytes_;
   }
-  const absl::StatusOr<size_t> count = ReadFile();
-  if (!count.ok()) {
-    status_ = count.status();
-    return {};
-  }
-  offset_ += *count;
-  return {buffer_.get(), *count};
+  status_ = ReadFile();
+  if (!status_.ok()) return {};
+  offset_ += std::ssize(piece_);
+  return piece_;
 }
 
-absl::StatusOr<size_t> ContentReader::ReadFile() {
+std::string ContentReader::TakeNext() {
+  const absl::string_view piece = Next();
+  return content_.file_ && !piece.empty() ? std::exchange(piece_, {}) : std::string(piece);
+}
+
+absl::Status ContentReader::ReadFile() {
   const Content::File& file = *content_.file_;
-  const int64_t size = std::min(256 * kKiB, file.size - offset_);
-  if (!buffer_) {
-    buffer_ = std::make_unique_for_overwrite<char[]>(size);
-    if (!file.fd.valid()) {
-      JUIZ_ASSIGN_OR_RETURN(opened_, Open(file.path, O_RDONLY));
-    }
+  if (!file.fd.valid() && !opened_.valid()) {
+    JUIZ_ASSIGN_OR_RETURN(opened_, Open(file.path, O_RDONLY));
   }
   const int fd = file.fd.valid() ? file.fd.get() : opened_.get();
-  const ssize_t count = TEMP_FAILURE_RETRY(pread(fd, buffer_.get(), size, offset_));
+  piece_.resize(std::min(256 * kKiB, file.size - offset_));
+  const ssize_t count = TEMP_FAILURE_RETRY(pread(fd, piece_.data(), piece_.size(), offset_));
   if (count < 0) return ErrnoError("cannot read a stored file");
   if (count == 0) return absl::DataLossError("a stored file has been cut short");
-  return count;
+  piece_.resize(count);
+  return absl::OkStatus();
 }
 
 }  // namespace juiz

@@ -56,13 +56,16 @@ class ContentReader final : public ByteSource {
   absl::string_view Next() override;
   absl::Status status() const override { return status_; }
 
+  // As Next, for a caller that would copy the piece.
+  std::string TakeNext();
+
  private:
-  absl::StatusOr<size_t> ReadFile();
+  absl::Status ReadFile();
 
   const Content& content_;
   int64_t offset_ = 0;
   Fd opened_;
-  std::unique_ptr<char[]> buffer_;
+  std::string piece_;
   absl::Status status_;
 };
 

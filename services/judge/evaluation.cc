@@ -236,10 +236,10 @@ absl::StatusOr<std::optional<v1::EvaluateResponse>> Evaluation::NextOf(Judged& j
   auto& results = *judged.batch.mutable_results();
   if (judged.output && results.size() == 1 && !stopped_) {
     if (!output_reader_) output_reader_.emplace(*judged.output);
-    const absl::string_view piece = output_reader_->Next();
+    std::string piece = output_reader_->TakeNext();
     JUIZ_RETURN_IF_ERROR(WithContext("an output", output_reader_->status()));
     if (!piece.empty()) {
-      response.set_output(piece.data(), piece.size());
+      response.set_output(std::move(piece));
       return response;
     }
     output_reader_.reset();
