@@ -35,7 +35,7 @@ void MarkSkipped(v1::TestResult& result) {
 }  // namespace
 
 Evaluation::Evaluation(Scheduler& scheduler, Options options)
-    : scheduler_(scheduler), options_(std::move(options)), scorer_(options_.scoring) {
+    : scheduler_(scheduler), options_(std::move(options)) {
   *preamble_.emplace_back().mutable_started() = options_.started;
 }
 

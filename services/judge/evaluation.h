@@ -34,7 +34,6 @@ class Evaluation : public std::enable_shared_from_this<Evaluation> {
     v1::EvaluateStarted started;
     // Runs in a slot, before any test. Its error ends the evaluation.
     std::function<absl::StatusOr<Preparation>(const Cancellation&)> prepare;
-    Scoring scoring;
     // If set, it scores the tests and says which to skip. Otherwise groups share 100 points evenly.
     std::unique_ptr<GroupScorer> groups;
     bool return_outputs = false;

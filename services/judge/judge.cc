@@ -257,7 +257,6 @@ absl::StatusOr<std::shared_ptr<Evaluation>> Judge::Start(
   if (loaded->problem.tests.empty()) {
     return absl::InvalidArgumentError("the problem has no tests of its own; name some");
   }
-  options.scoring = loaded->problem.scoring;
   std::shared_ptr<Evaluation> evaluation = Evaluation::Start(scheduler_, std::move(options));
   JUIZ_RETURN_IF_ERROR(evaluation->Add({loaded, &loaded->problem.tests}));
   evaluation->Close();

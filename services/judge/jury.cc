@@ -1,6 +1,7 @@
 #include "services/judge/jury.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
@@ -59,15 +60,19 @@ v1::TestResult Decide(const Dialogue& dialogue, v1::TestResult ruling, bool reje
   return ruling;
 }
 
-const Words& ArgumentsOf(const JuryProgram& validator, const TestSettings& settings) {
-  static const Words* const kNone = new Words;
-  const std::filesystem::path path = validator.code.name;
-  for (const std::string& name :
-       {path.native(), path.filename().native(), path.stem().native(), std::string()}) {
-    const auto found = settings.validator_arguments.find(name);
-    if (found != settings.validator_arguments.end()) return found->second;
-  }
-  return *kNone;
+Words ArgumentsOf(const JuryProgram& validator, const TestSettings& settings) {
+  const auto& arguments = settings.validator_arguments;
+  auto found = arguments.find(validator.code.name);
+  if (found == arguments.end()) found = arguments.find("");
+  return found == arguments.end() ? Words() : found->second;
+}
+
+// A test that stands in several groups must be valid in each.
+std::set<Words> AllArgumentsOf(const JuryProgram& validator, const Trial& trial) {
+  std::set<Words> all = {ArgumentsOf(validator, trial.settings)};
+  for (const auto& settings : trial.test.other_settings)
+    all.insert(ArgumentsOf(validator, *settings));
+  return all;
 }
 
 }  // namespace
@@ -140,14 +145,14 @@ void Jury::AddValidators(const Problem& problem, Pipeline& pipeline,
                       limits = limits_](const Trial& trial, Content& /*output*/) {
     v1::TestResult result;
     for (size_t i = 0; i < programs.size(); ++i) {
-      const absl::StatusOr<Finished> run =
-          Invoke(*programs[i],
-                 {.limits = limits,
-                  .arguments = ArgumentsOf(validators[i], trial.settings),
-                  .input = {&trial.input}},
-                 trial.cancellation);
-      result = run.ok() ? ReadValidation(validators[i], *run) : JuryFailure(run.status().message());
-      if (result.verdict() != v1::VERDICT_ACCEPTED) break;
+      for (const Words& arguments : AllArgumentsOf(validators[i], trial)) {
+        const absl::StatusOr<Finished> run = Invoke(
+            *programs[i], {.limits = limits, .arguments = arguments, .input = {&trial.input}},
+            trial.cancellation);
+        result =
+            run.ok() ? ReadValidation(validators[i], *run) : JuryFailure(run.status().message());
+        if (result.verdict() != v1::VERDICT_ACCEPTED) return result;
+      }
     }
     return result;
   };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "services/base/api_limits.h"
@@ -63,14 +64,11 @@ absl::Status Scorer::Add(const v1::TestResult& result) {
 }
 
 v1::Summary Scorer::Finish() {
-  const bool shared_evenly = scoring_.points.empty();
   double score = 0;
   double max_score = 0;
   for (v1::GroupResult& group : *summary_.mutable_groups()) {
-    const double points =
-        shared_evenly ? 100.0 / summary_.groups_size() : scoring_.points[group.name()];
-    const v1::Verdict deciding = scoring_.all_or_nothing ? summary_.verdict() : group.verdict();
-    const double earned = deciding == v1::VERDICT_ACCEPTED ? points : 0;
+    const double points = 100.0 / summary_.groups_size();
+    const double earned = group.verdict() == v1::VERDICT_ACCEPTED ? points : 0;
     group.set_score(RoundPoints(earned));
     group.set_max_score(RoundPoints(points));
     score += earned;

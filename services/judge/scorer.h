@@ -2,12 +2,10 @@
 #define JUIZ_SERVICES_JUDGE_SCORER_H_
 
 #include <string>
-#include <utility>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
 #include "juiz/v1/result.pb.h"
-#include "services/problem/problem.h"
 
 namespace juiz {
 
@@ -20,18 +18,16 @@ double RoundPoints(double points);
 // Adds a test to the group's counts, worst verdict, time and memory.
 void CountInGroup(const v1::TestResult& result, v1::GroupResult& group);
 
-// Sums up results, given in the order of their tests. Memory grows with groups, not with tests.
+// Sums up results, given in the order of their tests. Groups share 100 points evenly, and one earns
+// its share when all its tests are accepted. Memory grows with groups, not with tests.
 class Scorer {
  public:
-  explicit Scorer(Scoring scoring) : scoring_(std::move(scoring)) {}
-
   // RESOURCE_EXHAUSTED past the limit on groups.
   absl::Status Add(const v1::TestResult& result);
 
   v1::Summary Finish();
 
  private:
-  Scoring scoring_;
   v1::Summary summary_;
   absl::flat_hash_map<std::string, v1::GroupResult*> groups_;
 };

@@ -41,7 +41,7 @@ const std::vector<CodeFile>* IncludedFor(const Problem& problem, const Language&
 
 // If the jury has a grader, that becomes the main file, and may call the submission by its name.
 void Include(const std::vector<CodeFile>& included, const Language& language,
-             std::vector<SourceFile>& files) {
+             const std::string& submission_name, std::vector<SourceFile>& files) {
   const auto grader = std::ranges::find_if(included, [&](const CodeFile& file) {
     const absl::string_view extension = ExtensionOf(language, file.name);
     const std::string stem = absl::AsciiStrToLower(absl::StripSuffix(file.name, extension));
@@ -51,7 +51,8 @@ void Include(const std::vector<CodeFile>& included, const Language& language,
     std::filesystem::path name = std::filesystem::path(files[0].name).filename();
     if (ExtensionOf(language, name.native()).empty())
       name.replace_extension(language.extensions[0]);
-    files[0].name = name;
+    files[0].name =
+        submission_name.empty() ? name.native() : submission_name + name.extension().native();
   }
   for (auto file = included.begin(); file != included.end(); ++file) {
     auto place = std::ranges::find(files, file->name, &SourceFile::name);
@@ -152,7 +153,7 @@ absl::StatusOr<Workshop::Build> Workshop::Compile(const Code& submission, const 
   JUIZ_ASSIGN_OR_RETURN(const Language* language, Choose(submission));
   std::vector<SourceFile> files = SourcesOf(submission.files);
   if (const auto* included = IncludedFor(problem, *language, languages_->definitions())) {
-    Include(*included, *language, files);
+    Include(*included, *language, problem.submission_name, files);
   }
   const absl::StatusOr<Compilation> compilation =
       languages_->Compile(*language, files, cancellation);

@@ -246,6 +246,7 @@ absl::Status ReadChecker(const Package& package, Problem& problem) {
 }
 
 absl::Status ReadSolutions(const Package& package, const Task& task, Problem& problem) {
+  problem.submission_name = std::string(NameOf(task.name));
   const std::vector<std::string> paths = EntriesOf(package, "sol/");
   for (const std::string& path : paths) {
     if (StemOf(path) != "grader" || LanguageOf(path).empty()) continue;
@@ -259,10 +260,6 @@ absl::Status ReadSolutions(const Package& package, const Task& task, Problem& pr
       continue;
     JurySubmission& submission = problem.submissions.emplace_back();
     JUIZ_ASSIGN_OR_RETURN(submission.code, ReadProgram(package, path));
-    // A grader calls a solution by the task's name.
-    if (problem.included.contains(LanguageOf(path)) && !task.name.empty()) {
-      submission.code.files[0].name = absl::StrCat(NameOf(task.name), ExtensionOf(path));
-    }
     // The format labels none but the official one.
     const bool official = stem == "solution" || stem == "soluzione";
     submission.label = official ? "official" : "unlabelled";

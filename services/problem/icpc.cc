@@ -47,8 +47,6 @@ absl::StatusOr<Problem> ReadIcpcPackage(const std::filesystem::path& folder) {
                   .title = folder.filename(),
                   .plugin = {(folder / juiz.plugin).lexically_normal(), juiz.schema}};
   JUIZ_RETURN_IF_ERROR(ImportIcpcWith(package, std::move(juiz), problem));
-  problem.scoring.all_or_nothing = problem.groups[0].aggregation != Group::Aggregation::kSum;
-  for (const Group& group : problem.groups) problem.scoring.points[group.name] = group.max_score;
   return problem;
 }
 

@@ -89,14 +89,6 @@ struct Chores {
   std::map<std::string, Code> limit_scripts;
 };
 
-// A group earns its points when all its tests are accepted.
-struct Scoring {
-  // A group that is not listed is worth nothing. With none listed, all share 100 points evenly.
-  std::map<std::string, double> points;
-  // No group earns anything unless all do.
-  bool all_or_nothing = false;
-};
-
 struct PluginReference {
   std::filesystem::path library;
   std::string service;
@@ -120,6 +112,8 @@ struct Problem {
   // Jury code that is compiled with a submission, by the id of a language; under "", for any other.
   // A file replaces the submission's of the same name.
   std::map<std::string, std::vector<CodeFile>> included;
+  // If not empty, what a grader among those calls the submission's main file, less its extension.
+  std::string submission_name;
 
   TestSettings settings;
   std::optional<JuryProgram> checker;
@@ -133,7 +127,6 @@ struct Problem {
   std::vector<Test> tests;
   // The first is the root, whose verdict and score are the solution's.
   std::vector<Group> groups;
-  Scoring scoring;
 
   std::vector<JurySubmission> submissions;
   Chores chores;

@@ -25,7 +25,7 @@ std::string Score(const std::vector<Group>& groups, std::string tests,
       {'J', v1::VERDICT_JUDGE_ERROR},  {'U', v1::VERDICT_UNCHECKED},
       {'-', v1::VERDICT_SKIPPED}};
   GroupScorer scorer(groups, tests.size(), skipping);
-  Scorer totals({});
+  Scorer totals;
   for (size_t i = 0; i < tests.size(); ++i) {
     if (!scorer.Needs(i)) tests[i] = '-';
     v1::TestResult result;

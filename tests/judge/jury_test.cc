@@ -238,7 +238,8 @@ TEST_F(JuryTest, IncludedFilesAreCompiledWithTheSubmission) {
   EXPECT_EQ(Evaluate(code).summary.verdict(), kAccepted);
 
   problem_.included[""] = {{"main.sh", Content(". /program/task.sh; twice 3")}};
-  EXPECT_EQ(Evaluate(Source("task.sh", "twice() { echo $((2 * $1)); }")).summary.verdict(),
+  problem_.submission_name = "task";
+  EXPECT_EQ(Evaluate(Source("main.sh", "twice() { echo $((2 * $1)); }")).summary.verdict(),
             kAccepted);
 }
 
@@ -293,10 +294,13 @@ TEST_F(JuryTest, ValidatesWithThePackagesValidators) {
   problem_.validators = {
       {Source("most.sh", "read n; [ $n = crash ] && kill -SEGV $$; [ $n -le $1 ] && exit 42")},
       {Source("least.sh", "read n; [ $n -ge $1 ]"), Convention::kTestlib}};
-  problem_.settings.validator_arguments = {{"most", {"10"}}, {"", {"0"}}};
-  EXPECT_THAT(
-      Finish(Must(judge_->Validate(Loaded(), start, [] {}))).verdicts(),
-      ElementsAre(kAccepted, v1::VERDICT_INVALID_INPUT, v1::VERDICT_INVALID_INPUT, kJudgeError));
+  problem_.settings.validator_arguments = {{"most.sh", {"10"}}, {"", {"0"}}};
+  AddTest("8", "");
+  problem_.tests.back().other_settings = {
+      std::make_shared<TestSettings>(TestSettings{.validator_arguments = {{"", {"7"}}}})};
+  EXPECT_THAT(Finish(Must(judge_->Validate(Loaded(), start, [] {}))).verdicts(),
+              ElementsAre(kAccepted, v1::VERDICT_INVALID_INPUT, v1::VERDICT_INVALID_INPUT,
+                          kJudgeError, v1::VERDICT_INVALID_INPUT));
 }
 
 TEST_F(JuryTest, RunsAGenerator) {
