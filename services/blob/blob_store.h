@@ -1,0 +1,72 @@
+// Files on disk, named by the digests of their bytes.
+
+#ifndef JUIZ_SERVICES_BLOB_BLOB_STORE_H_
+#define JUIZ_SERVICES_BLOB_BLOB_STORE_H_
+
+#include <cstdint>
+#include <filesystem>
+#include <mutex>
+#include <set>
+#include <string>
+#include <utility>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "services/base/files.h"
+#include "services/base/stream.h"
+
+namespace juiz {
+
+struct Blob {
+  std::string digest;
+  int64_t size = 0;
+};
+
+bool IsDigest(absl::string_view text);
+
+// A file that is here is whole and has its digest, whatever crashed when. Any number of threads and
+// processes may use the folder at once. Who still needs a file is for the caller to know.
+class BlobStore {
+ public:
+  explicit BlobStore(const std::filesystem::path& folder) : folder_(folder / "") {}
+
+  const std::string& folder() const { return folder_; }
+  std::string PathOf(const std::string& digest) const { return folder_ + digest; }
+
+  bool Has(const Blob& blob) const;
+  // A file that is not there is no error.
+  absl::Status Remove(const std::string& digest) const;
+
+ private:
+  std::string folder_;
+};
+
+// Files on their way into a store, which must outlive it. They wait in a folder of their own, so
+// that many share the cost of a sync. Those that are not committed go with the batch. Thread-safe.
+class BlobBatch {
+ public:
+  // `staging` must be on the store's file system.
+  BlobBatch(const BlobStore& store, TempDir staging)
+      : store_(store), staging_(std::move(staging)) {}
+
+  // Takes the source's bytes. With an `expected` digest that they do not have, it keeps nothing and
+  // says INVALID_ARGUMENT.
+  absl::StatusOr<Blob> Add(ByteSource& source, absl::string_view expected = "");
+
+  // Puts the files added so far in the store, for good.
+  absl::Status Commit();
+
+ private:
+  std::string StagedPath(absl::string_view name) const;
+
+  const BlobStore& store_;
+  const TempDir staging_;
+
+  std::mutex mutex_;
+  int64_t begun_ = 0;
+  std::set<std::string> waiting_;
+};
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_BLOB_BLOB_STORE_H_
