@@ -26,6 +26,7 @@ class JuizRecipe(ConanFile):
         "protobuf/[>=3.21 <4]",
         "pugixml/[>=1.13 <2]",
         "spdlog/[>=1.10 <2]",
+        "sqlite3/[>=3.40 <4]",
         "yaml-cpp/[>=0.7 <1]",
     )
 

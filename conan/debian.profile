@@ -22,4 +22,5 @@ openssl/3.0.11
 protobuf/3.21.12
 pugixml/1.13
 spdlog/1.10.0
+sqlite3/3.40.1
 yaml-cpp/0.7.0

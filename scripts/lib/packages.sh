@@ -6,7 +6,7 @@ PRODUCT_PACKAGES=(
   build-essential cmake ninja-build ccache pkg-config
   libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc grpc-proto
   libabsl-dev libspdlog-dev libcli11-dev nlohmann-json3-dev libpugixml-dev
-  libarchive-dev libyaml-cpp-dev libssl-dev libseccomp-dev
+  libarchive-dev libyaml-cpp-dev libssl-dev libseccomp-dev libsqlite3-dev
 )
 TEST_PACKAGES=(libgtest-dev libgmock-dev librapidcheck-dev zip)
 CGROUP2_TEST_PACKAGES=(qemu-system-x86 busybox-static systemd dbus dbus-user-session)

@@ -17,7 +17,9 @@ namespace juiz {
 // One version of a problem, ready to judge. Whoever holds it keeps that version.
 struct LoadedProblem {
   Problem problem;
+  // A plugin's problem has the first of these, and an imported one the second.
   std::shared_ptr<const Plugin> plugin;
+  std::string version;
 };
 
 // The problems in the operator's plugin folders. Thread-safe.

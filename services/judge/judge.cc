@@ -63,6 +63,7 @@ v1::Problem Describe(const LoadedProblem& loaded) {
   *described.mutable_limits() = ToWire(problem.limits);
   described.set_comparison(DescribeChecking(problem));
   described.set_format(Printable(problem.format));
+  described.set_version(loaded.version);
   for (const std::string& notice : problem.notices) described.add_notices(Printable(notice));
   described.set_test_count(problem.tests.size());
   if (loaded.plugin == nullptr) return described;

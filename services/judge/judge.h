@@ -39,6 +39,7 @@ class Judge {
   static absl::StatusOr<std::unique_ptr<Judge>> Open(const Options& options);
 
   Catalog& catalog() { return catalog_; }
+  int slots() const { return scheduler_.slots(); }
   // Where large inputs and outputs wait.
   const std::filesystem::path& spool_folder() const { return spool_folder_; }
 

@@ -1,0 +1,54 @@
+#include "services/authoring/finish.h"
+
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "services/authoring/limit_finder.h"
+#include "services/authoring/test_maker.h"
+#include "services/base/status.h"
+#include "services/problem/chores.h"
+#include "services/problem/importer.h"
+
+namespace juiz {
+namespace {
+
+// One to a line.
+constexpr char kNoticesPath[] = ".juiz/notices";
+
+}  // namespace
+
+absl::StatusOr<Problem> FinishPackage(Shelf& shelf, const std::string& name, JuryRuns& runs) {
+  JUIZ_ASSIGN_OR_RETURN(Package package, shelf.Commit());
+  JUIZ_ASSIGN_OR_RETURN(Problem problem, ReadPackage(package, name));
+  if (IsReady(problem)) return problem;
+  package.clear();
+
+  // Each step needs those before it.
+  std::vector<std::string> notices;
+  JUIZ_RETURN_IF_ERROR(RunLimitScripts(problem, runs));
+  JUIZ_RETURN_IF_ERROR(GenerateInputs(problem, shelf, runs));
+  JUIZ_RETURN_IF_ERROR(WriteAnswers(problem, shelf, runs));
+  JUIZ_RETURN_IF_ERROR(TimeSubmissions(problem, runs, notices));
+
+  if (problem.chores.timing || !problem.chores.limit_scripts.empty()) {
+    JUIZ_RETURN_IF_ERROR(shelf.Add(std::string(kLimitsPath), Content(SerializeLimits(problem))));
+  }
+  JUIZ_RETURN_IF_ERROR(shelf.Add(kNoticesPath, Content(absl::StrJoin(notices, "\n"))));
+  JUIZ_ASSIGN_OR_RETURN(package, shelf.Commit());
+  return ReadFinishedPackage(package, name);
+}
+
+absl::StatusOr<Problem> ReadFinishedPackage(const Package& package, const std::string& name) {
+  JUIZ_ASSIGN_OR_RETURN(Problem problem, ReadPackage(package, name));
+  if (!IsReady(problem)) {
+    return absl::FailedPreconditionError("some of its tests or limits have yet to be made");
+  }
+  if (const auto file = package.find(kNoticesPath); file != package.end()) {
+    JUIZ_ASSIGN_OR_RETURN(const std::string text, file->second.content.ReadAll());
+    for (const absl::string_view line : absl::StrSplit(text, '\n', absl::SkipEmpty())) {
+      problem.notices.emplace_back(line);
+    }
+  }
+  return problem;
+}
+
+}  // namespace juiz

@@ -1,0 +1,110 @@
+#include "services/authoring/jury_runs.h"
+
+#include <algorithm>
+#include <atomic>
+#include <thread>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_replace.h"
+#include "absl/synchronization/mutex.h"
+#include "absl/time/clock.h"
+#include "services/base/status.h"
+#include "services/base/text.h"
+
+namespace juiz {
+namespace {
+
+constexpr absl::Duration kReportEvery = absl::Milliseconds(100);
+constexpr absl::Duration kLookForCancellationEvery = absl::Milliseconds(20);
+
+class Doorbell {
+ public:
+  void Ring() {
+    const absl::MutexLock lock(&mutex_);
+    rung_ = true;
+  }
+
+  void Await(absl::Duration timeout) {
+    const absl::MutexLock lock(&mutex_);
+    mutex_.AwaitWithTimeout(absl::Condition(&rung_), timeout);
+    rung_ = false;
+  }
+
+ private:
+  absl::Mutex mutex_;
+  bool rung_ = false;
+};
+
+std::string InWords(v1::Verdict verdict) {
+  return absl::AsciiStrToLower(
+      absl::StrReplaceAll(v1::Verdict_Name(verdict), {{"VERDICT_", ""}, {"_", " "}}));
+}
+
+}  // namespace
+
+void JuryRuns::Report(absl::string_view activity, size_t done, size_t total) {
+  const std::lock_guard lock(mutex_);
+  if (done > 0 && absl::Now() - last_report_ < kReportEvery) return;
+  on_progress_(absl::StrCat(activity, ": ", done, " of ", total));
+  last_report_ = absl::Now();
+}
+
+absl::Status JuryRuns::ForEach(absl::string_view activity, size_t count,
+                               absl::FunctionRef<absl::Status(size_t)> job) {
+  if (count == 0) return absl::OkStatus();
+  Report(activity, 0, count);
+  std::vector<absl::Status> results(count);
+  std::atomic<size_t> next = 0;
+  std::atomic<size_t> done = 0;
+  const auto work = [&] {
+    for (size_t i = next++; i < count; i = next++) {
+      results[i] = cancellation_.cancelled() ? absl::CancelledError() : job(i);
+      if (!results[i].ok()) next = count;
+      Report(activity, ++done, count);
+    }
+  };
+  std::vector<std::jthread> threads(std::min<size_t>(count, judge_.slots()));
+  for (std::jthread& thread : threads) thread = std::jthread(work);
+  threads.clear();
+  const auto failed = std::ranges::find_if_not(results, &absl::Status::ok);
+  return failed == results.end() ? absl::OkStatus() : *failed;
+}
+
+absl::StatusOr<Content> JuryRuns::Run(const Code& code, const std::vector<std::string>& arguments,
+                                      const std::string& file) {
+  Outcome outcome = judge_.RunCode(code, arguments, Content(), file, cancellation_);
+  if (cancellation_.cancelled()) return absl::CancelledError();
+  if (!outcome.ended_well()) return absl::FailedPreconditionError(outcome.message);
+  return std::move(outcome.output);
+}
+
+absl::Status JuryRuns::Evaluate(const std::shared_ptr<const LoadedProblem>& loaded,
+                                const Code& code, const Limits& limits, bool return_outputs,
+                                absl::FunctionRef<absl::Status(const v1::EvaluateResponse&)> take) {
+  const auto bell = std::make_shared<Doorbell>();
+  JUIZ_ASSIGN_OR_RETURN(const std::shared_ptr<Evaluation> evaluation,
+                        judge_.EvaluateCode(loaded, code, limits, /*run_every_test=*/true,
+                                            return_outputs, [bell] { bell->Ring(); }));
+  const absl::Cleanup stop = [&] { evaluation->Cancel(); };
+  while (!cancellation_.cancelled()) {
+    JUIZ_ASSIGN_OR_RETURN(const std::optional<v1::EvaluateResponse> response, evaluation->Next());
+    if (!response) {
+      bell->Await(kLookForCancellationEvery);
+      continue;
+    }
+    JUIZ_RETURN_IF_ERROR(take(*response));
+    if (response->has_summary()) return absl::OkStatus();
+  }
+  return absl::CancelledError();
+}
+
+std::string DescribeFailure(const v1::TestResult& result) {
+  std::string text = absl::StrCat(InWords(result.verdict()), " on ", Printable(result.name()));
+  for (const std::string& detail : {result.message(), result.jury_message()}) {
+    if (!detail.empty()) absl::StrAppend(&text, ": ", detail);
+  }
+  return text;
+}
+
+}  // namespace juiz

@@ -1,0 +1,135 @@
+#include "services/authoring/limit_finder.h"
+
+#include <algorithm>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
+#include "services/base/status.h"
+#include "services/base/text.h"
+
+namespace juiz {
+namespace {
+
+// What an accepted submission gets on each test while there is no limit yet.
+constexpr absl::Duration kTimeWhileTiming = absl::Seconds(60);
+
+// A script prints seconds, repetitions, MiB of memory and KiB of output. BOCA runs a solution that
+// many times within those seconds, and Juiz runs it once.
+absl::StatusOr<Limits> ParseLimits(const Content& printed) {
+  ContentReader reader(printed);
+  const absl::string_view text = reader.Next();
+  const std::vector<absl::string_view> words =
+      absl::StrSplit(text, absl::ByAnyChar(" \t\r\n"), absl::SkipEmpty());
+  double seconds = 0;
+  int32_t repetitions = 0;
+  int32_t memory = 0;
+  int32_t output = 0;
+  if (words.size() < 4 || !absl::SimpleAtod(words[0], &seconds) ||
+      !absl::SimpleAtoi(words[1], &repetitions) || !absl::SimpleAtoi(words[2], &memory) ||
+      !absl::SimpleAtoi(words[3], &output) || repetitions < 1) {
+    return absl::FailedPreconditionError(absl::StrCat(
+        "it printed ", Quoted(text), ", not seconds, repetitions, memory and output size"));
+  }
+  const Limits limits = {.time = absl::Seconds(seconds) / repetitions,
+                         .memory_bytes = memory * kMiB,
+                         .output_bytes = std::min(output * kKiB, kGiB)};
+  JUIZ_RETURN_IF_ERROR(limits.Check());
+  return limits;
+}
+
+bool IsLabelledAccepted(const JurySubmission& submission) {
+  return submission.permitted == std::set{v1::VERDICT_ACCEPTED} &&
+         submission.full_score.value_or(true);
+}
+
+struct Timed {
+  const Code* code;
+  absl::Duration slowest;
+  // Why it has no say; empty if it has.
+  std::string excuse;
+};
+
+absl::Status Time(const std::shared_ptr<const LoadedProblem>& loaded, JuryRuns& runs,
+                  Timed& timed) {
+  absl::Status broken;
+  const auto take = [&](const v1::EvaluateResponse& response) {
+    if (response.has_compile() && response.compile().verdict() != v1::VERDICT_ACCEPTED) {
+      if (response.compile().verdict() == v1::VERDICT_COMPILE_ERROR) {
+        return absl::FailedPreconditionError("it does not compile");
+      }
+      return broken = absl::FailedPreconditionError(response.compile().log());
+    }
+    for (const v1::TestResult& result : response.batch().results()) {
+      timed.slowest = std::max(timed.slowest, absl::Seconds(result.cpu_seconds()));
+      if (result.verdict() == v1::VERDICT_ACCEPTED) continue;
+      absl::Status failure = absl::FailedPreconditionError(DescribeFailure(result));
+      if (result.verdict() == v1::VERDICT_JUDGE_ERROR) broken = failure;
+      return failure;
+    }
+    return absl::OkStatus();
+  };
+  Limits limits = loaded->problem.limits;
+  limits.time = kTimeWhileTiming;
+  const absl::Status status =
+      runs.Evaluate(loaded, *timed.code, limits, /*return_outputs=*/false, take);
+  // Leaving a submission out for the judge's own failure would keep too tight a limit for good.
+  const bool its_own_fault =
+      broken.ok() && (absl::IsFailedPrecondition(status) || absl::IsInvalidArgument(status));
+  if (!its_own_fault) return WithContext("timing " + Printable(timed.code->name), status);
+  const absl::string_view why = status.message();
+  timed.excuse = Printable(absl::StrCat(timed.code->name, ": ", why.substr(0, why.find('\n'))));
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status RunLimitScripts(Problem& problem, JuryRuns& runs) {
+  const auto& scripts = problem.chores.limit_scripts;
+  if (scripts.empty()) return absl::OkStatus();
+  for (const auto& [language, script] : scripts) problem.language_limits[language] = {};
+  const auto run = [&](size_t i) {
+    const auto& [language, script] = *std::next(scripts.begin(), i);
+    const absl::StatusOr<Content> printed = runs.Run(script);
+    JUIZ_RETURN_IF_ERROR(printed.status());
+    const absl::StatusOr<Limits> limits = ParseLimits(*printed);
+    if (limits.ok()) problem.language_limits.at(language) = *limits;
+    return WithContext(Printable(script.name), limits.status());
+  };
+  JUIZ_RETURN_IF_ERROR(runs.ForEach("running limit scripts", scripts.size(), run));
+  problem.limits =
+      problem.language_limits[scripts.contains("cpp") ? "cpp" : scripts.begin()->first];
+  return absl::OkStatus();
+}
+
+absl::Status TimeSubmissions(Problem& problem, JuryRuns& runs, std::vector<std::string>& notices) {
+  if (!problem.chores.timing) return absl::OkStatus();
+  const auto loaded = std::make_shared<const LoadedProblem>(LoadedProblem{.problem = problem});
+  std::vector<Timed> all;
+  for (const JurySubmission& submission : problem.submissions) {
+    if (IsLabelledAccepted(submission)) all.push_back({&submission.code});
+  }
+  JUIZ_RETURN_IF_ERROR(runs.ForEach("timing accepted submissions", all.size(),
+                                    [&](size_t i) { return Time(loaded, runs, all[i]); }));
+
+  const Timed* slowest = nullptr;
+  std::string excuses;
+  for (const Timed& timed : all) {
+    if (!timed.excuse.empty()) {
+      notices.push_back("the time limit takes no account of " + timed.excuse);
+      absl::StrAppend(&excuses, "\n", timed.excuse);
+    } else if (slowest == nullptr || timed.slowest > slowest->slowest) {
+      slowest = &timed;
+    }
+  }
+  if (slowest == nullptr) {
+    return absl::FailedPreconditionError(
+        "it states no time limit, and has no accepted submission that passes here to find one by; "
+        "write the seconds in a file named .timelimit" +
+        excuses);
+  }
+  const auto& [multiplier, step] = *problem.chores.timing;
+  problem.limits.time = std::max(step, absl::Ceil(slowest->slowest * multiplier, step));
+  return WithContext("the time of " + Printable(slowest->code->name), problem.limits.Check());
+}
+
+}  // namespace juiz

@@ -1,0 +1,102 @@
+#include "services/authoring/test_maker.h"
+
+#include <algorithm>
+#include <atomic>
+
+#include "services/base/api_limits.h"
+#include "services/base/package_limits.h"
+#include "services/base/status.h"
+#include "services/base/text.h"
+#include "services/blob/spool.h"
+#include "services/problem/chores.h"
+
+namespace juiz {
+namespace {
+
+// Holds what is made for a package to the limits of one that is sent. Thread-safe.
+class BoundedShelf {
+ public:
+  explicit BoundedShelf(Shelf& shelf) : shelf_(shelf) {}
+
+  absl::Status Add(const std::string& path, const Content& content) {
+    JUIZ_RETURN_IF_ERROR(
+        CheckPackageSize(files_++, bytes_.fetch_add(content.size()), content.size()));
+    return shelf_.Add(path, content);
+  }
+
+ private:
+  Shelf& shelf_;
+  std::atomic<int64_t> files_ = 0;
+  std::atomic<int64_t> bytes_ = 0;
+};
+
+// The problem's tests that have no answer, with nothing to check or score them.
+std::shared_ptr<const LoadedProblem> Unanswered(Problem problem) {
+  std::erase_if(problem.tests, [](const Test& test) { return test.answer.has_value(); });
+  problem.checker.reset();
+  problem.groups.clear();
+  return std::make_shared<LoadedProblem>(LoadedProblem{.problem = std::move(problem)});
+}
+
+}  // namespace
+
+absl::Status GenerateInputs(Problem& problem, Shelf& shelf, JuryRuns& runs) {
+  const Chores& chores = problem.chores;
+  if (chores.generations.empty()) return absl::OkStatus();
+  BoundedShelf inputs(shelf);
+  JUIZ_RETURN_IF_ERROR(runs.ForEach("generating inputs", chores.generations.size(), [&](size_t i) {
+    const Chores::Generation& generation = chores.generations[i];
+    const Test& test = problem.tests[generation.test];
+    const absl::StatusOr<Content> input =
+        runs.Run(chores.generators[generation.generator], generation.arguments, generation.file);
+    return WithContext("the input of " + Printable(test.name),
+                       input.ok() ? inputs.Add(InputPath(test), *input) : input.status());
+  }));
+  JUIZ_ASSIGN_OR_RETURN(const Package package, shelf.Commit());
+  for (const Chores::Generation& generation : chores.generations) {
+    Test& test = problem.tests[generation.test];
+    test.input = package.at(InputPath(test)).content;
+  }
+  return absl::OkStatus();
+}
+
+absl::Status WriteAnswers(Problem& problem, Shelf& shelf, JuryRuns& runs) {
+  if (!problem.chores.main_solution) return absl::OkStatus();
+  const Code& solution = *problem.chores.main_solution;
+  const std::shared_ptr<const LoadedProblem> unanswered = Unanswered(problem);
+  const std::vector<Test>& tests = unanswered->problem.tests;
+  if (tests.empty()) return absl::OkStatus();
+
+  BoundedShelf answers(shelf);
+  Spool output(runs.spool_folder(), kMaxTestFileBytes);
+  const auto take = [&](const v1::EvaluateResponse& response) -> absl::Status {
+    if (response.has_compile() && response.compile().verdict() != v1::VERDICT_ACCEPTED) {
+      return absl::FailedPreconditionError("it does not compile:\n" + response.compile().log());
+    }
+    JUIZ_RETURN_IF_ERROR(output.Write(response.output()));
+    for (const v1::TestResult& result : response.batch().results()) {
+      if (result.verdict() != v1::VERDICT_UNCHECKED && result.verdict() != v1::VERDICT_ACCEPTED) {
+        return absl::FailedPreconditionError(DescribeFailure(result));
+      }
+      JUIZ_RETURN_IF_ERROR(output.Write(result.output()));
+      JUIZ_RETURN_IF_ERROR(answers.Add(AnswerPath(tests[result.index()]), output.Take()));
+      runs.Report("writing answers", result.index() + 1, tests.size());
+    }
+    return absl::OkStatus();
+  };
+  // A slow machine must not keep a package from being imported.
+  Limits limits = problem.limits;
+  limits.time = std::min(10 * limits.time, absl::Hours(1));
+  runs.Report("writing answers", 0, tests.size());
+  JUIZ_RETURN_IF_ERROR(
+      WithContext("the main solution, " + Printable(solution.name),
+                  runs.Evaluate(unanswered, solution, limits, /*return_outputs=*/true, take)));
+
+  JUIZ_ASSIGN_OR_RETURN(const Package package, shelf.Commit());
+  for (Test& test : problem.tests) {
+    if (!test.answer) test.answer = package.at(AnswerPath(test)).content;
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace juiz

@@ -1,0 +1,196 @@
+#include "services/store/library.h"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+
+#include "absl/time/clock.h"
+#include "services/authoring/finish.h"
+#include "services/base/package_limits.h"
+#include "services/base/status.h"
+#include "services/base/text.h"
+
+namespace juiz {
+namespace {
+
+constexpr int kClerks = 2;
+constexpr size_t kMostRecent = 64;
+constexpr absl::Duration kRecentFor = absl::Minutes(1);
+
+std::string NameOf(const std::string& id, const std::string& version) {
+  return id.empty() ? "@" + version : id;
+}
+
+Library::Found Load(const std::string& id, const std::string& version,
+                    const ProblemStore::Version& stored) {
+  absl::StatusOr<Problem> problem = ReadFinishedPackage(stored.package, stored.name);
+  if (!problem.ok()) {
+    return absl::FailedPreconditionError(
+        absl::StrCat("the problem ", Quoted(NameOf(id, version)),
+                     " must be imported again: ", problem.status().message()));
+  }
+  problem->id = id;
+  return std::make_shared<LoadedProblem>(
+      LoadedProblem{.problem = *std::move(problem), .version = version});
+}
+
+class DraftShelf final : public Shelf {
+ public:
+  explicit DraftShelf(Draft& draft) : draft_(draft) {}
+
+  absl::Status Add(const std::string& path, const Content& content) override {
+    return draft_.Add(path, content);
+  }
+  absl::StatusOr<Package> Commit() override { return draft_.Commit(); }
+
+ private:
+  Draft& draft_;
+};
+
+}  // namespace
+
+Library::Library(Judge& judge, const std::filesystem::path& folder, int64_t spare_bytes)
+    : judge_(judge), store_(folder, spare_bytes), clerks_(kClerks) {}
+
+void Library::Find(const std::string& name, std::function<void(Found)> done) {
+  Found plugin = judge_.catalog().snapshot()->Find(name);
+  if (plugin.ok()) return done(std::move(plugin));
+  clerks_.Post([this, name, done = std::move(done), no_plugin = plugin.status()] {
+    Found imported = FindImported(name);
+    const bool unknown_id = absl::IsNotFound(imported.status()) && !name.starts_with('@');
+    done(unknown_id ? no_plugin : std::move(imported));
+  });
+}
+
+Library::Found Library::FindImported(const std::string& name) {
+  const std::string id = name.starts_with('@') ? "" : name;
+  JUIZ_ASSIGN_OR_RETURN(const std::string version,
+                        name.starts_with('@') ? name.substr(1) : store_.VersionOf(id));
+  {
+    const std::lock_guard lock(mutex_);
+    const auto found = recent_.find(name);
+    if (found != recent_.end() && found->second.loaded->version == version) {
+      found->second.used = absl::Now();
+      return found->second.loaded;
+    }
+  }
+  const absl::StatusOr<ProblemStore::Version> stored = store_.Open(version);
+  // The id may have moved on meanwhile.
+  if (!stored.ok() && !id.empty() && store_.VersionOf(id).value_or(version) != version) {
+    return FindImported(name);
+  }
+  JUIZ_RETURN_IF_ERROR(stored.status());
+  JUIZ_ASSIGN_OR_RETURN(auto loaded, Load(id, version, *stored));
+  Remember(name, loaded);
+  return loaded;
+}
+
+void Library::Remember(const std::string& name, std::shared_ptr<const LoadedProblem> loaded) {
+  const std::lock_guard lock(mutex_);
+  recent_[name] = {std::move(loaded), absl::Now()};
+  if (recent_.size() <= kMostRecent) return;
+  recent_.erase(
+      std::ranges::min_element(recent_, {}, [](const auto& entry) { return entry.second.used; }));
+}
+
+void Library::List(std::function<void(absl::StatusOr<v1::ListProblemsResponse>)> done) {
+  clerks_.Post([this, done = std::move(done)] { done(ListNow()); });
+}
+
+absl::StatusOr<v1::ListProblemsResponse> Library::ListNow() {
+  v1::ListProblemsResponse list;
+  const auto skip = [&](const std::string& path, const std::string& reason) {
+    v1::SkippedProblem& skipped = *list.add_skipped();
+    skipped.set_path(path);
+    skipped.set_reason(reason);
+  };
+  const std::shared_ptr<const Catalog::Snapshot> plugins = judge_.catalog().snapshot();
+  for (const auto& [id, loaded] : plugins->problems) *list.add_problems() = Describe(*loaded);
+  for (const Catalog::Skipped& entry : plugins->skipped) skip(entry.path, entry.reason);
+
+  JUIZ_ASSIGN_OR_RETURN(const std::vector<ProblemStore::Listed> imported, store_.List());
+  for (const ProblemStore::Listed& entry : imported) {
+    if (plugins->problems.contains(entry.id)) {
+      skip(entry.id, "this imported problem has the id of a plugin's");
+      continue;
+    }
+    v1::Problem& problem = *list.add_problems();
+    if (!problem.ParseFromString(entry.summary)) {
+      return absl::DataLossError(absl::StrCat("the record of ", entry.id, " is damaged"));
+    }
+    problem.set_id(entry.id);
+  }
+  auto& problems = *list.mutable_problems();
+  std::sort(problems.pointer_begin(), problems.pointer_end(),
+            [](const v1::Problem* a, const v1::Problem* b) { return a->id() < b->id(); });
+  return list;
+}
+
+void Library::Delete(const std::string& id, std::function<void(absl::Status)> done) {
+  clerks_.Post([this, id, done = std::move(done)] {
+    const absl::Status status = store_.Delete(id);
+    if (status.ok()) {
+      std::unique_lock lock(mutex_);
+      recent_.erase(id);
+      lock.unlock();
+      Collect();
+    }
+    done(status);
+  });
+}
+
+Library::Found Library::Import(const std::string& id, const Manifest& manifest,
+                               PackageOwner& owner) {
+  if (!id.empty()) JUIZ_RETURN_IF_ERROR(CheckProblemId(id));
+  if (judge_.catalog().snapshot()->problems.contains(id)) {
+    return absl::AlreadyExistsError(absl::StrCat("a plugin's problem has the id ", Quoted(id)));
+  }
+  const std::string version = manifest.Version();
+  const absl::StatusOr<ProblemStore::Version> stored = store_.Open(version);
+  if (!absl::IsNotFound(stored.status())) JUIZ_RETURN_IF_ERROR(stored.status());
+
+  Found loaded = absl::NotFoundError("");
+  if (stored.ok() && store_.IsWhole(*stored)) loaded = Load(id, version, *stored);
+  if (loaded.ok()) {
+    JUIZ_RETURN_IF_ERROR(owner.Transfer(nullptr));
+  } else {
+    JUIZ_ASSIGN_OR_RETURN(loaded, Build(id, manifest, /*replace=*/stored.ok(), owner));
+  }
+  if (!id.empty()) JUIZ_RETURN_IF_ERROR(store_.Point(id, version));
+  Remember(NameOf(id, version), *loaded);
+  Collect();
+  return loaded;
+}
+
+Library::Found Library::Build(const std::string& id, const Manifest& manifest, bool replace,
+                              PackageOwner& owner) {
+  JUIZ_ASSIGN_OR_RETURN(const std::unique_ptr<Draft> draft, store_.Begin(manifest));
+  // Not before: the draft keeps the files that it shares with older versions.
+  Collect();
+  JUIZ_RETURN_IF_ERROR(owner.Transfer(draft.get()));
+
+  DraftShelf shelf(*draft);
+  JuryRuns runs(judge_, owner.cancellation(),
+                [&](const std::string& progress) { owner.Report(progress); });
+  JUIZ_ASSIGN_OR_RETURN(Problem problem, FinishPackage(shelf, manifest.name(), runs));
+  if (owner.cancellation().cancelled()) return absl::CancelledError();
+  const std::string version = manifest.Version();
+  const v1::Problem summary = Describe({.problem = std::move(problem), .version = version});
+  JUIZ_RETURN_IF_ERROR(draft->Finish(summary.SerializeAsString(), replace));
+
+  // Another import of the same package may have finished first, with other timings.
+  JUIZ_ASSIGN_OR_RETURN(const ProblemStore::Version stored, store_.Open(version));
+  return Load(id, version, stored);
+}
+
+void Library::Collect() {
+  std::unique_lock lock(mutex_);
+  const absl::Time now = absl::Now();
+  std::erase_if(recent_, [&](const auto& entry) { return now - entry.second.used > kRecentFor; });
+  lock.unlock();
+  if (const absl::Status status = store_.Collect(); !status.ok()) {
+    spdlog::error("cannot remove unused files: {}", Printable(status.message()));
+  }
+}
+
+}  // namespace juiz

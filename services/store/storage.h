@@ -1,0 +1,33 @@
+#ifndef JUIZ_SERVICES_STORE_STORAGE_H_
+#define JUIZ_SERVICES_STORE_STORAGE_H_
+
+#include <filesystem>
+
+#include "services/blob/blob_store.h"
+#include "services/store/database.h"
+#include "services/store/pins.h"
+
+namespace juiz {
+
+// What a store is made of, for the code in this folder alone. Three rules keep processes that share
+// it, and may die at any moment, from harming one another:
+//   - A file's row is written before the file is looked for or put in place.
+//   - A file is removed only within a write, and only if no other version has a row for it.
+//   - A version loses its digest, and only then its files, under a claim.
+struct Storage {
+  explicit Storage(const std::filesystem::path& folder)
+      : database(folder / "juiz.db"),
+        blobs(folder / "files"),
+        pins(folder / "pins"),
+        incoming(folder / "incoming") {}
+
+  Database database;
+  const BlobStore blobs;
+  const Pins pins;
+  // Holds a folder for each draft, named by its number.
+  const std::filesystem::path incoming;
+};
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_STORE_STORAGE_H_
