@@ -22,12 +22,14 @@ enum class Exit { kDone = 0, kFailed = 1, kWrongCall = 2, kJudgeFailed = 3 };
 struct Arguments {
   bool json = false;
   std::string problem;
+  std::string path;
   std::vector<std::string> files;
   std::string solver;
   std::vector<std::string> sources;
   std::string language;
   v1::Limits limits;
   std::string answers_folder;
+  std::string junit_file;
   bool stop_on_failure = false;
   bool verbose = false;
 };
@@ -36,6 +38,8 @@ absl::StatusOr<Exit> Problems(Connection& connection, const Arguments& arguments
 absl::StatusOr<Exit> Solve(Connection& connection, const Arguments& arguments);
 absl::StatusOr<Exit> Test(Connection& connection, const Arguments& arguments);
 absl::StatusOr<Exit> Validate(Connection& connection, const Arguments& arguments);
+absl::StatusOr<Exit> Import(Connection& connection, const Arguments& arguments);
+absl::StatusOr<Exit> Delete(Connection& connection, const Arguments& arguments);
 absl::StatusOr<Exit> Doctor(Connection& connection, const Arguments& arguments);
 
 // `unchecked_will_do` is for a command that only wants the output.

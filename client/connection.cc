@@ -47,10 +47,10 @@ absl::StatusOr<Response> Ask(Stub stub,
   return response;
 }
 
-template <typename Request, typename Response>
-absl::Status Converse(v1::JudgeService::Stub stub,
-                      std::unique_ptr<grpc::ClientReaderWriter<Request, Response>> (
-                          v1::JudgeService::Stub::*method)(grpc::ClientContext*),
+template <typename Stub, typename Request, typename Response>
+absl::Status Converse(Stub stub,
+                      std::unique_ptr<grpc::ClientReaderWriter<Request, Response>> (Stub::*method)(
+                          grpc::ClientContext*),
                       Writer<Request> write, Reader<Response> read, const std::string& server) {
   grpc::ClientContext context;
   const auto stream = (stub.*method)(&context);
@@ -126,6 +126,13 @@ absl::StatusOr<v1::Problem> Connection::GetProblem(const std::string& id) {
   return response.problem();
 }
 
+absl::Status Connection::DeleteProblem(const std::string& id) {
+  using Stub = v1::ProblemService::Stub;
+  v1::DeleteProblemRequest request;
+  request.set_id(id);
+  return Ask(Stub(channel_), &Stub::DeleteProblem, request, name_).status();
+}
+
 absl::StatusOr<v1::GetCapabilitiesResponse> Connection::GetCapabilities() {
   using Stub = v1::JudgeService::Stub;
   return Ask(Stub(channel_), &Stub::GetCapabilities, {}, name_);
@@ -146,6 +153,12 @@ absl::Status Connection::Validate(Writer<v1::ValidateRequest> write,
                                   Reader<v1::ValidateResponse> read) {
   using Stub = v1::JudgeService::Stub;
   return Converse(Stub(channel_), &Stub::Validate, write, read, name_);
+}
+
+absl::Status Connection::ImportProblem(Writer<v1::ImportProblemRequest> write,
+                                       Reader<v1::ImportProblemResponse> read) {
+  using Stub = v1::ProblemService::Stub;
+  return Converse(Stub(channel_), &Stub::ImportProblem, write, read, name_);
 }
 
 }  // namespace juiz::client

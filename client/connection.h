@@ -40,11 +40,14 @@ class Connection {
 
   absl::StatusOr<v1::ListProblemsResponse> ListProblems();
   absl::StatusOr<v1::Problem> GetProblem(const std::string& id);
+  absl::Status DeleteProblem(const std::string& id);
   absl::StatusOr<v1::GetCapabilitiesResponse> GetCapabilities();
 
   absl::Status Solve(Writer<v1::SolveRequest> write, Reader<v1::SolveResponse> read);
   absl::Status Evaluate(Writer<v1::EvaluateRequest> write, Reader<v1::EvaluateResponse> read);
   absl::Status Validate(Writer<v1::ValidateRequest> write, Reader<v1::ValidateResponse> read);
+  absl::Status ImportProblem(Writer<v1::ImportProblemRequest> write,
+                             Reader<v1::ImportProblemResponse> read);
 
  private:
   Connection() = default;

@@ -11,6 +11,8 @@
 namespace juiz::client {
 namespace {
 
+constexpr char kIdOrPath[] = "A problem's id or, with a slash or a dot, a package's path";
+
 using Command = absl::StatusOr<Exit> (*)(Connection&, const Arguments&);
 
 struct CommandLine {
@@ -36,8 +38,8 @@ void AddCommonFlags(CLI::App& app, CommandLine& line) {
   app.add_flag("--json", line.arguments.json, "Print JSON Lines");
 }
 
-void AddProblem(CLI::App& app, Arguments& arguments) {
-  app.add_option("PROBLEM", arguments.problem, "A problem's id")->type_name("")->required();
+CLI::Option* AddProblem(CLI::App& app, Arguments& arguments, const char* meaning) {
+  return app.add_option("PROBLEM", arguments.problem, meaning)->type_name("");
 }
 
 CLI::Option* AddSolverFlags(CLI::App& app, Arguments& arguments) {
@@ -62,7 +64,7 @@ CLI::Option* AddSolverFlags(CLI::App& app, Arguments& arguments) {
 }
 
 CLI::Option* AddTests(CLI::App& app, Arguments& arguments) {
-  AddProblem(app, arguments);
+  AddProblem(app, arguments, kIdOrPath)->required();
   return app
       .add_option("TESTS", arguments.files,
                   "Files, folders and archives; or the problem's own tests")
@@ -83,6 +85,8 @@ void DefineTest(CLI::App& test, Arguments& arguments) {
       ->type_name("DIR")
       ->needs(tests)
       ->excludes(source);
+  test.add_option("--junit", arguments.junit_file, "Also save the results as JUnit XML")
+      ->type_name("FILE");
   test.add_flag("--stop-on-failure", arguments.stop_on_failure, "Skip the tests after a failure");
   test.add_flag("--verbose", arguments.verbose, "Print a line for every test");
 }
@@ -96,14 +100,13 @@ void Define(CLI::App& app, CommandLine& line) {
       "Exit status: 0 accepted or done; 1 another verdict; 2 a wrong call or an unusable "
       "file;\n3 the judge or the connection failed.");
 
-  AddCommand(app, line, Problems, "problems", "List the problems, or describe one",
-             "juiz problems bits")
-      .add_option("PROBLEM", arguments.problem, "A problem's id")
-      ->type_name("");
+  AddProblem(AddCommand(app, line, Problems, "problems", "List the problems, or describe one",
+                        "juiz problems bits"),
+             arguments, kIdOrPath);
 
   CLI::App& solve = AddCommand(app, line, Solve, "solve", "Print the answer to one input",
                                "echo 4 2 | juiz solve bits");
-  AddProblem(solve, arguments);
+  AddProblem(solve, arguments, "A problem's id")->required();
   solve
       .add_option_function<std::string>(
           "FILE", [&](const std::string& file) { arguments.files = {file}; },
@@ -117,6 +120,17 @@ void Define(CLI::App& app, CommandLine& line) {
   AddTests(AddCommand(app, line, Validate, "validate", "Check inputs against the problem's rules",
                       "juiz validate visita tests/*.in"),
            arguments);
+
+  CLI::App& import = AddCommand(app, line, Import, "import", "Store a package as a problem",
+                                "juiz import maze.zip --id maze");
+  import.add_option("PATH", arguments.path, "A folder or an archive")->type_name("")->required();
+  import.add_option("--id", arguments.problem, "The problem's id, if not the package's name")
+      ->type_name("ID");
+  AddProblem(
+      AddCommand(app, line, Delete, "delete", "Remove an imported problem", "juiz delete maze"),
+      arguments, "Its id")
+      ->required();
+
   AddCommand(app, line, Doctor, "doctor", "Show what is enforced here, and which languages work",
              "juiz doctor");
 

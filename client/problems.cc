@@ -6,6 +6,7 @@
 #include "client/commands.h"
 #include "client/connection.h"
 #include "client/json.h"
+#include "client/package_sender.h"
 #include "client/terminal.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
@@ -13,20 +14,8 @@
 namespace juiz::client {
 namespace {
 
-std::string Solvers(const v1::Problem& problem) {
-  return Printable(absl::StrJoin(problem.solvers(), ", "));
-}
-
 void PrintOne(const v1::Problem& problem) {
-  const auto output = static_cast<int64_t>(problem.limits().output_bytes());
-  PrintTable("ll", {{"id", Printable(problem.id())},
-                    {"title", Printable(problem.title())},
-                    {"limits", absl::StrCat(FormatLimits(problem.limits()), ", ",
-                                            FormatBytes(output), " of output")},
-                    {"comparison", Printable(problem.comparison())},
-                    {"tests", absl::StrCat(problem.test_count())},
-                    {"solvers", Solvers(problem)},
-                    {"service", Printable(problem.service())}});
+  PrintFacts(problem);
   if (!problem.statement().empty()) std::cout << '\n' << PrintableLines(problem.statement());
 }
 
@@ -35,7 +24,7 @@ void PrintAll(const v1::ListProblemsResponse& list) {
   for (const v1::Problem& problem : list.problems()) {
     rows.push_back({Printable(problem.id()), Printable(problem.title()),
                     FormatLimits(problem.limits()), absl::StrCat(problem.test_count()),
-                    Solvers(problem)});
+                    Printable(absl::StrJoin(problem.solvers(), ", "))});
   }
   PrintTable("lllrl", rows);
 }
@@ -44,8 +33,10 @@ void PrintAll(const v1::ListProblemsResponse& list) {
 
 absl::StatusOr<Exit> Problems(Connection& connection, const Arguments& arguments) {
   if (!arguments.problem.empty()) {
-    JUIZ_ASSIGN_OR_RETURN(const v1::Problem problem,
-                          connection.GetProblem(Printable(arguments.problem)));
+    JUIZ_ASSIGN_OR_RETURN(const std::string id, ResolveProblem(connection, arguments.problem));
+    JUIZ_ASSIGN_OR_RETURN(const v1::Problem problem, connection.GetProblem(id));
+    // Those of a path were shown when it was sent.
+    if (id == arguments.problem) WarnOfNotices(problem);
     arguments.json ? PrintJson(problem) : PrintOne(problem);
     return Exit::kDone;
   }

@@ -6,6 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "services/base/text.h"
 
 namespace juiz::client {
@@ -21,21 +22,24 @@ std::string Side(bool present, const std::string& line) {
   return line.empty() ? "(an empty line)" : Printable(line);
 }
 
-void Explain(const v1::TestResult& result) {
-  if (!result.message().empty()) {
-    std::cout << kMargin << Indent(PrintableLines(result.message()), kMargin) << '\n';
-  }
-  if (!result.has_difference()) return;
-  const v1::Difference& difference = result.difference();
-  std::cout << kMargin << "expected: " << Side(difference.has_expected(), difference.expected())
-            << '\n'
-            << kMargin << "got:      " << Side(difference.has_actual(), difference.actual())
-            << '\n';
-}
-
 std::string Points(double points) { return absl::StrFormat("%.4g", points); }
 
 }  // namespace
+
+std::string Explain(const v1::TestResult& result) {
+  std::vector<std::string> lines;
+  if (!result.message().empty()) lines.push_back(PrintableLines(result.message()));
+  if (result.has_difference()) {
+    const v1::Difference& difference = result.difference();
+    lines.push_back("expected: " + Side(difference.has_expected(), difference.expected()));
+    lines.push_back("got:      " + Side(difference.has_actual(), difference.actual()));
+  }
+  if (const absl::string_view text = absl::StripAsciiWhitespace(result.jury_message());
+      !text.empty()) {
+    lines.push_back("for the jury: " + Indent(PrintableLines(text), kMargin));
+  }
+  return absl::StrJoin(lines, "\n");
+}
 
 Report::Report(const std::vector<TestFiles>& tests, bool every_test)
     : every_test_(every_test), name_width_(tests.empty() ? 32 : 0), total_(tests.size()) {
@@ -64,8 +68,9 @@ void Report::Show(const v1::EvaluateStarted& started) {
   const v1::Problem& problem = started.problem();
   if (total_ == 0) total_ = problem.test_count();
   limits_ = problem.limits();
-  std::cout << Printable(absl::StrCat(problem.id(), ": ", Counted(total_, "test"), ", ",
-                                      FormatLimits(limits_), ", ", problem.comparison(),
+  const std::string format = problem.version().empty() ? "" : problem.format() + ", ";
+  std::cout << Printable(absl::StrCat(ProblemName(problem), ": ", format, Counted(total_, "test"),
+                                      ", ", FormatLimits(limits_), ", ", problem.comparison(),
                                       started.solver().empty() ? "" : ", solver ",
                                       started.solver()))
             << '\n';
@@ -106,7 +111,8 @@ void Report::Show(const v1::TestResult& result) {
                                PadRight(Printable(result.name()), name_width_),
                                FormatTime(result.cpu_seconds()),
                                FormatMemory(result.memory_bytes()), PaintedVerdict(verdict));
-  if (explained) Explain(result);
+  const std::string explanation = explained ? Explain(result) : "";
+  if (!explanation.empty()) std::cout << kMargin << Indent(explanation, kMargin) << '\n';
 }
 
 void Report::Show(const v1::Summary& summary) {

@@ -2,6 +2,7 @@
 #define JUIZ_CLIENT_REPORT_H_
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "client/terminal.h"
@@ -9,6 +10,9 @@
 #include "services/testset/testset.h"
 
 namespace juiz::client {
+
+// Why a test failed, in printable lines. It may be empty.
+std::string Explain(const v1::TestResult& result);
 
 // Shows an evaluation to a person as it goes: failures at once, then a table by group.
 class Report {

@@ -43,6 +43,12 @@ void PrintTable(absl::string_view alignment, const std::vector<std::vector<std::
 
 void Warn(absl::string_view message);
 
+// Its id or, for a package that has none, its title. Not yet printable.
+std::string ProblemName(const v1::Problem& problem);
+// A table of all that is known of it, but for its statement and its notices.
+void PrintFacts(const v1::Problem& problem);
+void WarnOfNotices(const v1::Problem& problem);
+
 // One line at the bottom of the terminal. It shows nothing if standard error is not one.
 class ProgressLine {
  public:

@@ -7,9 +7,12 @@
 #include "client/commands.h"
 #include "client/input_file.h"
 #include "client/json.h"
+#include "client/junit.h"
+#include "client/package_sender.h"
 #include "client/report.h"
 #include "client/test_sender.h"
 #include "services/base/api_limits.h"
+#include "services/base/files.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
 #include "services/testset/test_list.h"
@@ -60,7 +63,7 @@ void PrintResultsAsJson(const Response& response) {
 void PrintValidity(const v1::ValidateResponse& response) {
   for (const v1::TestResult& result : response.batch().results()) {
     if (result.verdict() == v1::VERDICT_ACCEPTED) continue;
-    std::cout << Printable(result.name()) << ": " << PrintableLines(result.message()) << '\n';
+    std::cout << Printable(result.name()) << ": " << Indent(Explain(result), "    ") << '\n';
   }
   if (!response.has_summary()) return;
   const v1::Summary& summary = response.summary();
@@ -76,7 +79,6 @@ absl::StatusOr<Exit> Test(Connection& connection, const Arguments& arguments) {
   const bool writing = !arguments.answers_folder.empty();
   v1::EvaluateRequest request;
   v1::EvaluateStart& start = *request.mutable_start();
-  start.set_problem(Printable(arguments.problem));
   start.set_solver(Printable(arguments.solver));
   if (!arguments.sources.empty())
     JUIZ_RETURN_IF_ERROR(ReadSource(arguments, *start.mutable_source()));
@@ -85,6 +87,12 @@ absl::StatusOr<Exit> Test(Connection& connection, const Arguments& arguments) {
   start.set_return_outputs(writing);
   start.set_stop_on_failure(arguments.stop_on_failure);
 
+  const bool junit_wanted = !arguments.junit_file.empty();
+  // This finds a wrong path early, and leaves no earlier run's results to be taken for these.
+  if (junit_wanted) JUIZ_RETURN_IF_ERROR(Unusable(WriteFile(arguments.junit_file, "")));
+  JUIZ_ASSIGN_OR_RETURN(*start.mutable_problem(), ResolveProblem(connection, arguments.problem));
+
+  JunitReport junit;
   Report report(list.tests, arguments.verbose || start.has_source());
   AnswerWriter answers(arguments.answers_folder, list.tests);
   v1::Verdict verdict = v1::VERDICT_JUDGE_ERROR;
@@ -94,6 +102,7 @@ absl::StatusOr<Exit> Test(Connection& connection, const Arguments& arguments) {
       },
       [&](const v1::EvaluateResponse& response) {
         if (response.has_summary()) verdict = response.summary().verdict();
+        if (junit_wanted) junit.Take(response);
         if (!arguments.json) report.Show(response);
         if (arguments.json && response.has_compile()) {
           v1::EvaluateResponse line;
@@ -103,6 +112,7 @@ absl::StatusOr<Exit> Test(Connection& connection, const Arguments& arguments) {
         if (arguments.json) PrintResultsAsJson(response);
         return writing ? Unusable(answers.Take(response)) : absl::OkStatus();
       }));
+  if (junit_wanted) JUIZ_RETURN_IF_ERROR(Unusable(junit.Save(arguments.junit_file)));
   if (writing && !arguments.json) {
     std::cout << "wrote " << Counted(answers.written(), "answer") << " to "
               << Printable(arguments.answers_folder) << '\n';
@@ -114,7 +124,8 @@ absl::StatusOr<Exit> Validate(Connection& connection, const Arguments& arguments
   JUIZ_ASSIGN_OR_RETURN(TestList list, FindTests(arguments.files));
   for (TestFiles& test : list.tests) test.answer.reset();
   v1::ValidateRequest request;
-  request.mutable_start()->set_problem(Printable(arguments.problem));
+  JUIZ_ASSIGN_OR_RETURN(const std::string problem, ResolveProblem(connection, arguments.problem));
+  request.mutable_start()->set_problem(problem);
   request.mutable_start()->set_own_tests(list.tests.empty());
 
   v1::Verdict verdict = v1::VERDICT_JUDGE_ERROR;

@@ -29,6 +29,7 @@ struct Flags {
   std::string languages;
   int slots = 1;
   int cache_mib = 2048;
+  int spare_mib = 4096;
   double drain_seconds = 30;
   bool no_cgroups = false;
   bool is_private = false;
@@ -66,6 +67,10 @@ void Define(CLI::App& app, Flags& flags) {
   app.add_option("--cache-size", flags.cache_mib, "The most that compiled programs may take")
       ->type_name("MIB")
       ->check(CLI::PositiveNumber.description(""));
+  app.add_option("--spare-size", flags.spare_mib, "The most that packages with no id may take")
+      ->type_name("MIB")
+      ->envname("JUIZ_SPARE_SIZE")
+      ->check(CLI::NonNegativeNumber.description(""));
   app.add_option("--drain-time", flags.drain_seconds, "How long open calls get after SIGTERM")
       ->type_name("SECONDS")
       ->check(CLI::NonNegativeNumber.description(""));
@@ -112,8 +117,9 @@ absl::Status Serve(const Flags& flags) {
   }
 
   JUIZ_ASSIGN_OR_RETURN(const std::unique_ptr<Judge> judge, OpenJudge(flags));
+  Library library(*judge, std::filesystem::absolute(flags.data) / "store", flags.spare_mib * kMiB);
   JUIZ_ASSIGN_OR_RETURN(const std::unique_ptr<RpcServer> server,
-                        RpcServer::Start(*judge, flags.is_private ? "" : flags.listen));
+                        RpcServer::Start(library, flags.is_private ? "" : flags.listen));
   if (flags.is_private) {
     server->Adopt(Fd(3));
     pollfd client{STDIN_FILENO, POLLIN, 0};

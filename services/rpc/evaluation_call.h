@@ -8,10 +8,10 @@
 #include <optional>
 
 #include "services/base/status.h"
-#include "services/judge/judge.h"
 #include "services/rpc/call_gate.h"
 #include "services/rpc/grpc_status.h"
 #include "services/rpc/test_intake.h"
+#include "services/store/library.h"
 
 namespace juiz {
 
@@ -20,7 +20,9 @@ namespace juiz {
 // way.
 //
 // `Method` gives the message types and translates them:
-//   static StatusOr<shared_ptr<Evaluation>> Start(Judge&, Request& first, function<void()>);
+//   static StatusOr<string> ProblemOf(const Request& first);
+//   static StatusOr<shared_ptr<Evaluation>> Start(Judge&, const shared_ptr<const LoadedProblem>&,
+//                                                 const Request& first, function<void()>);
 //   static Status Feed(Request&, bool first, TestIntake&);
 //   static Status End(TestIntake&);
 //   static bool Translate(v1::EvaluateResponse&, Response&);  // False to send nothing.
@@ -29,8 +31,9 @@ class EvaluationCall final
     : public grpc::ServerBidiReactor<typename Method::Request, typename Method::Response> {
  public:
   // The call owns itself until gRPC is done with it.
-  static EvaluationCall* Begin(grpc::CallbackServerContext& context, Judge& judge, CallGate& gate) {
-    std::shared_ptr<EvaluationCall> call(new EvaluationCall(context, judge));
+  static EvaluationCall* Begin(grpc::CallbackServerContext& context, Library& library,
+                               CallGate& gate) {
+    std::shared_ptr<EvaluationCall> call(new EvaluationCall(context, library));
     const std::lock_guard lock(call->mutex_);
     call->self_ = call;
     call->pass_ = gate.Enter();
@@ -39,13 +42,28 @@ class EvaluationCall final
   }
 
  private:
-  EvaluationCall(grpc::CallbackServerContext& context, Judge& judge)
-      : context_(context), judge_(judge) {}
+  EvaluationCall(grpc::CallbackServerContext& context, Library& library)
+      : context_(context), library_(library) {}
 
   void OnReadDone(bool ok) override {
+    std::unique_lock lock(mutex_);
+    if (finished_) return;
+    if (!ok || evaluation_ != nullptr) {
+      reading_ = false;
+      return Proceed(ok ? Method::Feed(request_, /*first=*/false, *intake_) : End());
+    }
+    const absl::StatusOr<std::string> problem = Method::ProblemOf(request_);
+    if (!problem.ok()) return Proceed(problem.status());
+    auto found = [call = self_](const Library::Found& loaded) { call->OnFound(loaded); };
+    lock.unlock();
+    library_.Find(*problem, std::move(found));
+  }
+
+  // The first read is over only now.
+  void OnFound(const Library::Found& loaded) {
     const std::lock_guard lock(mutex_);
     reading_ = false;
-    if (!finished_) Proceed(ok ? Take() : End());
+    if (!finished_) Proceed(loaded.ok() ? Start(*loaded) : loaded.status());
   }
 
   void OnWriteDone(bool ok) override {
@@ -66,19 +84,17 @@ class EvaluationCall final
     pass_ = absl::CancelledError();
   }
 
-  absl::Status Take() {
-    const bool first = evaluation_ == nullptr;
-    if (first) {
-      const auto on_progress = [weak = std::weak_ptr(self_)] {
-        if (const std::shared_ptr<EvaluationCall> call = weak.lock()) {
-          const std::lock_guard lock(call->mutex_);
-          call->Proceed(absl::OkStatus());
-        }
-      };
-      JUIZ_ASSIGN_OR_RETURN(evaluation_, Method::Start(judge_, request_, on_progress));
-      intake_.emplace(*evaluation_, judge_.spool_folder());
-    }
-    return Method::Feed(request_, first, *intake_);
+  absl::Status Start(const std::shared_ptr<const LoadedProblem>& loaded) {
+    const auto on_progress = [weak = std::weak_ptr(self_)] {
+      if (const std::shared_ptr<EvaluationCall> call = weak.lock()) {
+        const std::lock_guard lock(call->mutex_);
+        call->Proceed(absl::OkStatus());
+      }
+    };
+    Judge& judge = library_.judge();
+    JUIZ_ASSIGN_OR_RETURN(evaluation_, Method::Start(judge, loaded, request_, on_progress));
+    intake_.emplace(*evaluation_, judge.spool_folder());
+    return Method::Feed(request_, /*first=*/true, *intake_);
   }
 
   absl::Status End() {
@@ -116,7 +132,7 @@ class EvaluationCall final
   }
 
   grpc::CallbackServerContext& context_;
-  Judge& judge_;
+  Library& library_;
 
   std::mutex mutex_;
   std::shared_ptr<EvaluationCall> self_;

@@ -5,6 +5,7 @@
 namespace juiz {
 namespace {
 
+using Loaded = std::shared_ptr<const LoadedProblem>;
 using Started = absl::StatusOr<std::shared_ptr<Evaluation>>;
 
 absl::Status OutOfOrder() {
@@ -17,6 +18,10 @@ struct TestStream {
   using Request = RequestType;
   using Response = ResponseType;
 
+  static absl::StatusOr<std::string> ProblemOf(const Request& first) {
+    if (!first.has_start()) return OutOfOrder();
+    return first.start().problem();
+  }
   static absl::Status Feed(Request& request, bool first, TestIntake& intake) {
     if (request.has_batch()) return intake.Add(*request.mutable_batch());
     if (request.has_chunk()) return intake.Add(*request.mutable_chunk());
@@ -26,9 +31,9 @@ struct TestStream {
 };
 
 struct EvaluateMethod : TestStream<v1::EvaluateRequest, v1::EvaluateResponse> {
-  static Started Start(Judge& judge, Request& first, std::function<void()> on_progress) {
-    if (!first.has_start()) return OutOfOrder();
-    return judge.Evaluate(first.start(), std::move(on_progress));
+  static Started Start(Judge& judge, const Loaded& loaded, const Request& first,
+                       std::function<void()> on_progress) {
+    return judge.Evaluate(loaded, first.start(), std::move(on_progress));
   }
   static bool Translate(v1::EvaluateResponse& from, Response& to) {
     to.Swap(&from);
@@ -37,9 +42,9 @@ struct EvaluateMethod : TestStream<v1::EvaluateRequest, v1::EvaluateResponse> {
 };
 
 struct ValidateMethod : TestStream<v1::ValidateRequest, v1::ValidateResponse> {
-  static Started Start(Judge& judge, Request& first, std::function<void()> on_progress) {
-    if (!first.has_start()) return OutOfOrder();
-    return judge.Validate(first.start(), std::move(on_progress));
+  static Started Start(Judge& judge, const Loaded& loaded, const Request& first,
+                       std::function<void()> on_progress) {
+    return judge.Validate(loaded, first.start(), std::move(on_progress));
   }
   static bool Translate(v1::EvaluateResponse& from, Response& to) {
     if (from.has_batch()) to.mutable_batch()->Swap(from.mutable_batch());
@@ -53,13 +58,14 @@ struct SolveMethod {
   using Request = v1::SolveRequest;
   using Response = v1::SolveResponse;
 
-  static Started Start(Judge& judge, Request& first, std::function<void()> on_progress) {
+  static absl::StatusOr<std::string> ProblemOf(const Request& first) { return first.problem(); }
+  static Started Start(Judge& judge, const Loaded& loaded, const Request& first,
+                       std::function<void()> on_progress) {
     v1::EvaluateStart start;
-    start.set_problem(first.problem());
     start.set_solver(first.solver());
     *start.mutable_limits() = first.limits();
     start.set_return_outputs(true);
-    return judge.Evaluate(start, std::move(on_progress));
+    return judge.Evaluate(loaded, start, std::move(on_progress));
   }
   static absl::Status Feed(Request& request, bool first, TestIntake& intake) {
     if (!first &&
@@ -88,18 +94,18 @@ struct SolveMethod {
 
 class JudgeService final : public v1::JudgeService::CallbackService {
  public:
-  JudgeService(Judge& judge, CallGate& gate) : judge_(judge), gate_(gate) {}
+  JudgeService(Library& library, CallGate& gate) : library_(library), gate_(gate) {}
 
   EvaluationCall<SolveMethod>* Solve(grpc::CallbackServerContext* context) override {
-    return EvaluationCall<SolveMethod>::Begin(*context, judge_, gate_);
+    return EvaluationCall<SolveMethod>::Begin(*context, library_, gate_);
   }
 
   EvaluationCall<EvaluateMethod>* Evaluate(grpc::CallbackServerContext* context) override {
-    return EvaluationCall<EvaluateMethod>::Begin(*context, judge_, gate_);
+    return EvaluationCall<EvaluateMethod>::Begin(*context, library_, gate_);
   }
 
   EvaluationCall<ValidateMethod>* Validate(grpc::CallbackServerContext* context) override {
-    return EvaluationCall<ValidateMethod>::Begin(*context, judge_, gate_);
+    return EvaluationCall<ValidateMethod>::Begin(*context, library_, gate_);
   }
 
   grpc::ServerUnaryReactor* GetCapabilities(grpc::CallbackServerContext* context,
@@ -111,23 +117,24 @@ class JudgeService final : public v1::JudgeService::CallbackService {
       reactor->Finish(ToGrpc(pass.status()));
       return reactor;
     }
-    judge_.GetCapabilities([reactor, response, held = std::shared_ptr<CallGate>(*std::move(pass))](
-                               v1::GetCapabilitiesResponse capabilities) {
-      *response = std::move(capabilities);
-      reactor->Finish(grpc::Status::OK);
-    });
+    library_.judge().GetCapabilities(
+        [reactor, response, held = std::shared_ptr<CallGate>(*std::move(pass))](
+            v1::GetCapabilitiesResponse capabilities) {
+          *response = std::move(capabilities);
+          reactor->Finish(grpc::Status::OK);
+        });
     return reactor;
   }
 
  private:
-  Judge& judge_;
+  Library& library_;
   CallGate& gate_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> MakeJudgeService(Judge& judge, CallGate& gate) {
-  return std::make_unique<JudgeService>(judge, gate);
+std::unique_ptr<grpc::Service> MakeJudgeService(Library& library, CallGate& gate) {
+  return std::make_unique<JudgeService>(library, gate);
 }
 
 }  // namespace juiz

@@ -1,5 +1,6 @@
 #include "juiz/v1/problem.grpc.pb.h"
 #include "services/rpc/grpc_status.h"
+#include "services/rpc/import_call.h"
 #include "services/rpc/services.h"
 
 namespace juiz {
@@ -7,49 +8,65 @@ namespace {
 
 class ProblemService final : public v1::ProblemService::CallbackService {
  public:
-  explicit ProblemService(Catalog& catalog) : catalog_(catalog) {}
+  ProblemService(Library& library, CallGate& gate) : library_(library), gate_(gate) {}
 
   grpc::ServerUnaryReactor* ListProblems(grpc::CallbackServerContext* context,
                                          const v1::ListProblemsRequest*,
                                          v1::ListProblemsResponse* response) override {
-    const std::shared_ptr<const Catalog::Snapshot> snapshot = catalog_.snapshot();
-    for (const auto& [id, loaded] : snapshot->problems)
-      *response->add_problems() = Describe(*loaded);
-    for (const Catalog::Skipped& entry : snapshot->skipped) {
-      v1::SkippedProblem& skipped = *response->add_skipped();
-      skipped.set_path(entry.path.native());
-      skipped.set_reason(entry.reason);
-    }
-    return Finish(context, absl::OkStatus());
+    grpc::ServerUnaryReactor* reactor = context->DefaultReactor();
+    library_.List([reactor, response](absl::StatusOr<v1::ListProblemsResponse> list) {
+      if (list.ok()) response->Swap(&*list);
+      reactor->Finish(ToGrpc(list.status()));
+    });
+    return reactor;
   }
 
   grpc::ServerUnaryReactor* GetProblem(grpc::CallbackServerContext* context,
                                        const v1::GetProblemRequest* request,
                                        v1::GetProblemResponse* response) override {
-    const auto loaded = catalog_.snapshot()->Find(request->id());
-    if (loaded.ok()) {
-      v1::Problem& problem = *response->mutable_problem() = Describe(**loaded);
-      problem.set_statement((*loaded)->problem.statement);
-      problem.set_descriptors((*loaded)->plugin->schema().Descriptors());
-    }
-    return Finish(context, loaded.status());
-  }
-
- private:
-  static grpc::ServerUnaryReactor* Finish(grpc::CallbackServerContext* context,
-                                          const absl::Status& status) {
     grpc::ServerUnaryReactor* reactor = context->DefaultReactor();
-    reactor->Finish(ToGrpc(status));
+    library_.Find(request->id(), [reactor, response](const Library::Found& found) {
+      if (found.ok()) {
+        const LoadedProblem& loaded = **found;
+        v1::Problem& problem = *response->mutable_problem() = Describe(loaded);
+        problem.set_statement(loaded.problem.statement);
+        if (loaded.plugin) problem.set_descriptors(loaded.plugin->schema().Descriptors());
+      }
+      reactor->Finish(ToGrpc(found.status()));
+    });
     return reactor;
   }
 
-  Catalog& catalog_;
+  ImportReactor* ImportProblem(grpc::CallbackServerContext*) override {
+    return BeginImport(library_, gate_);
+  }
+
+  grpc::ServerUnaryReactor* DeleteProblem(grpc::CallbackServerContext* context,
+                                          const v1::DeleteProblemRequest* request,
+                                          v1::DeleteProblemResponse*) override {
+    grpc::ServerUnaryReactor* reactor = context->DefaultReactor();
+    absl::StatusOr<CallGate::Pass> pass = gate_.Enter();
+    if (!pass.ok()) {
+      reactor->Finish(ToGrpc(pass.status()));
+      return reactor;
+    }
+    library_.Delete(request->id(), [reactor, held = std::shared_ptr<CallGate>(*std::move(pass))](
+                                       const absl::Status& status) mutable {
+      held.reset();  // The gate may be gone once the call has ended.
+      reactor->Finish(ToGrpc(status));
+    });
+    return reactor;
+  }
+
+ private:
+  Library& library_;
+  CallGate& gate_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> MakeProblemService(Judge& judge) {
-  return std::make_unique<ProblemService>(judge.catalog());
+std::unique_ptr<grpc::Service> MakeProblemService(Library& library, CallGate& gate) {
+  return std::make_unique<ProblemService>(library, gate);
 }
 
 }  // namespace juiz

@@ -25,13 +25,13 @@ struct RpcServer::Parts {
 
 RpcServer::RpcServer() : parts_(std::make_unique<Parts>()) {}
 
-absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(Judge& judge,
+absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(Library& library,
                                                             const std::string& address) {
   std::unique_ptr<RpcServer> self(new RpcServer);
   Parts& parts = *self->parts_;
-  parts.judge_service = MakeJudgeService(judge, parts.gate);
-  parts.problem_service = MakeProblemService(judge);
-  parts.generic_service = MakeGenericService(judge, parts.gate);
+  parts.judge_service = MakeJudgeService(library, parts.gate);
+  parts.problem_service = MakeProblemService(library, parts.gate);
+  parts.generic_service = MakeGenericService(library.judge(), parts.gate);
 
   grpc::EnableDefaultHealthCheckService(true);
   grpc::ServerBuilder builder;

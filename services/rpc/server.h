@@ -7,15 +7,17 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "services/base/fd.h"
-#include "services/judge/judge.h"
+#include "services/store/library.h"
 
 namespace juiz {
 
-// The gRPC door to a judge, which must outlive it. Destroying it cancels the calls that are open.
+// The gRPC door to a library and its judge, which must outlive it. Destroying it cancels the calls
+// that are open.
 class RpcServer {
  public:
   // `address` is HOST:PORT or unix:PATH. If it is empty, the server has only adopted connections.
-  static absl::StatusOr<std::unique_ptr<RpcServer>> Start(Judge& judge, const std::string& address);
+  static absl::StatusOr<std::unique_ptr<RpcServer>> Start(Library& library,
+                                                          const std::string& address);
   ~RpcServer();
 
   // As given, but with the port that the system chose in place of 0.

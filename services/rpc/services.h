@@ -1,4 +1,4 @@
-// The handlers of the API. Each needs `judge` and `gate` to outlive it.
+// The handlers of the API. Each needs its arguments to outlive it.
 
 #ifndef JUIZ_SERVICES_RPC_SERVICES_H_
 #define JUIZ_SERVICES_RPC_SERVICES_H_
@@ -7,6 +7,7 @@
 
 #include "services/judge/judge.h"
 #include "services/rpc/call_gate.h"
+#include "services/store/library.h"
 
 namespace grpc {
 class CallbackGenericService;
@@ -15,8 +16,8 @@ class Service;
 
 namespace juiz {
 
-std::unique_ptr<grpc::Service> MakeJudgeService(Judge& judge, CallGate& gate);
-std::unique_ptr<grpc::Service> MakeProblemService(Judge& judge);
+std::unique_ptr<grpc::Service> MakeJudgeService(Library& library, CallGate& gate);
+std::unique_ptr<grpc::Service> MakeProblemService(Library& library, CallGate& gate);
 
 // What depends on the problems that are loaded: their own services, and reflection.
 std::unique_ptr<grpc::CallbackGenericService> MakeGenericService(Judge& judge, CallGate& gate);

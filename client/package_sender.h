@@ -1,0 +1,37 @@
+// Getting a package from the caller's disk to the server.
+
+#ifndef JUIZ_CLIENT_PACKAGE_SENDER_H_
+#define JUIZ_CLIENT_PACKAGE_SENDER_H_
+
+#include <cstdint>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "client/connection.h"
+#include "juiz/v1/problem.pb.h"
+
+namespace juiz::client {
+
+struct Imported {
+  v1::Problem problem;
+  int64_t files = 0;
+  // Those that the server lacked.
+  int64_t sent_files = 0;
+  int64_t sent_bytes = 0;
+};
+
+// The folder's name, or the archive's without its extension.
+std::string PackageName(const std::string& path);
+
+// Imports a folder or an archive, showing progress and the notices on standard error. `id` may be
+// empty.
+absl::StatusOr<Imported> SendPackage(Connection& connection, const std::string& path,
+                                     const std::string& id);
+
+// What the server knows a command's PROBLEM by. A path, which holds a slash or a dot, is imported
+// with no id.
+absl::StatusOr<std::string> ResolveProblem(Connection& connection, const std::string& argument);
+
+}  // namespace juiz::client
+
+#endif  // JUIZ_CLIENT_PACKAGE_SENDER_H_

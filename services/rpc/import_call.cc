@@ -1,0 +1,214 @@
+// An import waits for the disk and the judge at every step, so it has a thread of its own, for
+// which gRPC's callbacks only end each wait.
+
+#include "services/rpc/import_call.h"
+
+#include <optional>
+#include <thread>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/synchronization/mutex.h"
+#include "services/base/api_limits.h"
+#include "services/base/status.h"
+#include "services/rpc/grpc_status.h"
+
+namespace juiz {
+namespace {
+
+constexpr int kDigestsInMessage = 8192;
+
+absl::Status OutOfOrder() {
+  return absl::InvalidArgumentError("the whole manifest must come first, and then only pieces");
+}
+
+// The end of a read or a write, passed from gRPC's thread to the one that waits for it.
+class Completion {
+ public:
+  void Set(bool ok) {
+    const absl::MutexLock lock(&mutex_);
+    ok_ = ok;
+  }
+
+  bool Await() {
+    const auto ended = [this] { return ok_.has_value(); };
+    const absl::MutexLock lock(&mutex_, absl::Condition(&ended));
+    return *std::exchange(ok_, std::nullopt);
+  }
+
+ private:
+  absl::Mutex mutex_;
+  std::optional<bool> ok_;
+};
+
+// The bytes of the files that a caller sends, one file at a time.
+class Pieces final : public ByteSource {
+ public:
+  // `read` replaces the request, and says false at the end of the stream.
+  explicit Pieces(absl::FunctionRef<bool(v1::ImportProblemRequest&)> read) : read_(read) {}
+
+  // The next piece, which stays the next; or null, at the end or on an error.
+  const v1::FilePiece* Peek() {
+    while (next_ == request_.pieces().pieces_size()) {
+      next_ = 0;
+      if (!read_(request_)) return nullptr;
+      if (request_.has_pieces()) continue;
+      status_ = OutOfOrder();
+      return nullptr;
+    }
+    return &request_.pieces().pieces(next_);
+  }
+
+  // Makes this the source of the file whose first piece is the next.
+  void Open(const Blob& blob) {
+    digest_ = blob.digest;
+    left_ = blob.size;
+    begun_ = false;
+  }
+
+  absl::string_view Next() override {
+    while (left_ > 0 || !begun_) {
+      const v1::FilePiece* piece = Peek();
+      if (piece == nullptr || piece->digest() != digest_ || std::ssize(piece->content()) > left_) {
+        status_.Update(absl::InvalidArgumentError("its pieces do not make up its size"));
+        break;
+      }
+      ++next_;
+      begun_ = true;
+      left_ -= std::ssize(piece->content());
+      if (!piece->content().empty()) return piece->content();
+    }
+    return {};
+  }
+
+  absl::Status status() const override { return status_; }
+
+ private:
+  absl::FunctionRef<bool(v1::ImportProblemRequest&)> read_;
+  v1::ImportProblemRequest request_;
+  int next_ = 0;
+  std::string digest_;
+  int64_t left_ = 0;
+  bool begun_ = true;
+  absl::Status status_;
+};
+
+class ImportCall final : public ImportReactor, private PackageOwner {
+ public:
+  static ImportReactor* Begin(Library& library, CallGate& gate) {
+    const auto call = std::make_shared<ImportCall>();
+    call->self_ = call;
+    call->pass_ = gate.Enter();
+    if (!call->pass_.ok()) {
+      call->Finish(ToGrpc(call->pass_.status()));
+      return call.get();
+    }
+    // The server waits for Finish, after which the thread touches nothing but the call.
+    std::thread([call, &library] { call->Finish(ToGrpc(call->Run(library))); }).detach();
+    return call.get();
+  }
+
+ private:
+  void OnReadDone(bool ok) override { read_.Set(ok); }
+  void OnWriteDone(bool ok) override { written_.Set(ok); }
+  void OnCancel() override { cancellation_.Cancel(); }
+  void OnDone() override {
+    pass_ = absl::CancelledError();
+    const std::shared_ptr<ImportCall> last = std::move(self_);
+  }
+
+  bool Read(v1::ImportProblemRequest& request) {
+    request.Clear();
+    StartRead(&request);
+    return read_.Await();
+  }
+
+  absl::Status Write(const v1::ImportProblemResponse& response) {
+    StartWrite(&response);
+    return written_.Await() ? absl::OkStatus() : absl::CancelledError();
+  }
+
+  absl::Status Run(Library& library) {
+    v1::ImportProblemRequest request;
+    if (!Read(request) || !request.has_manifest()) return OutOfOrder();
+    const std::string id = request.manifest().id();
+    if (std::ssize(request.manifest().name()) > kMaxNameBytes) {
+      return absl::ResourceExhaustedError(
+          absl::StrCat("a package's name may have ", kMaxNameBytes, " bytes"));
+    }
+    Manifest& manifest = manifest_.emplace(request.manifest().name());
+    while (true) {
+      for (const v1::PackageFile& file : request.manifest().files()) {
+        JUIZ_RETURN_IF_ERROR(manifest.Add(
+            file.path(), {{file.digest(), static_cast<int64_t>(file.size())}, file.executable()}));
+      }
+      if (request.manifest().last()) break;
+      if (!Read(request) || !request.has_manifest()) return OutOfOrder();
+    }
+
+    JUIZ_ASSIGN_OR_RETURN(const auto loaded, library.Import(id, manifest, *this));
+    v1::ImportProblemResponse response;
+    *response.mutable_problem() = Describe(*loaded);
+    return Write(response);
+  }
+
+  absl::Status Transfer(Draft* draft) override {
+    absl::flat_hash_map<absl::string_view, const Blob*> awaited;
+    v1::ImportProblemResponse response;
+    for (const Blob& blob : draft == nullptr ? absl::Span<const Blob>() : draft->missing()) {
+      awaited[blob.digest] = &blob;
+      response.mutable_missing()->add_digests(blob.digest);
+      if (response.missing().digests_size() < kDigestsInMessage) continue;
+      JUIZ_RETURN_IF_ERROR(Write(response));
+      response.Clear();
+    }
+    response.mutable_missing()->set_last(true);
+    JUIZ_RETURN_IF_ERROR(Write(response));
+
+    const auto read = [this](v1::ImportProblemRequest& request) { return Read(request); };
+    Pieces pieces(read);
+    while (const v1::FilePiece* first = pieces.Peek()) {
+      const auto entry = awaited.extract(first->digest());
+      if (entry.empty()) {
+        return absl::InvalidArgumentError(
+            absl::StrCat("the file ", Quoted(first->digest(), 64), " was not asked for"));
+      }
+      pieces.Open(*entry.mapped());
+      if (const absl::Status status = draft->Receive(*entry.mapped(), pieces); !status.ok()) {
+        return WithContext(PathOf(*entry.mapped()), status);
+      }
+    }
+    JUIZ_RETURN_IF_ERROR(pieces.status());
+    if (awaited.empty()) return absl::OkStatus();
+    return absl::InvalidArgumentError(PathOf(*awaited.begin()->second) + " was never sent");
+  }
+
+  std::string PathOf(const Blob& blob) const {
+    const auto has_blob = [&](const auto& entry) {
+      return entry.second.blob.digest == blob.digest;
+    };
+    return Quoted(std::ranges::find_if(manifest_->files(), has_blob)->first, 200);
+  }
+
+  void Report(const std::string& progress) override {
+    v1::ImportProblemResponse response;
+    response.set_progress(Printable(progress));
+    if (!Write(response).ok()) cancellation_.Cancel();
+  }
+
+  const Cancellation& cancellation() const override { return cancellation_; }
+
+  std::shared_ptr<ImportCall> self_;
+  absl::StatusOr<CallGate::Pass> pass_;
+  Cancellation cancellation_;
+  Completion read_;
+  Completion written_;
+  std::optional<Manifest> manifest_;
+};
+
+}  // namespace
+
+ImportReactor* BeginImport(Library& library, CallGate& gate) {
+  return ImportCall::Begin(library, gate);
+}
+
+}  // namespace juiz

@@ -1,0 +1,19 @@
+#ifndef JUIZ_SERVICES_RPC_IMPORT_CALL_H_
+#define JUIZ_SERVICES_RPC_IMPORT_CALL_H_
+
+#include <grpcpp/support/server_callback.h>
+
+#include "juiz/v1/problem.pb.h"
+#include "services/rpc/call_gate.h"
+#include "services/store/library.h"
+
+namespace juiz {
+
+using ImportReactor = grpc::ServerBidiReactor<v1::ImportProblemRequest, v1::ImportProblemResponse>;
+
+// Serves one call of ImportProblem. It owns itself until gRPC is done with it.
+ImportReactor* BeginImport(Library& library, CallGate& gate);
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_RPC_IMPORT_CALL_H_
