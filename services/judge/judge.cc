@@ -63,6 +63,7 @@ v1::Problem Describe(const LoadedProblem& loaded) {
   *described.mutable_limits() = ToWire(problem.limits);
   described.set_comparison(DescribeChecking(problem));
   described.set_format(Printable(problem.format));
+  described.set_version(loaded.version);
   for (const std::string& notice : problem.notices) described.add_notices(Printable(notice));
   described.set_test_count(problem.tests.size());
   if (loaded.plugin == nullptr) return described;
@@ -257,7 +258,6 @@ absl::StatusOr<std::shared_ptr<Evaluation>> Judge::Start(
   if (loaded->problem.tests.empty()) {
     return absl::InvalidArgumentError("the problem has no tests of its own; name some");
   }
-  options.scoring = loaded->problem.scoring;
   std::shared_ptr<Evaluation> evaluation = Evaluation::Start(scheduler_, std::move(options));
   JUIZ_RETURN_IF_ERROR(evaluation->Add({loaded, &loaded->problem.tests}));
   evaluation->Close();

@@ -47,15 +47,15 @@ struct RpcServer::Parts {
 
 RpcServer::RpcServer() : parts_(std::make_unique<Parts>()) {}
 
-absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(Judge& judge,
+absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(Library& library,
                                                             const std::string& address) {
   // Debian builds Abseil with this debugging aid on, and gRPC pays for it at every lock.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   std::unique_ptr<RpcServer> self(new RpcServer);
   Parts& parts = *self->parts_;
-  parts.judge_service = MakeJudgeService(judge, parts.gate);
-  parts.problem_service = MakeProblemService(judge);
-  parts.generic_service = MakeGenericService(judge, parts.gate);
+  parts.judge_service = MakeJudgeService(library, parts.gate);
+  parts.problem_service = MakeProblemService(library, parts.gate);
+  parts.generic_service = MakeGenericService(library.judge(), parts.gate);
 
   grpc::EnableDefaultHealthCheckService(true);
   grpc::ServerBuilder builder;
