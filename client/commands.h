@@ -29,6 +29,7 @@ struct Arguments {
   std::string language;
   v1::Limits limits;
   std::string answers_folder;
+  std::string html_file;
   std::string junit_file;
   bool stop_on_failure = false;
   bool verbose = false;
@@ -40,6 +41,7 @@ absl::StatusOr<Exit> Test(Connection& connection, const Arguments& arguments);
 absl::StatusOr<Exit> Validate(Connection& connection, const Arguments& arguments);
 absl::StatusOr<Exit> Import(Connection& connection, const Arguments& arguments);
 absl::StatusOr<Exit> Delete(Connection& connection, const Arguments& arguments);
+absl::StatusOr<Exit> Verify(Connection& connection, const Arguments& arguments);
 absl::StatusOr<Exit> Doctor(Connection& connection, const Arguments& arguments);
 
 // `unchecked_will_do` is for a command that only wants the output.

@@ -53,6 +53,14 @@ absl::StatusOr<Response> Ask(Stub stub,
   return response;
 }
 
+template <typename Stream, typename Response>
+absl::Status ReadAll(grpc::ClientContext& context, Stream& stream, Reader<Response> read) {
+  absl::Status status;
+  for (Response response; status.ok() && stream.Read(&response);) status = read(response);
+  if (!status.ok()) context.TryCancel();
+  return status;
+}
+
 template <typename Stub, typename Request, typename Response>
 absl::Status Converse(Stub stub,
                       std::unique_ptr<grpc::ClientReaderWriter<Request, Response>> (Stub::*method)(
@@ -73,10 +81,7 @@ absl::Status Converse(Stub stub,
     }
   });
 
-  absl::Status read_status;
-  for (Response response; read_status.ok() && stream->Read(&response);)
-    read_status = read(response);
-  if (!read_status.ok()) context.TryCancel();
+  const absl::Status read_status = ReadAll(context, *stream, read);
   ended.Cancel();
   writer.join();
   const grpc::Status status = stream->Finish();
@@ -159,6 +164,16 @@ absl::Status Connection::Evaluate(Writer<v1::EvaluateRequest> write,
                                   Reader<v1::EvaluateResponse> read) {
   using Stub = v1::JudgeService::Stub;
   return Converse(Stub(channel_), &Stub::Evaluate, write, read, name_);
+}
+
+absl::Status Connection::Verify(const std::string& problem, Reader<v1::VerifyResponse> read) {
+  v1::VerifyRequest request;
+  request.set_problem(problem);
+  grpc::ClientContext context;
+  const auto stream = v1::JudgeService::Stub(channel_).Verify(&context, request);
+  absl::Status status = ReadAll(context, *stream, read);
+  status.Update(FromGrpc(stream->Finish(), name_));
+  return status;
 }
 
 absl::Status Connection::Validate(Writer<v1::ValidateRequest> write,

@@ -49,6 +49,7 @@ class Connection {
 
   absl::Status Solve(Writer<v1::SolveRequest> write, Reader<v1::SolveResponse> read);
   absl::Status Evaluate(Writer<v1::EvaluateRequest> write, Reader<v1::EvaluateResponse> read);
+  absl::Status Verify(const std::string& problem, Reader<v1::VerifyResponse> read);
   absl::Status Validate(Writer<v1::ValidateRequest> write, Reader<v1::ValidateResponse> read);
   absl::Status ImportProblem(Writer<v1::ImportProblemRequest> write,
                              Reader<v1::ImportProblemResponse> read);

@@ -27,7 +27,8 @@ Json ToJson(const pb::Message& message, const pb::FieldDescriptor* field, int in
       return field->name() == "descriptors" ? absl::Base64Escape(bytes) : bytes;
     }
     case pb::FieldDescriptor::CPPTYPE_ENUM:
-      return in.GetEnum(message, field)->name();
+      return (index < 0 ? in.GetEnum(message, field) : in.GetRepeatedEnum(message, field, index))
+          ->name();
     case pb::FieldDescriptor::CPPTYPE_BOOL:
       return in.GetBool(message, field);
     case pb::FieldDescriptor::CPPTYPE_UINT32:
@@ -35,7 +36,8 @@ Json ToJson(const pb::Message& message, const pb::FieldDescriptor* field, int in
     case pb::FieldDescriptor::CPPTYPE_UINT64:
       return std::to_string(in.GetUInt64(message, field));
     case pb::FieldDescriptor::CPPTYPE_DOUBLE: {
-      const double value = in.GetDouble(message, field);
+      const double value =
+          index < 0 ? in.GetDouble(message, field) : in.GetRepeatedDouble(message, field, index);
       const bool whole = value == std::floor(value) && std::abs(value) < 1e15;
       return whole ? Json(static_cast<int64_t>(value)) : Json(value);
     }

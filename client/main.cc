@@ -134,6 +134,12 @@ void Define(CLI::App& app, CommandLine& line) {
       arguments, "Its id")
       ->required();
 
+  CLI::App& verify =
+      AddCommand(app, line, Verify, "verify",
+                 "Check the tests and jury submissions of a problem, or a folder of them",
+                 "juiz verify ./contest --html report.html");
+  AddProblem(verify, arguments);
+  verify.add_option("--html", arguments.html_file, "Write a report as one page")->type_name("FILE");
   AddCommand(app, line, Doctor, "doctor", "Show what is enforced here, and which languages work",
              "juiz doctor");
 

@@ -9,6 +9,8 @@ PRODUCT_PACKAGES=(
   libarchive-dev libyaml-cpp-dev libssl-dev libseccomp-dev libsqlite3-dev
 )
 TEST_PACKAGES=(libgtest-dev libgmock-dev librapidcheck-dev libcurl4-openssl-dev zip)
+# For the HTML report. On Ubuntu it is a snap, so there it is left to the user.
+if grep -qx ID=debian /etc/os-release; then TEST_PACKAGES+=(chromium); fi
 CGROUP2_TEST_PACKAGES=(qemu-system-x86 busybox-static systemd dbus dbus-user-session)
 # The tests judge programs in every language. A toolchain that is on PATH will do, whatever its origin.
 for toolchain in python3:python3 pypy3:pypy3 javac:default-jdk-headless node:nodejs rustc:rustc \

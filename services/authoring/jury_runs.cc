@@ -36,11 +36,6 @@ class Doorbell {
   bool rung_ = false;
 };
 
-std::string InWords(v1::Verdict verdict) {
-  return absl::AsciiStrToLower(
-      absl::StrReplaceAll(v1::Verdict_Name(verdict), {{"VERDICT_", ""}, {"_", " "}}));
-}
-
 }  // namespace
 
 void JuryRuns::Report(absl::string_view activity, size_t done, size_t total) {
@@ -82,10 +77,18 @@ absl::StatusOr<Content> JuryRuns::Run(const Code& code, const std::vector<std::s
 absl::Status JuryRuns::Evaluate(const std::shared_ptr<const LoadedProblem>& loaded,
                                 const Code& code, const Limits& limits, bool return_outputs,
                                 absl::FunctionRef<absl::Status(const v1::EvaluateResponse&)> take) {
+  const auto start = [&](Judge& judge, std::function<void()> on_progress) {
+    return judge.EvaluateCode(loaded, code, limits, /*run_every_test=*/true, return_outputs,
+                              std::move(on_progress));
+  };
+  return Follow(start, take);
+}
+
+absl::Status JuryRuns::Follow(Start start,
+                              absl::FunctionRef<absl::Status(const v1::EvaluateResponse&)> take) {
   const auto bell = std::make_shared<Doorbell>();
   JUIZ_ASSIGN_OR_RETURN(const std::shared_ptr<Evaluation> evaluation,
-                        judge_.EvaluateCode(loaded, code, limits, /*run_every_test=*/true,
-                                            return_outputs, [bell] { bell->Ring(); }));
+                        start(judge_, [bell] { bell->Ring(); }));
   const absl::Cleanup stop = [&] { evaluation->Cancel(); };
   while (!cancellation_.cancelled()) {
     JUIZ_ASSIGN_OR_RETURN(const std::optional<v1::EvaluateResponse> response, evaluation->Next());
@@ -97,6 +100,16 @@ absl::Status JuryRuns::Evaluate(const std::shared_ptr<const LoadedProblem>& load
     if (response->has_summary()) return absl::OkStatus();
   }
   return absl::CancelledError();
+}
+
+bool IsLabelledAccepted(const JurySubmission& submission) {
+  return submission.permitted == std::set{v1::VERDICT_ACCEPTED} &&
+         submission.full_score.value_or(true);
+}
+
+std::string InWords(v1::Verdict verdict) {
+  return absl::AsciiStrToLower(
+      absl::StrReplaceAll(v1::Verdict_Name(verdict), {{"VERDICT_", ""}, {"_", " "}}));
 }
 
 std::string DescribeFailure(const v1::TestResult& result) {

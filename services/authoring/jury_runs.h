@@ -38,6 +38,14 @@ class JuryRuns {
   absl::StatusOr<Content> Run(const Code& code, const std::vector<std::string>& arguments = {},
                               const std::string& file = "");
 
+  // Starts an evaluation with the `on_progress` that it is given.
+  using Start = absl::FunctionRef<absl::StatusOr<std::shared_ptr<Evaluation>>(
+      Judge&, std::function<void()> on_progress)>;
+
+  // Gives `take` each response of that evaluation.
+  absl::Status Follow(Start start,
+                      absl::FunctionRef<absl::Status(const v1::EvaluateResponse&)> take);
+
   // Judges `code` on the problem's tests, and gives `take` each response.
   absl::Status Evaluate(const std::shared_ptr<const LoadedProblem>& loaded, const Code& code,
                         const Limits& limits, bool return_outputs,
@@ -51,6 +59,12 @@ class JuryRuns {
   const std::function<void(const std::string&)> on_progress_;
   absl::Time last_report_ = absl::InfinitePast();
 };
+
+// Whether it is meant to pass every test.
+bool IsLabelledAccepted(const JurySubmission& submission);
+
+// "wrong answer".
+std::string InWords(v1::Verdict verdict);
 
 // "wrong answer on secret/3: ...".
 std::string DescribeFailure(const v1::TestResult& result);

@@ -37,11 +37,6 @@ absl::StatusOr<Limits> ParseLimits(const Content& printed) {
   return limits;
 }
 
-bool IsLabelledAccepted(const JurySubmission& submission) {
-  return submission.permitted == std::set{v1::VERDICT_ACCEPTED} &&
-         submission.full_score.value_or(true);
-}
-
 struct Timed {
   const Code* code;
   absl::Duration slowest;

@@ -6,6 +6,8 @@
 #include "services/base/files.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
+#include "services/blob/spool.h"
+#include "services/blob/text_reader.h"
 #include "services/judge/compare.h"
 #include "services/judge/wire_limits.h"
 #include "services/runner/plugin/plugin_runner.h"
@@ -112,8 +114,8 @@ absl::StatusOr<std::shared_ptr<Evaluation>> Judge::Evaluate(const Loaded& loaded
   Limits limits = problem.limits;
   if (start.has_source()) {
     JUIZ_ASSIGN_OR_RETURN(code, Workshop::Admit(start.source()));
-    JUIZ_ASSIGN_OR_RETURN(const std::string language, workshop_->LanguageOf(code));
-    if (problem.language_limits.contains(language)) limits = problem.language_limits.at(language);
+    JUIZ_RETURN_IF_ERROR(workshop_->LanguageOf(code).status());
+    limits = LimitsFor(problem, code);
   }
   JUIZ_ASSIGN_OR_RETURN(limits, FromWire(start.limits(), limits));
 
@@ -168,6 +170,43 @@ absl::StatusOr<std::shared_ptr<Evaluation>> Judge::Validate(const Loaded& loaded
   };
   return Start(loaded, start.own_tests(),
                {.prepare = prepare, .on_progress = std::move(on_progress)});
+}
+
+absl::StatusOr<std::shared_ptr<Evaluation>> Judge::CheckAnswers(const Loaded& loaded,
+                                                                std::function<void()> on_progress) {
+  if (loaded->problem.interactor)
+    return absl::FailedPreconditionError("the problem is interactive");
+  const auto echo_answer = [this](const Trial& trial, Content& output) {
+    v1::TestResult result;
+    result.set_verdict(v1::VERDICT_INVALID_INPUT);
+    result.set_message("it has no answer");
+    if (trial.answer == nullptr) return result;
+    TextReader text(*trial.answer);
+    Spool copy(spool_folder_, INT64_MAX);
+    const absl::Status copied = Copy(text, copy);
+    output = copy.Take();
+    result.set_verdict(copied.ok() ? v1::VERDICT_UNCHECKED : v1::VERDICT_JUDGE_ERROR);
+    result.set_message(Printable(copied.message()));
+    return result;
+  };
+  const auto prepare = [this, loaded, echo_answer](const Cancellation& cancellation) {
+    std::unique_ptr<Pipeline> pipeline = NewPipeline(loaded->plugin);
+    pipeline->conduct = echo_answer;
+    if (loaded->plugin != nullptr) {
+      const Limits& limits = loaded->problem.limits;
+      pipeline->reference = MakeSolverRunner(loaded->plugin, kReferenceSolver,
+                                             ForOwnCode(limits, limits), spool_folder_);
+    }
+    jury_.AddChecker(loaded->problem, *pipeline, cancellation);
+    return Evaluation::Preparation{std::move(pipeline)};
+  };
+  return Start(loaded, /*own_tests=*/true,
+               {.prepare = prepare, .on_progress = std::move(on_progress)});
+}
+
+Limits Judge::LimitsFor(const Problem& problem, const Code& code) const {
+  const auto own = problem.language_limits.find(workshop_->LanguageOf(code).value_or(""));
+  return own == problem.language_limits.end() ? problem.limits : own->second;
 }
 
 Outcome Judge::RunCode(const Code& code, std::vector<std::string> arguments, const Content& input,

@@ -67,6 +67,14 @@ class Judge {
       const std::shared_ptr<const LoadedProblem>& loaded, const Code& code, const Limits& limits,
       bool run_every_test, bool return_outputs, std::function<void()> on_progress);
 
+  // Has the checker, or the comparison, judge each of the problem's own answers as if it were an
+  // output. FAILED_PRECONDITION for an interactive problem.
+  absl::StatusOr<std::shared_ptr<Evaluation>> CheckAnswers(
+      const std::shared_ptr<const LoadedProblem>& loaded, std::function<void()> on_progress);
+
+  // The problem's limits for the language of `code`.
+  Limits LimitsFor(const Problem& problem, const Code& code) const;
+
   // Compiles and runs jury code in a slot, and waits for it: never call it from a slot. The output
   // is the file `output_file` or, if that is empty, what it printed. Any failure is a judge error
   // whose message names the code, and is for the jury alone.

@@ -1,10 +1,8 @@
 #include "services/problem/icpc.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include "absl/strings/match.h"
 #include "services/base/fd.h"
+#include "services/base/files.h"
 #include "services/base/status.h"
 #include "services/problem/icpc_parts.h"
 #include "services/problem/package_files.h"
@@ -13,14 +11,13 @@
 namespace juiz {
 namespace {
 
-// Holds on to the file as it is now: small ones in memory, large ones by a descriptor.
+// A copy, since the file may be overwritten in place while a stream still needs it. A large one is
+// kept outside the server's own memory.
 absl::StatusOr<Content> Hold(const std::filesystem::path& path) {
-  JUIZ_ASSIGN_OR_RETURN(Fd file, Open(path, O_RDONLY));
-  const off_t size = lseek(file.get(), 0, SEEK_END);
-  Content content = Content::OfFile(std::move(file), size);
-  if (size > 256 * kKiB) return content;
-  JUIZ_ASSIGN_OR_RETURN(std::string bytes, content.ReadAll());
-  return Content(std::move(bytes));
+  JUIZ_ASSIGN_OR_RETURN(std::string bytes, ReadFile(path));
+  if (std::ssize(bytes) <= 256 * kKiB) return Content(std::move(bytes));
+  JUIZ_ASSIGN_OR_RETURN(Fd copy, MakeSealedFile(bytes));
+  return Content::OfFile(std::move(copy), std::ssize(bytes));
 }
 
 }  // namespace

@@ -88,6 +88,9 @@ absl::Status ReadLimits(const YAML::Node& yaml, const IcpcPlan& plan, Problem& p
   if (!plan.juiz) {
     limits.memory_bytes = plan.version == Version::k2025 ? 2 * kGiB : kGiB;
     limits.output_bytes = 8 * kMiB;
+  } else if (yaml.IsMap()) {
+    // A mistyped limit must not pass for the default.
+    JUIZ_RETURN_IF_ERROR(CheckKeys(yaml, {}, {"time_limit", "memory", "output"}));
   }
   if (const auto mib = NumberField(yaml, "memory")) limits.memory_bytes = std::llround(*mib * kMiB);
   if (const auto mib = NumberField(yaml, "output")) limits.output_bytes = std::llround(*mib * kMiB);

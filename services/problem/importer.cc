@@ -11,18 +11,28 @@
 #include "services/problem/chores.h"
 #include "services/problem/formats.h"
 #include "services/problem/package_files.h"
+#include "services/testset/package_marks.h"
 
 namespace juiz {
 namespace {
 
 using Importer = absl::Status (*)(const Package&, Problem&);
 
-// The files and folders that mark a problem's own folder. Of several, the first decides.
-constexpr std::pair<const char*, Importer> kMarks[] = {
-    {"data/secret/", ImportIcpc}, {"problem.xml", ImportPolygon},
-    {"problem.yaml", ImportIcpc}, {"task.yaml", ImportCms},
-    {"gen/GEN", ImportCms},       {"description/problem.info", ImportBoca},
-};
+Importer ImporterOf(PackageFormat format) {
+  switch (format) {
+    case PackageFormat::kIcpc:
+      return ImportIcpc;
+    case PackageFormat::kPolygon:
+      return ImportPolygon;
+    case PackageFormat::kCms:
+      return ImportCms;
+    case PackageFormat::kBoca:
+      return ImportBoca;
+    case PackageFormat::kBare:
+      break;
+  }
+  return ImportBareTests;
+}
 
 struct Found {
   std::string folder;
@@ -36,12 +46,12 @@ std::vector<Found> FindProblems(const Package& package) {
   while (!folders.empty()) {
     const std::string folder = std::move(folders.back());
     folders.pop_back();
-    const auto* const mark = std::ranges::find_if(kMarks, [&](const auto& candidate) {
+    const auto* const mark = std::ranges::find_if(kPackageMarks, [&](const auto& candidate) {
       const std::string path = folder + candidate.first;
       return path.back() == '/' ? HasFolder(package, path) : package.contains(path);
     });
-    if (mark != std::end(kMarks)) {
-      found.push_back({folder, mark->second});
+    if (mark != std::end(kPackageMarks)) {
+      found.push_back({folder, ImporterOf(mark->second)});
       continue;
     }
     for (std::string& entry : EntriesOf(package, folder)) {
@@ -67,7 +77,7 @@ absl::StatusOr<Problem> Read(const Package& package, const std::string& name) {
     return Refuse("this is a folder of several problems (", found.size(), "), such as ",
                   Quoted(found[0].folder), " and ", Quoted(found[1].folder), ": name one of them");
   }
-  if (found.empty()) found.push_back({"", ImportBareTests});
+  if (found.empty()) found.push_back({"", ImporterOf(PackageFormat::kBare)});
 
   Problem problem{.title = name};
   JUIZ_RETURN_IF_ERROR(found[0].importer(Within(package, found[0].folder), problem));

@@ -7,9 +7,9 @@
 #include <thread>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/synchronization/mutex.h"
 #include "services/base/api_limits.h"
 #include "services/base/status.h"
+#include "services/rpc/completion.h"
 #include "services/rpc/grpc_status.h"
 
 namespace juiz {
@@ -20,25 +20,6 @@ constexpr int kDigestsInMessage = 8192;
 absl::Status OutOfOrder() {
   return absl::InvalidArgumentError("the whole manifest must come first, and then only pieces");
 }
-
-// The end of a read or a write, passed from gRPC's thread to the one that waits for it.
-class Completion {
- public:
-  void Set(bool ok) {
-    const absl::MutexLock lock(&mutex_);
-    ok_ = ok;
-  }
-
-  bool Await() {
-    const auto ended = [this] { return ok_.has_value(); };
-    const absl::MutexLock lock(&mutex_, absl::Condition(&ended));
-    return *std::exchange(ok_, std::nullopt);
-  }
-
- private:
-  absl::Mutex mutex_;
-  std::optional<bool> ok_;
-};
 
 // The bytes of the files that a caller sends, one file at a time.
 class Pieces final : public ByteSource {

@@ -1,6 +1,7 @@
 #include "juiz/v1/judge.grpc.pb.h"
 #include "services/rpc/evaluation_call.h"
 #include "services/rpc/services.h"
+#include "services/rpc/verify_call.h"
 
 namespace juiz {
 namespace {
@@ -106,6 +107,10 @@ class JudgeService final : public v1::JudgeService::CallbackService {
 
   EvaluationCall<ValidateMethod>* Validate(grpc::CallbackServerContext* context) override {
     return EvaluationCall<ValidateMethod>::Begin(*context, library_, gate_);
+  }
+
+  VerifyReactor* Verify(grpc::CallbackServerContext*, const v1::VerifyRequest* request) override {
+    return BeginVerify(*request, library_, gate_);
   }
 
   grpc::ServerUnaryReactor* GetCapabilities(grpc::CallbackServerContext* context,
