@@ -67,7 +67,7 @@ absl::Status CheckIsBatch(const Package& package, const YAML::Node& yaml) {
 
 absl::StatusOr<std::string> StreamFile(const YAML::Node& yaml, const std::string& key,
                                        const std::string& otherwise) {
-  const std::string name = Field(yaml, key) ? TextField(yaml, key).value_or("") : otherwise;
+  std::string name = Field(yaml, key) ? TextField(yaml, key).value_or("") : otherwise;
   if (absl::StrContains(name, '/') || absl::StartsWith(name, ".") || Printable(name) != name) {
     return Refuse(key, " must be a plain file name");
   }

@@ -216,7 +216,7 @@ TEST(Cms, TheCheckerAndTheGraderAreBuiltFromSource) {
   EXPECT_EQ(Outline(problem.checker.value_or(JuryProgram{}).code), "cpp: checker.cpp");
   EXPECT_EQ(Outline(Code{.files = problem.included.at("cpp")}), ": grader.cpp sum.h");
   ASSERT_EQ(problem.submissions.size(), 1);
-  EXPECT_EQ(Outline(problem.submissions[0].code), "cpp: sum.cpp");
+  EXPECT_EQ(problem.submission_name, "sum");
   EXPECT_EQ(problem.submissions[0].full_score, true);
 }
 
