@@ -1,2 +1,4 @@
 // The compiler waits to read its own messages.
+#ifdef ONLINE_JUDGE
 #include "/dev/stderr"
+#endif
