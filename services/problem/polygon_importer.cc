@@ -96,6 +96,11 @@ absl::Status ReadJuryPrograms(const Package& package, Node root, Problem& proble
     return absl::OkStatus();
   };
   JUIZ_RETURN_IF_ERROR(read(checker, problem.checker.emplace()));
+  // _pc(0) exits as _ok does, so a solution that earned nothing would be accepted.
+  JUIZ_ASSIGN_OR_RETURN(const std::string text, problem.checker->code.files[0].content.ReadAll());
+  if (text.find("(_pc(") != text.npos) {
+    return Refuse(problem.checker->code.name, ": testlib's _pc is not supported; use quitp");
+  }
   if (const Node interactor = assets.child("interactor")) {
     JUIZ_RETURN_IF_ERROR(read(interactor, problem.interactor.emplace()));
   }
