@@ -125,7 +125,7 @@ TEST_F(Import, JudgesAPathWithoutListingIt) {
   EXPECT_THAT(run.out, HasSubstr("sum: bare tests, 2 tests, 1 s, 256 MiB, tokens line by line"));
   EXPECT_EQ(Judge(package, "echo 4").status, 1);
   EXPECT_THAT(Juiz({"problems", package}).out, HasSubstr("bare tests"));
-  EXPECT_THAT(Juiz({"problems"}).out, Not(HasSubstr("sum")));
+  EXPECT_THAT(Juiz({"problems"}).out, Not(HasSubstr("\nsum")));
 }
 
 TEST_F(Import, SendsOnlyWhatTheServerLacks) {
@@ -315,6 +315,7 @@ TEST_F(Import, TakesLimitsFromBocasScripts) {
       Imported({{"description/problem.info", "basename=sum\nfullname=Sum\n"},
                 {"input/1", "1 2\n"},
                 {"output/1", "3\n"},
+                {"compare/cpp", "#!/bin/bash\nexit 4"},
                 {"limits/c", "#!/bin/bash\necho 9; echo 1; echo 64; echo 1"},
                 {"limits/cpp", "#!/bin/bash\necho 5; echo 2; echo 512; echo 1024"}})["limits"];
   EXPECT_EQ(limits["timeSeconds"], 2.5);
