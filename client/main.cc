@@ -138,7 +138,8 @@ void Define(CLI::App& app, CommandLine& line) {
       AddCommand(app, line, Verify, "verify",
                  "Check the tests and jury submissions of a problem, or a folder of them",
                  "juiz verify ./contest --html report.html");
-  AddProblem(verify, arguments, "An id, or the path of a package or of a folder of packages");
+  AddProblem(verify, arguments, "An id, or the path of a package or of a folder of packages")
+      ->required();
   verify.add_option("--html", arguments.html_file, "Write a report as one page")->type_name("FILE");
   AddCommand(app, line, Doctor, "doctor", "Show what is enforced here, and which languages work",
              "juiz doctor");
