@@ -94,18 +94,6 @@ absl::StatusOr<std::unique_ptr<Judge>> Judge::Open(const Options& options) {
   return judge;
 }
 
-absl::StatusOr<std::shared_ptr<Evaluation>> Judge::Evaluate(const v1::EvaluateStart& start,
-                                                            std::function<void()> on_progress) {
-  JUIZ_ASSIGN_OR_RETURN(const auto loaded, catalog_.snapshot()->Find(start.problem()));
-  return Evaluate(loaded, start, std::move(on_progress));
-}
-
-absl::StatusOr<std::shared_ptr<Evaluation>> Judge::Validate(const v1::ValidateStart& start,
-                                                            std::function<void()> on_progress) {
-  JUIZ_ASSIGN_OR_RETURN(const auto loaded, catalog_.snapshot()->Find(start.problem()));
-  return Validate(loaded, start, std::move(on_progress));
-}
-
 absl::StatusOr<std::shared_ptr<Evaluation>> Judge::Evaluate(const Loaded& loaded,
                                                             const v1::EvaluateStart& start,
                                                             std::function<void()> on_progress) {

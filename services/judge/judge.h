@@ -43,15 +43,9 @@ class Judge {
   // Where large inputs and outputs wait.
   const std::filesystem::path& spool_folder() const { return spool_folder_; }
 
-  // `on_progress` is the evaluation's. The errors are those of the RPCs of the same names.
-  absl::StatusOr<std::shared_ptr<Evaluation>> Evaluate(const v1::EvaluateStart& start,
-                                                       std::function<void()> on_progress);
-  absl::StatusOr<std::shared_ptr<Evaluation>> Validate(const v1::ValidateStart& start,
-                                                       std::function<void()> on_progress);
-
-  // The same for a problem that the caller has found; `start.problem` is ignored. With no plugin,
-  // only a source can be judged (else INVALID_ARGUMENT), and inputs go through the package's
-  // validators (FAILED_PRECONDITION if it has none).
+  // `on_progress` is the evaluation's, and `start.problem` is ignored. The errors are those of the
+  // RPCs of the same names. With no plugin, only a source can be judged (else INVALID_ARGUMENT),
+  // and inputs go through the package's validators (FAILED_PRECONDITION if it has none).
   absl::StatusOr<std::shared_ptr<Evaluation>> Evaluate(
       const std::shared_ptr<const LoadedProblem>& loaded, const v1::EvaluateStart& start,
       std::function<void()> on_progress);
