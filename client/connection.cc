@@ -36,8 +36,7 @@ grpc::ChannelArguments Arguments() {
 }
 
 absl::Status FromGrpc(const grpc::Status& status, const std::string& server) {
-  const absl::Status result(static_cast<absl::StatusCode>(status.error_code()),
-                            status.error_message());
+  absl::Status result(static_cast<absl::StatusCode>(status.error_code()), status.error_message());
   if (!absl::IsUnavailable(result) && !absl::IsCancelled(result)) return result;
   return WithContext(absl::StrCat("no answer from ", server), result);
 }

@@ -39,7 +39,7 @@ tbody { border-top: 1px solid var(--line); }
 .dim { color: var(--dim); }
 .mismatch { background: color-mix(in srgb, var(--bad) 9%, transparent); }
 pre { margin: 0; white-space: pre-wrap; overflow-wrap: anywhere; font-size: 12px; }
-svg { display: block; overflow: visible; }
+svg { display: block; overflow: visible; margin-left: 1rem; }
 circle { fill: currentColor; opacity: .6; }
 line { stroke: var(--line); } line.limit { stroke: var(--bad); stroke-width: 1.5; }
 text { fill: var(--dim); font-size: 11px; text-anchor: middle; }
@@ -71,7 +71,9 @@ std::string Position(double part_of_limit) {
 
 Node AddPlot(Node cell, const std::string& label) {
   return Add(cell, "svg", "",
-             {{"width", absl::StrCat(kPlotWidth)}, {"height", "18"}, {"role", "img"},
+             {{"width", absl::StrCat(kPlotWidth)},
+              {"height", "18"},
+              {"role", "img"},
               {"aria-label", label}});
 }
 
@@ -79,7 +81,10 @@ void AddTimes(Node cell, const v1::SubmissionCheck& submission) {
   const Node plot = AddPlot(cell, "each test's time against the limit");
   for (const double part : {0.001, 0.01, 0.1, 1.0}) {
     Add(plot, "line", "",
-        {{"x1", Position(part)}, {"x2", Position(part)}, {"y1", "-4"}, {"y2", "22"},
+        {{"x1", Position(part)},
+         {"x2", Position(part)},
+         {"y1", "-4"},
+         {"y2", "22"},
          {"class", part == 1 ? "limit" : "grid"}});
   }
   // Thousands of tests need no more dots than there are places for them.
@@ -97,7 +102,8 @@ void AddTimes(Node cell, const v1::SubmissionCheck& submission) {
 void AddHeadings(Node table, const std::vector<std::string>& groups) {
   const Node row = Add(Add(table, "thead"), "tr");
   for (const char* heading : {"submission", "expected", "verdict"}) Add(row, "th", heading);
-  for (const std::string& group : groups) Add(row, "th", ShortGroupName(group), {{"class", "cell"}});
+  for (const std::string& group : groups)
+    Add(row, "th", ShortGroupName(group), {{"class", "cell"}});
   for (const char* heading : {"score", "worst", "margin"}) {
     Add(row, "th", heading, {{"class", "number"}});
   }
@@ -112,7 +118,10 @@ void AddSubmission(Node table, const v1::SubmissionCheck& submission,
                    const std::vector<std::string>& groups) {
   const bool mismatch = submission.agreement() == v1::AGREEMENT_MISMATCH;
   const bool skipped = submission.agreement() == v1::AGREEMENT_SKIPPED;
-  const Node rows = Add(table, "tbody", "", {{"class", mismatch ? "mismatch" : skipped ? "dim" : ""}});
+  const Node rows = Add(table, "tbody", "",
+                        {{"class", mismatch  ? "mismatch"
+                                   : skipped ? "dim"
+                                             : ""}});
   const Node row = Add(rows, "tr");
   Add(row, "td", Printable(submission.name()));
   Add(row, "td", submission.label());
@@ -135,8 +144,8 @@ void AddSubmission(Node table, const v1::SubmissionCheck& submission,
          {"title", absl::StrCat(group->passed(), " of ", group->total(), " accepted, score ",
                                 group->score(), ", ", FormatTime(group->cpu_seconds()))}});
   }
-  for (const std::string& figure :
-       {absl::StrCat(summary.score()), FormatTime(submission.worst_seconds()), Margin(submission)}) {
+  for (const std::string& figure : {absl::StrCat(summary.score()),
+                                    FormatTime(submission.worst_seconds()), Margin(submission)}) {
     Add(row, "td", figure, {{"class", "number"}});
   }
   AddTimes(Add(row, "td"), submission);
@@ -192,15 +201,17 @@ std::string RenderHtml(const std::string& title, const std::vector<Verification>
   for (size_t i = 0; i < all.size(); ++i) {
     const std::string id = absl::StrCat("problem-", i + 1);
     if (all.size() > 1) {
-      Add(contents, "a", Printable(all[i].name), {{"href", "#" + id}, {"class", all[i].ok() ? "" : "bad"}});
+      Add(contents, "a", Printable(all[i].name),
+          {{"href", "#" + id}, {"class", all[i].ok() ? "" : "bad"}});
     }
     AddProblem(Add(body, "section", "", {{"id", id}}), all[i]);
   }
 
   std::ostringstream page;
   page << "<!DOCTYPE html>\n";
-  document.save(page, "", pugi::format_indent | pugi::format_no_declaration |
-                              pugi::format_no_empty_element_tags);
+  document.save(
+      page, "",
+      pugi::format_indent | pugi::format_no_declaration | pugi::format_no_empty_element_tags);
   return page.str();
 }
 

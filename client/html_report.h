@@ -8,8 +8,8 @@
 
 namespace juiz::client {
 
-// One page that needs no other file and runs no script: for each problem, its submissions by groups,
-// each with a plot of its times against the limit.
+// One page that needs no other file and runs no script: for each problem, its submissions by
+// groups, each with a plot of its times against the limit.
 std::string RenderHtml(const std::string& title, const std::vector<Verification>& all);
 
 }  // namespace juiz::client

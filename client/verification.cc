@@ -87,10 +87,10 @@ std::string Headline(const v1::Problem& problem) {
 
 std::string Conclusion(const v1::VerifySummary& summary) {
   const double suggested = summary.suggested_time_limit_seconds();
-  return absl::StrCat("submissions: ", summary.matched(), " as expected, ", summary.mismatched(),
-                      summary.mismatched() == 1 ? " mismatch, " : " mismatches, ",
-                      summary.skipped(), " skipped",
-                      suggested > 0 ? absl::StrCat("; suggested time limit ", suggested, " s") : "");
+  return absl::StrCat(
+      "submissions: ", summary.matched(), " as expected, ", summary.mismatched(),
+      summary.mismatched() == 1 ? " mismatch, " : " mismatches, ", summary.skipped(), " skipped",
+      suggested > 0 ? absl::StrCat("; suggested time limit ", suggested, " s") : "");
 }
 
 std::string Conclusion(const std::vector<Verification>& all) {

@@ -65,5 +65,5 @@ class JuizRecipe(ConanFile):
 
     def package(self) -> None:
         # The build tree has the shape of an installation.
-        for folder in ("bin", "lib", "libexec"):
+        for folder in ("bin", "lib", "libexec", "share"):
             copy(self, f"{folder}/*", self.build_folder, self.package_folder)

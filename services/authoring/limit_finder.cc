@@ -72,7 +72,8 @@ absl::Status Time(const std::shared_ptr<const LoadedProblem>& loaded, JuryRuns& 
       broken.ok() && (absl::IsFailedPrecondition(status) || absl::IsInvalidArgument(status));
   if (!its_own_fault) return WithContext("timing " + Printable(timed.code->name), status);
   const absl::string_view why = status.message();
-  timed.excuse = Printable(absl::StrCat(timed.code->name, ": ", why.substr(0, why.find('\n'))));
+  timed.excuse =
+      Printable(absl::StrCat(timed.code->name, ": ", why.substr(0, why.find_first_of(";\n"))));
   return absl::OkStatus();
 }
 

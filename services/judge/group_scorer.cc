@@ -105,7 +105,10 @@ void GroupScorer::Tell(Place place, Grade grade) {
   const Group& group = groups_[place.group];
   Node& node = nodes_[place.group];
   node.grades[place.position] = grade;
-  if (grade.stops && group.stop_on_failure && group.members[place.position].counts) {
+  // Where the worst failure counts, a presentation error may yet give way to any other.
+  const bool mild = grade.verdict == v1::VERDICT_PRESENTATION_ERROR &&
+                    group.verdict_rule == Group::VerdictRule::kWorstFailure;
+  if (grade.stops && !mild && group.stop_on_failure && group.members[place.position].counts) {
     node.last_position = std::min(node.last_position, place.position);
   }
   if (--node.pending == 0) Settle(place.group);

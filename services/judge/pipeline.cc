@@ -81,6 +81,14 @@ v1::Verdict Conclude(const Pipeline& pipeline, const Trial& trial, v1::TestResul
       Check(pipeline, trial, output, result);
     }
   }
+  // With no schema to refuse it first, an input that nobody could read would fail the solution.
+  if (IsFailure(result.verdict()) && result.verdict() != v1::VERDICT_INVALID_INPUT) {
+    if (const absl::Status is_text = CheckIsText(trial.input); !is_text.ok()) {
+      result.set_verdict(v1::VERDICT_INVALID_INPUT);
+      result.set_message(absl::StrCat("the input ", is_text.message()));
+      result.clear_difference();
+    }
+  }
   const v1::Verdict verdict = result.verdict();
   report(result, output);
   return verdict;

@@ -108,8 +108,9 @@ absl::Status ImportBoca(const Package& package, Problem& problem) {
   }
 
   // BOCA goes on after a presentation error, and any other failure then takes its place.
-  GroupBuilder builder(
-      problem, {.max_score = kFullScore, .verdict_rule = Group::VerdictRule::kWorstFailure});
+  GroupBuilder builder(problem, {.max_score = kFullScore,
+                                 .verdict_rule = Group::VerdictRule::kWorstFailure,
+                                 .stop_on_failure = true});
   std::vector<std::string> inputs = EntriesOf(package, "input/");
   std::ranges::sort(inputs, NaturalLess);
   for (const std::string& input : inputs) {

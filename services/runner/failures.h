@@ -23,9 +23,10 @@ inline void BlameJudge(absl::string_view what_ran, Outcome& outcome) {
 }
 
 inline Outcome CpuLimitExceeded(const Limits& limits, absl::Duration cpu_time) {
-  return {.verdict = v1::VERDICT_TIME_LIMIT_EXCEEDED,
-          .message = absl::StrCat("used over ", absl::ToDoubleSeconds(limits.time), " s of CPU time"),
-          .cpu_time = cpu_time};
+  return {
+      .verdict = v1::VERDICT_TIME_LIMIT_EXCEEDED,
+      .message = absl::StrCat("used over ", absl::ToDoubleSeconds(limits.time), " s of CPU time"),
+      .cpu_time = cpu_time};
 }
 
 inline Outcome WallLimitExceeded(const Limits& limits, absl::Duration cpu_time) {

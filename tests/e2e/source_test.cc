@@ -44,6 +44,25 @@ TEST_F(Source, ThePluginAnswersAndValidatesForIt) {
   EXPECT_NE(report.results[0]["memoryBytes"], "0");
 }
 
+TEST_F(Source, IsNotBlamedForAnInputInUtf16) {
+  const std::string tests = WriteTests({{std::string("\xFF\xFE\x32\0", 4), "2"}});
+  const JsonReport report(RunJuiz({"test", tests, "--source", Write("a.sh", "cat"), "--json"}));
+  EXPECT_THAT(report.messages, ElementsAre("the input is saved as UTF-16; save it as UTF-8"));
+}
+
+TEST_F(Source, ABocaPackageGoesOnOnlyAfterAPresentationError) {
+  Write("boca/description/problem.info", "basename=a\nfullname=A\n");
+  Write("boca/limits/cpp", "#!/bin/bash\necho 2; echo 1; echo 256; echo 1024\n");
+  for (const auto& [name, answer] : {std::pair("1", "a  b\n"), {"2", "c\n"}, {"3", "a b\n"}}) {
+    Write(std::string("boca/input/") + name, "a b\n");
+    Write(std::string("boca/output/") + name, answer);
+  }
+  const JsonReport report(
+      RunJuiz({"test", Path("boca"), "--source", Write("a.sh", "cat"), "--json"}));
+  EXPECT_THAT(report.verdicts, ElementsAre("PRESENTATION_ERROR", "WRONG_ANSWER", "SKIPPED"));
+  EXPECT_EQ(report.summary["verdict"], "VERDICT_WRONG_ANSWER");
+}
+
 TEST_F(Source, CanStopAtTheFirstFailure) {
   const std::string tests = WriteTests({{"4 2", "8"}, {"10 3", "504"}, {"4 2", "8"}, {"1 1", "1"}});
   const JsonReport report(RunJuiz({"test", "bits", tests, "--source", Write("a.c", kPrintsEight),
