@@ -134,9 +134,9 @@ void GroupScorer::Settle(size_t group) {
   for (const Place place : node.places) Tell(place, grade);
 }
 
-GroupScorer::Grade GroupScorer::GradeOf(size_t index) const {
-  const Group& group = groups_[index];
-  const Node& node = nodes_[index];
+GroupScorer::Grade GroupScorer::GradeOf(size_t group_index) const {
+  const Group& group = groups_[group_index];
+  const Node& node = nodes_[group_index];
   if (node.blocked_by) return {*node.blocked_by, 0, IsFailure(*node.blocked_by)};
 
   v1::Verdict verdict = v1::VERDICT_ACCEPTED;

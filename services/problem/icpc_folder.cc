@@ -23,7 +23,8 @@ absl::Status ReadComparisonFlags(const std::vector<std::string>& flags, Comparis
       comparison.strict_spacing = true;
     } else if (absolute || relative) {
       double tolerance = 0;
-      if (++i == flags.size() || !absl::SimpleAtod(flags[i], &tolerance) ||
+      ++i;
+      if (i == flags.size() || !absl::SimpleAtod(flags[i], &tolerance) ||
           !std::isfinite(tolerance) || tolerance < 0) {
         return Refuse(flag, " must be followed by a number that is not negative");
       }

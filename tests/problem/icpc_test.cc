@@ -154,6 +154,7 @@ TEST(Icpc, ProgramsHaveLanguagesAndLeaveBinariesOut) {
   EXPECT_EQ(Outline(problem.validators[0].code), "python: v.py");
   EXPECT_EQ(problem.included.at("pypy")[0].name, "lib.py");
   std::vector<std::string> submissions;
+  submissions.reserve(problem.submissions.size());
   for (const JurySubmission& any : problem.submissions) submissions.push_back(Outline(any.code));
   EXPECT_THAT(submissions,
               ElementsAre("pypy: new.py", "python2: old.py", "java: Main.java Helper.java"));
