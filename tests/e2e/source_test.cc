@@ -52,6 +52,8 @@ TEST_F(Source, IsNotBlamedForAnInputInUtf16) {
 
 TEST_F(Source, ABocaPackageGoesOnOnlyAfterAPresentationError) {
   Write("boca/description/problem.info", "basename=a\nfullname=A\n");
+  Write("boca/compare/cpp",
+        "#!/bin/bash\ncmp -s $1 $2 && exit 4\ndiff -bq $1 $2 && exit 5\nexit 6\n");
   Write("boca/limits/cpp", "#!/bin/bash\necho 2; echo 1; echo 256; echo 1024\n");
   for (const auto& [name, answer] : {std::pair("1", "a  b\n"), {"2", "c\n"}, {"3", "a b\n"}}) {
     Write(std::string("boca/input/") + name, "a b\n");

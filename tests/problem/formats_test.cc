@@ -158,7 +158,7 @@ Files Boca() {
 TEST(Boca, ScriptsGiveTheLimitsAndTheChecker) {
   const Problem problem = Read(Boca());
   EXPECT_EQ(problem.title, "A = B");
-  EXPECT_EQ(Outline(problem), "all 100(9 10)");
+  EXPECT_EQ(Outline(problem), "all! 100(9 10)");
   EXPECT_THAT(problem.chores.limit_scripts, ElementsAre(Key("cpp"), Key("pypy"), Key("python")));
   const Code& script = problem.chores.limit_scripts.at("cpp");
   EXPECT_EQ(script.language, "bash");
