@@ -16,9 +16,13 @@ abseil/20220623.1
 cli11/2.1.2
 grpc/1.51.1
 libarchive/3.6.2
+libcurl/7.88.1
+libmicrohttpd/0.9.75
+libpq/15.4
 libseccomp/2.5.4
 nlohmann_json/3.11.2
 openssl/3.0.11
+prometheus-cpp/1.0.1
 protobuf/3.21.12
 pugixml/1.13
 spdlog/1.10.0

@@ -4,11 +4,12 @@
 # shellcheck disable=SC2034  # The lists are for the scripts that source this file.
 PRODUCT_PACKAGES=(
   build-essential cmake ninja-build ccache pkg-config
-  libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc grpc-proto
+  libgrpc++-dev libprotobuf-dev libprotoc-dev protobuf-compiler protobuf-compiler-grpc grpc-proto
   libabsl-dev libspdlog-dev libcli11-dev nlohmann-json3-dev libpugixml-dev
   libarchive-dev libyaml-cpp-dev libssl-dev libseccomp-dev libsqlite3-dev
+  libpq-dev libcurl4-openssl-dev libmicrohttpd-dev prometheus-cpp-dev
 )
-TEST_PACKAGES=(libgtest-dev libgmock-dev librapidcheck-dev libcurl4-openssl-dev zip)
+TEST_PACKAGES=(libgtest-dev libgmock-dev librapidcheck-dev postgresql sqlite3 openssl zip)
 # For the HTML report. On Ubuntu it is a snap, so there it is left to the user.
 if grep -qx ID=debian /etc/os-release; then TEST_PACKAGES+=(chromium); fi
 CGROUP2_TEST_PACKAGES=(qemu-system-x86 busybox-static systemd dbus dbus-user-session)
@@ -19,7 +20,7 @@ for toolchain in python3:python3 pypy3:pypy3 javac:default-jdk-headless node:nod
 done
 FUZZ_PACKAGES=(clang-19 libclang-rt-19-dev)
 CHECK_PACKAGES=(
-  git clang-format-19 clang-tidy-19 clang-19 libclang-rt-19-dev shellcheck
+  git clang-format-19 clang-19 libclang-rt-19-dev shellcheck
   python3-grpcio python3-protobuf python3-venv
 )
 

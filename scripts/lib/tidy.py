@@ -1,6 +1,6 @@
 """Runs clang-tidy in parallel, skipping each source that has passed before.
 
-    tidy.py JOBS CACHE FILE...
+    tidy.py CLANG_TIDY JOBS CACHE FILE...
 
 It runs from the project's root. A header is checked through every source that includes it. A pass
 is remembered by a digest of all that decides it, with the checkout's own path left out, so clones
@@ -9,6 +9,7 @@ share the cache.
 
 import hashlib
 import json
+import platform
 import re
 import shlex
 import subprocess
@@ -20,7 +21,10 @@ from pathlib import Path
 
 ROOT = Path.cwd()
 BUILD = ROOT / "build"
-TIDY = ["clang-tidy-19", "--quiet", "--extra-arg=-Wno-unknown-warning-option"]
+# The tool brings a system root of its own, but the code is built against the host's.
+HOST = ["--sysroot=/", "--gcc-toolchain=/usr", f"--target={platform.machine()}-linux-gnu"]
+EXTRA = ["-Wno-unknown-warning-option", *HOST]
+TIDY = [sys.argv[1], "--quiet", *(f"--extra-arg={flag}" for flag in EXTRA)]
 
 
 @dataclass
@@ -79,7 +83,7 @@ def tidy_version() -> str:
 
 def cache_key(source: Source, inputs: list[Path]) -> str:
     configs = [path for folder in source.path.parents if (path := folder / ".clang-tidy").exists()]
-    facts = [tidy_version(), *TIDY, *source.flags]
+    facts = [tidy_version(), *TIDY[1:], *source.flags]
     facts += [f"{path} {digest(path)}" for path in configs + inputs]
     return hashlib.sha256("\n".join(facts).replace(str(ROOT), "").encode()).hexdigest()
 
@@ -101,7 +105,7 @@ def check(source: Source, wanted: set[Path], passes: Path) -> str:
 
 
 def main() -> int:
-    jobs, folder, *names = sys.argv[1:]
+    jobs, folder, *names = sys.argv[2:]
     passes = Path(folder)
     passes.mkdir(parents=True, exist_ok=True)
     wanted = {Path(name).resolve() for name in names}

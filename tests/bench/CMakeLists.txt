@@ -1,5 +1,3 @@
-find_package(CURL REQUIRED)
-
 juiz_add_program(juiz_bench DIRECTORY "${JUIZ_TEST_BIN_DIR}"
   SOURCES main.cc peers.cc plugin_cases.cc program_cases.cc race.cc workload.cc
   DEPS juiz_client juiz_test_support absl::flags absl::flags_parse CURL::libcurl)
