@@ -41,7 +41,7 @@ Evaluation::Evaluation(Scheduler& scheduler, Options options)
 
 std::shared_ptr<Evaluation> Evaluation::Start(Scheduler& scheduler, Options options) {
   std::shared_ptr<Evaluation> evaluation(new Evaluation(scheduler, std::move(options)));
-  scheduler.Post([evaluation] { evaluation->Prepare(); });
+  scheduler.Post([evaluation] { evaluation->Prepare(); }, evaluation->options_.priority);
   return evaluation;
 }
 
@@ -113,7 +113,9 @@ void Evaluation::Dispatch() {
   if (!MayRun()) return;
   const int64_t wanted =
       std::min<int64_t>(scheduler_.slots(), waiting_count_ + std::ssize(running_));
-  for (; jobs_ < wanted; ++jobs_) scheduler_.Post([self = shared_from_this()] { self->RunSome(); });
+  for (; jobs_ < wanted; ++jobs_) {
+    scheduler_.Post([self = shared_from_this()] { self->RunSome(); }, options_.priority);
+  }
 }
 
 bool Evaluation::Skips(int64_t test) const {

@@ -38,6 +38,7 @@ class Evaluation : public std::enable_shared_from_this<Evaluation> {
     std::unique_ptr<GroupScorer> groups;
     bool return_outputs = false;
     bool stop_on_failure = false;
+    Priority priority = Priority::kLive;
     // Called from a slot, with no lock held, when Next may have something new.
     std::function<void()> on_progress;
   };

@@ -96,7 +96,8 @@ absl::StatusOr<std::unique_ptr<Judge>> Judge::Open(const Options& options) {
 
 absl::StatusOr<std::shared_ptr<Evaluation>> Judge::Evaluate(const Loaded& loaded,
                                                             const v1::EvaluateStart& start,
-                                                            std::function<void()> on_progress) {
+                                                            std::function<void()> on_progress,
+                                                            Priority priority) {
   const Problem& problem = loaded->problem;
   Code code;
   Limits limits = problem.limits;
@@ -110,6 +111,7 @@ absl::StatusOr<std::shared_ptr<Evaluation>> Judge::Evaluate(const Loaded& loaded
   Evaluation::Options options = OptionsFor(*loaded, limits);
   options.return_outputs = start.return_outputs();
   options.stop_on_failure = start.stop_on_failure();
+  options.priority = priority;
   options.on_progress = std::move(on_progress);
   if (start.own_tests()) {
     options.groups =

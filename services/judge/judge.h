@@ -40,6 +40,7 @@ class Judge {
 
   Catalog& catalog() { return catalog_; }
   int slots() const { return scheduler_.slots(); }
+  int busy_slots() const { return scheduler_.busy_slots(); }
   // Where large inputs and outputs wait.
   const std::filesystem::path& spool_folder() const { return spool_folder_; }
 
@@ -48,7 +49,7 @@ class Judge {
   // and inputs go through the package's validators (FAILED_PRECONDITION if it has none).
   absl::StatusOr<std::shared_ptr<Evaluation>> Evaluate(
       const std::shared_ptr<const LoadedProblem>& loaded, const v1::EvaluateStart& start,
-      std::function<void()> on_progress);
+      std::function<void()> on_progress, Priority priority = Priority::kLive);
   absl::StatusOr<std::shared_ptr<Evaluation>> Validate(
       const std::shared_ptr<const LoadedProblem>& loaded, const v1::ValidateStart& start,
       std::function<void()> on_progress);

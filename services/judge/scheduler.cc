@@ -18,23 +18,33 @@ Scheduler::~Scheduler() {
   for (std::thread& thread : threads_) thread.join();
 }
 
-void Scheduler::Post(std::function<void()> job) {
+int Scheduler::busy_slots() const {
+  const std::lock_guard lock(mutex_);
+  return busy_;
+}
+
+void Scheduler::Post(std::function<void()> job, Priority priority) {
   {
     const std::lock_guard lock(mutex_);
-    jobs_.push_back(std::move(job));
+    (priority == Priority::kLive ? live_ : background_).push_back(std::move(job));
   }
   changed_.notify_one();
 }
 
 void Scheduler::Work() {
+  std::unique_lock lock(mutex_);
   while (true) {
-    std::unique_lock lock(mutex_);
-    changed_.wait(lock, [this] { return closing_ || !jobs_.empty(); });
-    if (jobs_.empty()) return;
-    const std::function<void()> job = std::move(jobs_.front());
-    jobs_.pop_front();
+    changed_.wait(lock, [this] { return closing_ || !live_.empty() || !background_.empty(); });
+    std::deque<std::function<void()>>& jobs = live_.empty() ? background_ : live_;
+    if (jobs.empty()) return;
+    std::function<void()> job = std::move(jobs.front());
+    jobs.pop_front();
+    ++busy_;
     lock.unlock();
     job();
+    job = nullptr;  // What it held may post as it goes.
+    lock.lock();
+    --busy_;
   }
 }
 

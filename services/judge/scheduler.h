@@ -10,9 +10,15 @@
 
 namespace juiz {
 
-// The slots: all that runs, compiles or checks anything takes one. Jobs start in the order in which
-// they come. An evaluation posts short jobs, a few at a time, so evaluations take turns.
-// Thread-safe.
+enum class Priority {
+  kLive,
+  // Rejudges and stress runs. They get only the slots that nothing live wants.
+  kBackground,
+};
+
+// The slots: all that runs, compiles or checks anything takes one. Jobs of one priority start in
+// the order in which they come. An evaluation posts short jobs, a few at a time, so evaluations
+// take turns. Thread-safe.
 class Scheduler {
  public:
   explicit Scheduler(int slots);
@@ -20,15 +26,18 @@ class Scheduler {
   ~Scheduler();
 
   int slots() const { return static_cast<int>(threads_.size()); }
+  int busy_slots() const;
 
-  void Post(std::function<void()> job);
+  void Post(std::function<void()> job, Priority priority = Priority::kLive);
 
  private:
   void Work();
 
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   std::condition_variable changed_;
-  std::deque<std::function<void()>> jobs_;
+  std::deque<std::function<void()>> live_;
+  std::deque<std::function<void()>> background_;
+  int busy_ = 0;
   bool closing_ = false;
   std::vector<std::thread> threads_;
 };
