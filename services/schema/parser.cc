@@ -76,8 +76,9 @@ bool Parser::ReadRecord(const Record& record) {
     const char separator = line.items.size() == 1 ? '\n' : 0;
     if (!(line.each ? ReadList(*line.each, separator, read_line) : read_line())) return false;
   }
-  return std::ranges::all_of(record.requirements,
-                             [&](const Expression& condition) { return Check(condition, record); });
+  const auto holds = [&](const Expression& condition) { return Check(condition, record); };
+  return std::ranges::all_of(record.requirements, holds) &&
+         (strictness_ == Strictness::kAccepted || std::ranges::all_of(record.produce_only, holds));
 }
 
 bool Parser::ReadLine(const Record& record, const Line& line) {

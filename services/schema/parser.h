@@ -17,11 +17,15 @@ namespace juiz::schema {
 // "line 3: roads[1].length is 101, at most 100".
 std::string ToString(const Violation& violation);
 
+// Whether the `produce_only` rules count. They bind the inputs that Juiz and plugins make.
+enum class Strictness { kAccepted, kProduced };
+
 // Turns text into a serialized message, checking every rule of the plan on the way. One parser
 // serves many inputs, from one thread. The plan must outlive it.
 class Parser {
  public:
-  explicit Parser(const Plan& plan) : plan_(plan), walk_(plan) {}
+  explicit Parser(const Plan& plan, Strictness strictness = Strictness::kAccepted)
+      : plan_(plan), strictness_(strictness), walk_(plan) {}
 
   // Appends the message to `wire`, or gives the first violation and leaves `wire` as it was. A
   // source that fails seems to have ended, so check its status before trusting either outcome.
@@ -59,6 +63,7 @@ class Parser {
   bool Pass(std::optional<Violation> violation);
 
   const Plan& plan_;
+  Strictness strictness_;
   Walk walk_;
   Scanner scanner_;
   std::string* wire_ = nullptr;

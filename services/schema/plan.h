@@ -137,6 +137,7 @@ struct Record {
   std::vector<Field> fields;
   std::vector<Line> lines;
   std::vector<Expression> requirements;
+  std::vector<Expression> produce_only;
   // It is part of its parent's line. Otherwise it ends each of its lines itself.
   bool is_inline = false;
 };

@@ -147,16 +147,21 @@ absl::Status RuleCompiler::End(Field& field) {
 }
 
 absl::Status RuleCompiler::End(Record& record) {
-  for (const std::string& text : record.descriptor->options().GetRepeatedExtension(v1::require)) {
-    absl::StatusOr<Expression> condition = Expression::Parse(
-        text, [&](const Reference& reference) { return Resolve(record, reference); });
-    if (!condition.ok()) {
-      return Faulty(record,
-                    absl::StrCat("require ", Quoted(text), ": ", condition.status().message()));
+  const auto compile = [&](absl::string_view option, const auto& extension,
+                           std::vector<Expression>& conditions) {
+    for (const std::string& text : record.descriptor->options().GetRepeatedExtension(extension)) {
+      absl::StatusOr<Expression> condition = Expression::Parse(
+          text, [&](const Reference& reference) { return Resolve(record, reference); });
+      if (!condition.ok()) {
+        return Faulty(record,
+                      absl::StrCat(option, " ", Quoted(text), ": ", condition.status().message()));
+      }
+      conditions.push_back(*std::move(condition));
     }
-    record.requirements.push_back(*std::move(condition));
-  }
-  return absl::OkStatus();
+    return absl::OkStatus();
+  };
+  JUIZ_RETURN_IF_ERROR(compile("require", v1::require, record.requirements));
+  return compile("produce_only", v1::produce_only, record.produce_only);
 }
 
 absl::Status RuleCompiler::CompileExtent(Field& field, Extent& extent, const ExtentTexts& texts) {
