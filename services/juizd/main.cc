@@ -16,6 +16,7 @@
 #include "services/base/text.h"
 #include "services/judge/judge.h"
 #include "services/rpc/server.h"
+#include "services/store/sqlite.h"
 
 namespace juiz {
 namespace {
@@ -117,7 +118,10 @@ absl::Status Serve(const Flags& flags) {
   }
 
   JUIZ_ASSIGN_OR_RETURN(const std::unique_ptr<Judge> judge, OpenJudge(flags));
-  Library library(*judge, std::filesystem::absolute(flags.data) / "store", flags.spare_mib * kMiB);
+  const std::filesystem::path folder = std::filesystem::absolute(flags.data) / "store";
+  const std::unique_ptr<Database> database = OpenSqlite(folder / "juiz.db");
+  ProblemStore problems(*database, folder, flags.spare_mib * kMiB);
+  Library library(*judge, problems);
   JUIZ_ASSIGN_OR_RETURN(const std::unique_ptr<RpcServer> server,
                         RpcServer::Start(library, flags.is_private ? "" : flags.listen));
   if (flags.is_private) {

@@ -1,84 +1,105 @@
+// SQL that runs alike on SQLite and on PostgreSQL. A statement is written once, in what both speak,
+// with these few additions:
+//   ?1, ?2         parameters: 64-bit integers or bytes. A quoted literal is not bytes
+//   {now}          the database's clock, in milliseconds since 1970
+//   {lock}         after a SELECT: keeps its rows from other writers until the transaction ends
+//   {skip locked}  the same, passing over the rows that another writer holds
+//   instr(a, b)    where the bytes b stand in a, from 1, or 0
+// In a migration, INTEGER and BLOB are the only types, {serial} is a primary key that counts up and
+// is never used again, and {clustered} after a table keeps its rows in the order of their key.
+
 #ifndef JUIZ_SERVICES_STORE_DATABASE_H_
 #define JUIZ_SERVICES_STORE_DATABASE_H_
 
 #include <cstdint>
-#include <filesystem>
-#include <initializer_list>
-#include <map>
+#include <functional>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <variant>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
-
-struct sqlite3;
-struct sqlite3_stmt;
+#include "absl/types/span.h"
 
 namespace juiz {
 
 class Row {
  public:
-  explicit Row(sqlite3_stmt* statement) : statement_(statement) {}
+  virtual ~Row() = default;
 
-  int64_t Integer(int column) const;
-  std::string Bytes(int column) const;
-
- private:
-  sqlite3_stmt* statement_;
+  // NULL reads as 0, or as no bytes.
+  virtual int64_t Integer(int column) const = 0;
+  virtual std::string Bytes(int column) const = 0;
 };
 
-// Runs statements, within a transaction.
+// Runs statements, within a transaction. Once one has failed, the transaction must be given up.
 class Sql {
  public:
-  using Parameters = std::initializer_list<std::variant<int64_t, absl::string_view>>;
+  using Parameter = std::variant<int64_t, absl::string_view>;
+  using Parameters = absl::Span<const Parameter>;
+  using Visitor = absl::FunctionRef<void(const Row&)>;
 
-  explicit Sql(sqlite3* connection);
+  virtual ~Sql() = default;
 
-  // `statement` is a literal: it is compiled once, and known by its address. `visit` may not run
-  // the same one.
+  // A statement is compiled once and known by its text, so values belong in `parameters`. `visit`
+  // may run no statement.
   absl::Status Run(
-      const char* statement, Parameters parameters = {},
-      absl::FunctionRef<void(const Row&)> visit = [](const Row&) {});
+      absl::string_view statement, Parameters parameters = {}, Visitor visit = [](const Row&) {}) {
+    return Execute(statement, parameters, visit);
+  }
 
   // The first column of the last row, or 0 if there is none.
-  absl::StatusOr<int64_t> Integer(const char* statement, Parameters parameters = {});
+  absl::StatusOr<int64_t> Integer(absl::string_view statement, Parameters parameters = {}) {
+    int64_t value = 0;
+    const absl::Status status =
+        Execute(statement, parameters, [&](const Row& row) { value = row.Integer(0); });
+    if (!status.ok()) return status;
+    return value;
+  }
 
-  // Any number of statements, with no parameters.
-  absl::Status RunScript(const std::string& script);
+  // As Run, for a statement whose rows nobody reads. It need not wait for the database, so its
+  // error may come from a later statement instead, or from the commit.
+  virtual absl::Status Send(absl::string_view statement, Parameters parameters) = 0;
+
+  // Waits for every other transaction that has taken `name`, and keeps it until this one ends.
+  virtual absl::Status Exclude(absl::string_view name) = 0;
+
+  // Once the transaction commits, listeners get `news`: printable ASCII, at most 7,000 bytes. The
+  // same news twice in one transaction may come once.
+  virtual absl::Status Notify(absl::string_view news) = 0;
 
  private:
-  absl::Status LastError() const;
-
-  std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_;
-  std::map<const char*, std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>> statements_;
+  virtual absl::Status Execute(absl::string_view statement, Parameters parameters,
+                               Visitor visit) = 0;
 };
 
-// An SQLite file that several processes share. It is opened when first used, and brought up to this
-// program's format. One in a later format is left as it is, and every use of it fails with
-// FAILED_PRECONDITION. Thread-safe.
+// It is brought up to this program's format when first used. Thread-safe. Its errors:
+//   UNAVAILABLE          it cannot be reached; a write may then have committed or not
+//   RESOURCE_EXHAUSTED   a full disk
+//   ABORTED              a conflict that a retry may pass
+//   FAILED_PRECONDITION  a later format, which is left untouched
 class Database {
  public:
+  // It is called at most once, may not use the database but through its argument, and must not wait
+  // for anything slow.
   using Work = absl::FunctionRef<absl::Status(Sql&)>;
+  using Listener = std::function<void(absl::string_view)>;
 
-  explicit Database(std::filesystem::path file) : file_(std::move(file)) {}
+  virtual ~Database() = default;
 
-  // If nothing has ever been written, it creates nothing and does not call `work`.
-  absl::Status Read(Work work);
+  // `work` sees one snapshot, and never waits for a writer. SQLite: if nothing has ever been
+  // written, it creates nothing and does not call `work`.
+  virtual absl::Status Read(Work work) = 0;
 
-  // Only one write is under way at a time, in all processes together. It is on disk when this
-  // returns; if `work` fails, it is undone.
-  absl::Status Write(Work work);
+  // On disk when this returns; undone if `work` fails. On PostgreSQL writes run side by side, and
+  // each statement sees what has been committed.
+  virtual absl::Status Write(Work work) = 0;
 
- private:
-  absl::Status Transact(const char* begin, Work work);
-  absl::Status Connect();
-
-  const std::filesystem::path file_;
-  std::mutex mutex_;
-  std::unique_ptr<Sql> sql_;
+  // Calls `listener`, which must not block or use the database, with each piece of news until the
+  // result is destroyed, which must be before the database is; with empty news after some may have
+  // been lost. SQLite gives only this process's news, so whoever listens must also poll.
+  virtual std::shared_ptr<void> Listen(Listener listener) = 0;
 };
 
 }  // namespace juiz

@@ -49,8 +49,8 @@ class DraftShelf final : public Shelf {
 
 }  // namespace
 
-Library::Library(Judge& judge, const std::filesystem::path& folder, int64_t spare_bytes)
-    : judge_(judge), store_(folder, spare_bytes), clerks_(kClerks) {}
+Library::Library(Judge& judge, ProblemStore& store)
+    : judge_(judge), store_(store), clerks_(kClerks) {}
 
 void Library::Find(const std::string& name, std::function<void(Found)> done) {
   Found plugin = judge_.catalog().snapshot()->Find(name);

@@ -1,7 +1,6 @@
 #ifndef JUIZ_SERVICES_STORE_LIBRARY_H_
 #define JUIZ_SERVICES_STORE_LIBRARY_H_
 
-#include <filesystem>
 #include <functional>
 #include <map>
 #include <memory>
@@ -36,8 +35,8 @@ class Library {
  public:
   using Found = absl::StatusOr<std::shared_ptr<const LoadedProblem>>;
 
-  // Touches no disk. `judge` must outlive it; the others are ProblemStore's.
-  Library(Judge& judge, const std::filesystem::path& folder, int64_t spare_bytes);
+  // Touches no disk. Both must outlive it.
+  Library(Judge& judge, ProblemStore& store);
 
   Judge& judge() { return judge_; }
 
@@ -63,7 +62,7 @@ class Library {
   void Collect();
 
   Judge& judge_;
-  ProblemStore store_;
+  ProblemStore& store_;
 
   std::mutex mutex_;
   // By name. It saves reading a package again, and keeps a version with no id from the end of its

@@ -2,7 +2,8 @@
 
 #include <iterator>
 
-#include "services/base/status.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 
 namespace juiz {
 namespace {
@@ -12,7 +13,7 @@ constexpr const char* kMigrations[] = {
     // 1: problems.
     R"sql(
       CREATE TABLE versions (
-        number INTEGER PRIMARY KEY AUTOINCREMENT,  -- What a pin names, so it is never used again.
+        number {serial},  -- What a pin names, so it is never used again.
         digest BLOB UNIQUE,  -- NULL in a draft, and once its files may be going.
         name BLOB NOT NULL,
         summary BLOB,
@@ -26,33 +27,28 @@ constexpr const char* kMigrations[] = {
         size INTEGER NOT NULL,
         executable INTEGER NOT NULL,
         PRIMARY KEY (version, path)
-      ) WITHOUT ROWID;
+      ) {clustered};
       CREATE INDEX files_by_digest ON files (digest, version);
       CREATE TABLE problems (
         id BLOB PRIMARY KEY,
         version_digest BLOB NOT NULL
-      ) WITHOUT ROWID;
+      ) {clustered};
     )sql",
 };
-constexpr int64_t kFormat = std::ssize(kMigrations);
 
 }  // namespace
 
-absl::StatusOr<int64_t> CountPendingMigrations(Sql& sql) {
-  JUIZ_ASSIGN_OR_RETURN(const int64_t format, sql.Integer("PRAGMA user_version"));
-  if (format >= 0 && format <= kFormat) return kFormat - format;
-  return absl::FailedPreconditionError(
-      absl::StrCat("a newer Juiz wrote it, in format ", format, ", and this one knows up to ",
-                   kFormat, "; upgrade, or choose another folder with --data"));
+int64_t LatestFormat() { return std::ssize(kMigrations); }
+
+absl::Status CheckFormat(int64_t format, absl::string_view remedy) {
+  if (format >= 0 && format <= LatestFormat()) return absl::OkStatus();
+  return absl::FailedPreconditionError(absl::StrCat("a newer Juiz wrote it, in format ", format,
+                                                    ", and this one knows up to ", LatestFormat(),
+                                                    "; upgrade, or ", remedy));
 }
 
-absl::Status Migrate(Sql& sql) {
-  JUIZ_ASSIGN_OR_RETURN(const int64_t pending, CountPendingMigrations(sql));
-  for (int64_t done = kFormat - pending; done < kFormat; ++done) {
-    JUIZ_RETURN_IF_ERROR(
-        sql.RunScript(absl::StrCat(kMigrations[done], "PRAGMA user_version = ", done + 1)));
-  }
-  return absl::OkStatus();
+std::string MigrationsAfter(int64_t format) {
+  return absl::StrJoin(std::begin(kMigrations) + format, std::end(kMigrations), "");
 }
 
 }  // namespace juiz

@@ -25,8 +25,9 @@ absl::Status NoSuchVersion(const std::string& version) {
 
 }  // namespace
 
-ProblemStore::ProblemStore(const std::filesystem::path& folder, int64_t spare_bytes)
-    : storage_(std::make_unique<Storage>(folder)), spare_bytes_(spare_bytes) {}
+ProblemStore::ProblemStore(Database& database, const std::filesystem::path& folder,
+                           int64_t spare_bytes)
+    : storage_(std::make_unique<Storage>(database, folder)), spare_bytes_(spare_bytes) {}
 
 ProblemStore::~ProblemStore() = default;
 

@@ -9,6 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "services/problem/package.h"
+#include "services/store/database.h"
 #include "services/store/draft.h"
 #include "services/store/manifest.h"
 
@@ -35,7 +36,7 @@ class ProblemStore {
 
   // Touches no disk, and nothing is created until something is stored. `spare_bytes` is the room
   // for versions that no id points to.
-  ProblemStore(const std::filesystem::path& folder, int64_t spare_bytes);
+  ProblemStore(Database& database, const std::filesystem::path& folder, int64_t spare_bytes);
   ~ProblemStore();
 
   absl::StatusOr<std::unique_ptr<Draft>> Begin(const Manifest& manifest);

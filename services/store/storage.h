@@ -15,13 +15,13 @@ namespace juiz {
 //   - A file is removed only within a write, and only if no other version has a row for it.
 //   - A version loses its digest, and only then its files, under a claim.
 struct Storage {
-  explicit Storage(const std::filesystem::path& folder)
-      : database(folder / "juiz.db"),
+  Storage(Database& index, const std::filesystem::path& folder)
+      : database(index),
         blobs(folder / "files"),
         pins(folder / "pins"),
         incoming(folder / "incoming") {}
 
-  Database database;
+  Database& database;
   const BlobStore blobs;
   const Pins pins;
   // Holds a folder for each draft, named by its number.

@@ -7,6 +7,7 @@
 #include "services/base/digest.h"
 #include "services/base/package_limits.h"
 #include "services/store/problem_store.h"
+#include "services/store/sqlite.h"
 #include "tests/support/support.h"
 
 namespace juiz {
@@ -59,8 +60,10 @@ class Store : public testing::Test {
   }
 
   const TempDir temporary_ = Must(TempDir::Create());
-  ProblemStore store_{Folder(), /*spare_bytes=*/0};
-  ProblemStore other_{Folder(), /*spare_bytes=*/0};
+  const std::unique_ptr<Database> database_ = OpenSqlite(Folder() / "juiz.db");
+  const std::unique_ptr<Database> others_database_ = OpenSqlite(Folder() / "juiz.db");
+  ProblemStore store_{*database_, Folder(), /*spare_bytes=*/0};
+  ProblemStore other_{*others_database_, Folder(), /*spare_bytes=*/0};
 };
 
 TEST_F(Store, CreatesNothingUntilSomethingIsStored) {
@@ -138,7 +141,7 @@ TEST_F(Store, AFileInUseKeepsItsVersionFromAnothersCollection) {
 }
 
 TEST_F(Store, CollectsTheOldestUntilTheRestFit) {
-  ProblemStore store(Folder(), 250 * kKiB);
+  ProblemStore store(*database_, Folder(), 250 * kKiB);
   const auto large = [](char c) { return Files{{"a", std::string(100 * kKiB, c)}}; };
   const std::vector<std::string> versions = {Put(store, large('a'), "named"),
                                              Put(store, large('b')), Put(store, large('c')),
@@ -163,7 +166,8 @@ TEST_F(Store, WhatOpensIsWholeWhileOthersImportAndCollect) {
   threads.reserve(3);
   for (int writer = 0; writer < 3; ++writer) {
     threads.emplace_back([&, writer] {
-      ProblemStore store(Folder(), 0);
+      const auto database = OpenSqlite(Folder() / "juiz.db");
+      ProblemStore store(*database, Folder(), 0);
       for (int round = 0; round < 8; ++round) {
         const Files files = {{"shared", absl::StrCat(round % 2)},
                              {"own", absl::StrCat("w", writer)}};

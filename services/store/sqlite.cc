@@ -1,0 +1,266 @@
+#include "services/store/sqlite.h"
+
+#include <sqlite3.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/str_replace.h"
+#include "services/base/files.h"
+#include "services/base/status.h"
+#include "services/store/listeners.h"
+#include "services/store/migrations.h"
+#include "services/store/pool.h"
+
+namespace juiz {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kReaders = 4;
+constexpr int kBusyMilliseconds = 60'000;
+constexpr int kCheckpointPages = 512;
+constexpr int kTruncatePages = 768;
+constexpr int kTruncateWaitMilliseconds = 3;
+
+std::string Translate(absl::string_view statement) {
+  return absl::StrReplaceAll(
+      statement, {{"{now}", "CAST(round((julianday('now') - 2440587.5) * 86400000) AS INTEGER)"},
+                  {"{lock}", ""},
+                  {"{skip locked}", ""},
+                  {"{serial}", "INTEGER PRIMARY KEY AUTOINCREMENT"},
+                  {"{clustered}", "WITHOUT ROWID"}});
+}
+
+// A private server ends without closing, so each command begins by reading the whole log. After an
+// ordinary checkpoint the next write starts the log again, but only if a process has lived through
+// both; a log that grows on regardless is cut.
+int KeepLogShort(void* /*unused*/, sqlite3* connection, const char* name, int pages) {
+  if (pages < kCheckpointPages) return SQLITE_OK;
+  const int mode = pages < kTruncatePages ? SQLITE_CHECKPOINT_PASSIVE : SQLITE_CHECKPOINT_TRUNCATE;
+  sqlite3_busy_timeout(connection, kTruncateWaitMilliseconds);
+  // The commit stands whatever comes of this, and the next one tries again.
+  sqlite3_wal_checkpoint_v2(connection, name, mode, nullptr, nullptr);
+  sqlite3_busy_timeout(connection, kBusyMilliseconds);
+  return SQLITE_OK;
+}
+
+class SqliteRow final : public Row {
+ public:
+  explicit SqliteRow(sqlite3_stmt* statement) : statement_(statement) {}
+
+  int64_t Integer(int column) const override { return sqlite3_column_int64(statement_, column); }
+
+  std::string Bytes(int column) const override {
+    const auto* bytes = static_cast<const char*>(sqlite3_column_blob(statement_, column));
+    return {bytes, bytes + sqlite3_column_bytes(statement_, column)};
+  }
+
+ private:
+  sqlite3_stmt* statement_;
+};
+
+class Connection final : public Sql {
+ public:
+  explicit Connection(fs::path file) : file_(std::move(file)) {}
+
+  ~Connection() override {
+    if (connection_ != nullptr && CheckedFormat().ok()) SetCheckpointOnClose(true);
+  }
+
+  absl::Status Open() {
+    JUIZ_RETURN_IF_ERROR(MakeFolders(file_.parent_path().parent_path()));
+    if (mkdir(file_.parent_path().c_str(), 0700) != 0 && errno != EEXIST) {
+      return ErrnoError("cannot create " + file_.parent_path().native());
+    }
+    sqlite3* opened = nullptr;
+    const int result =
+        sqlite3_open_v2(file_.c_str(), &opened,
+                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
+    connection_.reset(opened);
+    if (result != SQLITE_OK) return LastError();
+    sqlite3_busy_timeout(opened, kBusyMilliseconds);
+    // It would change a file in a later format.
+    SetCheckpointOnClose(false);
+    // The log's index keeps its room, without which a full disk could not even be read.
+    int persist = 1;
+    sqlite3_file_control(opened, "main", SQLITE_FCNTL_PERSIST_WAL, &persist);
+
+    JUIZ_ASSIGN_OR_RETURN(const int64_t format, CheckedFormat());
+    JUIZ_RETURN_IF_ERROR(RunScript(
+        "PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 4194304; PRAGMA temp_store = 2"));
+    sqlite3_wal_hook(opened, KeepLogShort, nullptr);
+    // The log takes the file's mode.
+    if (format < LatestFormat() && chmod(file_.c_str(), 0600) != 0) {
+      return ErrnoError(file_.native());
+    }
+    JUIZ_RETURN_IF_ERROR(StartLog());
+    if (format == LatestFormat()) return absl::OkStatus();
+    return Transact("BEGIN IMMEDIATE", [&](Sql&) { return Migrate(); });
+  }
+
+  absl::Status Transact(absl::string_view begin, Database::Work work) {
+    news_.clear();
+    JUIZ_RETURN_IF_ERROR(Run(begin));
+    const absl::Cleanup undo = [&] {
+      if (sqlite3_get_autocommit(connection_.get()) == 0) Run("ROLLBACK").IgnoreError();
+    };
+    // A later program may have taken the folder over while this one ran.
+    JUIZ_RETURN_IF_ERROR(CheckedFormat().status());
+    JUIZ_RETURN_IF_ERROR(work(*this));
+    return Run("COMMIT");
+  }
+
+  // Of the last transaction.
+  std::vector<std::string> TakeNews() { return std::exchange(news_, {}); }
+
+  absl::Status Send(absl::string_view statement, Parameters parameters) override {
+    return Run(statement, parameters);
+  }
+
+  absl::Status Exclude(absl::string_view /*name*/) override { return absl::OkStatus(); }
+
+  absl::Status Notify(absl::string_view news) override {
+    news_.emplace_back(news);
+    return absl::OkStatus();
+  }
+
+ private:
+  using Statement = std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>;
+
+  absl::Status Execute(absl::string_view statement, Parameters parameters, Visitor visit) override {
+    JUIZ_ASSIGN_OR_RETURN(sqlite3_stmt* const compiled, Compile(statement));
+    const absl::Cleanup reset = [&] {
+      sqlite3_reset(compiled);
+      sqlite3_clear_bindings(compiled);
+    };
+    int place = 0;
+    for (const Parameter& parameter :
+         parameters.subspan(0, sqlite3_bind_parameter_count(compiled))) {
+      const auto* bytes = std::get_if<absl::string_view>(&parameter);
+      // A null pointer would be bound as NULL.
+      const int bound =
+          bytes == nullptr
+              ? sqlite3_bind_int64(compiled, ++place, std::get<int64_t>(parameter))
+              : sqlite3_bind_blob64(compiled, ++place, bytes->empty() ? "" : bytes->data(),
+                                    bytes->size(), SQLITE_STATIC);
+      if (bound != SQLITE_OK) return LastError();
+    }
+    int step = SQLITE_ROW;
+    while ((step = sqlite3_step(compiled)) == SQLITE_ROW) visit(SqliteRow(compiled));
+    return step == SQLITE_DONE ? absl::OkStatus() : LastError();
+  }
+
+  absl::StatusOr<sqlite3_stmt*> Compile(absl::string_view statement) {
+    if (const auto found = statements_.find(statement); found != statements_.end()) {
+      return found->second.get();
+    }
+    sqlite3_stmt* compiled = nullptr;
+    if (sqlite3_prepare_v3(connection_.get(), Translate(statement).c_str(), -1,
+                           SQLITE_PREPARE_PERSISTENT, &compiled, nullptr) != SQLITE_OK) {
+      return LastError();
+    }
+    statements_.try_emplace(statement, compiled, sqlite3_finalize);
+    return compiled;
+  }
+
+  absl::Status RunScript(const std::string& script) {
+    const int result = sqlite3_exec(connection_.get(), script.c_str(), nullptr, nullptr, nullptr);
+    return result == SQLITE_OK ? absl::OkStatus() : LastError();
+  }
+
+  // Of two processes that change the journal's mode together, SQLite refuses one without waiting.
+  absl::Status StartLog() {
+    const absl::Time deadline = absl::Now() + absl::Milliseconds(kBusyMilliseconds);
+    while (true) {
+      absl::Status status = RunScript("PRAGMA journal_mode = WAL");
+      if (!absl::IsAborted(status) || absl::Now() > deadline) return status;
+      absl::SleepFor(absl::Milliseconds(2));
+    }
+  }
+
+  absl::StatusOr<int64_t> CheckedFormat() {
+    JUIZ_ASSIGN_OR_RETURN(const int64_t format, Integer("PRAGMA user_version"));
+    JUIZ_RETURN_IF_ERROR(
+        WithContext(file_.native(), CheckFormat(format, "choose another folder with --data")));
+    return format;
+  }
+
+  absl::Status Migrate() {
+    JUIZ_ASSIGN_OR_RETURN(const int64_t format, CheckedFormat());
+    return RunScript(
+        absl::StrCat(Translate(MigrationsAfter(format)), "PRAGMA user_version = ", LatestFormat()));
+  }
+
+  void SetCheckpointOnClose(bool on) {
+    sqlite3_db_config(connection_.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, on ? 0 : 1, nullptr);
+  }
+
+  absl::Status LastError() const {
+    const int code = sqlite3_errcode(connection_.get());
+    const int cause = code == SQLITE_IOERR || code == SQLITE_CANTOPEN
+                          ? sqlite3_system_errno(connection_.get())
+                          : 0;
+    if (code == SQLITE_FULL || cause == ENOSPC || cause == EDQUOT || cause == EFBIG) {
+      return absl::ResourceExhaustedError(
+          absl::StrCat("the disk that holds ", file_.native(), " is full"));
+    }
+    const std::string message =
+        absl::StrCat(file_.native(), ": ", sqlite3_errmsg(connection_.get()));
+    return code == SQLITE_BUSY ? absl::AbortedError(message) : absl::InternalError(message);
+  }
+
+  const fs::path file_;
+  std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_{nullptr, sqlite3_close};
+  absl::flat_hash_map<std::string, Statement> statements_;
+  std::vector<std::string> news_;
+};
+
+class Sqlite final : public Database {
+ public:
+  explicit Sqlite(fs::path file) : file_(std::move(file)) {}
+
+  absl::Status Read(Work work) override {
+    const auto place = readers_.Take();
+    if (*place == nullptr && access(file_.c_str(), F_OK) != 0 && errno == ENOENT) {
+      return absl::OkStatus();
+    }
+    JUIZ_RETURN_IF_ERROR(Connect(*place));
+    return (*place)->Transact("BEGIN", work);
+  }
+
+  absl::Status Write(Work work) override {
+    const auto place = writer_.Take();
+    JUIZ_RETURN_IF_ERROR(Connect(*place));
+    JUIZ_RETURN_IF_ERROR((*place)->Transact("BEGIN IMMEDIATE", work));
+    for (const std::string& news : (*place)->TakeNews()) listeners_.Tell(news);
+    return absl::OkStatus();
+  }
+
+  std::shared_ptr<void> Listen(Listener listener) override {
+    return listeners_.Add(std::move(listener));
+  }
+
+ private:
+  absl::Status Connect(std::unique_ptr<Connection>& place) const {
+    if (place != nullptr) return absl::OkStatus();
+    auto connection = std::make_unique<Connection>(file_);
+    JUIZ_RETURN_IF_ERROR(connection->Open());
+    place = std::move(connection);
+    return absl::OkStatus();
+  }
+
+  const fs::path file_;
+  Listeners listeners_;
+  Pool<Connection> writer_{1};
+  Pool<Connection> readers_{kReaders};
+};
+
+}  // namespace
+
+std::unique_ptr<Database> OpenSqlite(fs::path file) {
+  return std::make_unique<Sqlite>(std::move(file));
+}
+
+}  // namespace juiz

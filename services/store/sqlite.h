@@ -1,0 +1,18 @@
+#ifndef JUIZ_SERVICES_STORE_SQLITE_H_
+#define JUIZ_SERVICES_STORE_SQLITE_H_
+
+#include <filesystem>
+#include <memory>
+
+#include "services/store/database.h"
+
+namespace juiz {
+
+// A file that only its owner can read, and that several processes share, any of which may die at
+// any moment. Only one write is under way at a time, in all of them together. Touches no disk until
+// it is used.
+std::unique_ptr<Database> OpenSqlite(std::filesystem::path file);
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_STORE_SQLITE_H_
