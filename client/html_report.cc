@@ -10,6 +10,7 @@
 #include "absl/strings/str_format.h"
 #include "client/terminal.h"
 #include "services/base/text.h"
+#include "services/base/verdict_text.h"
 
 namespace juiz::client {
 namespace {
@@ -144,15 +145,16 @@ void AddSubmission(Node table, const v1::SubmissionCheck& submission,
          {"title", absl::StrCat(group->passed(), " of ", group->total(), " accepted, score ",
                                 group->score(), ", ", FormatTime(group->cpu_seconds()))}});
   }
-  for (const std::string& figure : {absl::StrCat(summary.score()),
-                                    FormatTime(submission.worst_seconds()), Margin(submission)}) {
+  for (const std::string& figure :
+       {absl::StrCat(summary.score()), WorstTime(submission), Margin(submission)}) {
     Add(row, "td", figure, {{"class", "number"}});
   }
   AddTimes(Add(row, "td"), submission);
-  if (!mismatch) return;
+  if (submission.message().empty()) return;
   const Node note = Add(Add(rows, "tr"), "td", "", {{"colspan", absl::StrCat(groups.size() + 7)}});
-  Add(note, "pre", "mismatch: " + submission.message(), {{"class", "bad"}});
-  if (submission.has_first_failure()) Add(note, "pre", Describe(submission.first_failure()));
+  Add(note, "pre", (mismatch ? "mismatch: " : "") + submission.message(),
+      {{"class", mismatch ? "bad" : "slow"}});
+  if (submission.has_first_failure()) Add(note, "pre", DescribeFailure(submission.first_failure()));
 }
 
 void AddProblem(Node section, const Verification& one) {
@@ -167,7 +169,8 @@ void AddProblem(Node section, const Verification& one) {
   for (const v1::DataCheck& check : one.data) {
     const bool failed = check.agreement() == v1::AGREEMENT_MISMATCH;
     Add(section, "p", Describe(check), {{"class", failed ? "bad" : ""}});
-    for (const v1::TestResult& failure : check.failures()) Add(section, "pre", Describe(failure));
+    for (const v1::TestResult& failure : check.failures())
+      Add(section, "pre", DescribeFailure(failure));
   }
   Add(section, "p", Conclusion(one.summary), {{"class", one.ok() ? "good" : "bad"}});
   if (one.submissions.empty()) return;

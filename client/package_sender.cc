@@ -13,7 +13,6 @@
 #include "services/base/digest.h"
 #include "services/base/package_limits.h"
 #include "services/base/status.h"
-#include "services/testset/file_tree.h"
 
 namespace juiz::client {
 namespace {
@@ -156,18 +155,6 @@ class Sender {
   absl::Notification missing_known_;
 };
 
-absl::StatusOr<Imported> SendTree(Connection& connection, const std::string& path,
-                                  const FileTree& tree, const std::string& id) {
-  Sender sender(tree, PackageName(path));
-  JUIZ_RETURN_IF_ERROR(Unusable(sender.Survey()));
-  JUIZ_RETURN_IF_ERROR(connection.ImportProblem(
-      [&](Send<Request> send, const Cancellation& cancellation) {
-        return sender.Write(id, send, cancellation);
-      },
-      [&](const v1::ImportProblemResponse& response) { return sender.Read(response); }));
-  return sender.imported();
-}
-
 }  // namespace
 
 std::string PackageName(const std::string& path) {
@@ -178,19 +165,36 @@ std::string PackageName(const std::string& path) {
   return stem.extension() == ".tar" ? stem.stem() : stem;
 }
 
-absl::StatusOr<Imported> SendPackage(Connection& connection, const std::string& path,
-                                     const std::string& id) {
-  const absl::StatusOr<FileTree> tree =
+absl::StatusOr<FileTree> OpenPackage(const std::string& path) {
+  absl::StatusOr<FileTree> tree =
       FileTree::Open(path, {.max_bytes = kMaxPackageBytes, .max_files = kMaxPackageFiles});
   if (!tree.ok()) return Unusable(tree.status());
-  absl::StatusOr<Imported> imported = SendTree(connection, path, *tree, id);
+  return tree;
+}
+
+absl::StatusOr<Imported> SendTree(Connection& connection, const FileTree& tree,
+                                  const std::string& name, const std::string& id) {
+  Sender sender(tree, name);
+  JUIZ_RETURN_IF_ERROR(Unusable(sender.Survey()));
+  JUIZ_RETURN_IF_ERROR(connection.ImportProblem(
+      [&](Send<Request> send, const Cancellation& cancellation) {
+        return sender.Write(id, send, cancellation);
+      },
+      [&](const v1::ImportProblemResponse& response) { return sender.Read(response); }));
+  return sender.imported();
+}
+
+absl::StatusOr<Imported> SendPackage(Connection& connection, const std::string& path,
+                                     const std::string& id) {
+  JUIZ_ASSIGN_OR_RETURN(const FileTree tree, OpenPackage(path));
+  absl::StatusOr<Imported> imported = SendTree(connection, tree, PackageName(path), id);
   if (!imported.ok()) return WithContext(Printable(path), imported.status());
   WarnOfNotices(imported->problem);
   return imported;
 }
 
 absl::StatusOr<std::string> ResolveProblem(Connection& connection, const std::string& argument) {
-  if (argument.find_first_of("/.") == argument.npos) return Printable(argument);
+  if (!IsPath(argument)) return Printable(argument);
   JUIZ_ASSIGN_OR_RETURN(const Imported imported, SendPackage(connection, argument, ""));
   return "@" + imported.problem.version();
 }

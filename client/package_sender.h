@@ -9,6 +9,7 @@
 #include "absl/status/statusor.h"
 #include "client/connection.h"
 #include "juiz/v1/problem.pb.h"
+#include "services/testset/file_tree.h"
 
 namespace juiz::client {
 
@@ -23,13 +24,23 @@ struct Imported {
 // The folder's name, or the archive's without its extension.
 std::string PackageName(const std::string& path);
 
-// Imports a folder or an archive, showing progress and the notices on standard error. `id` may be
-// empty.
+// A folder or an archive, under the limits of a package.
+absl::StatusOr<FileTree> OpenPackage(const std::string& path);
+
+// Imports the package called `name`, showing progress on standard error. `id` may be empty.
+absl::StatusOr<Imported> SendTree(Connection& connection, const FileTree& tree,
+                                  const std::string& name, const std::string& id);
+
+// Both of those. It also shows the notices.
 absl::StatusOr<Imported> SendPackage(Connection& connection, const std::string& path,
                                      const std::string& id);
 
-// What the server knows a command's PROBLEM by. A path, which holds a slash or a dot, is imported
-// with no id.
+// Whether a command's PROBLEM is a path rather than an id.
+inline bool IsPath(const std::string& argument) {
+  return argument.find_first_of("/.") != argument.npos;
+}
+
+// What the server knows a command's PROBLEM by. A path is imported with no id.
 absl::StatusOr<std::string> ResolveProblem(Connection& connection, const std::string& argument);
 
 }  // namespace juiz::client

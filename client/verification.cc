@@ -56,28 +56,24 @@ std::string Abbreviation(v1::Verdict verdict) {
   return found == kShort.end() ? VerdictName(verdict) : found->second;
 }
 
+std::string WorstTime(const v1::SubmissionCheck& submission) {
+  return (submission.stopped() ? ">" : "") + FormatTime(submission.worst_seconds());
+}
+
 std::string Margin(const v1::SubmissionCheck& submission) {
-  if (submission.worst_seconds() <= 0 ||
-      std::ranges::count(submission.verdicts(), v1::VERDICT_TIME_LIMIT_EXCEEDED) > 0) {
-    return "";
-  }
+  if (submission.worst_seconds() <= 0) return "";
   const double margin = submission.time_limit_seconds() / submission.worst_seconds();
-  return absl::StrFormat("%.*fx", margin < 10 ? 1 : 0, margin);
+  if (submission.stopped() && margin > 1) return "";
+  return absl::StrFormat("%s%.*fx", submission.stopped() ? "<" : "", (margin < 1) + (margin < 10),
+                         margin);
 }
 
 std::string Describe(const v1::DataCheck& check) {
   if (check.agreement() == v1::AGREEMENT_SKIPPED) {
     return absl::StrCat(check.subject(), ": not checked, since ", check.message());
   }
-  return absl::StrCat(check.subject(), ": ", check.passed(), " of ", check.total(), " valid");
-}
-
-std::string Describe(const v1::TestResult& failure) {
-  std::string text = absl::StrCat(failure.name(), ": ", VerdictName(failure.verdict()));
-  for (const std::string& message : {failure.message(), failure.jury_message()}) {
-    if (!message.empty()) absl::StrAppend(&text, ": ", message);
-  }
-  return text;
+  return absl::StrCat(check.subject(), ": ", check.passed(), " of ", check.total(), " valid",
+                      check.message().empty() ? "" : "; ", check.message());
 }
 
 std::string Headline(const v1::Problem& problem) {
@@ -105,6 +101,7 @@ v1::VerifySummary Total(const std::vector<Verification>& all) {
     total.set_matched(total.matched() + one.summary.matched());
     total.set_mismatched(total.mismatched() + one.summary.mismatched());
     total.set_skipped(total.skipped() + one.summary.skipped());
+    total.set_judge_errors(total.judge_errors() + one.summary.judge_errors());
   }
   return total;
 }

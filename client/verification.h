@@ -36,12 +36,12 @@ const v1::GroupResult* FindGroup(const v1::SubmissionCheck& submission, const st
 std::string ShortGroupName(const std::string& group);
 // "AC", "TLE".
 std::string Abbreviation(v1::Verdict verdict);
-// The limit over the worst time: "4.2x". Empty for a submission that ran out of time.
+// "120 ms", or ">2000 ms" if it was stopped.
+std::string WorstTime(const v1::SubmissionCheck& submission);
+// The limit over the worst time: "4.2x", "0.83x", "<0.50x". Empty if it was stopped while idle.
 std::string Margin(const v1::SubmissionCheck& submission);
 // "inputs: 12 of 12 valid".
 std::string Describe(const v1::DataCheck& check);
-// "secret/3: wrong answer: line 1 differs from the answer".
-std::string Describe(const v1::TestResult& failure);
 // "ICPC legacy, 12 tests, 1 s, 256 MiB, tokens".
 std::string Headline(const v1::Problem& problem);
 // "submissions: 7 as expected, 1 mismatch, 2 skipped; suggested time limit 2 s".

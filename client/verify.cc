@@ -1,11 +1,9 @@
 // `juiz verify`.
 
-#include <algorithm>
-#include <filesystem>
 #include <iostream>
 
-#include "absl/strings/ascii.h"
 #include "client/commands.h"
+#include "client/contest.h"
 #include "client/html_report.h"
 #include "client/json.h"
 #include "client/package_sender.h"
@@ -14,39 +12,10 @@
 #include "services/base/files.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
-#include "services/testset/package_marks.h"
+#include "services/base/verdict_text.h"
 
 namespace juiz::client {
 namespace {
-
-namespace fs = std::filesystem;
-
-// The outermost packages in `folder`, which may be one itself, and the archives outside them.
-void FindPackages(const fs::path& folder, std::vector<std::string>& found) {
-  std::error_code error;
-  if (std::ranges::any_of(kPackageMarks, [&](const auto& mark) {
-        return fs::exists(folder / mark.first, error);
-      })) {
-    found.push_back(folder);
-    return;
-  }
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
-    if (entry.path().filename().native().starts_with('.')) continue;
-    if (entry.is_directory(error) && !entry.is_symlink(error)) {
-      FindPackages(entry.path(), found);
-    } else if (absl::AsciiStrToLower(entry.path().extension().native()) == ".zip") {
-      found.push_back(entry.path());
-    }
-  }
-}
-
-std::vector<std::string> ProblemsOf(const std::string& argument) {
-  std::vector<std::string> found;
-  if (argument.find_first_of("/.") != argument.npos) FindPackages(argument, found);
-  if (found.empty()) found.push_back(argument);
-  std::ranges::sort(found, NaturalLess);
-  return found;
-}
 
 std::vector<std::string> Row(const v1::SubmissionCheck& check,
                              const std::vector<std::string>& groups) {
@@ -60,8 +29,7 @@ std::vector<std::string> Row(const v1::SubmissionCheck& check,
     const v1::GroupResult* group = FindGroup(check, name);
     row.push_back(group == nullptr ? "" : Abbreviation(group->verdict()));
   }
-  row.insert(row.end(), {absl::StrCat(check.summary().score()), FormatTime(check.worst_seconds()),
-                         Margin(check)});
+  row.insert(row.end(), {absl::StrCat(check.summary().score()), WorstTime(check), Margin(check)});
   if (check.agreement() == v1::AGREEMENT_MISMATCH) row.push_back(Paint(Colour::kRed, "mismatch"));
   return row;
 }
@@ -77,9 +45,10 @@ void Print(const Verification& one) {
     return PrintDetail(one.error);
   }
   std::cout << Printable(Headline(one.problem)) << '\n';
+  for (const std::string& notice : one.problem.notices()) PrintDetail(notice);
   for (const v1::DataCheck& check : one.data) {
     std::cout << Printable(Describe(check)) << '\n';
-    for (const v1::TestResult& failure : check.failures()) PrintDetail(Describe(failure));
+    for (const v1::TestResult& failure : check.failures()) PrintDetail(DescribeFailure(failure));
   }
 
   const std::vector<std::string> groups = one.Groups();
@@ -90,17 +59,23 @@ void Print(const Verification& one) {
   if (rows.size() > 1) PrintTable(std::string(3 + groups.size(), 'l') + "rrrl", rows);
 
   for (const v1::SubmissionCheck& check : one.submissions) {
-    if (check.agreement() == v1::AGREEMENT_MATCH) continue;
-    std::cout << Printable(check.name()) << ":\n";
-    PrintDetail(check.message());
-    if (check.has_first_failure()) PrintDetail(Describe(check.first_failure()));
+    if (check.message().empty()) continue;
+    std::cout << Printable(check.name()) << ": " << Indent(PrintableLines(check.message()), "    ")
+              << '\n';
+    if (check.has_first_failure()) PrintDetail(DescribeFailure(check.first_failure()));
   }
   std::cout << Paint(one.ok() ? Colour::kGreen : Colour::kRed, Conclusion(one.summary)) << '\n';
 }
 
-absl::Status VerifyOne(Connection& connection, const std::string& problem, bool json,
+absl::Status VerifyOne(Connection& connection, const ContestProblem& problem, bool json,
                        Verification& one) {
-  JUIZ_ASSIGN_OR_RETURN(const std::string name, ResolveProblem(connection, problem));
+  std::string name = Printable(problem.name);
+  if (problem.open) {
+    JUIZ_ASSIGN_OR_RETURN(const FileTree tree, problem.open());
+    const absl::StatusOr<Imported> imported = SendTree(connection, tree, problem.name, "");
+    JUIZ_RETURN_IF_ERROR(WithContext(Printable(one.name), imported.status()));
+    name = "@" + imported->problem.version();
+  }
   ProgressLine progress;
   return connection.Verify(name, [&](const v1::VerifyResponse& response) {
     if (response.has_progress()) {
@@ -117,18 +92,23 @@ absl::Status VerifyOne(Connection& connection, const std::string& problem, bool 
 }  // namespace
 
 absl::StatusOr<Exit> Verify(Connection& connection, const Arguments& arguments) {
-  const std::vector<std::string> problems = ProblemsOf(arguments.problem);
+  std::vector<ContestProblem> problems = {{.name = arguments.problem}};
+  if (IsPath(arguments.problem)) {
+    JUIZ_ASSIGN_OR_RETURN(problems, ListContest(arguments.problem));
+  }
   const bool several = problems.size() > 1;
   std::vector<Verification> all;
-  for (const std::string& problem : problems) {
+  for (const ContestProblem& problem : problems) {
     Verification& one = all.emplace_back();
-    one.name = several ? fs::path(problem).lexically_relative(arguments.problem).native() : problem;
+    one.name = problem.path.empty() ? arguments.problem : problem.path;
     const absl::Status status = VerifyOne(connection, problem, arguments.json, one);
     // One package that cannot be read does not hold up the rest of a contest.
     if (!several || !(absl::IsInvalidArgument(status) || absl::IsFailedPrecondition(status))) {
       JUIZ_RETURN_IF_ERROR(status);
     }
     one.error = std::string(status.message());
+    // Its own code failed in the import.
+    if (absl::IsFailedPrecondition(status)) one.summary.set_judge_errors(1);
     if (!arguments.json) {
       Print(one);
       std::cout << (several ? "\n" : "") << std::flush;
@@ -146,6 +126,7 @@ absl::StatusOr<Exit> Verify(Connection& connection, const Arguments& arguments) 
     const std::string page = RenderHtml(PackageName(arguments.problem), all);
     JUIZ_RETURN_IF_ERROR(Unusable(WriteFile(arguments.html_file, page)));
   }
+  if (Total(all).judge_errors() > 0) return Exit::kJudgeFailed;
   return Total(all).ok() ? Exit::kDone : Exit::kFailed;
 }
 

@@ -1,3 +1,3 @@
 juiz_add_library(juiz_authoring
-  SOURCES finish.cc jury_runs.cc limit_finder.cc test_maker.cc verify.cc
+  SOURCES finish.cc jury_runs.cc limit_finder.cc submission_check.cc test_maker.cc verify.cc
   DEPS juiz_judge)

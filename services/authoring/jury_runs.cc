@@ -5,12 +5,10 @@
 #include <thread>
 
 #include "absl/cleanup/cleanup.h"
-#include "absl/strings/ascii.h"
-#include "absl/strings/str_replace.h"
+#include "absl/strings/str_cat.h"
 #include "absl/synchronization/mutex.h"
 #include "absl/time/clock.h"
 #include "services/base/status.h"
-#include "services/base/text.h"
 
 namespace juiz {
 namespace {
@@ -59,7 +57,8 @@ absl::Status JuryRuns::ForEach(absl::string_view activity, size_t count,
       Report(activity, ++done, count);
     }
   };
-  std::vector<std::jthread> threads(std::min<size_t>(count, judge_.slots()));
+  // A job that is compiling has work for one slot only, and none while it is being wound up.
+  std::vector<std::jthread> threads(std::min<size_t>(count, judge_.slots() + 1));
   for (std::jthread& thread : threads) thread = std::jthread(work);
   threads.clear();
   const auto failed = std::ranges::find_if_not(results, &absl::Status::ok);
@@ -105,19 +104,6 @@ absl::Status JuryRuns::Follow(Start start,
 bool IsLabelledAccepted(const JurySubmission& submission) {
   return submission.permitted == std::set{v1::VERDICT_ACCEPTED} &&
          submission.full_score.value_or(true);
-}
-
-std::string InWords(v1::Verdict verdict) {
-  return absl::AsciiStrToLower(
-      absl::StrReplaceAll(v1::Verdict_Name(verdict), {{"VERDICT_", ""}, {"_", " "}}));
-}
-
-std::string DescribeFailure(const v1::TestResult& result) {
-  std::string text = absl::StrCat(InWords(result.verdict()), " on ", Printable(result.name()));
-  for (const std::string& detail : {result.message(), result.jury_message()}) {
-    if (!detail.empty()) absl::StrAppend(&text, ": ", detail);
-  }
-  return text;
 }
 
 }  // namespace juiz

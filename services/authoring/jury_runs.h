@@ -63,12 +63,6 @@ class JuryRuns {
 // Whether it is meant to pass every test.
 bool IsLabelledAccepted(const JurySubmission& submission);
 
-// "wrong answer".
-std::string InWords(v1::Verdict verdict);
-
-// "wrong answer on secret/3: ...".
-std::string DescribeFailure(const v1::TestResult& result);
-
 }  // namespace juiz
 
 #endif  // JUIZ_SERVICES_AUTHORING_JURY_RUNS_H_

@@ -6,11 +6,12 @@
 #include "absl/strings/str_split.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
+#include "services/base/verdict_text.h"
 
 namespace juiz {
 namespace {
 
-// What an accepted submission gets on each test while there is no limit yet.
+// What a submission gets on each test while there is no limit yet.
 constexpr absl::Duration kTimeWhileTiming = absl::Seconds(60);
 
 // A script prints seconds, repetitions, MiB of memory and KiB of output. BOCA runs a solution that
@@ -38,14 +39,30 @@ absl::StatusOr<Limits> ParseLimits(const Content& printed) {
 }
 
 struct Timed {
-  const Code* code;
+  const JurySubmission* submission;
   absl::Duration slowest;
   // Why it has no say; empty if it has.
   std::string excuse;
 };
 
-absl::Status Time(const std::shared_ptr<const LoadedProblem>& loaded, JuryRuns& runs,
-                  Timed& timed) {
+// The problem with only the tests on which the limit must leave room for the submission.
+std::shared_ptr<const LoadedProblem> TestsToTime(const Problem& whole,
+                                                 const JurySubmission& submission) {
+  Problem problem = whole;
+  problem.groups.clear();
+  problem.tests.clear();
+  for (size_t i = 0; i < whole.tests.size(); ++i) {
+    const auto sets_it = [i](const auto& rule) { return rule->sets_time_limit && rule->Covers(i); };
+    if (submission.sets_time_limit || std::ranges::any_of(submission.rules, sets_it)) {
+      problem.tests.push_back(whole.tests[i]);
+    }
+  }
+  return std::make_shared<LoadedProblem>(LoadedProblem{.problem = std::move(problem)});
+}
+
+absl::Status Time(const Problem& problem, JuryRuns& runs, Timed& timed) {
+  const JurySubmission& submission = *timed.submission;
+  const Code& code = submission.code;
   absl::Status broken;
   const auto take = [&](const v1::EvaluateResponse& response) {
     if (response.has_compile() && response.compile().verdict() != v1::VERDICT_ACCEPTED) {
@@ -56,24 +73,26 @@ absl::Status Time(const std::shared_ptr<const LoadedProblem>& loaded, JuryRuns& 
     }
     for (const v1::TestResult& result : response.batch().results()) {
       timed.slowest = std::max(timed.slowest, absl::Seconds(result.cpu_seconds()));
-      if (result.verdict() == v1::VERDICT_ACCEPTED) continue;
+      if (result.verdict() != v1::VERDICT_TIME_LIMIT_EXCEEDED &&
+          submission.permitted.contains(result.verdict())) {
+        continue;
+      }
       absl::Status failure = absl::FailedPreconditionError(DescribeFailure(result));
       if (result.verdict() == v1::VERDICT_JUDGE_ERROR) broken = failure;
       return failure;
     }
     return absl::OkStatus();
   };
-  Limits limits = loaded->problem.limits;
+  Limits limits = problem.limits;
   limits.time = kTimeWhileTiming;
   const absl::Status status =
-      runs.Evaluate(loaded, *timed.code, limits, /*return_outputs=*/false, take);
+      runs.Evaluate(TestsToTime(problem, submission), code, limits, /*return_outputs=*/false, take);
   // Leaving a submission out for the judge's own failure would keep too tight a limit for good.
   const bool its_own_fault =
       broken.ok() && (absl::IsFailedPrecondition(status) || absl::IsInvalidArgument(status));
-  if (!its_own_fault) return WithContext("timing " + Printable(timed.code->name), status);
+  if (!its_own_fault) return WithContext("timing " + Printable(code.name), status);
   const absl::string_view why = status.message();
-  timed.excuse =
-      Printable(absl::StrCat(timed.code->name, ": ", why.substr(0, why.find_first_of(";\n"))));
+  timed.excuse = Printable(absl::StrCat(code.name, ": ", why.substr(0, why.find_first_of(";\n"))));
   return absl::OkStatus();
 }
 
@@ -99,13 +118,12 @@ absl::Status RunLimitScripts(Problem& problem, JuryRuns& runs) {
 
 absl::Status TimeSubmissions(Problem& problem, JuryRuns& runs, std::vector<std::string>& notices) {
   if (!problem.chores.timing) return absl::OkStatus();
-  const auto loaded = std::make_shared<const LoadedProblem>(LoadedProblem{.problem = problem});
   std::vector<Timed> all;
   for (const JurySubmission& submission : problem.submissions) {
-    if (IsLabelledAccepted(submission)) all.push_back({&submission.code});
+    if (submission.has_say_in_time_limit()) all.push_back({&submission});
   }
-  JUIZ_RETURN_IF_ERROR(runs.ForEach("timing accepted submissions", all.size(),
-                                    [&](size_t i) { return Time(loaded, runs, all[i]); }));
+  JUIZ_RETURN_IF_ERROR(runs.ForEach("timing submissions", all.size(),
+                                    [&](size_t i) { return Time(problem, runs, all[i]); }));
 
   const Timed* slowest = nullptr;
   std::string excuses;
@@ -125,7 +143,8 @@ absl::Status TimeSubmissions(Problem& problem, JuryRuns& runs, std::vector<std::
   }
   const auto& [multiplier, step] = *problem.chores.timing;
   problem.limits.time = std::max(step, absl::Ceil(slowest->slowest * multiplier, step));
-  return WithContext("the time of " + Printable(slowest->code->name), problem.limits.Check());
+  return WithContext("the time of " + Printable(slowest->submission->code.name),
+                     problem.limits.Check());
 }
 
 }  // namespace juiz

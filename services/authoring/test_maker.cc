@@ -7,6 +7,7 @@
 #include "services/base/package_limits.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
+#include "services/base/verdict_text.h"
 #include "services/blob/spool.h"
 #include "services/problem/chores.h"
 

@@ -92,12 +92,11 @@ void GroupScorer::Add(const v1::TestResult& result) {
   any_failed_ |= failed;
   for (const Place place : places_of_tests_[result.index()]) {
     Node& node = nodes_[place.group];
-    if (!node.first_test) node.first_test = result.index();
     CountInGroup(result, node.result);
     // After partial credit, the other tests still decide how much the group earns.
     const bool partial = result.fraction() > 0 || result.points() > 0;
     Tell(place, {result.verdict(), Earned(groups_[place.group].members[place.position], result),
-                 failed && !partial});
+                 failed && !partial, failed ? std::optional(result.verdict()) : std::nullopt});
   }
 }
 
@@ -119,9 +118,13 @@ void GroupScorer::Settle(size_t group) {
   const Grade grade = GradeOf(group);
   if (group == 0) root_ = grade;
   node.result.set_name(groups_[group].name);
-  node.result.set_verdict(node.blocked_by ? v1::VERDICT_SKIPPED : grade.verdict);
   node.result.set_score(RoundPoints(grade.score));
   node.result.set_max_score(RoundPoints(groups_[group].max_score));
+  const bool partial =
+      grade.verdict == v1::VERDICT_ACCEPTED && node.result.score() < node.result.max_score();
+  node.result.set_verdict(node.blocked_by ? v1::VERDICT_SKIPPED
+                          : partial       ? grade.failure.value_or(grade.verdict)
+                                          : grade.verdict);
   for (const size_t index : node.dependents) {
     Node& dependent = nodes_[index];
     // Tests that are run to get their answers are unchecked, and all of them must run.
@@ -142,6 +145,7 @@ GroupScorer::Grade GroupScorer::GradeOf(size_t group_index) const {
   v1::Verdict verdict = v1::VERDICT_ACCEPTED;
   bool any_accepted = false;
   bool any_skipped = false;
+  std::optional<v1::Verdict> failure;
   std::vector<double> scores;
   for (size_t i = 0; i < group.members.size() && i <= node.last_position; ++i) {
     if (!group.members[i].counts) continue;
@@ -149,39 +153,37 @@ GroupScorer::Grade GroupScorer::GradeOf(size_t group_index) const {
     if (Severity(grade.verdict, group.verdict_rule) > Severity(verdict, group.verdict_rule)) {
       verdict = grade.verdict;
     }
+    if (!failure) failure = grade.failure;
     any_accepted |= grade.verdict == v1::VERDICT_ACCEPTED;
     any_skipped |= grade.verdict == v1::VERDICT_SKIPPED;
     scores.push_back(grade.score);
   }
-  const double score = group.aggregation != Group::Aggregation::kAllOrNothing
-                           ? Aggregate(group.aggregation, scores)
-                       : verdict == v1::VERDICT_ACCEPTED ? group.max_score
-                                                         : 0;
   // A group that the caller cut short keeps the verdict that says why.
   const bool forgives = (group.accept_if_any && any_accepted) ||
                         group.verdict_rule == Group::VerdictRule::kAlwaysAccept;
   if (forgives && !any_skipped && IsFailure(verdict) && verdict != v1::VERDICT_JUDGE_ERROR) {
     verdict = v1::VERDICT_ACCEPTED;
   }
-  return {verdict, score, IsFailure(verdict)};
+  const double score = group.aggregation != Group::Aggregation::kAllOrNothing
+                           ? Aggregate(group.aggregation, scores)
+                       : verdict == v1::VERDICT_ACCEPTED ? group.max_score
+                                                         : 0;
+  return {verdict, score, IsFailure(verdict), failure};
 }
 
 void GroupScorer::Finish(v1::Summary& summary) const {
   // A judge error stands wherever it was. So does the failure, in a test that has no say, that
   // made the caller skip the rest.
   if (summary.verdict() != v1::VERDICT_JUDGE_ERROR && root_.verdict != v1::VERDICT_SKIPPED) {
-    summary.set_verdict(root_.verdict);
+    summary.set_verdict(nodes_[0].result.verdict());
   }
   summary.set_score(RoundPoints(root_.score));
   summary.set_max_score(RoundPoints(groups_[0].max_score));
 
-  std::vector<const Node*> listed;
-  for (const Node& node : nodes_) {
-    if (node.first_test) listed.push_back(&node);
-  }
-  std::ranges::stable_sort(listed, {}, &Node::first_test);
   summary.clear_groups();
-  for (const Node* node : listed) *summary.add_groups() = node->result;
+  for (const Node& node : nodes_) {
+    if (node.result.total() > 0) *summary.add_groups() = node.result;
+  }
 }
 
 }  // namespace juiz

@@ -36,8 +36,13 @@ class GroupScorer {
   void Add(const v1::TestResult& result);
 
   // After the last test, sets the verdict, the score and the groups of a summary of all the tests.
-  // The groups listed are those that hold tests themselves.
+  // The groups listed are those that hold tests themselves. Where a group's rules forgive a failure
+  // that cost it points, the verdict is still that failure's.
   void Finish(v1::Summary& summary) const;
+
+  // Also after the last test: the root's verdict by its own rules, and any group's score.
+  v1::Verdict Ruling() const { return root_.verdict; }
+  double ScoreOf(size_t group) const { return nodes_[group].result.score(); }
 
  private:
   struct Place {
@@ -49,6 +54,8 @@ class GroupScorer {
     double score = 0;
     // It failed, and a group that stops on failure has no use for the members after it.
     bool stops = false;
+    // The first in it that has a say, even if that was forgiven.
+    std::optional<v1::Verdict> failure;
   };
   struct Node {
     std::vector<Place> places;
@@ -61,7 +68,6 @@ class GroupScorer {
     size_t last_position = SIZE_MAX;
     // The verdict of a dependency that failed.
     std::optional<v1::Verdict> blocked_by;
-    std::optional<size_t> first_test;
     v1::GroupResult result;
   };
 

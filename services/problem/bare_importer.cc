@@ -33,6 +33,11 @@ absl::Status CheckIsBare(const std::string& path) {
   return absl::OkStatus();
 }
 
+bool HoldsSamples(const std::string& group) {
+  constexpr const char* kNames[] = {"sample", "samples", "example", "examples"};
+  return absl::c_linear_search(kNames, absl::AsciiStrToLower(NameOf(group)));
+}
+
 }  // namespace
 
 absl::Status ImportBareTests(const Package& package, Problem& problem) {
@@ -63,7 +68,8 @@ absl::Status ImportBareTests(const Package& package, Problem& problem) {
     if (!flat && group == GroupBuilder::kRoot) {
       group = builder.AddGroup(GroupBuilder::kRoot, {.name = files.group, .max_score = points});
     }
-    builder.AddTest(group, {.name = files.name}, FindFile(package, files.input),
+    builder.AddTest(group, {.name = files.name, .sample = HoldsSamples(files.group)},
+                    FindFile(package, files.input),
                     files.answer ? FindFile(package, *files.answer) : nullptr);
   }
   return absl::OkStatus();

@@ -41,6 +41,7 @@ size_t GroupBuilder::AddTest(size_t group, Test test, const PackageFile* input,
     return any.settings ? *any.settings : problem_.settings;
   };
   const size_t next = problem_.tests.size();
+  const bool sample = test.sample;
   size_t index = next;
   if (std::string identity = IdentityOf(input, answer, settings_of(test)); !identity.empty()) {
     const size_t first = tests_by_identity_.try_emplace(std::move(identity), next).first->second;
@@ -57,6 +58,7 @@ size_t GroupBuilder::AddTest(size_t group, Test test, const PackageFile* input,
     first.other_settings.push_back(
         test.settings ? test.settings : std::make_shared<TestSettings>(problem_.settings));
   }
+  if (sample) problem_.tests[index].sample = true;
   problem_.groups[group].members.push_back({.test = index, .points = points});
   return index;
 }

@@ -46,7 +46,7 @@ class DataReader {
                  !HasFileNamed(package, "test_group.yaml"))),
         builder_(problem, {}) {}
 
-  absl::Status Read() {
+  absl::StatusOr<IcpcTestNames> Read() {
     const char* const other = legacy_ ? "test_group.yaml" : "testdata.yaml";
     if (HasFileNamed(package_, other)) {
       return Refuse("data/ holds a ", other, ", which ", problem_.format, " does not have");
@@ -66,7 +66,8 @@ class DataReader {
     if (plan_.juiz) {
       for (Group& group : problem_.groups) group.stop_on_failure = false;
     }
-    return CheckNoGroupIsEmpty();
+    JUIZ_RETURN_IF_ERROR(CheckNoGroupIsEmpty());
+    return std::move(names_);
   }
 
  private:
@@ -136,6 +137,7 @@ class DataReader {
       return Refuse(base, ".files: tests that bring files of their own are not supported");
     }
     test.settings = folder->settings;
+    test.sample = absl::StartsWith(test.name, "sample/");
     if (plan_.version != IcpcPlan::Version::kLegacy) {
       const auto read = [&](const YAML::Node& yaml) {
         InheritedSettings own = folder->inherited;
@@ -154,7 +156,9 @@ class DataReader {
     if (answer == nullptr && (!plan_.juiz || plan_.juiz->plugin.empty())) {
       return Refuse(base, ".ans is missing");
     }
-    builder_.AddTest(folder->group, std::move(test), FindFile(package_, base + ".in"), answer);
+    size_t& index = names_.emplace_back(test.name, 0).second;
+    index =
+        builder_.AddTest(folder->group, std::move(test), FindFile(package_, base + ".in"), answer);
     return absl::OkStatus();
   }
 
@@ -300,11 +304,13 @@ class DataReader {
   GroupBuilder builder_;
   // By path under data/.
   std::map<std::string, Folder> folders_;
+  IcpcTestNames names_;
 };
 
 }  // namespace
 
-absl::Status ReadIcpcData(const Package& package, const IcpcPlan& plan, Problem& problem) {
+absl::StatusOr<IcpcTestNames> ReadIcpcData(const Package& package, const IcpcPlan& plan,
+                                           Problem& problem) {
   return DataReader(package, plan, problem).Read();
 }
 

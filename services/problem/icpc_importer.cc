@@ -27,6 +27,8 @@ using Version = IcpcPlan::Version;
 // From "{{name}}" to its value.
 using Constants = std::map<std::string, std::string>;
 
+constexpr double kMaxTimeMargin = 10;
+
 absl::Status CheckKeys(const YAML::Node& map, const std::set<std::string>& required,
                        const std::set<std::string>& optional) {
   for (const auto& entry : map) {
@@ -94,6 +96,11 @@ absl::Status ReadLimits(const YAML::Node& yaml, const IcpcPlan& plan, Problem& p
   }
   if (const auto mib = NumberField(yaml, "memory")) limits.memory_bytes = std::llround(*mib * kMiB);
   if (const auto mib = NumberField(yaml, "output")) limits.output_bytes = std::llround(*mib * kMiB);
+  const double margin =
+      plan.version == Version::kLegacy
+          ? NumberField(yaml, "time_safety_margin").value_or(2)
+          : NumberField(Field(yaml, "time_multipliers"), "time_limit_to_tle").value_or(1.5);
+  problem.time_margin = std::clamp(margin, 1.0, kMaxTimeMargin);
   if (const auto seconds = NumberField(yaml, "time_limit")) {
     limits.time = absl::Seconds(*seconds);
   } else if (!plan.juiz) {
@@ -234,13 +241,13 @@ absl::Status ReadContents(const Package& package, const IcpcPlan& plan, bool has
   JUIZ_RETURN_IF_ERROR(ReadDomjudgeTimeLimit(package, problem));
   JUIZ_RETURN_IF_ERROR(ReadOutputValidator(package, plan, problem));
   ReadInputValidators(package, problem);
-  JUIZ_RETURN_IF_ERROR(ReadIcpcData(package, plan, problem));
-  JUIZ_RETURN_IF_ERROR(ReadIcpcSubmissions(package, plan, problem));
+  JUIZ_ASSIGN_OR_RETURN(const IcpcTestNames tests, ReadIcpcData(package, plan, problem));
+  JUIZ_RETURN_IF_ERROR(ReadIcpcSubmissions(package, plan, tests, problem));
   if (HasFolder(package, "graders/")) {
     problem.notices.emplace_back("graders/ is passed over: no group has \"grading: custom\"");
   }
-  const auto is_accepted = [](const JurySubmission& any) { return any.label == "accepted"; };
-  if (problem.chores.timing && std::ranges::none_of(problem.submissions, is_accepted)) {
+  if (problem.chores.timing &&
+      std::ranges::none_of(problem.submissions, &JurySubmission::has_say_in_time_limit)) {
     problem.chores.timing.reset();
     problem.notices.emplace_back(
         "the time limit is the default: none is stated, and no accepted submission can set one");

@@ -52,11 +52,27 @@ absl::StatusOr<JuizSettings> ReadJuizSettings(const Package& package);
 absl::Status ImportIcpcWith(const Package& package, std::optional<JuizSettings> juiz,
                             Problem& problem);
 
+// Each path under data/, less ".in", with its test's index. Copies of a test share one.
+using IcpcTestNames = std::vector<std::pair<std::string, size_t>>;
+
 // The tests and groups under data/. The problem has its checker and validators by then.
-absl::Status ReadIcpcData(const Package& package, const IcpcPlan& plan, Problem& problem);
+absl::StatusOr<IcpcTestNames> ReadIcpcData(const Package& package, const IcpcPlan& plan,
+                                           Problem& problem);
 
 // What is under submissions/ and include/.
-absl::Status ReadIcpcSubmissions(const Package& package, const IcpcPlan& plan, Problem& problem);
+absl::Status ReadIcpcSubmissions(const Package& package, const IcpcPlan& plan,
+                                 const IcpcTestNames& tests, Problem& problem);
+
+inline constexpr char kIcpcRulesPath[] = "submissions/submissions.yaml";
+
+// Applies that file to the submissions, which have their folders' defaults by then.
+absl::Status ReadIcpcRules(const Package& package, const IcpcTestNames& tests, Problem& problem);
+
+// The format has four verdicts, and each stands for some of ours. Throws on any other name.
+std::set<v1::Verdict> IcpcVerdicts(const std::vector<std::string>& names);
+
+// The ids of the languages that one of the format's codes covers. Kattis runs the first.
+std::vector<std::string> IcpcLanguages(const std::string& code);
 
 }  // namespace juiz
 

@@ -1,7 +1,5 @@
 #include "services/problem/importer.h"
 
-#include <algorithm>
-#include <map>
 #include <vector>
 
 #include "absl/strings/match.h"
@@ -34,34 +32,6 @@ Importer ImporterOf(PackageFormat format) {
   return ImportBareTests;
 }
 
-struct Found {
-  std::string folder;
-  Importer importer;
-};
-
-// The outermost folders that hold a problem.
-std::vector<Found> FindProblems(const Package& package) {
-  std::vector<Found> found;
-  std::vector<std::string> folders = {""};
-  while (!folders.empty()) {
-    const std::string folder = std::move(folders.back());
-    folders.pop_back();
-    const auto* const mark = std::ranges::find_if(kPackageMarks, [&](const auto& candidate) {
-      const std::string path = folder + candidate.first;
-      return path.back() == '/' ? HasFolder(package, path) : package.contains(path);
-    });
-    if (mark != std::end(kPackageMarks)) {
-      found.push_back({folder, ImporterOf(mark->second)});
-      continue;
-    }
-    for (std::string& entry : EntriesOf(package, folder)) {
-      if (entry.back() == '/') folders.push_back(std::move(entry));
-    }
-  }
-  std::ranges::sort(found, NaturalLess, &Found::folder);
-  return found;
-}
-
 Package Within(const Package& package, const std::string& folder) {
   Package inner;
   for (const auto& [path, file] : FilesUnder(package, folder)) {
@@ -72,15 +42,19 @@ Package Within(const Package& package, const std::string& folder) {
 }
 
 absl::StatusOr<Problem> Read(const Package& package, const std::string& name) {
-  std::vector<Found> found = FindProblems(package);
+  std::vector<MarkedFolder> found = FindPackages(
+      [&](const std::string& path) {
+        return path.back() == '/' ? HasFolder(package, path) : package.contains(path);
+      },
+      [&](const std::string& folder) { return EntriesOf(package, folder); });
   if (found.size() > 1) {
     return Refuse("this is a folder of several problems (", found.size(), "), such as ",
                   Quoted(found[0].folder), " and ", Quoted(found[1].folder), ": name one of them");
   }
-  if (found.empty()) found.push_back({"", ImporterOf(PackageFormat::kBare)});
+  if (found.empty()) found.push_back({"", PackageFormat::kBare});
 
   Problem problem{.title = name};
-  JUIZ_RETURN_IF_ERROR(found[0].importer(Within(package, found[0].folder), problem));
+  JUIZ_RETURN_IF_ERROR(ImporterOf(found[0].format)(Within(package, found[0].folder), problem));
   if (problem.tests.empty()) return Refuse("this ", problem.format, " package has no tests");
   if (std::ssize(problem.groups) > kMaxGroups) {
     return Refuse("the tests are in more than ", kMaxGroups, " groups");

@@ -1,6 +1,7 @@
 #ifndef JUIZ_SERVICES_PROBLEM_LIMITS_H_
 #define JUIZ_SERVICES_PROBLEM_LIMITS_H_
 
+#include <algorithm>
 #include <cstdint>
 
 #include "absl/status/status.h"
@@ -14,9 +15,12 @@ struct Limits {
   absl::Duration time = absl::Seconds(1);  // User plus system.
   int64_t memory_bytes = 256 * kMiB;
   int64_t output_bytes = 64 * kMiB;
+  // A program is stopped only at this multiple of `time`, for a caller who wants to know how slow
+  // it is. That caller must itself hold the result to `time`.
+  double overtime = 1;
 
   // How long a run may last when it is not using its CPU time, as when it sleeps.
-  absl::Duration wall_time() const { return 2 * time + absl::Seconds(1); }
+  absl::Duration wall_time() const { return std::max(2.0, overtime) * time + absl::Seconds(1); }
 
   absl::Status Check() const {
     if (time < absl::Milliseconds(1) || time > absl::Hours(1)) {

@@ -139,9 +139,11 @@ class TestsReader {
               {"", {"--testset", testset_.attribute("name").value(), "--group", entry.group()}}}});
     }
     const PackageFile* input = FindFile(package_, input_path);
-    const size_t test = builder_.AddTest(
-        group, {.name = absl::StrFormat("%02d", entry.number), .settings = settings}, input,
-        FindFile(package_, answer_path), points);
+    const size_t test = builder_.AddTest(group,
+                                         {.name = absl::StrFormat("%02d", entry.number),
+                                          .settings = settings,
+                                          .sample = entry.node.attribute("sample").as_bool()},
+                                         input, FindFile(package_, answer_path), points);
     if (input != nullptr) return absl::OkStatus();
 
     const absl::string_view command = entry.node.attribute("cmd").value();

@@ -3,6 +3,7 @@
 #ifndef JUIZ_SERVICES_PROBLEM_PROBLEM_H_
 #define JUIZ_SERVICES_PROBLEM_PROBLEM_H_
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <map>
@@ -49,10 +50,37 @@ struct Test {
   std::vector<std::shared_ptr<const TestSettings>> other_settings;
   // If not empty, why the test cannot be used.
   std::string fault;
+  // Whether contestants may see it.
+  bool sample = false;
+};
+
+// Something more that a package says of a submission, on all the tests or on some.
+struct SubmissionRule {
+  bool Covers(size_t test) const { return tests.empty() || tests.contains(test); }
+
+  // For a person.
+  std::string name;
+  // Empty means all.
+  std::set<size_t> tests;
+  // Each of those must have a permitted verdict and, if any is required, one must have that.
+  std::set<v1::Verdict> permitted;
+  std::set<v1::Verdict> required;
+  // One of them must tell the jury this.
+  std::string message;
+  // Each of these must earn from the least to the most.
+  std::vector<size_t> scored_groups;
+  double least_score = 0;
+  double most_score = 0;
+  // Whether a measured time limit must leave room for the submission on these tests.
+  bool sets_time_limit = false;
 };
 
 // A solution that the jury wrote, and what the package says of it.
 struct JurySubmission {
+  bool has_say_in_time_limit() const {
+    return sets_time_limit || std::ranges::any_of(rules, &SubmissionRule::sets_time_limit);
+  }
+
   Code code;
   // As the package has it: "accepted", "time-limit-exceeded-or-accepted".
   std::string label;
@@ -64,6 +92,10 @@ struct JurySubmission {
   std::set<v1::Verdict> required;
   // Whether it must earn the full score, or must not.
   std::optional<bool> full_score;
+  // Whether a measured time limit must leave room for it on every test.
+  bool sets_time_limit = false;
+  // There are none unless `over_all_tests`.
+  std::vector<std::shared_ptr<const SubmissionRule>> rules;
 };
 
 // What must be run before a problem can judge. Importers only read, so they list it here.
@@ -75,8 +107,8 @@ struct Chores {
     // The file that it writes, or empty for its standard output.
     std::string file;
   };
-  // The time limit is the slowest accepted submission's time, times `multiplier`, rounded up to a
-  // multiple of `step`.
+  // The time limit is the slowest time of the submissions that set it, times `multiplier`, rounded
+  // up to a multiple of `step`.
   struct Timing {
     double multiplier;
     absl::Duration step;
@@ -89,6 +121,13 @@ struct Chores {
   std::optional<Timing> timing;
   // BOCA's scripts that print limits, by the id of a language.
   std::map<std::string, Code> limit_scripts;
+};
+
+// What the score of an ICPC checker is held to. A breach is a judge error.
+enum class ScoreRule {
+  kFree,
+  kRequired,  // There is one for each output that it accepts.
+  kBounded,   // There is none for one that it rejects, and it is within the test's points.
 };
 
 struct PluginReference {
@@ -106,6 +145,8 @@ struct Problem {
   std::vector<std::string> notices;
 
   Limits limits;
+  // How many times the limit a solution that is too slow should take.
+  double time_margin = 1.5;
   // Where they differ, by the id of a language.
   std::map<std::string, Limits> language_limits;
   // The files that a solution reads and writes; empty for standard input and output.
@@ -116,6 +157,8 @@ struct Problem {
   std::map<std::string, std::vector<CodeFile>> included;
   // If not empty, what a grader among those calls the submission's main file, less its extension.
   std::string submission_name;
+  // Whether a language for which nothing is included is refused, since it would bypass the grader.
+  bool needs_grader = false;
 
   TestSettings settings;
   std::optional<JuryProgram> checker;
@@ -123,6 +166,7 @@ struct Problem {
   std::optional<JuryProgram> interactor;
   // Whether an ICPC checker or interactor writes a score.
   bool checker_scores = false;
+  ScoreRule score_rule = ScoreRule::kFree;
   std::vector<JuryProgram> validators;
 
   // Each runs once, in this order.

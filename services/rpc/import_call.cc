@@ -1,16 +1,12 @@
-// An import waits for the disk and the judge at every step, so it has a thread of its own, for
-// which gRPC's callbacks only end each wait.
-
 #include "services/rpc/import_call.h"
 
 #include <optional>
-#include <thread>
 
 #include "absl/container/flat_hash_map.h"
 #include "services/base/api_limits.h"
 #include "services/base/status.h"
 #include "services/rpc/completion.h"
-#include "services/rpc/grpc_status.h"
+#include "services/rpc/threaded_call.h"
 
 namespace juiz {
 namespace {
@@ -73,39 +69,20 @@ class Pieces final : public ByteSource {
   absl::Status status_;
 };
 
-class ImportCall final : public ImportReactor, private PackageOwner {
+class ImportCall final : public ThreadedCall<ImportReactor, v1::ImportProblemResponse>,
+                         private PackageOwner {
  public:
-  static ImportReactor* Begin(Library& library, CallGate& gate) {
-    const auto call = std::make_shared<ImportCall>();
-    call->self_ = call;
-    call->pass_ = gate.Enter();
-    if (!call->pass_.ok()) {
-      call->Finish(ToGrpc(call->pass_.status()));
-      return call.get();
-    }
-    // The server waits for Finish, after which the thread touches nothing but the call.
-    std::thread([call, &library] { call->Finish(ToGrpc(call->Run(library))); }).detach();
-    return call.get();
+  void Begin(Library& library) {
+    RunOnThread([this, &library] { return Run(library); });
   }
 
  private:
   void OnReadDone(bool ok) override { read_.Set(ok); }
-  void OnWriteDone(bool ok) override { written_.Set(ok); }
-  void OnCancel() override { cancellation_.Cancel(); }
-  void OnDone() override {
-    pass_ = absl::CancelledError();
-    const std::shared_ptr<ImportCall> last = std::move(self_);
-  }
 
   bool Read(v1::ImportProblemRequest& request) {
     request.Clear();
     StartRead(&request);
     return read_.Await();
-  }
-
-  absl::Status Write(const v1::ImportProblemResponse& response) {
-    StartWrite(&response);
-    return written_.Await() ? absl::OkStatus() : absl::CancelledError();
   }
 
   absl::Status Run(Library& library) {
@@ -170,26 +147,19 @@ class ImportCall final : public ImportReactor, private PackageOwner {
     return Quoted(std::ranges::find_if(manifest_->files(), has_blob)->first, 200);
   }
 
-  void Report(const std::string& progress) override {
-    v1::ImportProblemResponse response;
-    response.set_progress(Printable(progress));
-    if (!Write(response).ok()) cancellation_.Cancel();
-  }
+  void Report(const std::string& progress) override { WriteProgress(progress); }
+  const Cancellation& cancellation() const override { return caller_gone(); }
 
-  const Cancellation& cancellation() const override { return cancellation_; }
-
-  std::shared_ptr<ImportCall> self_;
-  absl::StatusOr<CallGate::Pass> pass_;
-  Cancellation cancellation_;
   Completion read_;
-  Completion written_;
   std::optional<Manifest> manifest_;
 };
 
 }  // namespace
 
 ImportReactor* BeginImport(Library& library, CallGate& gate) {
-  return ImportCall::Begin(library, gate);
+  const auto call = std::make_shared<ImportCall>();
+  if (call->Enter(gate)) call->Begin(library);
+  return call.get();
 }
 
 }  // namespace juiz

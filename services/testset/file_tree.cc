@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
 #include "services/testset/folder.h"
@@ -27,7 +28,7 @@ absl::StatusOr<FileTree> FileTree::Open(const std::filesystem::path& path, const
     JUIZ_RETURN_IF_ERROR(WithContext(shown, archive.status()));
     tree.root_ = archive->folder.path() / "";
     for (const auto& [name, file] : archive->files) tree.files_.push_back(name);
-    tree.archive_ = *std::move(archive);
+    tree.archive_ = std::make_shared<UnpackedArchive>(*std::move(archive));
   } else {
     return absl::InvalidArgumentError(shown + " is neither a folder nor an archive file");
   }
@@ -36,14 +37,25 @@ absl::StatusOr<FileTree> FileTree::Open(const std::filesystem::path& path, const
 }
 
 std::string FileTree::DiskPath(absl::string_view file) const {
-  if (archive_) return absl::StrCat(root_, archive_->files.at(file).number);
-  return absl::StrCat(root_, file);
+  if (archive_) return absl::StrCat(root_, archive_->files.at(absl::StrCat(prefix_, file)).number);
+  return absl::StrCat(root_, prefix_, file);
 }
 
 bool FileTree::executable(absl::string_view file) const {
-  if (archive_) return archive_->files.at(file).executable;
+  if (archive_) return archive_->files.at(absl::StrCat(prefix_, file)).executable;
   struct stat info;
   return stat(DiskPath(file).c_str(), &info) == 0 && (info.st_mode & S_IXUSR) != 0;
+}
+
+FileTree FileTree::Within(absl::string_view folder) const {
+  FileTree inner;
+  inner.root_ = root_;
+  inner.prefix_ = absl::StrCat(prefix_, folder);
+  inner.archive_ = archive_;
+  for (absl::string_view file : files_) {
+    if (absl::ConsumePrefix(&file, folder)) inner.files_.emplace_back(file);
+  }
+  return inner;
 }
 
 }  // namespace juiz

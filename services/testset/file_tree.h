@@ -2,7 +2,7 @@
 #define JUIZ_SERVICES_TESTSET_FILE_TREE_H_
 
 #include <filesystem>
-#include <optional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -35,12 +35,17 @@ class FileTree {
 
   bool executable(absl::string_view file) const;
 
+  // What is under `folder`, which is empty or ends in a slash, as a tree of its own.
+  FileTree Within(absl::string_view folder) const;
+
  private:
   FileTree() = default;
 
   std::string root_;
   std::vector<std::string> files_;
-  std::optional<UnpackedArchive> archive_;
+  // Where it lies in the archive or under the root.
+  std::string prefix_;
+  std::shared_ptr<const UnpackedArchive> archive_;
 };
 
 }  // namespace juiz

@@ -1,18 +1,28 @@
+// Telling which folders hold problem packages.
+
 #ifndef JUIZ_SERVICES_TESTSET_PACKAGE_MARKS_H_
 #define JUIZ_SERVICES_TESTSET_PACKAGE_MARKS_H_
 
-#include <utility>
+#include <string>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
 
 namespace juiz {
 
 enum class PackageFormat { kBare, kIcpc, kPolygon, kCms, kBoca };
 
-// The files and folders that mark a problem's own folder. Of several, the first decides.
-inline constexpr std::pair<const char*, PackageFormat> kPackageMarks[] = {
-    {"data/secret/", PackageFormat::kIcpc}, {"problem.xml", PackageFormat::kPolygon},
-    {"problem.yaml", PackageFormat::kIcpc}, {"task.yaml", PackageFormat::kCms},
-    {"gen/GEN", PackageFormat::kCms},       {"description/problem.info", PackageFormat::kBoca},
+struct MarkedFolder {
+  std::string folder;
+  PackageFormat format;
 };
+
+// The outermost folders that bear a format's mark, in natural order. A folder's path ends in a
+// slash, and the top's is empty. `has` says whether a file or a folder exists. `entries_of` gives
+// the paths directly in a folder, and is asked once for each folder that is in no package.
+std::vector<MarkedFolder> FindPackages(
+    absl::FunctionRef<bool(const std::string&)> has,
+    absl::FunctionRef<std::vector<std::string>(const std::string&)> entries_of);
 
 }  // namespace juiz
 

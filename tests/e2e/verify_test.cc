@@ -49,6 +49,90 @@ TEST_F(Verify, CountsAMissingLanguageAsSkippedInPlainSight) {
   EXPECT_THAT(run.out, HasSubstr("2 as expected, 0 mismatches, 1 skipped; suggested time limit"));
 }
 
+TEST_F(Verify, TakesAnArchiveOfFoldersAndArchives) {
+  for (const char* name : {"contest/a", "contest/day 2/b", "c"}) WriteProblem(name);
+  Write("c/submissions/accepted/wrong.sh", "echo 0");
+  const char* const pack = "cd \"$0\" && tar czf contest/c.tar.gz c && zip -qr all.zip contest";
+  ASSERT_EQ(RunProgram({"sh", "-c", pack, Path("")}).status, 0);
+  for (const char* contest : {"all.zip", "contest"}) {
+    const Finished run = RunJuiz({"verify", Path(contest)});
+    EXPECT_EQ(run.status, 1) << run.err;
+    for (const char* shown : {"day 2/b: ICPC", "c.tar.gz: ICPC", "2 of 3 problems verified"}) {
+      EXPECT_THAT(run.out, HasSubstr(shown));
+    }
+  }
+}
+
+TEST_F(Verify, ExitsWithThreeOnAJudgeError) {
+  WriteProblem("p");
+  Write("p/output_validator/check.sh", "exit 0");
+  const Finished run = RunJuiz({"verify", Path("p")});
+  EXPECT_EQ(run.status, 3);
+  EXPECT_THAT(run.out, HasSubstr("judge error on sample/1: the checker exited with status 0"));
+}
+
+TEST_F(Verify, ShowsHowSlowASolutionIsAndJudgesItByTheLimit) {
+  const std::string busy = "until read -ra f </proc/$$/stat; ((f[13] + f[14] > 12)); do :; done; ";
+  Write("p/problem.yaml", "limits: {time_limit: 0.1, time_safety_margin: 4}\n");
+  Write("p/data/secret/1.in", "");
+  Write("p/data/secret/1.ans", "1\n");
+  Write("p/submissions/accepted/slow.sh", busy + "echo 1");
+  Write("p/submissions/time_limit_exceeded/endless.sh", "while :; do :; done");
+  Write("p/submissions/time_limit_exceeded/near.sh", busy + "echo 1");
+  Write("p/submissions/wrong_answer/late.sh", busy + "echo 2");
+  const Finished run = RunJuiz({"verify", Path("p")});
+  for (const char* row : {"slow.sh [^\n]* TLE [^\n]* mismatch", "endless.sh [^\n]* ms +<0.2.x",
+                          "near.sh [^\n]* TLE [^\n]* ms +0...x", "late.sh: as expected only with 4",
+                          "3 as expected, 1 mismatch"}) {
+    EXPECT_THAT(run.out, testing::ContainsRegex(row));
+  }
+}
+
+TEST_F(Verify, HoldsSubmissionsToTheirRules) {
+  Write("p/problem.yaml",
+        "problem_format_version: 2025-09\ntype: scoring\nlimits: {time_limit: 2}");
+  for (const auto& [group, points] : {std::pair("easy", "30"), std::pair("hard", "70")}) {
+    const std::string folder = std::string("p/data/secret/") + group;
+    Write(folder + "/test_group.yaml", std::string("max_score: ") + points);
+    Write(folder + "/1.in", group);
+    Write(folder + "/1.ans", group);
+  }
+  Write("p/output_validator/check.sh",
+        "read -r a; [[ $a == $(<$2) ]] && exit 42; echo \"saw $a\" >$3judgemessage.txt; exit 43");
+  for (const char* name : {"good", "score", "message", "group", "needed"}) {
+    Write(std::string("p/submissions/part/") + name + ".sh", "echo easy");
+  }
+  Write("p/submissions/submissions.yaml", R"(
+part/good.sh:
+  {score: [20, 30], message: saw easy, secret: {score: 30}, "secret/e*": {permitted: [AC]}}
+part/score.sh: {secret/hard: {score: 70}}
+part/message.sh: {secret/easy: {message: saw}}
+part/group.sh: {"secret/{easy,hard}/1": {permitted: [AC]}}
+part/needed.sh: {secret/easy: {required: [WA]}})");
+  const Finished run = RunJuiz({"verify", Path("p")});
+  for (const char* fault :
+       {"it earned 0, not 70, under the rule for part/score.sh on secret/hard",
+        "message.sh: no message to the jury has \"saw\"", "group.sh: it got wrong answer",
+        "needed.sh: no test got wrong answer", "1 as expected, 4 mismatches"}) {
+    EXPECT_THAT(run.out, HasSubstr(fault)) << run.err;
+  }
+}
+
+TEST_F(Verify, APartialScoreOfTheLegacyFormatHasItsFailuresVerdict) {
+  Write("p/problem.yaml", "type: scoring\nlimits: {time_limit: 2}");
+  Write("p/data/testdata.yaml", "on_reject: continue\ngrader_flags: accept_if_any_accepted");
+  for (const std::string number : {"1", "2"}) {
+    Write("p/data/secret/" + number + ".in", number);
+    Write("p/data/secret/" + number + ".ans", number);
+  }
+  const std::string source = Write("p/submissions/partially_accepted/one.sh", "echo 1");
+  const Finished judged = RunJuiz({"test", Path("p"), "--source", source, "--json"});
+  EXPECT_EQ(judged.status, 1);
+  EXPECT_EQ(JsonReport(judged).summary["verdict"], "VERDICT_WRONG_ANSWER");
+  EXPECT_EQ(JsonReport(judged).summary["score"], 1);
+  EXPECT_EQ(RunJuiz({"verify", Path("p")}).status, 0);
+}
+
 TEST_F(Verify, FindsEachFaultOfAContestAndKeepsItsTextAsText) {
   for (const char* name : {"contest/a", "contest/day 2/b", "contest/c", "contest/d"})
     WriteProblem(name);

@@ -99,5 +99,17 @@ TEST(GroupScorer, FollowsEachRule) {
   EXPECT_EQ(score({.aggregation = kSum, .verdict_rule = kAlwaysAccept}, "WJA"), "WJA J 6");
 }
 
+TEST(GroupScorer, AForgivenFailureThatCostsPointsIsTheVerdict) {
+  std::vector<Group> groups = {kSumOfTwo, Subtask({0}, 30), Subtask({1}, 70)};
+  groups[0].max_score = 100;
+  groups[0].accept_if_any = true;
+  EXPECT_EQ(Score(groups, "AR"), "AR R 30");
+  groups[0].aggregation = kMax;
+  groups[0].max_score = 70;
+  EXPECT_EQ(Score(groups, "WA"), "WA A 70");
+  groups[0].aggregation = Group::Aggregation::kAllOrNothing;
+  EXPECT_EQ(Score(groups, "AR"), "AR A 70");
+}
+
 }  // namespace
 }  // namespace juiz

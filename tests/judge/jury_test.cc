@@ -206,6 +206,15 @@ TEST_F(JuryTest, ASolutionThatLeavesTheInteractorWaitingIsTooSlow) {
   EXPECT_EQ(Evaluate(Script("echo 7; while :; do :; done")).summary.verdict(), kTooSlow);
 }
 
+TEST_F(JuryTest, ASlowInteractorDoesNotUseTheSolutionsWallTime) {
+  AddTest("", "");
+  problem_.limits.time = absl::Milliseconds(100);
+  problem_.interactor = {
+      Script("until read -ra f </proc/$$/stat; ((f[13] + f[14] >= 140)); do :; done\n"
+             "echo 7; read a; exit $((a == 7 ? 42 : 43))")};
+  EXPECT_EQ(Evaluate(Script("read a; echo $a")).summary.verdict(), kAccepted);
+}
+
 TEST_F(JuryTest, ATestlibInteractorLeavesItsOutputForTheChecker) {
   AddTest("3\n", "6\n");
   AddTest("3\n", "7\n");

@@ -180,9 +180,41 @@ TEST(Icpc, AFolderSpeaksOfOneVerdictBefore2025AndOfEveryTestSince) {
   EXPECT_THAT(every.required, ElementsAre(v1::VERDICT_TIME_LIMIT_EXCEEDED));
   const JurySubmission& ruled = SubmissionOf(modern, "submissions/other/b.c");
   EXPECT_EQ(ruled.code.language, "cpp");
-  EXPECT_THAT(ruled.permitted, Contains(v1::VERDICT_WRONG_ANSWER));
-  EXPECT_THAT(ruled.permitted, Not(Contains(v1::VERDICT_RUNTIME_ERROR)));
-  EXPECT_THAT(modern.notices, Contains(HasSubstr("\"score\" under")));
+  ASSERT_EQ(ruled.rules.size(), 1);
+  EXPECT_THAT(ruled.rules[0]->permitted, Contains(v1::VERDICT_WRONG_ANSWER));
+  EXPECT_THAT(ruled.rules[0]->permitted, Not(Contains(v1::VERDICT_RUNTIME_ERROR)));
+  EXPECT_EQ(ruled.rules[0]->most_score, 3);
+}
+
+TEST(Icpc, Since2025AllThatMayNotTimeOutHaveASayInTheLimit) {
+  Files files = {{"submissions/submissions.yaml",
+                  "accepted/out.c: {use_for_time_limit: false}\n"
+                  "rejected/in.c: {use_for_time_limit: lower}\n"
+                  "brute_force/easy.c: {sample: {permitted: [AC]}, secrets: {permitted: [AC]}}\n"
+                  "gone/a.c: {}"}};
+  for (const char* name : {"accepted/a", "accepted/out", "brute_force/easy", "rejected/a",
+                           "rejected/in", "time_limit_exceeded/a", "wrong_answer/a"}) {
+    files[absl::StrCat("submissions/", name, ".c")] = "";
+  }
+  const auto with_a_say = [](const Problem& problem) {
+    std::string names;
+    for (const JurySubmission& any : problem.submissions) {
+      if (any.has_say_in_time_limit()) names += any.code.name.substr(11);
+    }
+    return names;
+  };
+  const Problem modern = Read(With(Small(k2025), files));
+  EXPECT_EQ(with_a_say(modern), "/accepted/a.c/brute_force/easy.c/rejected/in.c/wrong_answer/a.c");
+  EXPECT_THAT(modern.notices, ElementsAre(HasSubstr("\"secrets\""), HasSubstr("\"gone/a.c\"")));
+  EXPECT_EQ(with_a_say(Read(With(Small(), files))), "/accepted/a.c/accepted/out.c");
+}
+
+TEST(Icpc, ASampleThatIsAlsoSecretIsStillASample) {
+  const Problem problem =
+      Read(With(Tests({"sample/1", "secret/1", "secret/2"}), {{"data/secret/1.in", "sample/1"}}));
+  ASSERT_EQ(problem.tests.size(), 2);
+  EXPECT_TRUE(problem.tests[0].sample);
+  EXPECT_FALSE(problem.tests[1].sample);
 }
 
 TEST(Icpc, WhatCannotBeJudgedIsRefusedByName) {

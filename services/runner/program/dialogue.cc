@@ -25,6 +25,7 @@ constexpr int kCancellationCheckMs = 10;
 constexpr int kIdleCheckMs = 1;
 // Threads that hand work to each other can all look asleep for an instant.
 constexpr int kIdleChecks = 3;
+constexpr absl::Duration kStandstillPeriod = absl::Milliseconds(50);
 // As large as Kattis makes it, for protocols in which both sides write before they read.
 constexpr int kPipeBytes = 1 << 20;
 
@@ -105,13 +106,44 @@ struct Side {
   Clock::time_point ended_at;
 };
 
+// Adds up the time in which each side waits for the other, or sleeps.
+class Standstill {
+ public:
+  absl::Duration Measure(const Side& solution, const Side& interactor) {
+    const absl::Duration gap = absl::FromChrono(Clock::now() - sampled_at_);
+    if (gap < kStandstillPeriod) return total_;
+    sampled_at_ = Clock::now();
+    const auto rests = [](const Side& side) {
+      const pid_t pid = side.report ? -1 : side.process->pid();
+      return pid <= 0 || IsAsleep(pid);
+    };
+    // What happened while the judge itself was stalled is not known.
+    if (rests(solution) && rests(interactor)) total_ += std::min(gap, 2 * kStandstillPeriod);
+    return total_;
+  }
+
+ private:
+  Clock::time_point sampled_at_ = Clock::now();
+  absl::Duration total_;
+};
+
+// How long each may keep the other waiting.
+struct Patience {
+  // While neither runs.
+  absl::Duration solution;
+  // From the solution's end.
+  absl::Duration interactor;
+};
+
 // Follows both to their ends, and returns Dialogue::cut_short.
-absl::StatusOr<bool> Follow(Side& solution, Side& interactor, absl::Duration patience,
+absl::StatusOr<bool> Follow(Side& solution, Side& interactor, const Patience& patience,
                             absl::FunctionRef<bool(int)> may_go_on,
                             const Cancellation& cancellation) {
   bool cut_short = false;
   int idle_checks = 0;
   std::optional<pid_t> pid;
+  Standstill standstill;
+  bool stood_still = false;
   while (!solution.report || !interactor.report) {
     if (cancellation.cancelled()) return absl::CancelledError("cancelled");
     if (interactor.report && interactor.out.write.valid()) {
@@ -131,8 +163,13 @@ absl::StatusOr<bool> Follow(Side& solution, Side& interactor, absl::Duration pat
         if (cut_short) solution.out.write.Close();
       }
     }
-    if (solution.report && absl::FromChrono(Clock::now() - solution.ended_at) > patience) {
+    if (solution.report &&
+        absl::FromChrono(Clock::now() - solution.ended_at) > patience.interactor) {
       interactor.process->Kill();
+    }
+    if (!solution.report && standstill.Measure(solution, interactor) > patience.solution) {
+      stood_still = true;
+      solution.process->Kill();
     }
 
     pollfd events[6];
@@ -145,6 +182,9 @@ absl::StatusOr<bool> Follow(Side& solution, Side& interactor, absl::Duration pat
     }
     JUIZ_RETURN_IF_ERROR(solution.Serve(events));
     JUIZ_RETURN_IF_ERROR(interactor.Serve(events + 3));
+  }
+  if (stood_still && solution.report->ending == Ending::kKilled) {
+    solution.report->ending = Ending::kWallLimit;
   }
   // Only patience kills it.
   if (interactor.report->ending == Ending::kKilled) interactor.report->ending = Ending::kWallLimit;
@@ -159,8 +199,11 @@ absl::StatusOr<Dialogue> Converse(const Program& solution, const Limits& limits,
                                   const Cancellation& cancellation) {
   Command command = solution.MakeCommand(limits);
   JUIZ_ASSIGN_OR_RETURN(StagedCommand staged, Stage(interactor, invocation));
-  const absl::Duration patience =
-      std::exchange(staged.command.limits.wall_time, absl::InfiniteDuration());
+  const Patience patience = {
+      .solution = command.limits.wall_time,
+      .interactor = std::exchange(staged.command.limits.wall_time, absl::InfiniteDuration())};
+  // The time that the interactor computes for is not the solution's.
+  command.limits.wall_time += staged.command.limits.cpu_time;
   // A solution can keep it busy for as long as the solution may last.
   staged.command.limits.cpu_time += command.limits.wall_time;
 

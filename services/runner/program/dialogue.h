@@ -22,8 +22,8 @@ struct Dialogue {
 // end of a failed solution's output only once it can go no further without.
 //
 // When the interactor ends and `may_go_on` says no to its exit status, the solution is stopped.
-// The interactor's wall time counts from the solution's end. An error is the judge's own, or
-// CANCELLED.
+// The solution's wall time counts while neither runs, and the interactor's from the solution's end.
+// An error is the judge's own, or CANCELLED.
 absl::StatusOr<Dialogue> Converse(const Program& solution, const Limits& limits,
                                   const Program& interactor, const Invocation& invocation,
                                   absl::FunctionRef<bool(int)> may_go_on,

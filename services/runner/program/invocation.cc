@@ -37,7 +37,7 @@ absl::StatusOr<StagedCommand> Stage(const Program& program, const Invocation& in
 
 Finished Gather(const Program& program, const Invocation& invocation, Captured run,
                 Excerpt errors) {
-  Finished finished{.errors = std::move(errors)};
+  Finished finished{.signal = run.report.signal, .errors = std::move(errors)};
   std::optional<Content> output;
   for (CollectedFile& file : run.report.files) {
     const off_t size = lseek(file.content.get(), 0, SEEK_END);

@@ -39,6 +39,8 @@ struct Finished {
   Outcome outcome;
   // If it ended by itself, within its limits.
   std::optional<int> exit_code;
+  // What killed it, if that was not the sandbox. Otherwise zero.
+  int signal = 0;
   Excerpt errors;
   // Those of `collect` that it left.
   std::map<std::string, Content> files;

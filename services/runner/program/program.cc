@@ -44,7 +44,7 @@ Command Program::MakeCommand(const Limits& limits) const {
   if (language_.run.front().starts_with("{program}")) command.mounts.clear();
   command.mounts.push_back({entry_->files, kProgramFolder});
   const Limits allowed = Allowed(limits);
-  command.limits = {.cpu_time = allowed.time,
+  command.limits = {.cpu_time = allowed.time * allowed.overtime,
                     .wall_time = allowed.wall_time(),
                     .memory_bytes = allowed.memory_bytes};
   return command;

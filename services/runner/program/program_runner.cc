@@ -19,10 +19,9 @@ constexpr std::chrono::milliseconds kTurn(5);
 
 // A stalled judge, or a kill that may have come from the host's shortage of memory, earns a second
 // run.
-bool MayBeTheHostsDoing(const absl::StatusOr<Outcome>& outcome) {
-  if (!outcome.ok()) return absl::IsAborted(outcome.status());
-  return outcome->verdict == v1::VERDICT_RUNTIME_ERROR &&
-         outcome->message.starts_with("killed by " + DescribeSignal(SIGKILL));
+bool MayBeTheHostsDoing(const absl::StatusOr<Finished>& run) {
+  if (!run.ok()) return absl::IsAborted(run.status());
+  return run->signal == SIGKILL && run->outcome.verdict == v1::VERDICT_RUNTIME_ERROR;
 }
 
 class ProgramRunner final : public Runner {
@@ -40,17 +39,17 @@ class ProgramRunner final : public Runner {
     const auto deadline = std::chrono::steady_clock::now() + kTurn;
     Command command = command_;
     for (const Content* input : inputs) {
-      absl::StatusOr<Outcome> outcome = RunOne(command, *input, cancellation);
-      if (MayBeTheHostsDoing(outcome)) outcome = RunOne(command, *input, cancellation);
-      if (!outcome.ok()) outcome = JudgeError(outcome.status());
-      report(*outcome);
+      absl::StatusOr<Finished> run = RunOne(command, *input, cancellation);
+      if (MayBeTheHostsDoing(run)) run = RunOne(command, *input, cancellation);
+      if (!run.ok()) run = Finished{JudgeError(run.status())};
+      report(run->outcome);
       if (cancellation.cancelled() || std::chrono::steady_clock::now() > deadline) return;
     }
   }
 
  private:
-  absl::StatusOr<Outcome> RunOne(Command& command, const Content& input,
-                                 const Cancellation& cancellation) const {
+  absl::StatusOr<Finished> RunOne(Command& command, const Content& input,
+                                  const Cancellation& cancellation) const {
     if (!files_.input.empty() || !files_.output.empty()) return RunWithFiles(input, cancellation);
     JUIZ_ASSIGN_OR_RETURN(const Fd sealed, SealText(input));
     command.descriptors = {sealed.get()};
@@ -59,17 +58,17 @@ class ProgramRunner final : public Runner {
     Excerpt errors;
     JUIZ_ASSIGN_OR_RETURN(const Captured run,
                           Capture(venue.sandbox, command, output, errors, cancellation));
-    Outcome outcome = program_->Explain(run, errors, limits_);
-    outcome.output = output.Take();
-    return outcome;
+    Finished finished{.outcome = program_->Explain(run, errors, limits_),
+                      .signal = run.report.signal};
+    finished.outcome.output = output.Take();
+    return finished;
   }
 
-  absl::StatusOr<Outcome> RunWithFiles(const Content& input,
-                                       const Cancellation& cancellation) const {
+  absl::StatusOr<Finished> RunWithFiles(const Content& input,
+                                        const Cancellation& cancellation) const {
     Invocation invocation{.limits = limits_, .output_file = files_.output};
     (files_.input.empty() ? invocation.input : invocation.files[files_.input]) = {&input};
-    JUIZ_ASSIGN_OR_RETURN(Finished finished, Invoke(*program_, invocation, cancellation));
-    return std::move(finished.outcome);
+    return Invoke(*program_, invocation, cancellation);
   }
 
   const std::shared_ptr<const Program> program_;

@@ -9,14 +9,16 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
-#include "services/base/units.h"
+#include "services/base/api_limits.h"
 #include "services/blob/content.h"
 #include "services/runner/program/language.h"
 
 namespace juiz {
 
-inline constexpr int64_t kMaxSourceBytes = 16 * kMiB;
-inline constexpr int kMaxSourceFiles = 256;
+// What one compile takes. Jury code, and a submission with what its problem includes, may be larger
+// than anything that a caller may submit.
+inline constexpr int64_t kMaxSourceBytes = 16 * kMaxSubmittedBytes;
+inline constexpr int kMaxSourceFiles = 4 * kMaxSubmittedFiles;
 
 struct SourceFile {
   // Any bytes, for the main file. For another, the path by which the main one refers to it.

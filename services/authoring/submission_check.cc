@@ -1,0 +1,241 @@
+#include "services/authoring/submission_check.h"
+
+#include <algorithm>
+#include <optional>
+#include <set>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_join.h"
+#include "services/base/status.h"
+#include "services/base/text.h"
+#include "services/base/verdict_text.h"
+#include "services/judge/group_scorer.h"
+#include "services/judge/scorer.h"
+
+namespace juiz {
+namespace {
+
+using Verdicts = std::set<v1::Verdict>;
+
+constexpr v1::Verdict kTooSlow = v1::VERDICT_TIME_LIMIT_EXCEEDED;
+// Keeps a message well within what clients accept.
+constexpr int kMaxTimesShown = 100'000;
+constexpr size_t kLogBytesShown = 600;
+
+std::string AnyOf(const Verdicts& verdicts) {
+  return absl::StrJoin(verdicts, " or ",
+                       [](std::string* out, v1::Verdict verdict) { *out += VerdictName(verdict); });
+}
+
+// Here and below, a departure is how the results differ from what was expected. It is empty if they
+// do not.
+std::string Departure(const Verdicts& seen, const Verdicts& permitted, const Verdicts& required) {
+  for (const v1::Verdict verdict : seen) {
+    if (permitted.contains(verdict)) continue;
+    return absl::StrCat("it got ", VerdictName(verdict), ", not ", AnyOf(permitted));
+  }
+  const auto is_seen = [&](v1::Verdict verdict) { return seen.contains(verdict); };
+  if (required.empty() || std::ranges::any_of(required, is_seen)) return "";
+  return "no test got " + AnyOf(required);
+}
+
+// How a submission fares under one time limit.
+class Standing {
+ public:
+  Standing(const Problem& problem, const JurySubmission& expected)
+      : expected_(expected), by_rule_(expected.rules.size()) {
+    if (problem.groups.empty()) return;
+    groups_.emplace(
+        problem.groups, problem.tests.size(),
+        expected.over_all_tests ? GroupScorer::Skipping::kNone : GroupScorer::Skipping::kByGroups);
+  }
+
+  // Takes each test's result in order, and marks it skipped if it would not have run.
+  absl::Status Add(v1::TestResult& result) {
+    if (groups_ && !groups_->Needs(result.index())) {
+      result.set_verdict(v1::VERDICT_SKIPPED);
+      result.clear_score();
+      result.clear_cpu_seconds();
+    }
+    if (groups_) groups_->Add(result);
+    if (result.verdict() != v1::VERDICT_SKIPPED) seen_.insert(result.verdict());
+    for (size_t i = 0; i < by_rule_.size(); ++i) {
+      const SubmissionRule& rule = *expected_.rules[i];
+      if (!rule.Covers(result.index())) continue;
+      by_rule_[i].verdicts.insert(result.verdict());
+      by_rule_[i].message |= absl::StrContains(result.jury_message(), rule.message);
+    }
+    return totals_.Add(result);
+  }
+
+  // Call once, after the last test.
+  v1::Summary Finish() {
+    summary_ = totals_.Finish();
+    if (groups_) groups_->Finish(summary_);
+    return summary_;
+  }
+
+  std::string FindDeparture() const {
+    std::string departure = FromLabel();
+    for (size_t i = 0; i < by_rule_.size() && departure.empty(); ++i) {
+      const SubmissionRule& rule = *expected_.rules[i];
+      departure = FromRule(rule, by_rule_[i]);
+      if (!departure.empty()) absl::StrAppend(&departure, ", under the rule for ", rule.name);
+    }
+    return departure;
+  }
+
+ private:
+  struct Seen {
+    Verdicts verdicts;
+    bool message = false;
+  };
+
+  std::string FromLabel() const {
+    Verdicts judged = expected_.over_all_tests ? seen_ : Verdicts{summary_.verdict()};
+    // The older ICPC formats call a partial score accepted.
+    if (!expected_.over_all_tests && groups_ && expected_.permitted.contains(groups_->Ruling())) {
+      judged.clear();
+    }
+    std::string departure = Departure(judged, expected_.permitted, expected_.required);
+    const bool full = summary_.score() >= summary_.max_score();
+    if (!departure.empty() || expected_.full_score.value_or(full) == full) return departure;
+    return full ? "it earned the full score"
+                : absl::StrCat("it earned ", summary_.score(), " of ", summary_.max_score());
+  }
+
+  std::string FromRule(const SubmissionRule& rule, const Seen& seen) const {
+    std::string departure = Departure(seen.verdicts, rule.permitted, rule.required);
+    if (!departure.empty()) return departure;
+    if (!seen.message) return "no message to the jury has " + Quoted(rule.message);
+    for (const size_t group : rule.scored_groups) {
+      const double score = groups_ ? groups_->ScoreOf(group) : 0;
+      if (score >= RoundPoints(rule.least_score) && score <= RoundPoints(rule.most_score)) continue;
+      departure = absl::StrCat("it earned ", score, ", not ", rule.least_score);
+      if (rule.most_score > rule.least_score) absl::StrAppend(&departure, " to ", rule.most_score);
+      break;
+    }
+    return departure;
+  }
+
+  const JurySubmission& expected_;
+  Scorer totals_;
+  std::optional<GroupScorer> groups_;
+  v1::Summary summary_;
+  Verdicts seen_;
+  std::vector<Seen> by_rule_;
+};
+
+class Tally {
+ public:
+  Tally(const Problem& problem, const JurySubmission& expected, double overtime)
+      : expected_(expected),
+        overtime_(overtime),
+        in_time_(problem, expected),
+        in_overtime_(problem, expected) {
+    check_.set_name(expected.code.name);
+    check_.set_label(Printable(expected.label));
+  }
+
+  absl::Status Take(const v1::EvaluateResponse& response) {
+    if (response.has_started()) {
+      check_.set_time_limit_seconds(response.started().problem().limits().time_seconds());
+    } else if (response.has_compile()) {
+      check_.set_language(response.compile().language());
+      check_.set_time_limit_seconds(response.compile().limits().time_seconds());
+      if (response.compile().verdict() != v1::VERDICT_ACCEPTED) log_ = response.compile().log();
+    } else if (response.has_summary()) {
+      *check_.mutable_summary() = response.summary();
+    }
+    for (const v1::TestResult& result : response.batch().results()) {
+      JUIZ_RETURN_IF_ERROR(Add(result));
+    }
+    return absl::OkStatus();
+  }
+
+  v1::SubmissionCheck Skipped(absl::string_view why) {
+    check_.set_agreement(v1::AGREEMENT_SKIPPED);
+    check_.set_message(Printable(why.substr(0, why.find_first_of(";\n"))));
+    return std::move(check_);
+  }
+
+  v1::SubmissionCheck Finish() {
+    const v1::Verdict overall = check_.summary().verdict();
+    if (overall == v1::VERDICT_COMPILE_ERROR || overall == v1::VERDICT_JUDGE_ERROR) {
+      std::string departure = Departure({overall}, expected_.permitted, {});
+      if (!departure.empty() && !log_.empty()) departure += "\n" + log_.substr(0, kLogBytesShown);
+      return Conclude(departure.empty(), departure);
+    }
+    *check_.mutable_summary() = in_time_.Finish();
+    in_overtime_.Finish();
+    const std::string departure = in_time_.FindDeparture();
+    if (departure.empty()) return Conclude(true, "");
+    // Whether a wrong solution runs out of time before it goes wrong depends on the machine.
+    if (IsLabelledAccepted(expected_) || !in_overtime_.FindDeparture().empty()) {
+      return Conclude(false, departure);
+    }
+    return Conclude(true, absl::StrCat("as expected only with ", overtime_,
+                                       " times the limit; within it, ", departure));
+  }
+
+ private:
+  absl::Status Add(v1::TestResult result) {
+    const double seconds = result.cpu_seconds();
+    const double limit = check_.time_limit_seconds();
+    if (result.verdict() != v1::VERDICT_SKIPPED) {
+      check_.set_worst_seconds(std::max(check_.worst_seconds(), seconds));
+      check_.set_stopped(check_.stopped() || result.verdict() == kTooSlow);
+    }
+    JUIZ_RETURN_IF_ERROR(in_overtime_.Add(result));
+    if (overtime_ > 1 && seconds > limit && result.verdict() != kTooSlow &&
+        result.verdict() != v1::VERDICT_JUDGE_ERROR) {
+      result.set_verdict(kTooSlow);
+      result.set_message(absl::StrCat("used ", seconds, " s of CPU time"));
+      result.clear_jury_message();
+      result.clear_difference();
+      result.clear_score();
+    }
+    if (result.verdict() != v1::VERDICT_SKIPPED && check_.verdicts_size() < kMaxTimesShown) {
+      check_.add_verdicts(result.verdict());
+      check_.add_cpu_seconds(seconds);
+    }
+    // A judge error is what must be mended first, wherever it comes.
+    const bool outranks = result.verdict() == v1::VERDICT_JUDGE_ERROR &&
+                          check_.first_failure().verdict() != v1::VERDICT_JUDGE_ERROR;
+    if (outranks || (IsFailure(result.verdict()) && !check_.has_first_failure())) {
+      *check_.mutable_first_failure() = result;
+    }
+    return in_time_.Add(result);
+  }
+
+  v1::SubmissionCheck Conclude(bool matches, const std::string& message) {
+    check_.set_agreement(matches ? v1::AGREEMENT_MATCH : v1::AGREEMENT_MISMATCH);
+    check_.set_message(PrintableLines(message));
+    return std::move(check_);
+  }
+
+  const JurySubmission& expected_;
+  const double overtime_;
+  Standing in_time_;
+  Standing in_overtime_;
+  v1::SubmissionCheck check_;
+  std::string log_;
+};
+
+}  // namespace
+
+absl::StatusOr<v1::SubmissionCheck> CheckSubmission(const Problem& problem,
+                                                    const JurySubmission& expected, double overtime,
+                                                    JuryRuns& runs, JuryRuns::Start start) {
+  Tally tally(problem, expected, overtime);
+  const absl::Status status =
+      runs.Follow(start, [&](const v1::EvaluateResponse& next) { return tally.Take(next); });
+  // Its language is unknown, or not installed.
+  if (absl::IsInvalidArgument(status) || absl::IsFailedPrecondition(status)) {
+    return tally.Skipped(status.message());
+  }
+  JUIZ_RETURN_IF_ERROR(status);
+  return tally.Finish();
+}
+
+}  // namespace juiz

@@ -1,0 +1,42 @@
+#include "services/testset/package_marks.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "services/base/text.h"
+
+namespace juiz {
+namespace {
+
+// Of several, the first decides.
+constexpr std::pair<const char*, PackageFormat> kMarks[] = {
+    {"data/secret/", PackageFormat::kIcpc}, {"problem.xml", PackageFormat::kPolygon},
+    {"problem.yaml", PackageFormat::kIcpc}, {"task.yaml", PackageFormat::kCms},
+    {"gen/GEN", PackageFormat::kCms},       {"description/problem.info", PackageFormat::kBoca},
+};
+
+}  // namespace
+
+std::vector<MarkedFolder> FindPackages(
+    absl::FunctionRef<bool(const std::string&)> has,
+    absl::FunctionRef<std::vector<std::string>(const std::string&)> entries_of) {
+  std::vector<MarkedFolder> found;
+  std::vector<std::string> folders = {""};
+  while (!folders.empty()) {
+    const std::string folder = std::move(folders.back());
+    folders.pop_back();
+    const auto* const mark =
+        std::ranges::find_if(kMarks, [&](const auto& any) { return has(folder + any.first); });
+    if (mark != std::end(kMarks)) {
+      found.push_back({folder, mark->second});
+      continue;
+    }
+    for (std::string& entry : entries_of(folder)) {
+      if (entry.back() == '/') folders.push_back(std::move(entry));
+    }
+  }
+  std::ranges::sort(found, NaturalLess, &MarkedFolder::folder);
+  return found;
+}
+
+}  // namespace juiz
