@@ -12,6 +12,7 @@
 #include "services/base/status.h"
 #include "services/base/text.h"
 #include "services/testset/package_marks.h"
+#include "services/testset/testset.h"
 
 namespace juiz::client {
 namespace {
@@ -19,6 +20,7 @@ namespace {
 namespace fs = std::filesystem;
 using Paths = std::vector<std::string>;
 
+// Not every compressed file is one: a contest's folder may hold logs and dumps.
 bool IsArchive(absl::string_view name) {
   constexpr const char* kEndings[] = {".zip",    ".kpp",     ".tar",    ".tgz",
                                       ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst"};
@@ -26,18 +28,46 @@ bool IsArchive(absl::string_view name) {
       kEndings, [&](const char* ending) { return absl::EndsWithIgnoreCase(name, ending); });
 }
 
-// The folders of packages, which end in a slash, and the archives outside them.
+// Of the files outside any package, the folders that hold bare tests and no package.
+std::set<std::string> FoldersOfBareTests(const Pairing& loose, const Paths& packages) {
+  std::set<std::string> folders;
+  for (const TestFiles& test : loose.tests) {
+    if (!test.answer) continue;
+    for (size_t end = test.input.find('/'); end != std::string::npos;
+         end = test.input.find('/', end + 1)) {
+      const std::string folder = test.input.substr(0, end + 1);
+      const auto is_inside = [&](const std::string& path) { return path.starts_with(folder); };
+      if (std::ranges::any_of(packages, is_inside)) continue;
+      folders.insert(folder);
+      break;
+    }
+  }
+  return folders;
+}
+
+// The folders of problems, which end in a slash, and the archives outside them.
 Paths Search(absl::FunctionRef<bool(const std::string&)> has,
              absl::FunctionRef<Paths(const std::string&)> entries_of) {
-  Paths found;
-  const auto note_archives = [&](const std::string& folder) {
+  Paths loose;
+  const auto note_files = [&](const std::string& folder) {
     Paths entries = entries_of(folder);
-    std::ranges::copy_if(entries, std::back_inserter(found), IsArchive);
+    std::ranges::copy_if(entries, std::back_inserter(loose),
+                         [](const std::string& entry) { return !entry.ends_with('/'); });
     return entries;
   };
-  for (MarkedFolder& package : FindPackages(has, note_archives)) {
+  Paths found;
+  for (MarkedFolder& package : FindPackages(has, note_files)) {
     found.push_back(std::move(package.folder));
   }
+  // With no package beside them, folders of tests are the groups of one problem.
+  const Pairing pairing = PairTests(loose);
+  if (found.empty() && !pairing.tests.empty()) return {};
+  const std::set<std::string> bare = FoldersOfBareTests(pairing, found);
+  found.insert(found.end(), bare.begin(), bare.end());
+  std::ranges::copy_if(loose, std::back_inserter(found), [&](const std::string& file) {
+    const auto holds_it = [&](const std::string& folder) { return file.starts_with(folder); };
+    return IsArchive(file) && std::ranges::none_of(bare, holds_it);
+  });
   std::ranges::sort(found, NaturalLess);
   return found;
 }

@@ -21,8 +21,8 @@ struct ContestProblem {
   std::function<absl::StatusOr<FileTree>()> open;
 };
 
-// The outermost packages at `path`, and the archives outside them, in natural order. Where there
-// are none, `path` itself is the one problem, as bare tests are.
+// The outermost packages at `path`, and the archives and folders of tests beside them, in natural
+// order. Where there are none, `path` itself is the one problem, as bare tests are.
 absl::StatusOr<std::vector<ContestProblem>> ListContest(const std::string& path);
 
 }  // namespace juiz::client

@@ -194,6 +194,13 @@ absl::StatusOr<Imported> SendPackage(Connection& connection, const std::string& 
 }
 
 absl::StatusOr<std::string> ResolveProblem(Connection& connection, const std::string& argument) {
+  if (std::error_code error; !IsPath(argument) && std::filesystem::exists(argument, error)) {
+    const absl::Status known = connection.GetProblem(Printable(argument)).status();
+    if (absl::IsNotFound(known)) {
+      return absl::NotFoundError(
+          absl::StrCat(known.message(), "; for the folder, write ./", Printable(argument)));
+    }
+  }
   if (!IsPath(argument)) return Printable(argument);
   JUIZ_ASSIGN_OR_RETURN(const Imported imported, SendPackage(connection, argument, ""));
   return "@" + imported.problem.version();

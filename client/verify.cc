@@ -69,8 +69,10 @@ void Print(const Verification& one) {
 
 absl::Status VerifyOne(Connection& connection, const ContestProblem& problem, bool json,
                        Verification& one) {
-  std::string name = Printable(problem.name);
-  if (problem.open) {
+  std::string name;
+  if (!problem.open) {
+    JUIZ_ASSIGN_OR_RETURN(name, ResolveProblem(connection, problem.name));
+  } else {
     JUIZ_ASSIGN_OR_RETURN(const FileTree tree, problem.open());
     const absl::StatusOr<Imported> imported = SendTree(connection, tree, problem.name, "");
     JUIZ_RETURN_IF_ERROR(WithContext(Printable(one.name), imported.status()));

@@ -129,7 +129,8 @@ absl::Status TimeSubmissions(Problem& problem, JuryRuns& runs, std::vector<std::
   std::string excuses;
   for (const Timed& timed : all) {
     if (!timed.excuse.empty()) {
-      notices.push_back("the time limit takes no account of " + timed.excuse);
+      notices.push_back("the time limit, set at the first import, takes no account of " +
+                        timed.excuse);
       absl::StrAppend(&excuses, "\n", timed.excuse);
     } else if (slowest == nullptr || timed.slowest > slowest->slowest) {
       slowest = &timed;

@@ -22,7 +22,14 @@ constexpr v1::Verdict kTooSlow = v1::VERDICT_TIME_LIMIT_EXCEEDED;
 constexpr int kMaxTimesShown = 100'000;
 constexpr size_t kLogBytesShown = 600;
 
-std::string AnyOf(const Verdicts& verdicts) {
+std::string AnyOf(Verdicts verdicts) {
+  // The formats' own words cover these.
+  if (verdicts.contains(v1::VERDICT_WRONG_ANSWER)) {
+    verdicts.erase(v1::VERDICT_PRESENTATION_ERROR);
+    verdicts.erase(v1::VERDICT_OUTPUT_LIMIT_EXCEEDED);
+  }
+  if (verdicts.contains(v1::VERDICT_RUNTIME_ERROR))
+    verdicts.erase(v1::VERDICT_MEMORY_LIMIT_EXCEEDED);
   return absl::StrJoin(verdicts, " or ",
                        [](std::string* out, v1::Verdict verdict) { *out += VerdictName(verdict); });
 }
@@ -169,7 +176,11 @@ class Tally {
     *check_.mutable_summary() = in_time_.Finish();
     in_overtime_.Finish();
     const std::string departure = in_time_.FindDeparture();
-    if (departure.empty()) return Conclude(true, "");
+    if (departure.empty()) {
+      const bool forgiven =
+          IsLabelledAccepted(expected_) && check_.summary().verdict() != v1::VERDICT_ACCEPTED;
+      return Conclude(true, forgiven ? "accepted only because the grader forgives failures" : "");
+    }
     // Whether a wrong solution runs out of time before it goes wrong depends on the machine.
     if (IsLabelledAccepted(expected_) || !in_overtime_.FindDeparture().empty()) {
       return Conclude(false, departure);
@@ -228,10 +239,16 @@ absl::StatusOr<v1::SubmissionCheck> CheckSubmission(const Problem& problem,
                                                     const JurySubmission& expected, double overtime,
                                                     JuryRuns& runs, JuryRuns::Start start) {
   Tally tally(problem, expected, overtime);
+  bool begun = false;
+  const auto begin = [&](Judge& judge, std::function<void()> on_progress) {
+    auto evaluation = start(judge, std::move(on_progress));
+    begun = evaluation.ok();
+    return evaluation;
+  };
   const absl::Status status =
-      runs.Follow(start, [&](const v1::EvaluateResponse& next) { return tally.Take(next); });
-  // Its language is unknown, or not installed.
-  if (absl::IsInvalidArgument(status) || absl::IsFailedPrecondition(status)) {
+      runs.Follow(begin, [&](const v1::EvaluateResponse& next) { return tally.Take(next); });
+  // Its language is unknown, or not installed. A host that can run nothing refuses to begin.
+  if (absl::IsInvalidArgument(status) || (begun && absl::IsFailedPrecondition(status))) {
     return tally.Skipped(status.message());
   }
   JUIZ_RETURN_IF_ERROR(status);

@@ -28,7 +28,10 @@ absl::StatusOr<v1::DataCheck> CheckData(const char* subject, JuryRuns& runs, Jur
       const bool passed = result.verdict() == v1::VERDICT_ACCEPTED;
       check.set_total(check.total() + 1);
       check.set_passed(check.passed() + passed);
-      if (passed) continue;
+      const bool unchecked = result.verdict() == v1::VERDICT_UNCHECKED;
+      if (unchecked) check.set_agreement(v1::AGREEMENT_SKIPPED);
+      if ((passed || unchecked) && !result.message().empty()) check.set_message(result.message());
+      if (passed || unchecked) continue;
       if (!matters(result)) {
         check.set_message("a secret answer file need not pass the package's checker");
         continue;

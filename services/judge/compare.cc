@@ -217,7 +217,7 @@ struct Excerpt {
 };
 
 // Reads a text again for the line around `offset`, so that matching need not keep track.
-Excerpt Quote(ByteSource& source, int64_t offset) {
+Excerpt Quote(ByteSource& source, int64_t offset, bool spacing_counts) {
   Cursor cursor(source);
   Excerpt excerpt;
   std::string text;
@@ -240,7 +240,12 @@ Excerpt Quote(ByteSource& source, int64_t offset) {
     }
     text.push_back(static_cast<char>(cursor.Peek()));
   }
-  excerpt.text = absl::StrCat(cut ? "..." : "", absl::StripTrailingAsciiWhitespace(text));
+  const absl::string_view visible = absl::StripTrailingAsciiWhitespace(text);
+  excerpt.text = absl::StrCat(cut ? "..." : "", visible);
+  // What differs may be what cannot be seen.
+  for (size_t i = visible.size(); spacing_counts && i < text.size(); ++i) {
+    absl::StrAppend(&*excerpt.text, "\\x", absl::Hex(text[i], absl::kZeroPad2));
+  }
   return excerpt;
 }
 
@@ -259,8 +264,10 @@ absl::StatusOr<std::optional<Mismatch>> Compare(const Comparison& comparison, co
 
   TextReader answer_again(answer);
   ContentReader output_again(output);
-  const Excerpt expected = Quote(answer_again, in_answer.offset());
-  const Excerpt actual = Quote(output_again, in_output.offset());
+  const bool spacing_counts =
+      comparison.strict_spacing || comparison.kind == Comparison::Kind::kExact;
+  const Excerpt expected = Quote(answer_again, in_answer.offset(), spacing_counts);
+  const Excerpt actual = Quote(output_again, in_output.offset(), spacing_counts);
   // Where line breaks do not count, the two may part on lines of different numbers.
   const bool in_step = comparison.kind != Comparison::Kind::kTokens;
   Mismatch mismatch{v1::VERDICT_WRONG_ANSWER};

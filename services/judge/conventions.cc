@@ -1,5 +1,6 @@
 #include "services/judge/conventions.h"
 
+#include <algorithm>
 #include <cmath>
 #include <optional>
 #include <vector>
@@ -11,6 +12,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "services/base/text.h"
+#include "services/judge/scorer.h"
 
 namespace juiz {
 namespace {
@@ -98,7 +100,17 @@ v1::TestResult ReadIcpc(const Reading& reading, const Finished& run) {
   v1::TestResult result =
       Ruled(run.exit_code == kIcpcAccepted ? v1::VERDICT_ACCEPTED : v1::VERDICT_WRONG_ANSWER);
   result.set_message(ShowFile(run, kTeamMessage));
-  if (run.exit_code == kIcpcWrong || !reading.scores) return result;
+  if (!reading.scores) return result;
+  const bool bounded = reading.score_rule == ScoreRule::kBounded;
+  const size_t written = run.files.count(kScore) + run.files.count(kMultiplier);
+  if (run.exit_code == kIcpcWrong) {
+    return bounded && written > 0 ? JuryFailure("gave a score to an output that it rejected")
+                                  : result;
+  }
+  if (written > 1) return JuryFailure("wrote both score.txt and score_multiplier.txt");
+  if (written == 0 && reading.score_rule == ScoreRule::kRequired) {
+    return JuryFailure("wrote no score.txt");
+  }
   if (run.files.contains(kMultiplier)) {
     const std::optional<double> fraction = ParseNumber(ShowFile(run, kMultiplier));
     if (!fraction || *fraction < 0 || *fraction > 1) {
@@ -108,6 +120,11 @@ v1::TestResult ReadIcpc(const Reading& reading, const Finished& run) {
   } else if (run.files.contains(kScore)) {
     const std::optional<double> points = ParseNumber(ShowFile(run, kScore));
     if (!points) return JuryFailure("wrote no number in score.txt");
+    // Where a test has no points of its own, as a sample has not, its score has no say.
+    const double most = reading.full_points > 0 ? *reading.full_points : INFINITY;
+    if (bounded && (*points < 0 || RoundPoints(*points) > RoundPoints(most))) {
+      return JuryFailure(absl::StrCat("gave ", *points, " points, which the test cannot earn"));
+    }
     result.set_points(*points);
   }
   return result;
@@ -121,9 +138,14 @@ v1::TestResult ReadTestlibPoints(const Reading& reading, const Finished& run) {
     if (absl::ConsumePrefix(&line, "points ")) points = ParseNumber(line.substr(0, line.find(' ')));
   }
   if (!points) return JuryFailure("gave points, but did not say how many");
-  const bool full = *points > 0 && *points >= reading.full_points;
+  if (*points < 0) return JuryFailure("gave fewer than 0 points");
+  if (*points > 0 && !reading.full_points) {
+    return JuryFailure(absl::StrCat("gave ", *points, " points, but nothing says of how many"));
+  }
+  const double most = reading.full_points.value_or(0);
+  const bool full = *points > 0 && RoundPoints(*points) >= RoundPoints(most);
   v1::TestResult result = Ruled(full ? v1::VERDICT_ACCEPTED : v1::VERDICT_WRONG_ANSWER);
-  result.set_points(*points);
+  result.set_points(std::min(*points, most));
   return result;
 }
 

@@ -3,6 +3,7 @@
 #ifndef JUIZ_SERVICES_JUDGE_CONVENTIONS_H_
 #define JUIZ_SERVICES_JUDGE_CONVENTIONS_H_
 
+#include <optional>
 #include <string>
 
 #include "absl/strings/string_view.h"
@@ -28,8 +29,9 @@ struct Reading {
   absl::string_view role;
   // Whether an ICPC program's score files count.
   bool scores = false;
+  ScoreRule score_rule = ScoreRule::kFree;
   // What the test is worth, if that is known. Fewer points from testlib are a wrong answer.
-  double full_points = 0;
+  std::optional<double> full_points;
 };
 
 // The verdict, the score and the messages that a checker or an interactor gave.

@@ -6,6 +6,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "services/base/status.h"
+#include "services/base/text.h"
 #include "services/judge/conventions.h"
 #include "services/runner/failures.h"
 #include "services/runner/program/dialogue.h"
@@ -20,14 +21,19 @@ constexpr char kInteractor[] = "the interactor";
 class Reader {
  public:
   Reader(const Problem& problem, Convention convention, absl::string_view role)
-      : reading_{convention, role, problem.checker_scores} {
+      : reading_{convention, role, problem.checker_scores, problem.score_rule} {
+    std::set<double> worths;
     for (const Group& group : problem.groups) {
       for (const Member& member : group.members) {
         if (!member.test) continue;
         double& points = full_points_[&problem.tests[*member.test]];
         points = std::max(points, member.points);
+        if (member.points > 0) worths.insert(member.points);
       }
     }
+    if (worths.empty()) full_points_.clear();
+    // A test that the caller sends is worth what the problem's own are, if they agree.
+    if (worths.size() == 1) reading_.full_points = *worths.begin();
   }
 
   Convention convention() const { return reading_.convention; }
@@ -136,25 +142,37 @@ void Jury::AddInteractor(const Problem& problem, std::shared_ptr<const Program> 
 void Jury::AddValidators(const Problem& problem, Pipeline& pipeline,
                          const Cancellation& cancellation) const {
   pipeline.settings = &problem.settings;
-  std::vector<std::shared_ptr<const Program>> programs;
-  programs.reserve(problem.validators.size());
+  std::vector<std::pair<const JuryProgram*, std::shared_ptr<const Program>>> programs;
+  v1::TestResult passed;
   for (const JuryProgram& validator : problem.validators) {
-    programs.push_back(Compile("the validator", validator.code, pipeline, cancellation));
+    Pipeline spare;
+    auto program = Compile("the validator", validator.code, spare, cancellation);
+    if (program != nullptr) {
+      programs.emplace_back(&validator, std::move(program));
+    } else if (workshop_.Compile(validator.code, Problem(), limits_, cancellation).ok()) {
+      pipeline.failure = std::move(spare.failure);
+    } else {
+      passed.set_message(Printable(validator.code.name) + " is in a language that cannot run here");
+    }
   }
-  pipeline.conduct = [&validators = problem.validators, programs = std::move(programs),
-                      limits = limits_](const Trial& trial, Content& /*output*/) {
-    v1::TestResult result;
-    for (size_t i = 0; i < programs.size(); ++i) {
-      for (const Words& arguments : AllArgumentsOf(validators[i], trial)) {
-        const absl::StatusOr<Finished> run = Invoke(
-            *programs[i], {.limits = limits, .arguments = arguments, .input = {&trial.input}},
-            trial.cancellation);
-        result =
-            run.ok() ? ReadValidation(validators[i], *run) : JuryFailure(run.status().message());
+  if (programs.empty() && !pipeline.failure) {
+    passed.set_verdict(v1::VERDICT_UNCHECKED);
+    pipeline.failure = passed;
+  }
+  passed.set_verdict(v1::VERDICT_ACCEPTED);
+  pipeline.conduct = [programs = std::move(programs), passed, limits = limits_](
+                         const Trial& trial, Content& /*output*/) {
+    for (const auto& [validator, program] : programs) {
+      for (const Words& arguments : AllArgumentsOf(*validator, trial)) {
+        const absl::StatusOr<Finished> run =
+            Invoke(*program, {.limits = limits, .arguments = arguments, .input = {&trial.input}},
+                   trial.cancellation);
+        v1::TestResult result =
+            run.ok() ? ReadValidation(*validator, *run) : JuryFailure(run.status().message());
         if (result.verdict() != v1::VERDICT_ACCEPTED) return result;
       }
     }
-    return result;
+    return passed;
   };
 }
 

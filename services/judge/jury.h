@@ -29,6 +29,8 @@ class Jury {
                      const Cancellation& cancellation) const;
 
   // Has each input go through the problem's validators, up to the first that does not accept it.
+  // One whose language is missing is passed over and named in each result; if all are, the inputs
+  // are unchecked.
   void AddValidators(const Problem& problem, Pipeline& pipeline,
                      const Cancellation& cancellation) const;
 

@@ -46,7 +46,7 @@ void Include(const std::vector<CodeFile>& included, const Language& language,
   const auto grader = std::ranges::find_if(included, [&](const CodeFile& file) {
     const absl::string_view extension = ExtensionOf(language, file.name);
     const std::string stem = absl::AsciiStrToLower(absl::StripSuffix(file.name, extension));
-    return !extension.empty() && (stem == "grader" || stem == "main");
+    return !extension.empty() && (stem == "grader" || stem == "main" || stem == "__main__");
   });
   if (grader != included.end()) {
     std::filesystem::path name = std::filesystem::path(files[0].name).filename();
@@ -162,6 +162,9 @@ absl::StatusOr<Workshop::Build> Workshop::Compile(const Code& submission, const 
   std::vector<SourceFile> files = SourcesOf(submission.files);
   if (const auto* included = IncludedFor(problem, *language, languages_->definitions())) {
     Include(*included, *language, problem.submission_name, files);
+  } else if (problem.needs_grader) {
+    return absl::InvalidArgumentError("the problem has graders, but none for " +
+                                      Printable(language->name));
   }
   const absl::StatusOr<Compilation> compilation =
       languages_->Compile(*language, files, cancellation);

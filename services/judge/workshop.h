@@ -53,7 +53,7 @@ class Workshop {
   absl::StatusOr<std::string> LanguageOf(const Code& code) const;
 
   // These need a slot. A submission is compiled with the problem's included files; an error means
-  // that its language is unknown or unavailable.
+  // that its language is unknown or unavailable, or lacks the grader that the problem needs.
   absl::StatusOr<Build> Compile(const Code& submission, const Problem& problem,
                                 const Limits& limits, const Cancellation& cancellation) const;
   // An error holds what the compiler said.

@@ -51,7 +51,8 @@ std::string FindProgram(const Package& package, const std::string& stem) {
 absl::Status CheckIsBatch(const Package& package, const YAML::Node& yaml) {
   const std::string type = TextField(yaml, "task_type").value_or("Batch");
   if (Field(yaml, "output_only").as<bool>(false) || type == "OutputOnly" ||
-      !TextField(yaml, "output_only_testcases").value_or("").empty()) {
+      !TextField(yaml, "output_only_testcases").value_or("").empty() ||
+      !TextField(yaml, "output_optional_testcases").value_or("").empty()) {
     return Refuse("output-only tasks are not supported");
   }
   if (!FindProgram(package, "check/manager").empty() ||
@@ -122,7 +123,8 @@ absl::StatusOr<std::vector<size_t>> ChooseTests(const YAML::Node& choice, size_t
   std::vector<size_t> tests;
   // A scalar in quotes has the tag "!".
   if (size_t count = 0; choice.Tag() != "!" && absl::SimpleAtoi(choice.Scalar(), &count)) {
-    while (count-- > 0 && next < test_count) tests.push_back(next++);
+    if (count > test_count - next) return Refuse("the subtasks count more tests than there are");
+    while (count-- > 0) tests.push_back(next++);
   } else if (choice.IsSequence()) {
     for (const std::string& name : WordsOf(choice)) {
       if (!absl::SimpleAtoi(name, &tests.emplace_back()) || tests.back() >= test_count) {
@@ -228,6 +230,11 @@ absl::Status AddTests(const Package& package, const Task& task, Problem& problem
   if (const auto left = std::ranges::count(added, std::optional<size_t>()); left > 0) {
     problem.notices.push_back(absl::StrCat("tests in no subtask are passed over: ", left));
   }
+  if (package.contains(InputOf(task.test_count))) {
+    problem.notices.push_back(absl::StrCat(InputOf(task.test_count),
+                                           " and any after it are passed over: the task counts ",
+                                           task.test_count, " tests"));
+  }
   return absl::OkStatus();
 }
 
@@ -240,10 +247,20 @@ absl::Status ReadChecker(const Package& package, Problem& problem) {
                           path == stem ? ReadScript(package, path) : ReadProgram(package, path));
     AddHeadersBeside(package, code);
     problem.checker = {std::move(code), Convention::kCms};
-    break;
+    return absl::OkStatus();
+  }
+  // CMS runs the binary, which a checkout often lacks.
+  for (const char* folder : {"check/", "cor/"}) {
+    for (const std::string& path : EntriesOf(package, folder)) {
+      if (LanguageOf(path).empty()) continue;
+      return Refuse(path, ": a checker must be named check/checker or cor/correttore");
+    }
   }
   return absl::OkStatus();
 }
+
+// A unit that a Pascal grader shares with the submission.
+bool IsPascalLibrary(const std::string& path) { return absl::EndsWith(path, "lib.pas"); }
 
 absl::Status ReadSolutions(const Package& package, const Task& task, Problem& problem) {
   problem.submission_name = std::string(NameOf(task.name));
@@ -252,12 +269,19 @@ absl::Status ReadSolutions(const Package& package, const Task& task, Problem& pr
     if (StemOf(path) != "grader" || LanguageOf(path).empty()) continue;
     JUIZ_ASSIGN_OR_RETURN(Code grader, ReadProgram(package, path));
     AddHeadersBeside(package, grader);
+    for (const std::string& other : paths) {
+      if (grader.language != "pascal" || !IsPascalLibrary(other)) continue;
+      grader.files.push_back({std::string(NameOf(other)), package.at(other).content});
+    }
+    problem.needs_grader = true;
     problem.included[LanguageOf(path)] = std::move(grader.files);
   }
   for (const std::string& path : paths) {
     const absl::string_view stem = StemOf(path);
-    if (LanguageOf(path).empty() || stem == "grader" || absl::StartsWith(stem, "template"))
+    if (LanguageOf(path).empty() || stem == "grader" || absl::StartsWith(stem, "template") ||
+        IsPascalLibrary(path)) {
       continue;
+    }
     JurySubmission& submission = problem.submissions.emplace_back();
     JUIZ_ASSIGN_OR_RETURN(submission.code, ReadProgram(package, path));
     // The format labels none but the official one.

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 #include <map>
 #include <memory>
 #include <numeric>
 
 #include "absl/algorithm/container.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
 #include "services/base/status.h"
@@ -27,6 +29,49 @@ constexpr size_t kRoot = GroupBuilder::kRoot;
 // "secret/easy" for "secret/easy/1".
 std::string ParentOf(absl::string_view name) {
   return std::string(absl::StripSuffix(FolderOf(name), "/"));
+}
+
+// Of any version.
+constexpr char kFolderKeys[] =
+    "on_reject grading grader_flags accept_score reject_score range input_validator_flags "
+    "output_validator_flags input_validator_args output_validator_args static_validator_args "
+    "input_visualizer_args output_visualizer_args static_validation_score args max_score "
+    "score_aggregation require_pass full_feedback hint description";
+
+// Names what looks like a test but is not judged.
+void NoteStrays(const Package& package, Problem& problem) {
+  constexpr size_t kMostNamed = 5;
+  std::vector<std::string> strays;
+  for (const std::string& entry : EntriesOf(package, "data/")) {
+    if (entry != "data/sample/" && entry != "data/secret/") {
+      if (entry.back() == '/' || ExtensionOf(entry) == ".in") strays.push_back(entry);
+      continue;
+    }
+    for (const auto& [path, file] : FilesUnder(package, entry)) {
+      const std::string name = absl::AsciiStrToLower(NameOf(path));
+      const bool misnamed =
+          !path.ends_with(".in") && (name.ends_with(".in") || name.ends_with(".in.txt"));
+      const bool alone =
+          path.ends_with(".ans") && !package.contains(path.substr(0, path.size() - 3) + "in");
+      if (misnamed || alone) strays.push_back(path);
+    }
+  }
+  for (size_t i = 0; i < std::min(strays.size(), kMostNamed); ++i) {
+    problem.notices.push_back(
+        strays[i] + " is passed over: a test is a .in file in data/sample or data/secret");
+  }
+  if (strays.size() > kMostNamed) {
+    problem.notices.push_back(
+        absl::StrCat("so are ", strays.size() - kMostNamed, " more in data/"));
+  }
+}
+
+// Where links cannot be made, git writes each as a file that holds its target.
+bool IsLinkSavedAsText(const Package& package, const std::string& path) {
+  const PackageFile* file = FindFile(package, path);
+  const std::string text = file == nullptr ? "" : ReadIfShort(file->content, 4, 256);
+  return text.ends_with(".in") &&
+         package.contains((std::filesystem::path(path).parent_path() / text).lexically_normal());
 }
 
 bool HasFileNamed(const Package& package, absl::string_view name) {
@@ -53,6 +98,11 @@ class DataReader {
     }
     JUIZ_RETURN_IF_ERROR(Open("").status());
     for (Test& test : ListTests()) JUIZ_RETURN_IF_ERROR(AddTest(std::move(test)));
+
+    // A test that a plugin generates may have an answer and no input.
+    if (!plan_.juiz) NoteStrays(package_, problem_);
+    if (plan_.version == IcpcPlan::Version::kLegacy) problem_.score_rule = ScoreRule::kRequired;
+    if (!legacy_) problem_.score_rule = ScoreRule::kBounded;
 
     // Tests that are sent with a solution are judged as the secret ones are.
     const auto secret = folders_.find("secret");
@@ -117,6 +167,7 @@ class DataReader {
     const bool has_file = package_.contains(file);
     const auto read = [&](const YAML::Node& yaml) {
       JUIZ_RETURN_IF_ERROR(folder.inherited.Read(yaml, problem_));
+      NoteUnknownKeys(yaml, kFolderKeys, file, problem_.notices);
       return plan_.scoring && !legacy_ ? folder.scoring.Read(yaml) : absl::OkStatus();
     };
     JUIZ_RETURN_IF_ERROR(ReadYamlIfPresent(package_, file, read));
@@ -135,6 +186,9 @@ class DataReader {
     const std::string base = "data/" + test.name;
     if (HasFolder(package_, base + ".files/")) {
       return Refuse(base, ".files: tests that bring files of their own are not supported");
+    }
+    if (IsLinkSavedAsText(package_, base + ".in")) {
+      return Refuse(base, ".in is a link that was saved as text; clone with core.symlinks=true");
     }
     test.settings = folder->settings;
     test.sample = absl::StartsWith(test.name, "sample/");

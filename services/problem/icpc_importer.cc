@@ -6,7 +6,6 @@
 #include <set>
 
 #include "absl/strings/match.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
@@ -28,6 +27,16 @@ using Version = IcpcPlan::Version;
 using Constants = std::map<std::string, std::string>;
 
 constexpr double kMaxTimeMargin = 10;
+
+// Of any version.
+constexpr char kKeys[] =
+    "problem_format_version type name uuid version credits author source source_url license "
+    "rights_owner embargo_until limits keywords languages libraries allow_file_writing constants "
+    "validation validator_flags grading scoring";
+constexpr char kLimitKeys[] =
+    "time_limit time_multiplier time_multipliers time_safety_margin time_resolution memory output "
+    "code compilation_time compilation_memory validation_time validation_memory validation_output "
+    "validation_passes";
 
 absl::Status CheckKeys(const YAML::Node& map, const std::set<std::string>& required,
                        const std::set<std::string>& optional) {
@@ -87,7 +96,9 @@ absl::Status ReadType(const YAML::Node& yaml, IcpcPlan& plan, Problem& problem) 
 
 absl::Status ReadLimits(const YAML::Node& yaml, const IcpcPlan& plan, Problem& problem) {
   Limits& limits = problem.limits;
+  if (yaml && !yaml.IsNull() && !yaml.IsMap()) return Refuse("limits must hold keys and values");
   if (!plan.juiz) {
+    NoteUnknownKeys(yaml, kLimitKeys, "problem.yaml: limits", problem.notices);
     limits.memory_bytes = plan.version == Version::k2025 ? 2 * kGiB : kGiB;
     limits.output_bytes = 8 * kMiB;
   } else if (yaml.IsMap()) {
@@ -146,28 +157,8 @@ absl::StatusOr<Package> WithConstants(Package package, const Constants& constant
   return package;
 }
 
-// DOMjudge keeps the limit that the jury settled on in one of two files of its own.
-absl::Status ReadDomjudgeTimeLimit(const Package& package, Problem& problem) {
-  for (const std::string path : {".timelimit", "domjudge-problem.ini"}) {
-    if (!problem.chores.timing || !package.contains(path)) continue;
-    JUIZ_ASSIGN_OR_RETURN(const std::string text, ReadText(package, path));
-    for (const absl::string_view raw : absl::StrSplit(text, '\n', absl::SkipWhitespace())) {
-      const std::string line = absl::StrReplaceAll(raw, {{" ", ""}, {"'", ""}, {"\"", ""}});
-      absl::string_view value = line;
-      if (path != ".timelimit" && !absl::ConsumePrefix(&value, "timelimit=")) continue;
-      double seconds = 0;
-      if (!absl::SimpleAtod(value, &seconds)) return Refuse(path, ": the time limit is no number");
-      problem.limits.time = absl::Seconds(seconds);
-      JUIZ_RETURN_IF_ERROR(WithContext(path, problem.limits.Check()));
-      problem.chores.timing.reset();
-      problem.notices.push_back("the time limit is that of " + path);
-      break;
-    }
-  }
-  return absl::OkStatus();
-}
-
-absl::Status ReadStatement(const Package& package, bool has_title, Problem& problem) {
+// One that cannot be read does not keep the problem from being judged.
+void ReadStatement(const Package& package, bool has_title, Problem& problem) {
   std::map<absl::string_view, std::string> paths;
   for (const char* folder : {"statement/", "problem_statement/"}) {
     for (const auto& [path, file] : FilesUnder(package, folder)) {
@@ -175,18 +166,15 @@ absl::Status ReadStatement(const Package& package, bool has_title, Problem& prob
       if (best.empty() || absl::StrContains(path, ".en.")) best = path;
     }
   }
-  if (paths.contains(".md")) {
-    JUIZ_ASSIGN_OR_RETURN(problem.statement, ReadText(package, paths[".md"]));
-  }
-  if (has_title || !paths.contains(".tex")) return absl::OkStatus();
-  JUIZ_ASSIGN_OR_RETURN(const std::string tex, ReadText(package, paths[".tex"]));
+  if (paths.contains(".md")) problem.statement = ReadText(package, paths[".md"]).value_or("");
+  if (has_title || !paths.contains(".tex")) return;
+  const std::string tex = ReadText(package, paths[".tex"]).value_or("");
   const std::pair<absl::string_view, absl::string_view> around =
       absl::StrSplit(tex, absl::MaxSplits("\\problemname{", 1));
   const absl::string_view title = around.second.substr(0, around.second.find('}'));
   if (!title.empty() && title.find_first_of("\\$\n") == absl::string_view::npos) {
     problem.title = std::string(title);
   }
-  return absl::OkStatus();
 }
 
 absl::Status ReadOutputValidator(const Package& package, const IcpcPlan& plan, Problem& problem) {
@@ -211,6 +199,12 @@ absl::Status ReadOutputValidator(const Package& package, const IcpcPlan& plan, P
   }
   JUIZ_ASSIGN_OR_RETURN(Code code, ReadProgram(package, paths[0]));
   AddHeadersBeside(package, code);
+  if (code.language == "python" && code.files.size() > 1 &&
+      LanguageOf(code.files[1].name) == "python" &&
+      !absl::StrContains(code.files[0].name, "main")) {
+    problem.notices.push_back(
+        absl::StrCat(code.name, " has no __main__.py, so it starts at ", code.files[0].name));
+  }
   (plan.interactive ? problem.interactor : problem.checker) = {std::move(code), Convention::kIcpc};
   if (!legacy) problem.checker_scores = plan.scoring;
   return absl::OkStatus();
@@ -237,9 +231,9 @@ absl::Status ReadContents(const Package& package, const IcpcPlan& plan, bool has
   if (HasFolder(package, "static_validator/")) {
     return Refuse("static_validator/: static validators are not supported");
   }
-  JUIZ_RETURN_IF_ERROR(ReadStatement(package, has_title, problem));
-  JUIZ_RETURN_IF_ERROR(ReadDomjudgeTimeLimit(package, problem));
+  ReadStatement(package, has_title, problem);
   JUIZ_RETURN_IF_ERROR(ReadOutputValidator(package, plan, problem));
+  JUIZ_RETURN_IF_ERROR(ReadDomjudgeFiles(package, problem));
   ReadInputValidators(package, problem);
   JUIZ_ASSIGN_OR_RETURN(const IcpcTestNames tests, ReadIcpcData(package, plan, problem));
   JUIZ_RETURN_IF_ERROR(ReadIcpcSubmissions(package, plan, tests, problem));
@@ -287,6 +281,7 @@ absl::Status ImportIcpcWith(const Package& package, std::optional<JuizSettings> 
   const auto read = [&](const YAML::Node& yaml) {
     JUIZ_RETURN_IF_ERROR(ReadVersion(yaml, plan, problem));
     JUIZ_RETURN_IF_ERROR(ReadType(yaml, plan, problem));
+    NoteUnknownKeys(yaml, kKeys, "problem.yaml", problem.notices);
     YAML::Node name = Field(yaml, "name");
     if (name.IsMap() && name.size() > 0) {
       name.reset(Field(name, "en") ? Field(name, "en") : name.begin()->second);
@@ -300,6 +295,9 @@ absl::Status ImportIcpcWith(const Package& package, std::optional<JuizSettings> 
     constants = ReadConstants(Field(yaml, "constants"));
     return ReadLimits(Field(yaml, "limits"), plan, problem);
   };
+  if (package.contains("problem.yml") && !package.contains("problem.yaml")) {
+    return Refuse("problem.yml must be named problem.yaml");
+  }
   JUIZ_RETURN_IF_ERROR(package.contains("problem.yaml") ? ReadYaml(package, "problem.yaml", read)
                                                         : read(YAML::Node()));
   if (constants.empty()) return ReadContents(package, plan, has_title, problem);

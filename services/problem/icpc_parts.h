@@ -52,6 +52,9 @@ absl::StatusOr<JuizSettings> ReadJuizSettings(const Package& package);
 absl::Status ImportIcpcWith(const Package& package, std::optional<JuizSettings> juiz,
                             Problem& problem);
 
+// The time limit that DOMjudge keeps, if none is stated. The problem has its checker by then.
+absl::Status ReadDomjudgeFiles(const Package& package, Problem& problem);
+
 // Each path under data/, less ".in", with its test's index. Copies of a test share one.
 using IcpcTestNames = std::vector<std::pair<std::string, size_t>>;
 

@@ -41,6 +41,19 @@ Package Within(const Package& package, const std::string& folder) {
   return inner;
 }
 
+// A clone made without Git LFS has a pointer of about 130 bytes in place of each large file.
+absl::Status CheckTestsWereFetched(const Problem& problem) {
+  const auto is_pointer = [](const Content& content) {
+    return ReadIfShort(content, 120, 140).starts_with("version https://git-lfs.");
+  };
+  for (const Test& test : problem.tests) {
+    if (is_pointer(test.input) || (test.answer && is_pointer(*test.answer))) {
+      return Refuse("the test ", test.name, " is a Git LFS pointer; run git lfs pull");
+    }
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<Problem> Read(const Package& package, const std::string& name) {
   std::vector<MarkedFolder> found = FindPackages(
       [&](const std::string& path) {
@@ -60,6 +73,7 @@ absl::StatusOr<Problem> Read(const Package& package, const std::string& name) {
     return Refuse("the tests are in more than ", kMaxGroups, " groups");
   }
   JUIZ_RETURN_IF_ERROR(problem.limits.Check());
+  JUIZ_RETURN_IF_ERROR(CheckTestsWereFetched(problem));
   JUIZ_RETURN_IF_ERROR(TakeChoreResults(package, problem));
   return problem;
 }

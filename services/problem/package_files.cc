@@ -7,6 +7,7 @@
 #include "services/base/status.h"
 #include "services/base/text.h"
 #include "services/base/units.h"
+#include "services/blob/text_reader.h"
 #include "services/testset/naming.h"
 
 namespace juiz {
@@ -49,9 +50,16 @@ absl::StatusOr<std::string> ReadText(const Package& package, const std::string& 
   if (file->content.size() > kMaxTextBytes) {
     return Refuse(path, " is larger than ", FormatBytes(kMaxTextBytes));
   }
+  if (const absl::Status is_text = CheckIsText(file->content); absl::IsInvalidArgument(is_text)) {
+    return Refuse(path, " ", is_text.message());
+  }
   JUIZ_ASSIGN_OR_RETURN(std::string text, file->content.ReadAll());
   if (absl::StartsWith(text, kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   return absl::StrReplaceAll(text, {{"\r\n", "\n"}});
+}
+
+std::string ReadIfShort(const Content& content, int64_t least, int64_t most) {
+  return content.size() < least || content.size() > most ? "" : content.ReadAll().value_or("");
 }
 
 std::vector<std::string> Words(absl::string_view text) {

@@ -40,6 +40,9 @@ std::vector<std::string> EntriesOf(const Package& package, const std::string& fo
 // A file of settings, a script or a statement, with no byte order mark and with LF for CRLF.
 absl::StatusOr<std::string> ReadText(const Package& package, const std::string& path);
 
+// The bytes, if there are from `least` to `most` of them. Otherwise nothing.
+std::string ReadIfShort(const Content& content, int64_t least, int64_t most);
+
 // Split at white space.
 std::vector<std::string> Words(absl::string_view text);
 

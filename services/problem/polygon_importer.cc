@@ -4,7 +4,9 @@
 #include <map>
 #include <set>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
@@ -58,6 +60,7 @@ absl::StatusOr<Code> ReadJuryCode(const Package& package, Node root, Node node) 
 }
 
 absl::Status ReadGraders(const Package& package, Node root, Problem& problem) {
+  problem.submission_name = "solution";
   for (const Node resource : root.child("files").child("resources").children("file")) {
     if (!IsForSolutions(resource)) continue;
     const std::string path = resource.attribute("path").value();
@@ -75,8 +78,25 @@ absl::Status ReadGraders(const Package& package, Node root, Problem& problem) {
         (is_source && !compiles_together && StemOf(path) != "grader")) {
       return Refuse(path, ": this kind of resource for solutions is not supported");
     }
+    problem.needs_grader |= is_source;
     for (const std::string& language : languages) {
       problem.included[language].push_back({std::string(NameOf(path)), file->content});
+    }
+  }
+  return absl::OkStatus();
+}
+
+// _pc(0) exits as _ok does, so a solution that earned nothing would be accepted.
+absl::Status CheckHasNoPartialStatus(const Code& code) {
+  JUIZ_ASSIGN_OR_RETURN(const std::string text, code.files[0].content.ReadAll());
+  const absl::string_view all = text;
+  for (size_t at = all.find("_pc"); at != all.npos; at = all.find("_pc", at + 1)) {
+    const absl::string_view before = all.substr(0, at);
+    const bool in_name = at > 0 && (absl::ascii_isalnum(before.back()) || before.back() == '_');
+    // A source may have testlib pasted into it.
+    if (in_name || absl::EndsWith(before, "#define ")) continue;
+    if (absl::StartsWith(absl::StripLeadingAsciiWhitespace(all.substr(at + 3)), "(")) {
+      return Refuse(code.name, ": testlib's _pc is not supported; use quitp");
     }
   }
   return absl::OkStatus();
@@ -93,14 +113,9 @@ absl::Status ReadJuryPrograms(const Package& package, Node root, Problem& proble
   const auto read = [&](Node node, JuryProgram& program) -> absl::Status {
     program.convention = Convention::kTestlib;
     JUIZ_ASSIGN_OR_RETURN(program.code, ReadJuryCode(package, root, node));
-    return absl::OkStatus();
+    return CheckHasNoPartialStatus(program.code);
   };
   JUIZ_RETURN_IF_ERROR(read(checker, problem.checker.emplace()));
-  // _pc(0) exits as _ok does, so a solution that earned nothing would be accepted.
-  JUIZ_ASSIGN_OR_RETURN(const std::string text, problem.checker->code.files[0].content.ReadAll());
-  if (text.find("(_pc(") != text.npos) {
-    return Refuse(problem.checker->code.name, ": testlib's _pc is not supported; use quitp");
-  }
   if (const Node interactor = assets.child("interactor")) {
     JUIZ_RETURN_IF_ERROR(read(interactor, problem.interactor.emplace()));
   }
@@ -194,8 +209,12 @@ absl::Status ReadJudging(const Package& package, Node root, Problem& problem) {
     problem.notices.push_back(
         absl::StrCat("the testset ", Quoted(other.attribute("name").value()), " is passed over"));
   }
-  problem.limits.time = absl::Milliseconds(testset.child("time-limit").text().as_llong());
-  problem.limits.memory_bytes = testset.child("memory-limit").text().as_llong();
+  int64_t milliseconds = 0;
+  if (!absl::SimpleAtoi(testset.child_value("time-limit"), &milliseconds) ||
+      !absl::SimpleAtoi(testset.child_value("memory-limit"), &problem.limits.memory_bytes)) {
+    return Refuse("time-limit and memory-limit must be whole milliseconds and bytes");
+  }
+  problem.limits.time = absl::Milliseconds(milliseconds);
   JUIZ_RETURN_IF_ERROR(problem.limits.Check());
 
   std::vector<Code>& generators = problem.chores.generators;

@@ -66,7 +66,10 @@ class TestsReader {
 
  private:
   struct Entry {
-    double points() const { return node.attribute("points").as_double(); }
+    double points() const {
+      double value = 0;
+      return absl::SimpleAtod(node.attribute("points").as_string("0"), &value) ? value : NAN;
+    }
     std::string group() const { return node.attribute("group").value(); }
 
     pugi::xml_node node;

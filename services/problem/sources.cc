@@ -12,6 +12,7 @@
 #include "absl/strings/strip.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
+#include "services/blob/text_reader.h"
 #include "services/problem/package_files.h"
 #include "services/testset/naming.h"
 
@@ -177,7 +178,7 @@ absl::StatusOr<Code> ReadScript(const Package& package, const std::string& path)
   JUIZ_ASSIGN_OR_RETURN(const PackageFile* file, NeedFile(package, path));
   const std::string first_line = FirstLine(file->content);
   if (absl::StartsWith(first_line, "\177ELF") || absl::StartsWith(first_line, "MZ") ||
-      absl::StrContains(first_line, '\0')) {
+      (absl::StrContains(first_line, '\0') && CheckIsText(file->content).ok())) {
     return Refuse(path, ": a compiled program without its source is not supported");
   }
   JUIZ_ASSIGN_OR_RETURN(std::string text, ReadText(package, path));

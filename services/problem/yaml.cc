@@ -1,7 +1,10 @@
 #include "services/problem/yaml.h"
 
+#include <algorithm>
 #include <cmath>
 
+#include "absl/algorithm/container.h"
+#include "absl/strings/match.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
 #include "services/problem/package_files.h"
@@ -12,9 +15,19 @@ absl::Status ReadYaml(const Package& package, const std::string& path,
                       absl::FunctionRef<absl::Status(const YAML::Node&)> read) {
   JUIZ_ASSIGN_OR_RETURN(const std::string text, ReadText(package, path));
   try {
-    const YAML::Node yaml = YAML::Load(text);
+    std::vector<YAML::Node> documents = YAML::LoadAll(text);
+    const auto holds_something = [](const YAML::Node& any) { return !any.IsNull(); };
+    if (std::ranges::count_if(documents, holds_something) > 1) {
+      return Refuse(path, ": it holds several documents; remove the \"---\" between them");
+    }
+    const auto found = std::ranges::find_if(documents, holds_something);
+    const YAML::Node yaml = found == documents.end() ? YAML::Node() : *found;
     if (!yaml.IsMap() && !yaml.IsNull()) return Refuse(path, ": it must hold keys and values");
     return WithContext(path, read(yaml));
+  } catch (const YAML::ParserException& error) {
+    return Refuse(
+        path, ": line ", error.mark.line + 1, ": ", error.msg,
+        absl::StrContains(text, "\n\t") ? "; YAML is indented with spaces, not tabs" : "");
   } catch (const YAML::Exception& error) {
     return Refuse(path, error.mark.is_null() ? "" : absl::StrCat(": line ", error.mark.line + 1),
                   ": ", error.msg);
@@ -33,6 +46,17 @@ YAML::Node Field(const YAML::Node& map, const std::string& key) {
     if (entry.first.Scalar() == key) value.reset(entry.second);
   }
   return value;
+}
+
+void NoteUnknownKeys(const YAML::Node& map, absl::string_view known, absl::string_view where,
+                     std::vector<std::string>& notices) {
+  if (!map.IsMap()) return;
+  const std::vector<std::string> keys = Words(known);
+  for (const auto& entry : map) {
+    if (absl::c_linear_search(keys, entry.first.Scalar())) continue;
+    notices.push_back(
+        absl::StrCat(where, ": the unknown key ", Quoted(entry.first.Scalar()), " is passed over"));
+  }
 }
 
 std::optional<std::string> TextField(const YAML::Node& map, const std::string& key) {

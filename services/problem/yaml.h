@@ -26,6 +26,11 @@ absl::Status ReadYamlIfPresent(const Package& package, const std::string& path,
 // The value of the last `key` in the map, or a node that tests false.
 YAML::Node Field(const YAML::Node& map, const std::string& key);
 
+// Adds a notice for each key of `map` that is not among the words of `known`, since a mistyped
+// setting would otherwise pass for the default.
+void NoteUnknownKeys(const YAML::Node& map, absl::string_view known, absl::string_view where,
+                     std::vector<std::string>& notices);
+
 // These give nothing for a key that is missing or has no value.
 std::optional<std::string> TextField(const YAML::Node& map, const std::string& key);
 std::optional<double> NumberField(const YAML::Node& map, const std::string& key);

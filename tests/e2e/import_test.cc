@@ -263,6 +263,18 @@ TEST_F(Import, GeneratesInputsAndAnswersAndShowsTheJurysMessage) {
   EXPECT_THAT(wrong.out, HasSubstr("for the jury: wanted 42"));
 }
 
+TEST_F(Import, APolygonGraderCallsTheSubmissionWhateverItsName) {
+  Files files = polygon_;
+  std::string& xml = files["problem.xml"];
+  xml.insert(xml.find("<executables>"), R"(<resources><file path="grader.sh" for-types="bash.*">
+      <assets><asset name="solution"/></assets></file></resources>)");
+  files["grader.sh"] = ". /program/solution.sh; read -r a b; add $a $b";
+  files["main.sh"] = "add() { echo $(($1 + $2)); }";
+  Imported(files);
+  EXPECT_EQ(Juiz({"test", "sum", "--source", Write("mine.sh", files["main.sh"])}).status, 0);
+  EXPECT_EQ(Judge("sum", "add() { echo 0; }").status, 1);
+}
+
 TEST_F(Import, RunsChoresOnceUnlessTheirResultsAreLost) {
   WritePackage(polygon_);
   Imported({{"gen.sh", "echo $RANDOM$RANDOM $RANDOM"}});
@@ -300,6 +312,15 @@ TEST_F(Import, FindsTheTimeLimitFromTheAcceptedSubmissionsThatPass) {
   fs::remove(Path("sum/submissions/accepted/sum.sh"));
   fs::remove(Path("sum/submissions/accepted/slow.sh"));
   EXPECT_THAT(Juiz({"import", Path("sum")}).err, HasSubstr(".timelimit"));
+}
+
+TEST_F(Import, Since2025AWrongSubmissionRaisesTheTimeLimitToo) {
+  WritePackage(icpc_);
+  const nlohmann::json problem =
+      Imported({{"problem.yaml", "problem_format_version: 2025-09\nlimits: {time_resolution: 0.1}"},
+                {"submissions/wrong_answer/slow.sh",
+                 "until read -ra f </proc/$$/stat; ((f[13] + f[14] >= 21)); do :; done"}});
+  EXPECT_GE(problem["limits"]["timeSeconds"], 0.4);
 }
 
 TEST_F(Import, PassesOverASubmissionWhoseLanguageIsMissing) {

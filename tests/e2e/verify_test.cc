@@ -52,15 +52,53 @@ TEST_F(Verify, CountsAMissingLanguageAsSkippedInPlainSight) {
 TEST_F(Verify, TakesAnArchiveOfFoldersAndArchives) {
   for (const char* name : {"contest/a", "contest/day 2/b", "c"}) WriteProblem(name);
   Write("c/submissions/accepted/wrong.sh", "echo 0");
+  Write("contest/bare/1.in", "1");
+  Write("contest/bare/1.out", "2");
   const char* const pack = "cd \"$0\" && tar czf contest/c.tar.gz c && zip -qr all.zip contest";
   ASSERT_EQ(RunProgram({"sh", "-c", pack, Path("")}).status, 0);
   for (const char* contest : {"all.zip", "contest"}) {
     const Finished run = RunJuiz({"verify", Path(contest)});
     EXPECT_EQ(run.status, 1) << run.err;
-    for (const char* shown : {"day 2/b: ICPC", "c.tar.gz: ICPC", "2 of 3 problems verified"}) {
+    for (const char* shown :
+         {"day 2/b: ICPC", "c.tar.gz: ICPC", "bare: bare tests", "3 of 4 problems verified"}) {
       EXPECT_THAT(run.out, HasSubstr(shown));
     }
   }
+}
+
+TEST_F(Verify, FollowsALinkToAPackageAndLeavesBareTestsWhole) {
+  WriteProblem("elsewhere");
+  WriteProblem("contest/a");
+  std::filesystem::create_directory_symlink(Path("elsewhere"), Path("contest/b"));
+  EXPECT_THAT(RunJuiz({"verify", Path("contest")}).out, HasSubstr("2 of 2 problems verified"));
+  Write("tests/old.zip", "");
+  EXPECT_THAT(RunJuiz({"verify", WriteTests({{"1", "2"}})}).out, HasSubstr("bare tests, 1 test"));
+}
+
+TEST_F(Verify, SaysHowToNameAFolder) {
+  WriteProblem("here");
+  const Finished run = RunProgram({"env", "--chdir", Path(""), InstallRoot() / "bin/juiz", "--data",
+                                   SharedDataFolder(), "verify", "here"});
+  EXPECT_EQ(run.status, 2);
+  EXPECT_THAT(run.err, HasSubstr("write ./here"));
+}
+
+TEST_F(Verify, PassesOverAValidatorWhoseLanguageIsMissing) {
+  WriteProblem("p");
+  Write("p/input_validators/old.py", "#!/usr/bin/env python2\n");
+  const Finished run = RunJuiz({"verify", Path("p")});
+  EXPECT_EQ(run.status, 0);
+  EXPECT_THAT(run.out, HasSubstr("inputs: 2 of 2 valid; input_validators/old.py is in a language"));
+  std::filesystem::remove(Path("p/input_validators/small.py"));
+  EXPECT_THAT(RunJuiz({"verify", Path("p")}).out, HasSubstr("inputs: not checked, since input_v"));
+}
+
+TEST_F(Verify, FailsWhereNothingCanRun) {
+  WriteProblem("p");
+  std::vector<std::string> command = WithoutNamespaces();
+  command.insert(command.end(),
+                 {InstallRoot() / "bin/juiz", "--data", Path("data"), "verify", Path("p")});
+  EXPECT_EQ(RunProgram(command).status, 3);
 }
 
 TEST_F(Verify, ExitsWithThreeOnAJudgeError) {

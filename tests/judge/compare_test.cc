@@ -63,6 +63,10 @@ TEST(CompareLines, QuotesOnlyPartOfALongLineOfALargeFile) {
             absl::StrCat("2: ", shown("a"), " | ", shown("b")));
 }
 
+TEST(Compare, ShowsATrailingSpaceThatCounts) {
+  EXPECT_EQ(Compare(Content("2 \n"), Content("2\n"), {.strict_spacing = true}), "1: 2\\x20 | 2");
+}
+
 TEST(Compare, FollowsEachRule) {
   using enum Comparison::Kind;
   const Comparison tokens{.kind = kTokens, .ignore_case = true};

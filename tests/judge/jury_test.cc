@@ -148,6 +148,30 @@ TEST_F(JuryTest, ReadsScoresAndKeepsTheJurysWordsApart) {
   EXPECT_EQ(Evaluate(Script("")).results[0].message(), "too short");
 }
 
+TEST_F(JuryTest, HoldsAScoreToWhatTheTestIsWorth) {
+  AddTest("", "");
+  problem_.checker_scores = true;
+  problem_.groups = {{.members = {{.test = 0, .points = 10}},
+                      .aggregation = Group::Aggregation::kSum,
+                      .max_score = 10}};
+  const auto judge = [&](const char* script, Convention convention = Convention::kIcpc) {
+    problem_.checker = {Script(script), convention};
+    return Evaluate(Script("")).summary;
+  };
+  problem_.score_rule = ScoreRule::kRequired;
+  EXPECT_EQ(judge("exit 42").verdict(), kJudgeError);
+  problem_.score_rule = ScoreRule::kBounded;
+  EXPECT_EQ(judge("exit 42").score(), 10);
+  for (const char* script : {"echo 11 >$3score.txt; exit 42", "echo -1 >$3score.txt; exit 42",
+                             "echo 1 >$3score.txt; exit 43",
+                             "echo 1 | tee $3score.txt $3score_multiplier.txt; exit 42"}) {
+    EXPECT_EQ(judge(script).verdict(), kJudgeError) << script;
+  }
+  EXPECT_EQ(judge("echo points 20 >&2; exit 7", Convention::kTestlib).score(), 10);
+  problem_.groups[0].members[0].points = 0;
+  EXPECT_EQ(judge("echo points 0.01 >&2; exit 7", Convention::kTestlib).verdict(), kJudgeError);
+}
+
 TEST_F(JuryTest, JuryCodeThatHangsOrDoesNotCompileIsAJudgeError) {
   AddTest("", "");
   problem_.checker = {Source("check.c", "secret")};
@@ -250,6 +274,15 @@ TEST_F(JuryTest, IncludedFilesAreCompiledWithTheSubmission) {
   problem_.submission_name = "task";
   EXPECT_EQ(Evaluate(Source("main.sh", "twice() { echo $((2 * $1)); }")).summary.verdict(),
             kAccepted);
+}
+
+TEST_F(JuryTest, NoSubmissionGoesAroundTheDriver) {
+  AddTest("", "6\n");
+  problem_.included["python"] = {{"__main__.py", Content("from a import f\nprint(f())")}};
+  EXPECT_EQ(Evaluate(Source("a.py", "def f(): return 6")).summary.verdict(), kAccepted);
+  problem_.needs_grader = true;
+  EXPECT_THAT([&] { Evaluate(Script("echo 6")); },
+              testing::ThrowsMessage<std::exception>(HasSubstr("none for Bash")));
 }
 
 TEST_F(JuryTest, StreamedTestsUseTheProblemsSettingsAndShareThePoints) {

@@ -37,6 +37,13 @@ TEST(BareTests, GroupsShareTheScoreEvenly) {
   EXPECT_EQ(Outline(Read({{"1.in", ""}, {"1.out", ""}})), "all 100(1.in)");
 }
 
+TEST(BareTests, AFolderOfExamplesHoldsSamples) {
+  const Problem problem = Read(
+      {{"Examples/1.in", "a"}, {"Examples/1.out", ""}, {"hard/1.in", "b"}, {"hard/1.out", ""}});
+  EXPECT_TRUE(problem.tests.at(0).sample);
+  EXPECT_FALSE(problem.tests.at(1).sample);
+}
+
 TEST(Detection, RefusesWhatIsNotOneProblem) {
   EXPECT_THAT(Refusal({}), HasSubstr("holds no tests"));
   EXPECT_THAT(Refusal({{"a/problem.yaml", ""}, {"day2/b/task.yaml", ""}}),
@@ -141,6 +148,13 @@ TEST(Polygon, WhatCannotBeJudgedIsRefusedByName) {
               HasSubstr("no generator \"other\""));
   EXPECT_THAT(refusal("%02d<", "%s<"), HasSubstr("path pattern"));
   EXPECT_THAT(refusal("</names>", "</nomes>"), HasSubstr("problem.xml: line 2"));
+  EXPECT_THAT(refusal("1500<", "2.5<"), HasSubstr("whole milliseconds"));
+  EXPECT_THAT(refusal("<test/>", "<test points='30,5'/>"), HasSubstr("number of points"));
+  const auto with_checker = [](const char* text) {
+    return Refusal(With(Polygon("<tests><test/></tests>"), {{"files/check.py", text}}));
+  };
+  EXPECT_THAT(with_checker("quitf(ok ? _ok :\n_pc (0))"), HasSubstr("_pc is not supported"));
+  EXPECT_EQ(with_checker("#define _pc(x) x\nmy_pc(1)"), "not refused");
 }
 
 Files Boca() {
@@ -218,6 +232,11 @@ TEST(Cms, TheCheckerAndTheGraderAreBuiltFromSource) {
   ASSERT_EQ(problem.submissions.size(), 1);
   EXPECT_EQ(problem.submission_name, "sum");
   EXPECT_EQ(problem.submissions[0].full_score, true);
+  EXPECT_TRUE(problem.needs_grader);
+
+  const Problem pascal = Read(With(Cms(), {{"sol/grader.pas", ""}, {"sol/sumlib.pas", ""}}));
+  EXPECT_EQ(Outline(Code{.files = pascal.included.at("pascal")}), ": grader.pas sumlib.pas");
+  EXPECT_THAT(pascal.submissions, IsEmpty());
 }
 
 TEST(Cms, WhatCannotBeJudgedIsRefusedByName) {
@@ -228,6 +247,11 @@ TEST(Cms, WhatCannotBeJudgedIsRefusedByName) {
   EXPECT_THAT(Refusal(Cms("score_type: GroupThreshold\nscore_type_parameters: []")),
               HasSubstr("GroupThreshold"));
   EXPECT_THAT(Refusal(Cms("n_input: 5")), HasSubstr("input/input4.txt is missing"));
+  EXPECT_THAT(Refusal(With(Cms(), {{"check/check.cpp", ""}})), HasSubstr("must be named"));
+  EXPECT_THAT(Refusal(Cms("output_optional_testcases: 0,1")), HasSubstr("output-only"));
+  EXPECT_THAT(Refusal(Cms("score_type: GroupMin\nscore_type_parameters: [[1, 5]]")),
+              HasSubstr("more tests than there are"));
+  EXPECT_THAT(Read(Cms("n_input: 3")).notices, ElementsAre(HasSubstr("input3.txt and any after")));
   EXPECT_THAT(Refusal(Cms("infile: ../x")), HasSubstr("plain file name"));
 }
 

@@ -217,6 +217,21 @@ TEST(Icpc, ASampleThatIsAlsoSecretIsStillASample) {
   EXPECT_FALSE(problem.tests[1].sample);
 }
 
+TEST(Icpc, WhatIsMistypedOrMisplacedIsNamed) {
+  const Problem problem = Read(With(Small("memory: 64\nlimits: {timelimit: 5}"),
+                                    {{"data/secret/testdata.yaml", "on_rejection: break"},
+                                     {"data/secret/2.IN", ""},
+                                     {"data/secret/3.ans", ""},
+                                     {"data/invalid_input/1.in", ""}}));
+  EXPECT_THAT(problem.notices,
+              ElementsAre(HasSubstr("\"memory\""), HasSubstr("\"timelimit\""),
+                          HasSubstr("\"on_rejection\""), HasSubstr("data/invalid_input/"),
+                          HasSubstr("2.IN"), HasSubstr("3.ans"), HasSubstr("is the default")));
+  const Files ini = {{"domjudge-problem.ini", "TimeLimit\t=\t'2.5' ; seconds\r\n"},
+                     {"submissions/accepted/a.c", ""}};
+  EXPECT_EQ(Read(With(Small(), ini)).limits.time, absl::Seconds(2.5));
+}
+
 TEST(Icpc, WhatCannotBeJudgedIsRefusedByName) {
   const std::string scoring = absl::StrCat(k2025, "type: scoring");
   const Files checker = {{"output_validators/v/v.cc", ""}};
@@ -230,6 +245,15 @@ TEST(Icpc, WhatCannotBeJudgedIsRefusedByName) {
       {Small("validator_flags: sloppy"), "no flag \"sloppy\""},
       {Small("limits: {memory: lots}"), "problem.yaml: line 1: \"lots\""},
       {Small("limits: {time_limit: 0}"), "the time limit must be"},
+      {Small("limits: 5"), "limits must hold keys"},
+      {Small("name: a\n---\ntype: scoring"), "several documents"},
+      {Small("limits:\n\tmemory: 5\n\toutput: 5"), "not tabs"},
+      {Small(std::string("\xFF\xFEn\0", 4)), "problem.yaml is saved as UTF-16"},
+      {{{"problem.yml", ""}, {"data/secret/1.in", ""}}, "must be named problem.yaml"},
+      {With(Small(), {{"domjudge-problem.ini", "special_compare=float"}}), "special_compare"},
+      {With(Small(), {{"data/secret/1.in", "../sample/1.in"}}), "saved as text"},
+      {With(Small(), {{"data/secret/1.ans", "version https://git-lfs." + std::string(106, 'a')}}),
+       "Git LFS"},
       {Small("name: [a"), "problem.yaml: line"},
       {With(Small(), {{"data/secret/testdata.yaml", "grading: custom"}}), "custom graders"},
       {With(Small(), {{"data/secret/2.in", ""}}), "data/secret/2.ans is missing"},
