@@ -1,4 +1,6 @@
 juiz_add_library(juiz_schema
-  SOURCES compiler.cc expression.cc layout.cc list_rules.cc parser.cc plan.cc printer.cc
-          rule_compiler.cc scanner.cc schema.cc
-  DEPS juiz_base juiz_options_proto absl::flat_hash_map absl::int128)
+  SOURCES builder.cc chooser.cc compiler.cc coverage.cc cut_passes.cc expression.cc footprint.cc
+          generator.cc graph_shapes.cc layout.cc list_rules.cc outline.cc parser.cc plan.cc
+          printer.cc proto_source.cc repair.cc rule_compiler.cc sampler.cc scanner.cc schema.cc
+          shrinker.cc value.cc value_passes.cc
+  DEPS juiz_base juiz_options_proto absl::flat_hash_map absl::inlined_vector absl::int128)

@@ -81,7 +81,8 @@ struct Place {
 
 // Whether the item can take no text at all.
 bool MayBeEmpty(const Item& item) {
-  if (item.kind == Item::Kind::kList) return !item.field->count.never_zero();
+  if (item.kind == Item::Kind::kList)
+    return !item.field->count.never_zero() && item.field->until.empty();
   if (item.kind != Item::Kind::kValue || !item.field->record) return false;
   return std::ranges::all_of(item.field->record->lines, [](const Line& line) {
     return std::ranges::all_of(line.items, MayBeEmpty);
@@ -226,7 +227,12 @@ class Compiler {
 
   absl::Status LayOutField(Field& field, bool on_one_line, Place place) {
     JUIZ_RETURN_IF_ERROR(rules_.Begin(field));
-    if (field.repeated && !field.count.known_ahead() && plan_.role == Role::kInput) {
+    if (field.spaces && plan_.role == Role::kInput && (on_one_line || !place.ends_line)) {
+      return Faulty(field, "a word with spaces must end its line");
+    }
+    if (!field.until.empty()) {
+      if (on_one_line && !place.ends_line) return Faulty(field, "its until must end the line");
+    } else if (field.repeated && !field.count.known_ahead() && plan_.role == Role::kInput) {
       if (!(on_one_line ? place.ends_line : place.ends_file)) {
         return Faulty(field, absl::StrCat("it needs #", field.name, " in the layout or a count, ",
                                           "since more follows it"));

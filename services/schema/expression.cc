@@ -107,6 +107,7 @@ class Expression::Reader {
     if (!rest_.empty() && absl::ascii_isdigit(rest_[0])) return Literal();
 
     const absl::string_view start = rest_;
+    if (Take("@")) return Read(Reference{}, start);
     const absl::string_view name = Name();
     if (!name.empty() && Take("(")) return Call(name, start);
     rest_ = start;
@@ -153,8 +154,12 @@ class Expression::Reader {
       if (reference.path.back().empty()) return Expected("a number or a field");
     } while (absl::ConsumePrefix(&rest_, "."));
     if (sum && !Take(")")) return Expected("\")\"");
+    return Read(reference, start);
+  }
+
+  absl::StatusOr<int> Read(const Reference& reference, absl::string_view start) {
     JUIZ_ASSIGN_OR_RETURN(const int slot, resolve_(reference));
-    if (std::ranges::count(expression_.variables_, slot, &Variable::slot) == 0) {
+    if (!expression_.Reads(slot)) {
       expression_.variables_.push_back({std::string(start.data(), rest_.data()), slot});
     }
     return Add({kVariable, slot});
@@ -230,6 +235,46 @@ Number Expression::Evaluate(int index, absl::Span<const Number> registers) const
       // clang-format on
   }
   return 0;
+}
+
+std::vector<Expression> Expression::Conjuncts() const {
+  if (nodes_.back().op != Operator::kAnd) return {*this};
+  std::vector<Expression> parts;
+  int first = 0;
+  for (const int root : {nodes_.back().left, nodes_.back().right}) {
+    // An operand's nodes stand together, and end with its root. Those before them are blanked.
+    Expression part = *this;
+    part.nodes_.resize(root + 1);
+    std::fill_n(part.nodes_.begin(), first, Node{Operator::kConstant});
+    std::erase_if(part.variables_, [&](const Variable& variable) {
+      return std::ranges::none_of(part.nodes_, [&](const Node& node) {
+        return node.op == Operator::kVariable && node.left == variable.slot;
+      });
+    });
+    for (Expression& conjunct : part.Conjuncts()) parts.push_back(std::move(conjunct));
+    first = root + 1;
+  }
+  return parts;
+}
+
+Expression::Relation Expression::relation() const {
+  using enum Operator;
+  const Operator op = nodes_.back().op;
+  if (op == kLess || op == kGreater) return Relation::kStrict;
+  if (op == kLessOrEqual || op == kGreaterOrEqual) return Relation::kInclusive;
+  return op == kEqual ? Relation::kEqual : Relation::kNone;
+}
+
+Number Expression::Difference(absl::Span<const Number> registers) const {
+  return Evaluate(nodes_.back().left, registers) - Evaluate(nodes_.back().right, registers);
+}
+
+bool Expression::has_modulo() const {
+  return std::ranges::count(nodes_, Operator::kModulo, &Node::op) > 0;
+}
+
+bool Expression::Reads(int slot) const {
+  return std::ranges::count(variables_, slot, &Variable::slot) > 0;
 }
 
 std::string FormatNumber(Number number) {

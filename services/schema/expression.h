@@ -21,7 +21,7 @@ static_assert(std::numeric_limits<Number>::digits >= 64);
 
 std::string FormatNumber(Number number);
 
-// What an expression names: `a.b`, `#a.b`, `sum(a.b)` or `sum(#a.b)`.
+// What an expression names: `a.b`, `#a.b`, `sum(a.b)`, `sum(#a.b)`, or `@`, whose path is empty.
 struct Reference {
   std::vector<std::string> path;
   bool length = false;
@@ -46,6 +46,17 @@ class Expression {
     return Evaluate(static_cast<int>(nodes_.size()) - 1, registers);
   }
 
+  // The parts that && joins, or else the whole. Each keeps the text of the whole.
+  std::vector<Expression> Conjuncts() const;
+
+  // How the whole compares its two sides, if it is a comparison other than !=.
+  enum class Relation { kNone, kEqual, kStrict, kInclusive };
+  Relation relation() const;
+  // For a comparison: its left side less its right.
+  Number Difference(absl::Span<const Number> registers) const;
+
+  bool has_modulo() const;
+  bool Reads(int slot) const;
   bool constant() const { return variables_.empty(); }
   const std::vector<Variable>& variables() const { return variables_; }
   const std::string& text() const { return text_; }

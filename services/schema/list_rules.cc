@@ -1,9 +1,8 @@
 #include "services/schema/list_rules.h"
 
-#include <numeric>
-
 #include "absl/strings/str_cat.h"
 #include "services/base/text.h"
+#include "services/schema/components.h"
 
 namespace juiz::schema {
 
@@ -15,8 +14,9 @@ std::optional<Violation> ListRules::Add(absl::string_view bytes, int64_t line) {
                                           "[", first->second, "], but items must be distinct")};
     }
   }
-  if (list_.tree) {
-    edges_.push_back({walk_[list_.tree->from->slot], walk_[list_.tree->to->slot], line});
+  if (std::optional<Violation> violation = CheckDistinctFields(line)) return violation;
+  if (list_.graph) {
+    edges_.push_back({walk_[list_.graph->from->slot], walk_[list_.graph->to->slot], line});
   }
   return list_.increasing || list_.non_decreasing ? CheckOrder(bytes, line) : std::nullopt;
 }
@@ -38,44 +38,119 @@ std::optional<Violation> ListRules::CheckOrder(absl::string_view bytes, int64_t 
   return std::nullopt;
 }
 
-std::optional<Violation> ListRules::Finish(int64_t line) {
-  if (!list_.tree) return std::nullopt;
-  const TreeRule& tree = *list_.tree;
-  const size_t nodes = edges_.size() + 1;
-  if (walk_.Evaluate(tree.nodes) != static_cast<Number>(nodes)) {
-    return Violation{line, absl::StrCat(walk_.Path(list_), " has ", edges_.size(),
-                                        " items, which cannot be a tree on ",
-                                        walk_.Describe(tree.nodes), " nodes")};
-  }
-
-  // With one edge fewer than nodes, having no cycle makes it a tree.
-  std::vector<size_t> leader(nodes);
-  std::iota(leader.begin(), leader.end(), 0);
-  const auto find = [&](Number end) {
-    auto node = static_cast<size_t>(end - tree.first_node);
-    while (leader[node] != node) node = leader[node] = leader[leader[node]];
-    return node;
-  };
-  walk_.index(list_) = 0;
-  for (const Edge& edge : edges_) {
-    for (const auto& [end, field] :
-         {std::pair(edge.from, tree.from), std::pair(edge.to, tree.to)}) {
-      if (end < tree.first_node || end >= static_cast<Number>(tree.first_node + nodes)) {
-        return Violation{edge.line, absl::StrCat(walk_.Path(*field), " is ", FormatNumber(end),
-                                                 ", but the nodes are ", tree.first_node, " to ",
-                                                 tree.first_node + nodes - 1)};
-      }
-    }
-    const size_t from = find(edge.from);
-    const size_t to = find(edge.to);
-    if (from == to) {
-      return Violation{edge.line, absl::StrCat(walk_.ItemPath(list_), " closes a cycle, but ",
-                                               walk_.Path(list_), " must form a tree")};
-    }
-    leader[from] = to;
-    ++walk_.index(list_);
+std::optional<Violation> ListRules::CheckDistinctFields(int64_t line) {
+  for (const Field* field : list_.distinct_fields) {
+    const Number value = walk_[field->slot];
+    const auto [first, added] =
+        first_use_.try_emplace(absl::int128(value), walk_.index(list_), field);
+    if (added) continue;
+    return Violation{line, absl::StrCat(walk_.Path(*field), " is ", FormatNumber(value), ", as is ",
+                                        walk_.Path(list_), "[", first->second.first, "].",
+                                        first->second.second->name, ", but they must be distinct")};
   }
   return std::nullopt;
+}
+
+std::optional<Violation> ListRules::Finish(int64_t line) {
+  if (!list_.graph) return std::nullopt;
+  const GraphRule& graph = *list_.graph;
+  const Number nodes = walk_.Evaluate(graph.nodes);
+  const auto spanned = static_cast<Number>(edges_.size() + 1);
+  if (graph.tree() ? nodes != spanned : graph.connected && !(nodes <= spanned)) {
+    return Violation{
+        line, absl::StrCat(walk_.Path(list_), " has ", edges_.size(), " items, which cannot ",
+                           graph.tree() ? "be a tree on " : "connect ", walk_.Describe(graph.nodes),
+                           " nodes")};
+  }
+
+  // Where nodes far outnumber edges, only those that an edge names are given a number.
+  const bool sparse = nodes > 2 * spanned;
+  absl::flat_hash_map<absl::int128, size_t> numbers;
+  const auto number = [&](Number end) {
+    return sparse ? numbers.try_emplace(absl::int128(end), numbers.size()).first->second
+                  : static_cast<size_t>(end - graph.first_node);
+  };
+  std::vector<Ends> ends;
+  ends.reserve(edges_.size());
+  for (const Edge& edge : edges_) {
+    for (const auto& [end, field] :
+         {std::pair(edge.from, graph.from), std::pair(edge.to, graph.to)}) {
+      if (end >= graph.first_node && end <= graph.first_node + nodes - 1) continue;
+      walk_.index(list_) = std::ssize(ends);
+      return Violation{edge.line, absl::StrCat(walk_.Path(*field), " is ", FormatNumber(end),
+                                               ", but the nodes are ", graph.first_node, " to ",
+                                               FormatNumber(graph.first_node + nodes - 1))};
+    }
+    ends.push_back({number(edge.from), number(edge.to)});
+  }
+  if (ends.empty()) return std::nullopt;
+  const size_t count = sparse ? numbers.size() : static_cast<size_t>(nodes);
+  std::optional<Violation> violation;
+  if (graph.simple) violation = CheckSimple(ends);
+  if (!violation && (graph.connected || graph.forest()))
+    violation = CheckComponents(ends, count, line);
+  if (!violation && graph.acyclic && graph.directed)
+    violation = CheckNoDirectedCycle(ends, count, line);
+  return violation;
+}
+
+std::optional<Violation> ListRules::CheckSimple(const std::vector<Ends>& ends) {
+  absl::flat_hash_map<Ends, size_t> first_edge;
+  for (size_t i = 0; i < ends.size(); ++i) {
+    auto [from, to] = ends[i];
+    if (from == to) return AtEdge(i, "joins a node to itself");
+    if (!list_.graph->directed && from > to) std::swap(from, to);
+    const auto [first, added] = first_edge.try_emplace({from, to}, i);
+    if (!added) {
+      return AtEdge(
+          i, absl::StrCat("joins the same nodes as ", walk_.Path(list_), "[", first->second, "]"));
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Violation> ListRules::CheckComponents(const std::vector<Ends>& ends, size_t nodes,
+                                                    int64_t line) {
+  const GraphRule& graph = *list_.graph;
+  Components components(nodes);
+  for (size_t i = 0; i < ends.size(); ++i) {
+    if (components.Join(ends[i].first, ends[i].second) || !graph.forest()) continue;
+    return AtEdge(i, absl::StrCat("closes a cycle, but ", walk_.Path(list_), " must form a ",
+                                  graph.connected ? "tree" : "forest"));
+  }
+  for (size_t node = 1; graph.connected && node < nodes; ++node) {
+    if (components.Leader(node) == 0) continue;
+    return Violation{line, absl::StrCat(walk_.Path(list_), " do not connect node ",
+                                        graph.first_node + node, " to node ", graph.first_node)};
+  }
+  return std::nullopt;
+}
+
+// Takes away nodes that no edge enters, with their edges. What cannot be taken holds a cycle.
+std::optional<Violation> ListRules::CheckNoDirectedCycle(const std::vector<Ends>& ends,
+                                                         size_t nodes, int64_t line) {
+  std::vector<std::vector<size_t>> successors(nodes);
+  std::vector<size_t> entering(nodes);
+  for (const auto& [from, to] : ends) {
+    successors[from].push_back(to);
+    ++entering[to];
+  }
+  std::vector<size_t> taken;
+  for (size_t node = 0; node < nodes; ++node) {
+    if (entering[node] == 0) taken.push_back(node);
+  }
+  for (size_t i = 0; i < taken.size(); ++i) {
+    for (const size_t next : successors[taken[i]]) {
+      if (--entering[next] == 0) taken.push_back(next);
+    }
+  }
+  if (taken.size() == nodes) return std::nullopt;
+  return Violation{line, walk_.Path(list_) + " form a cycle, but must not"};
+}
+
+Violation ListRules::AtEdge(size_t index, absl::string_view fault) {
+  walk_.index(list_) = static_cast<int64_t>(index);
+  return {edges_[index].line, absl::StrCat(walk_.ItemPath(list_), " ", fault)};
 }
 
 }  // namespace juiz::schema

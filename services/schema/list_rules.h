@@ -1,4 +1,4 @@
-// The rules that relate the items of one list: distinct, in order, a tree.
+// The rules that relate the items of one list: distinct, in order, a graph.
 
 #ifndef JUIZ_SERVICES_SCHEMA_LIST_RULES_H_
 #define JUIZ_SERVICES_SCHEMA_LIST_RULES_H_
@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -23,7 +24,8 @@ struct Violation {
 class ListRules {
  public:
   static bool Apply(const Field& list) {
-    return list.distinct || list.increasing || list.non_decreasing || list.tree;
+    return list.distinct || list.increasing || list.non_decreasing || list.graph ||
+           !list.distinct_fields.empty();
   }
 
   ListRules(const Field& list, Walk& walk) : list_(list), walk_(walk) {}
@@ -41,10 +43,21 @@ class ListRules {
   };
 
   std::optional<Violation> CheckOrder(absl::string_view bytes, int64_t line);
+  std::optional<Violation> CheckDistinctFields(int64_t line);
+
+  // These take the edges once their ends are known to be nodes, numbered from 0.
+  using Ends = std::pair<size_t, size_t>;
+  std::optional<Violation> CheckSimple(const std::vector<Ends>& ends);
+  std::optional<Violation> CheckComponents(const std::vector<Ends>& ends, size_t nodes,
+                                           int64_t line);
+  std::optional<Violation> CheckNoDirectedCycle(const std::vector<Ends>& ends, size_t nodes,
+                                                int64_t line);
+  Violation AtEdge(size_t index, absl::string_view fault);
 
   const Field& list_;
   Walk& walk_;
   absl::flat_hash_map<std::string, int64_t> first_index_;
+  absl::flat_hash_map<absl::int128, std::pair<int64_t, const Field*>> first_use_;
   Number previous_number_ = 0;
   std::string previous_word_;
   std::vector<Edge> edges_;

@@ -76,9 +76,13 @@ bool Parser::ReadRecord(const Record& record) {
     const char separator = line.items.size() == 1 ? '\n' : 0;
     if (!(line.each ? ReadList(*line.each, separator, read_line) : read_line())) return false;
   }
-  const auto holds = [&](const Expression& condition) { return Check(condition, record); };
-  return std::ranges::all_of(record.requirements, holds) &&
-         (strictness_ == Strictness::kAccepted || std::ranges::all_of(record.produce_only, holds));
+  for (const Expression& condition : record.requirements) {
+    if (!Check(condition, record)) return false;
+  }
+  if (observer_) observer_->OnRecord(record, walk_);
+  return strictness_ == Strictness::kAccepted ||
+         std::ranges::all_of(record.produce_only,
+                             [&](const Expression& condition) { return Check(condition, record); });
 }
 
 bool Parser::ReadLine(const Record& record, const Line& line) {
@@ -158,6 +162,7 @@ bool Parser::ReadExtent(const Item& item) {
     return Fail(absl::StrCat(subject(), ", not ", walk_.Describe(*extent.exact)));
   }
   walk_.Announce(extent, static_cast<int64_t>(*size));
+  if (observer_) observer_->OnSize(*item.field, extent, static_cast<int64_t>(*size), walk_);
   return true;
 }
 
@@ -166,6 +171,7 @@ bool Parser::ReadChoice(const Item& item, const Field*& chosen) {
   for (const Field* member : item.fields) {
     if (member->tag != token) continue;
     chosen = member;
+    if (observer_) observer_->OnChoice(*member);
     return ReadValue(*member, ' ');
   }
   const Field* parent = item.fields[0]->owner->parent;
@@ -195,10 +201,12 @@ bool Parser::ReadList(const Field& list, char separator, ReadOne read_one) {
   std::optional<ListRules> rules;
   if (ListRules::Apply(list)) rules.emplace(list, walk_);
   const bool plain = separator != 0 && list.kind == Field::Kind::kInteger && !list.bounds_vary &&
-                     list.slot < 0 && !rules && sought_.empty();
+                     list.slot < 0 && !rules && sought_.empty() && list.until.empty() && !observer_;
   const size_t opened = list.packed() ? wire::Open(*wire_, list) : 0;
   int64_t& index = walk_.index(list);
-  for (index = 0; counted ? index < expected : scanner_.More(); ++index) {
+  bool closed = list.until.empty();
+  for (index = 0; counted ? index < expected : HasItem(list, closed); ++index) {
+    walk_.BeginItem(list, index);
     const size_t start = wire_->size();
     const int64_t tokens = scanner_.token_count();
     if (!read_one()) return false;
@@ -220,6 +228,11 @@ bool Parser::ReadList(const Field& list, char separator, ReadOne read_one) {
     }
     if (!Pass(rules->Add(item.bytes, scanner_.token_line()))) return false;
   }
+  if (!closed) {
+    return Missing(absl::StrCat("the ", Quoted(absl::StripSuffix(list.until, " ")), " that ends ",
+                                walk_.Path(list)));
+  }
+  if (!list.until.empty() && separator != ' ') scanner_.EndLine();
   if (list.packed()) wire::Close(*wire_, opened);
 
   const int64_t size = index;
@@ -227,8 +240,15 @@ bool Parser::ReadList(const Field& list, char separator, ReadOne read_one) {
   const auto subject = [&] { return absl::StrCat(walk_.Path(list), " has ", size, " items"); };
   if (!counted && !CheckBounds(count.bounds, size, subject)) return false;
   if (rules && !Pass(rules->Finish(scanner_.token_line()))) return false;
+  if (observer_ && !count.stated) observer_->OnSize(list, count, size, walk_);
   index = size;
   return true;
+}
+
+bool Parser::HasItem(const Field& list, bool& closed) {
+  if (list.until.empty()) return scanner_.More();
+  closed = scanner_.TakeEnding(list.until);
+  return !closed && scanner_.More();
 }
 
 int64_t Parser::ReadPlainIntegers(const Field& list, char separator, int64_t limit) {
@@ -251,7 +271,7 @@ bool Parser::ReadValue(const Field& field, char stop) {
     return true;
   }
 
-  const absl::string_view token = scanner_.Token(stop);
+  const absl::string_view token = field.spaces ? scanner_.RestOfLine() : scanner_.Token(stop);
   if (token.empty()) return Missing(walk_.ItemPath(field));
   if (token.size() > Scanner::kMaxToken) {
     return Fail(walk_.ItemPath(field) + " is over 64 MiB long");
@@ -287,7 +307,8 @@ bool Parser::ReadInteger(const Field& field, absl::string_view token) {
   }
   if (field.bounds_vary && !CheckBounds(field.bounds, number(), subject)) return false;
   if (field.slot >= 0) walk_.SetValue(field, number());
-  wire::PutVarint(*wire_, field.zigzag ? bits << 1 ^ (0 - (bits >> 63)) : bits);
+  if (observer_) observer_->OnValue(field, number(), walk_);
+  wire::PutVarint(*wire_, field.zigzag ? wire::Zigzag(bits) : bits);
   return true;
 }
 
@@ -307,6 +328,7 @@ bool Parser::ReadDecimal(const Field& field, absl::string_view token) {
   }
   if (!CheckBounds(field.bounds, value, subject)) return false;
   if (field.slot >= 0) walk_.SetValue(field, value);
+  if (observer_) observer_->OnValue(field, value, walk_);
   wire::PutFixed64(*wire_, std::bit_cast<uint64_t>(value + 0));  // Adding 0 turns -0 into 0.
   return true;
 }
@@ -329,6 +351,7 @@ bool Parser::ReadWord(const Field& field, absl::string_view token) {
     return Fail(absl::StrCat(walk_.ItemPath(field), " is ", Quoted(token), ", which is not UTF-8"));
   }
   walk_.SetExtent(field.length, size);
+  if (observer_ && !field.length.stated) observer_->OnSize(field, field.length, size, walk_);
   wire::PutVarint(*wire_, size);
   wire_->append(token.data(), size);
   return true;
@@ -337,6 +360,7 @@ bool Parser::ReadWord(const Field& field, absl::string_view token) {
 bool Parser::ReadEnum(const Field& field, absl::string_view token) {
   for (const EnumWord& word : field.words) {
     if (word.text != token) continue;
+    if (observer_) observer_->OnValue(field, &word - field.words.data(), walk_);
     wire::PutVarint(*wire_, word.number);
     return true;
   }
@@ -356,8 +380,7 @@ bool Parser::CheckBounds(const Bounds& bounds, Number value, Subject subject) {
 }
 
 bool Parser::Check(const Expression& requirement, const Record& record) {
-  const Number holds = walk_.Evaluate(requirement);
-  if (holds != 0 && !std::isnan(holds)) return true;
+  if (walk_.Holds(requirement)) return true;
   std::string message = absl::StrCat(record.parent ? walk_.ItemPath(*record.parent) : "the input",
                                      " breaks the rule ", requirement.text());
   const char* separator = ": ";

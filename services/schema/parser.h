@@ -20,6 +20,18 @@ std::string ToString(const Violation& violation);
 // Whether the `produce_only` rules count. They bind the inputs that Juiz and plugins make.
 enum class Strictness { kAccepted, kProduced };
 
+// Is told what a parser has read, once that has passed its bounds.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+  // A number, or the index of an enum's word.
+  virtual void OnValue(const Field& field, Number value, const Walk& walk) = 0;
+  // `extent` is the field's count or its length.
+  virtual void OnSize(const Field& field, const Extent& extent, int64_t size, const Walk& walk) = 0;
+  virtual void OnChoice(const Field& member) = 0;
+  virtual void OnRecord(const Record& record, const Walk& walk) = 0;
+};
+
 // Turns text into a serialized message, checking every rule of the plan on the way. One parser
 // serves many inputs, from one thread. The plan must outlive it.
 class Parser {
@@ -34,6 +46,8 @@ class Parser {
   // The line on which the field at `path`, such as "roads[1]", begins in a valid text.
   std::optional<int64_t> Locate(ByteSource& text, absl::string_view path);
 
+  void set_observer(Observer* observer) { observer_ = observer; }
+
  private:
   // Each returns false after setting `violation_`.
   bool ReadRecord(const Record& record);
@@ -46,6 +60,8 @@ class Parser {
   // `separator` is what stands between the items, or 0 if that is more than white space.
   template <typename ReadOne>
   bool ReadList(const Field& list, char separator, ReadOne read_one);
+  // Whether a list that has no count goes on.
+  bool HasItem(const Field& list, bool& closed);
   bool ReadValue(const Field& field, char stop);
   bool ReadInteger(const Field& field, absl::string_view token);
   bool ReadDecimal(const Field& field, absl::string_view token);
@@ -64,6 +80,7 @@ class Parser {
 
   const Plan& plan_;
   Strictness strictness_;
+  Observer* observer_ = nullptr;
   Walk walk_;
   Scanner scanner_;
   std::string* wire_ = nullptr;

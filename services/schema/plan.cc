@@ -13,6 +13,11 @@ bool Extent::never_zero() const {
   return positive(exact) || positive(bounds.min);
 }
 
+bool Walk::Holds(const Expression& condition) const {
+  const Number value = Evaluate(condition);
+  return value != 0 && !std::isnan(value);
+}
+
 Number Walk::Expected(const Extent& extent) const {
   return extent.stated ? registers_[extent.slot] : std::floor(Evaluate(*extent.exact));
 }

@@ -50,11 +50,18 @@ struct Extent {
   bool never_zero() const;
 };
 
-struct TreeRule {
+struct GraphRule {
   Expression nodes;
   const Field* from;
   const Field* to;
   int first_node;
+  bool simple = false;
+  bool connected = false;
+  bool acyclic = false;
+  bool directed = false;
+
+  bool forest() const { return acyclic && !directed; }
+  bool tree() const { return forest() && connected; }
 };
 
 struct EnumWord {
@@ -90,6 +97,7 @@ struct Field {
   std::string alphabet_text;
   std::optional<std::bitset<256>> alphabet;
   bool utf8 = false;
+  bool spaces = false;  // It is the rest of its line.
 
   std::vector<EnumWord> words;     // Enums.
   std::unique_ptr<Record> record;  // Messages.
@@ -99,7 +107,10 @@ struct Field {
   bool distinct = false;
   bool increasing = false;
   bool non_decreasing = false;
-  std::optional<TreeRule> tree;
+  std::vector<const Field*> distinct_fields;
+  std::optional<GraphRule> graph;
+  std::string until;        // The words that end it, each followed by one space.
+  int position_slot = -1;   // The register of @, if anything reads it.
   std::vector<int> resets;  // The registers of sums over this list.
 
   bool packed() const { return repeated && kind != Kind::kWord && kind != Kind::kMessage; }
@@ -159,12 +170,18 @@ class Walk {
 
   Number operator[](int slot) const { return registers_[slot]; }
   Number Evaluate(const Expression& expression) const { return expression.Evaluate(registers_); }
+  bool Holds(const Expression& condition) const;
+  absl::Span<const Number> registers() const { return registers_; }
+  void Set(int slot, Number value) { registers_[slot] = value; }
 
   // The position in a list, from 0.
   int64_t& index(const Field& list) { return indices_[list.id]; }
 
   void BeginList(const Field& list) {
     for (const int sum : list.resets) registers_[sum] = 0;
+  }
+  void BeginItem(const Field& list, int64_t position) {
+    if (list.position_slot >= 0) registers_[list.position_slot] = position + 1;
   }
   // For a field that has a slot.
   void SetValue(const Field& field, Number value) {

@@ -8,7 +8,9 @@
 #include <cmath>
 #include <cstring>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "services/base/text.h"
 #include "services/base/units.h"
 #include "services/schema/scanner.h"
@@ -30,6 +32,13 @@ bool EndsWithWholeItem(const Field& field, absl::string_view packed) {
 int64_t CountPacked(const Field& field, absl::string_view bytes) {
   if (field.kind == Field::Kind::kDecimal) return std::ssize(bytes) / 8;
   return std::ranges::count_if(bytes, [](char byte) { return (byte & 0x80) == 0; });
+}
+
+bool ReadsBack(const Field& field, absl::string_view word) {
+  if (word.empty()) return false;
+  if (!field.spaces) return std::ranges::none_of(word, Scanner::IsBlank);
+  return !Scanner::IsBlank(word.front()) && !Scanner::IsBlank(word.back()) &&
+         !absl::StrContains(word, '\n');
 }
 
 }  // namespace
@@ -96,9 +105,12 @@ inline bool Printer::Next(const Field& field, wire::Value& value) {
 bool Printer::PrintRecord(const Record& record, absl::string_view bytes) {
   if (!Scan(record, bytes)) return false;
   return std::ranges::all_of(record.lines, [&](const Line& line) {
-    if (line.stencil) return PrintList(*line.each, [&] { return PrintStencil(line); });
     const auto print_line = [&] { return PrintLine(record, line); };
-    return line.each == nullptr ? print_line() : PrintList(*line.each, print_line);
+    if (line.each == nullptr) return print_line();
+    const bool printed = line.stencil ? PrintList(*line.each, [&] { return PrintStencil(line); })
+                                      : PrintList(*line.each, print_line);
+    if (!line.each->until.empty()) EndLine();
+    return printed;
   });
 }
 
@@ -218,9 +230,11 @@ bool Printer::PrintList(const Field& list, PrintOne print_one) {
   walk_.BeginList(list);
   for (int64_t& index = walk_.index(list) = 0; index < count; ++index) {
     const int64_t tokens = token_count_;
+    walk_.BeginItem(list, index);
     if (!print_one() || !status_.ok()) return false;
     if (needs_text && token_count_ == tokens) return Fail(walk_.ItemPath(list) + " is empty");
   }
+  if (!list.until.empty()) Put(absl::StripSuffix(list.until, " "));
   walk_.SetExtent(list.count, count);
   return true;
 }
@@ -258,7 +272,7 @@ void Printer::Decode(const Field& field, uint64_t bits, PrintNumber print) {
     print(integer);
   };
   if (field.is_signed) {
-    pass(static_cast<int64_t>(field.zigzag ? bits >> 1 ^ (0 - (bits & 1)) : bits));
+    pass(static_cast<int64_t>(field.zigzag ? wire::Unzigzag(bits) : bits));
   } else {
     pass(bits);
   }
@@ -285,10 +299,12 @@ bool Printer::PrintDecimal(const Field& field, double value) {
 
 bool Printer::PrintWord(const Field& field, absl::string_view word, char stop) {
   // An output may hold a whole phrase; an input has to be read back.
-  if (plan_.role == Role::kInput && (word.empty() || std::ranges::any_of(word, Scanner::IsBlank))) {
-    return Fail(absl::StrCat(walk_.ItemPath(field), " is ", Quoted(word), ", not one word"));
+  if (plan_.role == Role::kInput && !ReadsBack(field, word)) {
+    return Fail(
+        absl::StrCat(walk_.ItemPath(field), " is ", Quoted(word),
+                     field.spaces ? ", not one line with no space at its ends" : ", not one word"));
   }
-  if (plan_.role == Role::kInput && word.find(stop, 1) != word.npos) {
+  if (plan_.role == Role::kInput && !field.spaces && word.find(stop, 1) != word.npos) {
     return Fail(absl::StrCat(walk_.ItemPath(field), " is ", Quoted(word), ", but ",
                              Quoted({&stop, 1}), " would end it"));
   }

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "juiz/v1/options.pb.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
@@ -43,6 +45,14 @@ absl::Status CheckRulesFit(const Field& field) {
        "increasing and non_decreasing are for lists of numbers or words"},
       {rule.has_tree(), field.repeated && field.kind == Kind::kMessage,
        "tree is for lists of messages"},
+      {rule.has_graph(), field.repeated && field.kind == Kind::kMessage && !rule.has_tree(),
+       "graph is for lists of messages that are not trees"},
+      {!rule.distinct_fields().empty(), field.repeated && field.kind == Kind::kMessage,
+       "distinct_fields is for lists of messages"},
+      {!rule.until().empty(), field.repeated && !field.count.stated && rule.count().empty(),
+       "until is for lists that have no count"},
+      {!rule.until().empty(), rule.until().size() <= kMaxFixedText, "until takes over 1 KiB"},
+      {rule.spaces(), word, "spaces is for words"},
   };
   for (const auto& use : uses) {
     if (use.used && !use.fits) return Faulty(field, use.message);
@@ -134,6 +144,11 @@ absl::Status RuleCompiler::Begin(Field& field) {
   if (rule.has_decimals()) field.decimals = rule.decimals();
   field.alphabet_text = rule.alphabet();
   if (!rule.alphabet().empty()) field.alphabet = ParseAlphabet(rule.alphabet());
+  field.spaces = rule.spaces();
+  for (const absl::string_view word :
+       absl::StrSplit(rule.until(), absl::ByAnyChar(" \t\r\n"), absl::SkipEmpty())) {
+    absl::StrAppend(&field.until, word, " ");
+  }
   field.distinct = rule.distinct();
   field.increasing = rule.increasing();
   field.non_decreasing = rule.non_decreasing();
@@ -143,7 +158,18 @@ absl::Status RuleCompiler::Begin(Field& field) {
 
 absl::Status RuleCompiler::End(Field& field) {
   ended_.insert(&field);
-  return RuleOf(field).has_tree() ? CompileTree(field) : absl::OkStatus();
+  const v1::Rule& rule = RuleOf(field);
+  if (rule.has_tree()) {
+    JUIZ_RETURN_IF_ERROR(CompileGraph(field, "tree", rule.tree()));
+    field.graph->connected = field.graph->acyclic = true;
+  } else if (rule.has_graph()) {
+    JUIZ_RETURN_IF_ERROR(CompileGraph(field, "graph", rule.graph()));
+    field.graph->simple = rule.graph().simple();
+    field.graph->connected = rule.graph().connected();
+    field.graph->acyclic = rule.graph().acyclic();
+    field.graph->directed = rule.graph().directed();
+  }
+  return CompileDistinctFields(field);
 }
 
 absl::Status RuleCompiler::End(Record& record) {
@@ -198,30 +224,52 @@ absl::Status RuleCompiler::CompileBounds(Field& field) {
   return absl::OkStatus();
 }
 
-absl::Status RuleCompiler::CompileTree(Field& field) {
-  const v1::Tree& tree = RuleOf(field).tree();
+template <typename Rule>
+absl::Status RuleCompiler::CompileGraph(Field& field, const std::string& name, const Rule& rule) {
   std::optional<Expression> nodes;
-  JUIZ_RETURN_IF_ERROR(Compile(field, "tree.nodes", tree.nodes(), nodes));
-  if (!nodes) return Faulty(field, "tree needs nodes");
-  Field* from = FindField(*field.record, tree.from());
-  Field* to = FindField(*field.record, tree.to());
-  for (Field* end : {from, to}) {
-    if (end == nullptr || end->kind != Kind::kInteger || end->repeated || !end->tag.empty() ||
-        from == to) {
-      return Faulty(field, absl::StrCat("tree.from and tree.to must name two integer fields of ",
+  JUIZ_RETURN_IF_ERROR(Compile(field, name + ".nodes", rule.nodes(), nodes));
+  if (!nodes) return Faulty(field, name + " needs nodes");
+  const Field* from = IntegerOfItem(field, rule.from());
+  const Field* to = IntegerOfItem(field, rule.to());
+  if (from == nullptr || to == nullptr || from == to) {
+    return Faulty(field,
+                  absl::StrCat(name, ".from and ", name, ".to must name two integer fields of ",
+                               field.record->descriptor->name()));
+  }
+  field.graph = GraphRule{*std::move(nodes), from, to, rule.zero_based() ? 0 : 1};
+  return absl::OkStatus();
+}
+
+absl::Status RuleCompiler::CompileDistinctFields(Field& field) {
+  for (const std::string& name : RuleOf(field).distinct_fields()) {
+    const Field* member = IntegerOfItem(field, name);
+    if (member == nullptr || std::ranges::count(field.distinct_fields, member) > 0) {
+      return Faulty(field, absl::StrCat("distinct_fields must name different integer fields of ",
                                         field.record->descriptor->name()));
     }
-    ValueSlot(*end);
+    field.distinct_fields.push_back(member);
   }
-  field.tree = TreeRule{*std::move(nodes), from, to, tree.zero_based() ? 0 : 1};
   return absl::OkStatus();
+}
+
+const Field* RuleCompiler::IntegerOfItem(Field& list, absl::string_view name) {
+  Field* field = FindField(*list.record, name);
+  if (field == nullptr || field->kind != Kind::kInteger || field->repeated || !field->tag.empty()) {
+    return nullptr;
+  }
+  ValueSlot(*field);
+  return field;
 }
 
 absl::Status RuleCompiler::Compile(Field& field, absl::string_view rule, const std::string& text,
                                    std::optional<Expression>& expression) {
   if (text.empty()) return absl::OkStatus();
-  absl::StatusOr<Expression> parsed = Expression::Parse(
-      text, [&](const Reference& reference) { return Resolve(*field.owner, reference); });
+  absl::StatusOr<Expression> parsed = Expression::Parse(text, [&](const Reference& reference) {
+    // A rule for each item has the item's own position.
+    const bool of_item = !absl::EndsWith(rule, "count") && !absl::EndsWith(rule, "nodes");
+    return reference.path.empty() && of_item ? ResolvePosition(&field)
+                                             : Resolve(*field.owner, reference);
+  });
   if (!parsed.ok()) {
     return Faulty(field, absl::StrCat(rule, " ", Quoted(text), ": ", parsed.status().message()));
   }
@@ -230,6 +278,7 @@ absl::Status RuleCompiler::Compile(Field& field, absl::string_view rule, const s
 }
 
 absl::StatusOr<int> RuleCompiler::Resolve(Record& scope, const Reference& reference) {
+  if (reference.path.empty()) return ResolvePosition(scope.parent);
   // The nearest message that has the first name, then downwards.
   Field* field = nullptr;
   for (Record* record = &scope; record != nullptr && field == nullptr;
@@ -266,6 +315,13 @@ absl::StatusOr<int> RuleCompiler::Resolve(Record& scope, const Reference& refere
     return Unusable(reference, "has not been read by then; state the rule with (juiz.v1.require)");
   }
   return reference.length ? extent.slot : ValueSlot(*field);
+}
+
+absl::StatusOr<int> RuleCompiler::ResolvePosition(Field* list) {
+  while (list != nullptr && !list->repeated) list = list->owner->parent;
+  if (list == nullptr || !HasBegun(*list)) return absl::InvalidArgumentError("@ stands in no list");
+  if (list->position_slot < 0) list->position_slot = plan_.register_count++;
+  return list->position_slot;
 }
 
 int RuleCompiler::ResolveSum(Field& list, Field& field, bool length) {

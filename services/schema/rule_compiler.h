@@ -40,11 +40,18 @@ class RuleCompiler {
 
   absl::Status CompileExtent(Field& field, Extent& extent, const ExtentTexts& texts);
   absl::Status CompileBounds(Field& field);
-  absl::Status CompileTree(Field& field);
+  // `rule` is a v1::Tree or a v1::Graph.
+  template <typename Rule>
+  absl::Status CompileGraph(Field& field, const std::string& name, const Rule& rule);
+  absl::Status CompileDistinctFields(Field& field);
+  // A field of the list's items that holds one integer, or null.
+  const Field* IntegerOfItem(Field& list, absl::string_view name);
   // Leaves `expression` empty if `text` is.
   absl::Status Compile(Field& field, absl::string_view rule, const std::string& text,
                        std::optional<Expression>& expression);
   absl::StatusOr<int> Resolve(Record& scope, const Reference& reference);
+  // `list` is where to start looking outwards for a list.
+  absl::StatusOr<int> ResolvePosition(Field* list);
   int ResolveSum(Field& list, Field& field, bool length);
   int ValueSlot(Field& field);
 

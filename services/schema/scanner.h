@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "absl/strings/string_view.h"
 #include "services/base/stream.h"
@@ -50,6 +51,13 @@ class Scanner {
     if (next_ == end_) return FinishToken(start, stop, limit);
     return {start, static_cast<size_t>(next_ - start)};
   }
+
+  // The rest of the current line, with no white space at either end. Otherwise as Token().
+  absl::string_view RestOfLine();
+
+  // Takes `words` if they are all that is left of the line. Each is followed by one space, and they
+  // must outlive the reading.
+  bool TakeEnding(absl::string_view words);
 
   // A quick way through the bulk of a large input. Takes up to `limit` numbers, while each is only
   // digits with one `separator` on either side, and `accept` agrees. Returns how many it took.
@@ -104,6 +112,8 @@ class Scanner {
   const char* next_ = nullptr;
   const char* end_ = nullptr;
   std::string joined_;  // A token that spans pieces.
+  std::vector<absl::string_view>
+      put_back_;  // Pieces that come before the source's, the last first.
   bool line_is_fresh_ = true;
   int64_t line_ = 1;
   int64_t token_line_ = 0;

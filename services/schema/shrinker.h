@@ -2,7 +2,7 @@
 //
 //   while (!shrinker->done() && there is time) {
 //     const std::vector<std::string> batch = shrinker->Next(slots);
-//     if (batch[i] still fails) shrinker->Accept(i);
+//     if (batch[i] is the first that still fails) shrinker->Accept(i);
 //   }
 //   Show(shrinker->best());
 
@@ -31,9 +31,9 @@ class Shrinker {
   static absl::StatusOr<std::unique_ptr<Shrinker>> Create(const Plan& plan, std::string text);
   ~Shrinker();
 
-  // Up to `limit` candidates, the boldest first. The parser has accepted each, `produce_only` rules
-  // included. Each is shorter than best() as the printer writes it, or as long and earlier in byte
-  // order, and none is ever offered twice.
+  // Up to `limit` candidates, the smallest first. The parser has accepted each, `produce_only`
+  // rules included. Each is shorter than best() as the printer writes it, or as long and earlier in
+  // byte order, and none is ever offered twice.
   //
   // Those of the last batch that were not accepted count as rejected, whether they passed or broke
   // a rule that only the caller knows. A call does a bounded amount of work, so a batch may be
@@ -41,8 +41,7 @@ class Shrinker {
   std::vector<std::string> Next(size_t limit);
 
   // Makes this candidate of the last batch the best. Call it at most once for a batch. Of several
-  // that still fail, accept the shortest, or the first of the shortest: the others are not offered
-  // again.
+  // that still fail, accept the first: the others are not offered again.
   void Accept(size_t index);
 
   // Whether every candidate that best() gives has been rejected. This always comes about.

@@ -22,6 +22,9 @@ inline Type TypeOf(const Field& field) {
   return field.kind == Field::Kind::kWord || field.record ? kDelimited : kVarint;
 }
 
+inline uint64_t Zigzag(uint64_t bits) { return bits << 1 ^ (0 - (bits >> 63)); }
+inline uint64_t Unzigzag(uint64_t bits) { return bits >> 1 ^ (0 - (bits & 1)); }
+
 inline void PutVarint(std::string& out, uint64_t value) {
   for (; value >= 0x80; value >>= 7) out.push_back(static_cast<char>(value | 0x80));
   out.push_back(static_cast<char>(value));

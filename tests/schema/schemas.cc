@@ -98,6 +98,20 @@ constexpr Example kExamples[] = {
      R"(<<"cases">> repeated Case cases = 1;
         message Case { <<"'Test' @", "answer", "">> int32 answer = 1; })",
      "Test 1\n5\n\nTest 2\n6\n\n", "cases {answer: 5} cases {answer: 6}"},
+    {"UntilALine",
+     R"(<<"cases", "last">> repeated Case cases = 1 [{until: "0 0"}]; int32 last = 2;
+        message Case { <<"a b">> require = "a != 0 || b != 0"; int32 a = 1; int32 b = 2; })",
+     "0 1\n0 10\n5 0\n0 0\n7\n", "cases {b: 1} cases {b: 10} cases {a: 5} last: 7"},
+    {"UntilWithinUntil",
+     R"(<<"rows">> repeated Row rows = 1 [{until: "-1 -1"}];
+        message Row { <<"v">> repeated int32 v = 1 [{until: "-1", min: "-20"}]; })",
+     "-10 -1\n-1\n3 -12 -1\n-1 -1\n", "rows {v: -10} rows {} rows {v: [3, -12]}"},
+    {"UntilAWord", R"(<<"names[]">> repeated string names = 1 [{until: "end"}];)",
+     "e\nen\nends\nend\n", R"(names: ["e", "en", "ends"])"},
+    {"Triangle",
+     R"(<<"#rows", "rows">> repeated Row rows = 1;
+        message Row { <<"cells">> repeated int32 cells = 1 [{count: "@", max: "@"}]; })",
+     "3\n1\n0 2\n1 1 3\n", "rows {cells: 1} rows {cells: [0, 2]} rows {cells: [1, 1, 3]}"},
 };
 
 }  // namespace
@@ -125,6 +139,7 @@ absl::StatusOr<std::shared_ptr<const Schema>> LoadInput(absl::string_view body) 
                                  {">>", "]};"},
                                  {"[{", "[(juiz.v1.rule) = {"},
                                  {"require =", "option (juiz.v1.require) ="},
+                                 {"produce_only =", "option (juiz.v1.produce_only) ="},
                                  {"[tag =", "[(juiz.v1.tag) ="},
                                  {"[word =", "[(juiz.v1.word) ="}});
   return LoadProto("input.proto",

@@ -21,7 +21,7 @@ absl::StatusOr<std::shared_ptr<const Schema>> LoadProto(const std::string& name,
 // Loads `message Input { <body> }` as both the input and the output. In the body,
 //
 //   <<"a b", "c">>  is the layout      [{min: "1"}]  is a rule      require = "a < b";
-//   [tag = "+"]                        [word = "Lia"]
+//   [tag = "+"]                        [word = "Lia"]             produce_only = "a > 1";
 //
 // stand for the options.
 absl::StatusOr<std::shared_ptr<const Schema>> LoadInput(absl::string_view body);

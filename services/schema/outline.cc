@@ -1,0 +1,180 @@
+#include "services/schema/outline.h"
+
+#include <cmath>
+
+namespace juiz::schema {
+namespace {
+
+constexpr Number kHuge = 0x1p70L;  // Past every integer type, and well inside 128 bits.
+
+}  // namespace
+
+Range Within(Range range, const Bounds& bounds, const Walk& walk) {
+  const Number min = bounds.min ? walk.Evaluate(*bounds.min) : -kHuge;
+  const Number max = bounds.max ? walk.Evaluate(*bounds.max) : kHuge;
+  if (!(min <= max && min <= kHuge && max >= -kHuge)) return {1, 0};
+  if (min > -kHuge) range.low = std::max(range.low, absl::int128(std::ceil(min)));
+  if (max < kHuge) range.high = std::min(range.high, absl::int128(std::floor(max)));
+  return range;
+}
+
+Outline::Outline(const Plan& plan)
+    : plan_(plan), registers_(plan.register_count), facts_(plan.field_count) {
+  Visit(*plan.root, nullptr);
+  for (const Register& size : registers_) {
+    const auto is_list = [](const Register::Sized& sized) { return !sized.word; };
+    if (std::ranges::none_of(size.sized, is_list)) continue;
+    for (const Field* list = size.scope; list != nullptr; list = list->owner->parent) {
+      facts_[list->id].holds_sizes = true;
+    }
+  }
+}
+
+bool Outline::Settled(const Expression& expression, int moment, int except) const {
+  return std::ranges::all_of(expression.variables(), [&](const Expression::Variable& variable) {
+    return variable.slot == except || registers_[variable.slot].moment <= moment;
+  });
+}
+
+void Outline::Visit(const Record& record, const Field* scope) {
+  const int begin = moment_;
+  ForEachItem(
+      record,
+      [&](const Item& item) {
+        VisitExtent(*item.field, item.kind == Item::Kind::kLength, scope);
+        return true;
+      },
+      [&](const Item& item) {
+        for (const Field* member : item.fields) Visit(*member, scope);
+        return true;
+      },
+      [&](const Field& field) {
+        Visit(field, scope);
+        return true;
+      });
+  AttachConditions(record, begin);
+}
+
+void Outline::Visit(const Field& field, const Field* scope) {
+  using enum Register::Kind;
+  const bool word = field.kind == Field::Kind::kWord;
+  const Field* parent = field.owner->parent;
+  fields_.push_back(&field);
+  Facts& facts = facts_[field.id];
+  facts.in_list = field.repeated || word || (parent != nullptr && facts_[parent->id].in_list);
+  if (field.repeated && !field.count.stated) VisitExtent(field, /*word=*/false, scope);
+  facts.begin = ++moment_;
+  if (field.position_slot >= 0) {
+    Register& position = Settle(field.position_slot, kPosition, field, &field);
+    position.least = 1;
+    position.most = registers_[field.count.slot].most;
+  }
+
+  const Field* inner = field.repeated || !field.tag.empty() ? &field : scope;
+  if (field.record) {
+    Visit(*field.record, inner);
+  } else if (word) {
+    if (!field.length.stated) VisitExtent(field, /*word=*/true, inner);
+  } else {
+    const bool integer = field.kind == Field::Kind::kInteger;
+    facts.least = integer ? static_cast<Number>(field.low) : -kHuge;
+    facts.most = integer ? static_cast<Number>(field.high) : kHuge;
+    Estimate(field.bounds, facts.least, facts.most);
+    if (integer && field.bounds.max) AddName(*field.bounds.max, field);
+    if (field.slot >= 0) {
+      Register& value = Settle(field.slot, kValue, field, inner);
+      value.least = facts.least;
+      value.most = facts.most;
+    }
+  }
+
+  for (const int slot : field.resets) Settle(slot, kSum, field, scope).most = kHuge;
+  if (field.graph) {
+    for (const int slot : Sources(field.graph->nodes)) registers_[slot].is_size = true;
+    for (const Field* end : {field.graph->from, field.graph->to}) {
+      AddName(field.graph->nodes, *end);
+      facts_[end->id].least = field.graph->first_node;
+      Estimate({.max = field.graph->nodes}, facts_[end->id].least, facts_[end->id].most);
+    }
+  }
+  facts.end = ++moment_;
+}
+
+void Outline::VisitExtent(const Field& field, bool word, const Field* scope) {
+  const Extent& extent = ExtentOf(field, word);
+  Register& size =
+      Settle(extent.slot, word ? Register::Kind::kLength : Register::Kind::kCount, field, scope);
+  size.least = word ? 1 : 0;
+  size.most = kHuge;
+  Estimate(extent.bounds, size.least, size.most);
+  Estimate({extent.exact, extent.exact}, size.least, size.most);
+  for (const int slot : extent.exact ? Sources(*extent.exact) : std::vector{extent.slot}) {
+    registers_[slot].sized.push_back({&field, word});
+    registers_[slot].is_size = true;
+  }
+  if (!extent.bounds.min) return;
+  for (const int slot : Sources(*extent.bounds.min)) registers_[slot].is_size = true;
+}
+
+Register& Outline::Settle(int slot, Register::Kind kind, const Field& field, const Field* scope) {
+  return registers_[slot] = {.kind = kind, .field = &field, .scope = scope, .moment = ++moment_};
+}
+
+void Outline::AttachConditions(const Record& record, int begin) {
+  for (const auto* conditions : {&record.requirements, &record.produce_only}) {
+    for (const Expression& condition : *conditions) {
+      for (Expression& part : condition.Conjuncts()) {
+        if (part.constant()) continue;
+        Register& last =
+            registers_[std::ranges::max(part.variables(), {}, [&](const auto& variable) {
+                         return registers_[variable.slot].moment;
+                       }).slot];
+        // What is settled before the message cannot know whether the message will be there.
+        if (last.moment > begin) last.conditions.push_back(std::move(part));
+      }
+    }
+  }
+}
+
+std::vector<int> Outline::Sources(const Expression& expression) const {
+  using enum Register::Kind;
+  std::vector<int> sources;
+  for (const Expression::Variable& variable : expression.variables()) {
+    const Register& read = registers_[variable.slot];
+    if (read.kind == kSum || read.field == nullptr) continue;
+    if (read.kind == kValue) {
+      if (read.field->kind == Field::Kind::kInteger) sources.push_back(variable.slot);
+      continue;
+    }
+    const Extent& extent = ExtentOf(*read.field, read.kind == kLength);
+    for (const int slot : extent.exact ? Sources(*extent.exact) : std::vector{extent.slot}) {
+      sources.push_back(slot);
+    }
+  }
+  std::ranges::sort(sources);
+  sources.erase(std::unique(sources.begin(), sources.end()), sources.end());
+  return sources;
+}
+
+void Outline::AddName(const Expression& bound, const Field& field) {
+  for (const int slot : Sources(bound)) {
+    std::vector<const Field*>& names = registers_[slot].names;
+    if (std::ranges::count(names, &field) == 0) names.push_back(&field);
+  }
+}
+
+void Outline::Estimate(const Bounds& bounds, Number& least, Number& most) const {
+  const auto extremes = [&](const Expression& bound) {
+    std::vector<Number> low(registers_.size());
+    std::vector<Number> high(registers_.size());
+    for (const Expression::Variable& variable : bound.variables()) {
+      low[variable.slot] = registers_[variable.slot].least;
+      high[variable.slot] = registers_[variable.slot].most;
+    }
+    return std::pair<Number, Number>(std::minmax({bound.Evaluate(low), bound.Evaluate(high)}));
+  };
+  if (bounds.min) least = std::max(least, extremes(*bounds.min).first);
+  if (bounds.max) most = std::min(most, extremes(*bounds.max).second);
+}
+
+}  // namespace juiz::schema

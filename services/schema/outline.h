@@ -1,0 +1,120 @@
+// How the parts of an input depend on each other: what the generator and the shrinker must know of
+// a plan, and a parser need not.
+
+#ifndef JUIZ_SERVICES_SCHEMA_OUTLINE_H_
+#define JUIZ_SERVICES_SCHEMA_OUTLINE_H_
+
+#include <algorithm>
+#include <vector>
+
+#include "absl/numeric/int128.h"
+#include "services/schema/plan.h"
+
+namespace juiz::schema {
+
+// Both ends are included.
+struct Range {
+  absl::int128 low;
+  absl::int128 high;
+
+  bool empty() const { return low > high; }
+  bool Contains(absl::int128 value) const { return value >= low && value <= high; }
+  absl::int128 Clamp(absl::int128 value) const { return std::max(low, std::min(high, value)); }
+};
+
+// The part of `range` that the bounds allow where the walk stands.
+Range Within(Range range, const Bounds& bounds, const Walk& walk);
+
+// A moment is a place in the order of the text. A scope is a field, or null for the whole input:
+// within one of its items, a register of that scope has one value.
+struct Register {
+  enum class Kind { kValue, kCount, kLength, kSum, kPosition };
+
+  Kind kind = Kind::kValue;
+  const Field* field = nullptr;  // For a sum or a position, the list.
+  const Field* scope = nullptr;
+  int moment = 0;  // When it is settled.
+  // Estimates, which take each bound to grow with what it reads.
+  Number least = 0;
+  Number most = 0;
+
+  // The conditions, `produce_only` ones too, for which it is the last thing to be settled.
+  std::vector<Expression> conditions;
+
+  // The lists and words that it gives a size: its own, and those whose rule reads it.
+  struct Sized {
+    const Field* field;
+    bool word;  // The field's words, not its list.
+  };
+  std::vector<Sized> sized;
+  // The integers that may be positions in those, or nodes of a graph, since it bounds them.
+  std::vector<const Field*> names;
+  // It decides how much text there is, or how many nodes.
+  bool is_size = false;
+};
+
+// Of a field.
+struct Facts {
+  int begin = 0;  // Moments.
+  int end = 0;
+  Number least = 0;  // Estimates, for a number.
+  Number most = 0;
+  bool in_list = false;      // It is a list or a word, or stands inside a list.
+  bool holds_sizes = false;  // Each of its items has lists of a size of its own, as cases do.
+};
+
+// The plan must outlive it.
+class Outline {
+ public:
+  explicit Outline(const Plan& plan);
+
+  const Plan& plan() const { return plan_; }
+  // In the order of the text.
+  const std::vector<const Field*>& fields() const { return fields_; }
+  const std::vector<Register>& registers() const { return registers_; }
+  const Register& operator[](int slot) const { return registers_[slot]; }
+  const Facts& operator[](const Field& field) const { return facts_[field.id]; }
+
+  // Whether all that the expression reads, but for `except`, is settled by `moment`.
+  bool Settled(const Expression& expression, int moment, int except = -1) const;
+
+ private:
+  void Visit(const Record& record, const Field* scope);
+  void Visit(const Field& field, const Field* scope);
+  void VisitExtent(const Field& field, bool word, const Field* scope);
+  Register& Settle(int slot, Register::Kind kind, const Field& field, const Field* scope);
+  void AttachConditions(const Record& record, int begin);
+  // The registers that are free to choose and that decide what the expression reads.
+  std::vector<int> Sources(const Expression& expression) const;
+  void AddName(const Expression& bound, const Field& field);
+  void Estimate(const Bounds& bounds, Number& least, Number& most) const;
+
+  const Plan& plan_;
+  std::vector<const Field*> fields_;
+  std::vector<Register> registers_;
+  std::vector<Facts> facts_;
+  int moment_ = 0;
+};
+
+// Calls `on_extent` with each # of the record's layout, `on_choice` with each oneof and `on_field`
+// with each other field, in the order of the text, until one returns false.
+template <typename OnExtent, typename OnChoice, typename OnField>
+bool ForEachItem(const Record& record, OnExtent on_extent, OnChoice on_choice, OnField on_field) {
+  using enum Item::Kind;
+  for (const Line& line : record.lines) {
+    for (const Item& item : line.items) {
+      if ((item.kind == kCount || item.kind == kLength) && !on_extent(item)) return false;
+      if (item.kind == kChoice && !on_choice(item)) return false;
+      if ((item.kind == kValue || item.kind == kList) && !on_field(*item.field)) return false;
+    }
+  }
+  return true;
+}
+
+inline const Extent& ExtentOf(const Field& field, bool word) {
+  return word ? field.length : field.count;
+}
+
+}  // namespace juiz::schema
+
+#endif  // JUIZ_SERVICES_SCHEMA_OUTLINE_H_
