@@ -7,3 +7,7 @@ juiz_add_library(juiz_store
   DEPS juiz_blob juiz_database absl::flat_hash_set)
 
 juiz_add_library(juiz_library SOURCES library.cc DEPS juiz_authoring juiz_store)
+
+juiz_add_library(juiz_postgres
+  SOURCES postgres.cc postgres_connection.cc
+  DEPS juiz_database PostgreSQL::PostgreSQL)

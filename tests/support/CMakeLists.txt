@@ -1,2 +1,2 @@
-juiz_add_library(juiz_test_support SOURCES juiz_process.cc DEPS juiz_base)
+juiz_add_library(juiz_test_support SOURCES juiz_process.cc postgres.cc DEPS juiz_base)
 add_dependencies(juiz_test_support juiz juizd)
