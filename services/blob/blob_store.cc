@@ -9,6 +9,7 @@
 #include "services/base/digest.h"
 #include "services/base/fd.h"
 #include "services/base/status.h"
+#include "services/blob/content.h"
 
 namespace juiz {
 namespace {
@@ -42,6 +43,19 @@ absl::Status BlobStore::Remove(const std::string& digest) const {
   const std::string path = PathOf(digest);
   if (unlink(path.c_str()) == 0 || errno == ENOENT) return absl::OkStatus();
   return ErrnoError("cannot remove " + path);
+}
+
+absl::Status BlobStore::RemoveIfDamaged(const Blob& blob) const {
+  if (!Has(blob)) return absl::OkStatus();
+  const Content content = Content::AtPath(PathOf(blob.digest), blob.size);
+  ContentReader reader(content);
+  Digester digester;
+  for (absl::string_view piece = reader.Next(); !piece.empty(); piece = reader.Next()) {
+    digester.Add(piece);
+  }
+  // It may have been collected meanwhile.
+  if (!reader.status().ok()) return Has(blob) ? reader.status() : absl::OkStatus();
+  return digester.Finish() == blob.digest ? absl::OkStatus() : Remove(blob.digest);
 }
 
 std::string BlobBatch::StagedPath(absl::string_view name) const {

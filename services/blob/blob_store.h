@@ -36,6 +36,8 @@ class BlobStore {
   bool Has(const Blob& blob) const;
   // A file that is not there is no error.
   absl::Status Remove(const std::string& digest) const;
+  // Reads it through, for damage that the disk or a person has done.
+  absl::Status RemoveIfDamaged(const Blob& blob) const;
 
  private:
   std::string folder_;

@@ -16,6 +16,8 @@
 #include "services/base/text.h"
 #include "services/judge/judge.h"
 #include "services/rpc/server.h"
+#include "services/store/cluster_store.h"
+#include "services/store/postgres.h"
 #include "services/store/sqlite.h"
 
 namespace juiz {
@@ -26,6 +28,7 @@ constexpr absl::Duration kRefreshPeriod = absl::Milliseconds(250);
 struct Flags {
   std::string listen = "127.0.0.1:50051";
   std::string data;
+  std::string database;
   std::vector<std::string> plugins;
   std::string languages;
   int slots = 1;
@@ -56,6 +59,10 @@ void Define(CLI::App& app, Flags& flags) {
   app.footer("Example: juizd --listen 127.0.0.1:50051 --slots 4");
   app.add_option("--listen", flags.listen, "HOST:PORT or unix:PATH")->type_name("ADDR");
   app.add_option("--data", flags.data, "Where state lives")->type_name("DIR")->envname("JUIZ_DATA");
+  app.add_option("--database", flags.database,
+                 "postgresql://..., which makes this a cluster's node")
+      ->type_name("URL")
+      ->envname("JUIZ_DATABASE");
   app.add_option("--plugins", flags.plugins,
                  "A folder of problems, in place of the built-in ones; may be repeated")
       ->type_name("DIR")
@@ -68,7 +75,8 @@ void Define(CLI::App& app, Flags& flags) {
   app.add_option("--cache-size", flags.cache_mib, "The most that compiled programs may take")
       ->type_name("MIB")
       ->check(CLI::PositiveNumber.description(""));
-  app.add_option("--spare-size", flags.spare_mib, "The most that packages with no id may take")
+  app.add_option("--spare-size", flags.spare_mib,
+                 "The most that packages with no id may take, and a node's cache of packages")
       ->type_name("MIB")
       ->envname("JUIZ_SPARE_SIZE")
       ->check(CLI::NonNegativeNumber.description(""));
@@ -98,6 +106,30 @@ absl::StatusOr<std::unique_ptr<Judge>> OpenJudge(const Flags& flags) {
   return Judge::Open(options);
 }
 
+struct Store {
+  std::unique_ptr<Database> database;
+  std::unique_ptr<ProblemStore> problems;
+};
+
+absl::StatusOr<Store> OpenStore(const Flags& flags) {
+  const std::filesystem::path data = std::filesystem::absolute(flags.data);
+  const int64_t spare_bytes = flags.spare_mib * kMiB;
+  Store store;
+  if (flags.database.empty()) {
+    store.database = OpenSqlite(data / "store/juiz.db");
+    store.problems = std::make_unique<FolderStore>(*store.database, data / "store", spare_bytes);
+    return store;
+  }
+  JUIZ_ASSIGN_OR_RETURN(store.database, OpenPostgres(flags.database));
+  store.problems = std::make_unique<ClusterStore>(*store.database, data / "cluster", spare_bytes);
+  const absl::Status status = store.database->Read([](Sql&) { return absl::OkStatus(); });
+  if (status.ok()) return store;
+  // A node may well start before its database does.
+  if (!absl::IsUnavailable(status) && !absl::IsAborted(status)) return status;
+  spdlog::warn("{}", Printable(status.message()));
+  return store;
+}
+
 // Whether one of `signals` came within `timeout`.
 bool AwaitSignal(const sigset_t& signals, absl::Duration timeout) {
   const timespec time = absl::ToTimespec(timeout);
@@ -118,10 +150,8 @@ absl::Status Serve(const Flags& flags) {
   }
 
   JUIZ_ASSIGN_OR_RETURN(const std::unique_ptr<Judge> judge, OpenJudge(flags));
-  const std::filesystem::path folder = std::filesystem::absolute(flags.data) / "store";
-  const std::unique_ptr<Database> database = OpenSqlite(folder / "juiz.db");
-  ProblemStore problems(*database, folder, flags.spare_mib * kMiB);
-  Library library(*judge, problems);
+  JUIZ_ASSIGN_OR_RETURN(const Store store, OpenStore(flags));
+  Library library(*judge, *store.problems);
   JUIZ_ASSIGN_OR_RETURN(const std::unique_ptr<RpcServer> server,
                         RpcServer::Start(library, flags.is_private ? "" : flags.listen));
   if (flags.is_private) {

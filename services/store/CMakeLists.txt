@@ -3,7 +3,8 @@ juiz_add_library(juiz_database
   DEPS juiz_base absl::flat_hash_map absl::synchronization SQLite::SQLite3)
 
 juiz_add_library(juiz_store
-  SOURCES collector.cc draft.cc manifest.cc pins.cc problem_store.cc
+  SOURCES chunks.cc cluster_store.cc collector.cc folder_draft.cc folder_store.cc manifest.cc
+          pins.cc problem_store.cc version_rows.cc
   DEPS juiz_blob juiz_database absl::flat_hash_set)
 
 juiz_add_library(juiz_library SOURCES library.cc DEPS juiz_authoring juiz_store)

@@ -8,7 +8,7 @@
 
 namespace juiz {
 
-// Does the work of ProblemStore::Collect.
+// Does the work of FolderStore::Collect.
 absl::Status CollectVersions(Storage& storage, int64_t spare_bytes);
 
 }  // namespace juiz

@@ -13,7 +13,7 @@
 namespace juiz {
 namespace {
 
-constexpr int kClerks = 2;
+constexpr int kClerks = 4;
 constexpr size_t kMostRecent = 64;
 constexpr absl::Duration kRecentFor = absl::Minutes(1);
 
@@ -55,42 +55,73 @@ Library::Library(Judge& judge, ProblemStore& store)
 void Library::Find(const std::string& name, std::function<void(Found)> done) {
   Found plugin = judge_.catalog().snapshot()->Find(name);
   if (plugin.ok()) return done(std::move(plugin));
-  clerks_.Post([this, name, done = std::move(done), no_plugin = plugin.status()] {
-    Found imported = FindImported(name);
+  Done answer = [name, done = std::move(done), no_plugin = plugin.status()](Found imported) {
     const bool unknown_id = absl::IsNotFound(imported.status()) && !name.starts_with('@');
     done(unknown_id ? no_plugin : std::move(imported));
+  };
+  clerks_.Post([this, name, answer = std::move(answer)] { FindImported(name, answer); });
+}
+
+void Library::FindImported(const std::string& name, Done done) {
+  const absl::StatusOr<ProblemStore::Edition> edition = store_.Resolve(name);
+  if (!edition.ok()) return done(edition.status());
+
+  std::unique_lock lock(mutex_);
+  const auto found = recent_.find(name);
+  if (found != recent_.end() && found->second.edition == edition->number) {
+    found->second.used = absl::Now();
+    Found loaded = found->second.loaded;
+    lock.unlock();
+    ++hits_;
+    return done(std::move(loaded));
+  }
+  std::vector<Done>& waiters = waiters_[{name, edition->number}];
+  waiters.push_back(std::move(done));
+  if (waiters.size() > 1) return;
+  std::erase_if(loaders_, [](const std::future<void>& loader) {
+    return loader.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
   });
+  loaders_.push_back(
+      std::async(std::launch::async, &Library::LoadForWaiters, this, name, *edition));
 }
 
-Library::Found Library::FindImported(const std::string& name) {
+void Library::LoadForWaiters(const std::string& name, const ProblemStore::Edition& edition) {
+  // A download may need their room.
+  ForgetUnused();
   const std::string id = name.starts_with('@') ? "" : name;
-  JUIZ_ASSIGN_OR_RETURN(const std::string version,
-                        name.starts_with('@') ? name.substr(1) : store_.VersionOf(id));
-  {
-    const std::lock_guard lock(mutex_);
-    const auto found = recent_.find(name);
-    if (found != recent_.end() && found->second.loaded->version == version) {
-      found->second.used = absl::Now();
-      return found->second.loaded;
-    }
-  }
-  const absl::StatusOr<ProblemStore::Version> stored = store_.Open(version);
+  absl::StatusOr<ProblemStore::Version> stored = store_.Open(edition.version, closing_);
+  std::string version = edition.version;
   // The id may have moved on meanwhile.
-  if (!stored.ok() && !id.empty() && store_.VersionOf(id).value_or(version) != version) {
-    return FindImported(name);
+  while (absl::IsNotFound(stored.status())) {
+    const absl::StatusOr<ProblemStore::Edition> now = store_.Resolve(name);
+    if (!now.ok()) stored = now.status();
+    if (!now.ok() || now->version == version) break;
+    version = now->version;
+    stored = store_.Open(version, closing_);
   }
-  JUIZ_RETURN_IF_ERROR(stored.status());
-  JUIZ_ASSIGN_OR_RETURN(auto loaded, Load(id, version, *stored));
-  Remember(name, loaded);
-  return loaded;
+  const Found loaded = stored.ok() ? Load(id, version, *stored) : stored.status();
+  if (loaded.ok()) Remember(name, stored->number, *loaded);
+
+  std::unique_lock lock(mutex_);
+  const std::vector<Done> waiters = std::move(waiters_.extract({name, edition.number}).mapped());
+  lock.unlock();
+  if (loaded.ok()) (stored->downloaded ? misses_ : hits_) += std::ssize(waiters);
+  for (const Done& done : waiters) done(loaded);
 }
 
-void Library::Remember(const std::string& name, std::shared_ptr<const LoadedProblem> loaded) {
+void Library::Remember(const std::string& name, int64_t edition,
+                       std::shared_ptr<const LoadedProblem> loaded) {
   const std::lock_guard lock(mutex_);
-  recent_[name] = {std::move(loaded), absl::Now()};
+  recent_[name] = {edition, std::move(loaded), absl::Now()};
   if (recent_.size() <= kMostRecent) return;
   recent_.erase(
       std::ranges::min_element(recent_, {}, [](const auto& entry) { return entry.second.used; }));
+}
+
+void Library::ForgetUnused() {
+  const std::lock_guard lock(mutex_);
+  const absl::Time now = absl::Now();
+  std::erase_if(recent_, [&](const auto& entry) { return now - entry.second.used > kRecentFor; });
 }
 
 void Library::List(std::function<void(absl::StatusOr<v1::ListProblemsResponse>)> done) {
@@ -146,25 +177,31 @@ Library::Found Library::Import(const std::string& id, const Manifest& manifest,
     return absl::AlreadyExistsError(absl::StrCat("a plugin's problem has the id ", Quoted(id)));
   }
   const std::string version = manifest.Version();
-  const absl::StatusOr<ProblemStore::Version> stored = store_.Open(version);
-  if (!absl::IsNotFound(stored.status())) JUIZ_RETURN_IF_ERROR(stored.status());
+  // Importing again is how a person mends a problem. Judging a package by its path, which has no
+  // id, is too frequent for this.
+  if (!id.empty()) JUIZ_RETURN_IF_ERROR(store_.Scrub(manifest));
+  absl::StatusOr<ProblemStore::Version> stored = store_.Open(version, owner.cancellation());
+  const bool is_new = absl::IsNotFound(stored.status());
+  if (!is_new && !absl::IsDataLoss(stored.status())) JUIZ_RETURN_IF_ERROR(stored.status());
 
   Found loaded = absl::NotFoundError("");
   if (stored.ok() && store_.IsWhole(*stored)) loaded = Load(id, version, *stored);
   if (loaded.ok()) {
     JUIZ_RETURN_IF_ERROR(owner.Transfer(nullptr));
   } else {
-    JUIZ_ASSIGN_OR_RETURN(loaded, Build(id, manifest, /*replace=*/stored.ok(), owner));
+    JUIZ_ASSIGN_OR_RETURN(stored, Build(manifest, /*replace=*/!is_new, owner));
+    JUIZ_ASSIGN_OR_RETURN(loaded, Load(id, version, *stored));
   }
   if (!id.empty()) JUIZ_RETURN_IF_ERROR(store_.Point(id, version));
-  Remember(NameOf(id, version), *loaded);
+  Remember(NameOf(id, version), stored->number, *loaded);
   Collect();
   return loaded;
 }
 
-Library::Found Library::Build(const std::string& id, const Manifest& manifest, bool replace,
-                              PackageOwner& owner) {
-  JUIZ_ASSIGN_OR_RETURN(const std::unique_ptr<Draft> draft, store_.Begin(manifest));
+absl::StatusOr<ProblemStore::Version> Library::Build(const Manifest& manifest, bool replace,
+                                                     PackageOwner& owner) {
+  JUIZ_ASSIGN_OR_RETURN(const std::unique_ptr<Draft> draft,
+                        store_.Begin(manifest, owner.cancellation()));
   // Not before: the draft keeps the files that it shares with older versions.
   Collect();
   JUIZ_RETURN_IF_ERROR(owner.Transfer(draft.get()));
@@ -179,15 +216,11 @@ Library::Found Library::Build(const std::string& id, const Manifest& manifest, b
   JUIZ_RETURN_IF_ERROR(draft->Finish(summary.SerializeAsString(), replace));
 
   // Another import of the same package may have finished first, with other timings.
-  JUIZ_ASSIGN_OR_RETURN(const ProblemStore::Version stored, store_.Open(version));
-  return Load(id, version, stored);
+  return store_.Open(version, owner.cancellation());
 }
 
 void Library::Collect() {
-  std::unique_lock lock(mutex_);
-  const absl::Time now = absl::Now();
-  std::erase_if(recent_, [&](const auto& entry) { return now - entry.second.used > kRecentFor; });
-  lock.unlock();
+  ForgetUnused();
   if (const absl::Status status = store_.Collect(); !status.ok()) {
     spdlog::error("cannot remove unused files: {}", Printable(status.message()));
   }

@@ -1,7 +1,9 @@
 #ifndef JUIZ_SERVICES_STORE_LIBRARY_H_
 #define JUIZ_SERVICES_STORE_LIBRARY_H_
 
+#include <atomic>
 #include <functional>
+#include <future>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -38,10 +40,13 @@ class Library {
   // Touches no disk. Both must outlive it.
   Library(Judge& judge, ProblemStore& store);
 
+  // Lookups that wait for a download end with CANCELLED.
+  ~Library() { closing_.Cancel(); }
+
   Judge& judge() { return judge_; }
 
   // These three never wait: they call `done`, at once or from another thread. A `name` is an id, or
-  // "@" and a version.
+  // "@" and a version. NOT_FOUND is the store's word that there is none, never a failure to ask it.
   void Find(const std::string& name, std::function<void(Found)> done);
   void List(std::function<void(absl::StatusOr<v1::ListProblemsResponse>)> done);
   void Delete(const std::string& id, std::function<void(absl::Status)> done);
@@ -49,25 +54,44 @@ class Library {
   // Blocks its caller, which must not be a slot. `id` may be empty.
   Found Import(const std::string& id, const Manifest& manifest, PackageOwner& owner);
 
+  // Of the imported problems that Find has found: those whose files were all on this machine, and
+  // those that waited for a download.
+  int64_t cache_hits() const { return hits_; }
+  int64_t cache_misses() const { return misses_; }
+
  private:
+  using Done = std::function<void(Found)>;
+
   struct Recent {
+    int64_t edition;
     std::shared_ptr<const LoadedProblem> loaded;
     absl::Time used;
   };
 
-  Found FindImported(const std::string& name);
+  void FindImported(const std::string& name, Done done);
+  void LoadForWaiters(const std::string& name, const ProblemStore::Edition& edition);
   absl::StatusOr<v1::ListProblemsResponse> ListNow();
-  Found Build(const std::string& id, const Manifest& manifest, bool replace, PackageOwner& owner);
-  void Remember(const std::string& name, std::shared_ptr<const LoadedProblem> loaded);
+  absl::StatusOr<ProblemStore::Version> Build(const Manifest& manifest, bool replace,
+                                              PackageOwner& owner);
+  void Remember(const std::string& name, int64_t edition,
+                std::shared_ptr<const LoadedProblem> loaded);
+  void ForgetUnused();
   void Collect();
 
   Judge& judge_;
   ProblemStore& store_;
+  Cancellation closing_;
+  std::atomic<int64_t> hits_ = 0;
+  std::atomic<int64_t> misses_ = 0;
 
   std::mutex mutex_;
   // By name. It saves reading a package again, and keeps a version with no id from the end of its
   // import to the start of the call that uses it.
   std::map<std::string, Recent> recent_;
+  // By name and edition, those who wait for it to be loaded.
+  std::map<std::pair<std::string, int64_t>, std::vector<Done>> waiters_;
+  // A thread for each, so that a long download holds up only those who want it.
+  std::vector<std::future<void>> loaders_;
 
   Scheduler clerks_;  // They wait for the store. Last, so that their jobs end before what they use.
 };

@@ -24,6 +24,8 @@ class Manifest {
  public:
   // `name` is that of the package's folder or archive.
   explicit Manifest(std::string name) : name_(std::move(name)) {}
+  // A finished version's, with the files that its import made. Nothing may be added to it.
+  Manifest(std::string name, FileList files) : name_(std::move(name)), files_(std::move(files)) {}
 
   // INVALID_ARGUMENT for a wrong path or digest, RESOURCE_EXHAUSTED past a limit. Both name the
   // file.

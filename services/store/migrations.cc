@@ -34,6 +34,15 @@ constexpr const char* kMigrations[] = {
         version_digest BLOB NOT NULL
       ) {clustered};
     )sql",
+    // 2: the bytes of a cluster's files.
+    R"sql(
+      CREATE TABLE chunks (
+        digest BLOB NOT NULL,
+        place INTEGER NOT NULL,
+        bytes BLOB NOT NULL,
+        PRIMARY KEY (digest, place)
+      );
+    )sql",
 };
 
 }  // namespace

@@ -22,7 +22,7 @@ constexpr int kBinary = 1;
 
 // The timeouts are in order: a frozen client loses its locks before those who wait for them give
 // up. Every statement is written for an index, and a plan made while a table was empty would
-// otherwise go on scanning it.
+// otherwise go on scanning it. The default compression would take most of an import's time.
 constexpr char kSettings[] = R"sql(
   SET idle_in_transaction_session_timeout = '5s';
   SET lock_timeout = '7s';
@@ -35,6 +35,8 @@ constexpr char kSettings[] = R"sql(
   SELECT set_config('synchronous_commit',
     CASE current_setting('synchronous_commit') WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END,
     false);
+  SELECT set_config(name, 'lz4', false) FROM pg_settings
+    WHERE name = 'default_toast_compression' AND 'lz4' = ANY (enumvals);
 )sql";
 
 std::string Translate(absl::string_view statement) {

@@ -2,12 +2,13 @@
 #define JUIZ_SERVICES_STORE_PROBLEM_STORE_H_
 
 #include <cstdint>
-#include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "services/base/cancellation.h"
 #include "services/problem/package.h"
 #include "services/store/database.h"
 #include "services/store/draft.h"
@@ -15,16 +16,26 @@
 
 namespace juiz {
 
-// Packages in a folder that any number of threads and processes use at once. A version of a package
-// is named by the digest of its manifest and never changes; an id points to one. A process may die
-// at any moment without harm to either. Every method may wait for the disk.
+// Packages that any number of threads and processes use at once. A version of a package is named by
+// the digest of its manifest and never changes; an id points to one. A process may die at any
+// moment without harm to either. Every method may wait for the disk, and fail as the database does.
 class ProblemStore {
  public:
+  // A version as one import finished it. One that is collected and imported again may have other
+  // measured limits, and has another number.
+  struct Edition {
+    std::string version;
+    int64_t number = 0;
+  };
+
   struct Version {
+    int64_t number = 0;
     // That of the package's folder or archive.
     std::string name;
-    // While a copy of any of its contents lives, no process collects the version.
+    // While a copy of any of its contents lives, all of them can be read.
     Package package;
+    // Whether files had to be brought to this machine.
+    bool downloaded = false;
   };
 
   struct Listed {
@@ -34,34 +45,46 @@ class ProblemStore {
     std::string summary;
   };
 
-  // Touches no disk, and nothing is created until something is stored. `spare_bytes` is the room
-  // for versions that no id points to.
-  ProblemStore(Database& database, const std::filesystem::path& folder, int64_t spare_bytes);
-  ~ProblemStore();
+  virtual ~ProblemStore() = default;
 
-  absl::StatusOr<std::unique_ptr<Draft>> Begin(const Manifest& manifest);
+  // `cancellation` must outlive the draft.
+  virtual absl::StatusOr<std::unique_ptr<Draft>> Begin(const Manifest& manifest,
+                                                       const Cancellation& cancellation) = 0;
 
   // NOT_FOUND unless it is finished and has not been collected.
-  absl::StatusOr<Version> Open(const std::string& version);
+  virtual absl::StatusOr<Version> Open(const std::string& version,
+                                       const Cancellation& cancellation) = 0;
 
   // Whether each of the files is still on disk, at its size.
-  bool IsWhole(const Version& version) const;
+  virtual bool IsWhole(const Version& version) const = 0;
+
+  // Reads what this machine has of the manifest's version, and removes any file that is damaged.
+  virtual absl::Status Scrub(const Manifest& manifest) = 0;
+
+  // Removes what interrupted imports were receiving. Then, until the spare versions fit their room,
+  // removes those not in use: abandoned drafts first, then the least recently used. A version is
+  // spare unless an id points to it or an unfinished submission names it.
+  virtual absl::Status Collect() = 0;
 
   // In order of id.
   absl::StatusOr<std::vector<Listed>> List();
 
-  // These say NOT_FOUND if there is no such id or version.
-  absl::StatusOr<std::string> VersionOf(const std::string& id);
+  // These say NOT_FOUND if there is no such id or version. A `name` is an id, or "@" and a version.
+  // Resolving it counts as a use, and is one read, but for a write every few minutes.
+  absl::StatusOr<Edition> Resolve(const std::string& name);
   absl::Status Point(const std::string& id, const std::string& version);
   absl::Status Delete(const std::string& id);
 
-  // Removes what interrupted imports were receiving. Then, until the versions with no id fit their
-  // room, removes those not in use: abandoned drafts first, then the least recently opened.
-  absl::Status Collect();
+ protected:
+  explicit ProblemStore(Database& database) : database_(database) {}
+
+  Database& database() const { return database_; }
+
+  // Every file of the version, if the store has it.
+  absl::StatusOr<std::optional<Manifest>> FindListing(const std::string& version);
 
  private:
-  const std::unique_ptr<Storage> storage_;
-  const int64_t spare_bytes_;
+  Database& database_;
 };
 
 }  // namespace juiz

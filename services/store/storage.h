@@ -9,8 +9,8 @@
 
 namespace juiz {
 
-// What a store is made of, for the code in this folder alone. Three rules keep processes that share
-// it, and may die at any moment, from harming one another:
+// What a FolderStore is made of, for the code in this folder alone. Three rules keep processes that
+// share it, and may die at any moment, from harming one another:
 //   - A file's row is written before the file is looked for or put in place.
 //   - A file is removed only within a write, and only if no other version has a row for it.
 //   - A version loses its digest, and only then its files, under a claim.

@@ -10,6 +10,7 @@
 #include "juiz/v1/problem.grpc.pb.h"
 #include "services/base/digest.h"
 #include "tests/e2e/fixture.h"
+#include "tests/support/postgres.h"
 
 namespace juiz {
 namespace {
@@ -368,6 +369,42 @@ TEST_F(Import, JunitKeepsNamesAndOutputAsText) {
   EXPECT_THAT(failure.parent().attribute("name").value(), HasSubstr("<a>&\"\\xe9"));
   EXPECT_STREQ(failure.attribute("message").value(), "wrong answer");
   EXPECT_THAT(failure.text().get(), HasSubstr("expected: ]]></failure>\\x1b"));
+}
+
+TEST_F(Import, MendsAStoredFileThatWasChanged) {
+  Imported(bare_);
+  const std::string answer = "data/store/files/" + Digest("3\n");
+  fs::remove(Path(answer));
+  Write(answer, "9\n");
+  Imported(bare_);
+  EXPECT_EQ(Judge("sum").status, 0);
+}
+
+TEST_F(Import, OneNodeJudgesWhatAnotherImported) {
+  TestPostgres postgres({"fsync=off"});
+  const TestServer first({"--database", postgres.url()});
+  const TestServer second({"--database", postgres.url()});
+  const auto judge = [&](const std::string& id) {
+    return second.Juiz({"test", id, "--source", Write("solution.sh", kSum)});
+  };
+  // Its second test and its answers are made by the first node.
+  const Finished imported = first.Juiz({"import", WritePackage(polygon_), "--json"});
+  ASSERT_EQ(imported.status, 0) << imported.err;
+  EXPECT_EQ(judge("sum").status, 0);
+  EXPECT_EQ(first.Juiz({"problems", "sum", "--json"}).out,
+            second.Juiz({"problems", "sum", "--json"}).out);
+
+  fs::remove_all(Path("sum"));
+  ASSERT_EQ(first.Juiz({"import", WritePackage({{"1.in", "1 2\n"}, {"1.out", "4\n"}})}).status, 0);
+  EXPECT_EQ(judge("sum").status, 1);
+  EXPECT_EQ(judge("none").status, 2);
+
+  postgres.Crash();
+  const Finished away = judge("sum");
+  EXPECT_EQ(away.status, 3);
+  EXPECT_THAT(away.err, HasSubstr("the database is unavailable"));
+  postgres.Start();
+  EXPECT_TRUE(Eventually([&] { return judge("sum").status == 1; }));
 }
 
 }  // namespace

@@ -1,14 +1,12 @@
 #include <gmock/gmock.h>
-#include <sqlite3.h>
 
-#include <atomic>
+#include <future>
 #include <thread>
 
 #include "services/base/digest.h"
 #include "services/base/package_limits.h"
-#include "services/store/problem_store.h"
-#include "services/store/sqlite.h"
-#include "tests/support/support.h"
+#include "services/store/cluster_store.h"
+#include "tests/store/databases.h"
 
 namespace juiz {
 namespace {
@@ -16,6 +14,8 @@ namespace {
 namespace fs = std::filesystem;
 using testing::HasSubstr;
 using Files = std::map<std::string, std::string>;
+
+constexpr Cancellation kNever;
 
 ListedFile Listed(const std::string& bytes) { return {{Digest(bytes), std::ssize(bytes)}}; }
 
@@ -26,7 +26,7 @@ Manifest ManifestOf(const Files& files) {
 }
 
 std::unique_ptr<Draft> Upload(ProblemStore& store, const Files& files) {
-  std::unique_ptr<Draft> draft = Must(store.Begin(ManifestOf(files)));
+  std::unique_ptr<Draft> draft = Must(store.Begin(ManifestOf(files), kNever));
   std::map<std::string, std::string> by_digest;
   for (const auto& [path, bytes] : files) by_digest[Digest(bytes)] = bytes;
   for (const Blob& blob : draft->missing()) {
@@ -51,159 +51,250 @@ Files Read(const ProblemStore::Version& version) {
   return files;
 }
 
-// Two stores on one folder stand for two processes: they share no descriptor and no lock.
-class Store : public testing::Test {
+Files Read(ProblemStore& store, const std::string& version) {
+  return Read(Must(store.Open(version, kNever)));
+}
+
+bool IsGone(ProblemStore& store, const std::string& version) {
+  return absl::IsNotFound(store.Open(version, kNever).status());
+}
+
+int64_t Count(const fs::path& folder) { return std::distance(fs::directory_iterator(folder), {}); }
+
+void Damage(const fs::path& file, const std::string& bytes) {
+  fs::remove(file);
+  Must(WriteFile(file, bytes));
+}
+
+// Two stores stand for two processes: on SQLite they share a folder, and on PostgreSQL nothing but
+// the database.
+class Store : public DatabaseTest {
  protected:
-  fs::path Folder() const { return temporary_.path() / "store"; }
-  int64_t Count(const std::string& folder) const {
-    return std::distance(fs::directory_iterator(Folder() / folder), {});
+  fs::path FolderOf(const std::string& node) const {
+    return OnPostgres() ? temporary_.path() / node : Folder();
   }
 
-  const TempDir temporary_ = Must(TempDir::Create());
-  const std::unique_ptr<Database> database_ = OpenSqlite(Folder() / "juiz.db");
-  const std::unique_ptr<Database> others_database_ = OpenSqlite(Folder() / "juiz.db");
-  ProblemStore store_{*database_, Folder(), /*spare_bytes=*/0};
-  ProblemStore other_{*others_database_, Folder(), /*spare_bytes=*/0};
+  std::unique_ptr<ProblemStore> OpenStore(Database& database, const std::string& node,
+                                          int64_t spare_bytes = 0) const {
+    if (OnPostgres()) return std::make_unique<ClusterStore>(database, FolderOf(node), spare_bytes);
+    return std::make_unique<FolderStore>(database, Folder(), spare_bytes);
+  }
+
+  int64_t CountFiles() {
+    return OnPostgres() ? Must(ReadOne(*database_, "SELECT count(DISTINCT digest) FROM chunks"))
+                        : Count(Folder() / "files");
+  }
+
+  void LetTwoHoursPass() {
+    Must(WriteOne(*database_, "UPDATE versions SET used_at = used_at - 7200 WHERE used_at > 0"));
+  }
+
+  void CollectLater(ProblemStore& store) {
+    LetTwoHoursPass();
+    Must(store.Collect());
+  }
+
+  const std::unique_ptr<Database> others_database_ = Connect();
+  const std::unique_ptr<ProblemStore> store_ = OpenStore(*database_, "first");
+  const std::unique_ptr<ProblemStore> other_ = OpenStore(*others_database_, "other");
 };
+JUIZ_TEST_ON_BOTH_DATABASES(Store);
 
-TEST_F(Store, CreatesNothingUntilSomethingIsStored) {
-  EXPECT_TRUE(Must(store_.List()).empty());
-  EXPECT_TRUE(absl::IsNotFound(store_.VersionOf("sum").status()));
-  Must(store_.Collect());
-  EXPECT_FALSE(fs::exists(Folder()));
+TEST_P(Store, CreatesNothingUntilSomethingIsStored) {
+  EXPECT_TRUE(Must(store_->List()).empty());
+  EXPECT_TRUE(absl::IsNotFound(store_->Resolve("sum").status()));
+  Must(store_->Collect());
+  EXPECT_TRUE(fs::is_empty(temporary_.path()));
 }
 
-TEST_F(Store, GivesBackWhatAnotherStored) {
+TEST_P(Store, GivesBackWhatAnotherStored) {
   Files files = {{"empty", ""}, {"caf\xE9/1.in", std::string("a\0b", 3)}, {"a", "1"}, {"b", "1"}};
-  for (int i = 0; i < 100; ++i) files[absl::StrCat("many/", i)] = absl::StrCat("file ", i);
-  const std::string version = Put(store_, files, "sum");
-  EXPECT_EQ(Must(other_.VersionOf("sum")), version);
-  EXPECT_EQ(Read(Must(other_.Open(version))), files);
-  EXPECT_THAT(Must(other_.List()),
+  for (int i = 0; i < 600; ++i) files[absl::StrCat("many/", i)] = absl::StrCat("file ", i);
+  std::string large;
+  for (int i = 0; std::ssize(large) < 5 * kMiB; ++i) large += absl::StrCat(i, std::string(99, ' '));
+  for (const int64_t size : {kMiB - 1, kMiB, kMiB + 1, 5 * kMiB}) {
+    files[absl::StrCat("large/", size)] = large.substr(0, size);
+  }
+  const std::string version = Put(*store_, files, "sum");
+  EXPECT_EQ(Must(other_->Resolve("sum")).version, version);
+  EXPECT_TRUE(Read(*other_, version) == files);
+  EXPECT_THAT(Must(other_->List()),
               testing::ElementsAre(testing::FieldsAre("sum", version, "summary")));
-  EXPECT_EQ(Count("files"), files.size() - 1);
-  EXPECT_EQ(Count("incoming"), 0);
+  EXPECT_EQ(CountFiles(), files.size() - 1);
+  EXPECT_EQ(Count(FolderOf("other") / "incoming"), 0);
+  EXPECT_THAT(Upload(*OpenStore(*database_, "third"), files)->missing(), testing::IsEmpty());
+
+  Must(other_->Delete("sum"));
+  CollectLater(*other_);
+  EXPECT_EQ(CountFiles(), 0);
+  EXPECT_EQ(Must(ReadOne(*database_, "SELECT count(*) FROM files")), 0);
 }
 
-TEST_F(Store, MissesOnlyWhatItLacks) {
-  Put(store_, {{"a", "old"}, {"b", "same"}});
-  const auto draft = Must(store_.Begin(ManifestOf({{"a", "new"}, {"c", "same"}, {"d", "new"}})));
+TEST_P(Store, MissesOnlyWhatItLacks) {
+  Put(*store_, {{"a", "old"}, {"b", "same"}});
+  const auto draft =
+      Must(other_->Begin(ManifestOf({{"a", "new"}, {"c", "same"}, {"d", "new"}}), kNever));
   EXPECT_THAT(draft->missing(), testing::ElementsAre(testing::FieldsAre(Digest("new"), 3)));
 }
 
-TEST_F(Store, RefusesBytesOfAnotherDigest) {
-  const auto draft = Must(store_.Begin(ManifestOf({{"a", "right"}})));
+TEST_P(Store, RefusesBytesOfAnotherDigest) {
+  const Manifest manifest = ManifestOf({{"a", "right"}});
+  const auto draft = Must(store_->Begin(manifest, kNever));
   StringSource source("wrong");
   EXPECT_TRUE(absl::IsInvalidArgument(draft->Receive(draft->missing()[0], source)));
   Must(draft->Commit());
-  EXPECT_EQ(Count("files"), 0);
   EXPECT_FALSE(draft->Finish("", false).ok());
+  EXPECT_EQ(CountFiles(), 0);
+  EXPECT_TRUE(IsGone(*store_, manifest.Version()));
 }
 
-TEST_F(Store, KeepsTheFirstOfTwoDraftsOfOneVersionUnlessToldToReplaceIt) {
+TEST_P(Store, KeepsTheFirstOfTwoDraftsOfOneVersionUnlessToldToReplaceIt) {
   const Files files = {{"a", "1"}};
-  const auto finish = [&](const std::string& made, bool replace) {
-    const auto draft = Upload(store_, files);
+  const auto finish = [&](ProblemStore& store, const std::string& made, bool replace) {
+    const auto draft = Upload(store, files);
     Must(draft->Add(".juiz/made", Content(made)));
     Must(draft->Commit());
     Must(draft->Finish("", replace));
-    return Read(Must(store_.Open(ManifestOf(files).Version()))).at(".juiz/made");
+    const std::string version = ManifestOf(files).Version();
+    EXPECT_EQ(Read(*store_, version), Read(*other_, version));
+    return Read(store, version).at(".juiz/made");
   };
-  EXPECT_EQ(finish("first", false), "first");
-  EXPECT_EQ(finish("second", false), "first");
-  EXPECT_EQ(finish("third", true), "third");
+  EXPECT_EQ(finish(*store_, "first", false), "first");
+  EXPECT_EQ(finish(*other_, "second", false), "first");
+  EXPECT_EQ(finish(*other_, "third", true), "third");
 }
 
-TEST_F(Store, AnAbandonedDraftLeavesTheOldVersionWhole) {
+TEST_P(Store, AnAbandonedDraftLeavesTheOldVersionWhole) {
   const Files old = {{"a", "old"}, {"b", "shared"}};
   const Files next = {{"a", "new"}, {"b", "shared"}};
-  Put(store_, old, "sum");
-  Must(Upload(store_, next)->Commit());
-  EXPECT_TRUE(absl::IsNotFound(store_.Open(ManifestOf(next).Version()).status()));
-  EXPECT_TRUE(absl::IsNotFound(store_.Point("sum", ManifestOf(next).Version())));
-  Must(store_.Collect());
-  EXPECT_EQ(Read(Must(store_.Open(Must(store_.VersionOf("sum"))))), old);
-  EXPECT_EQ(Count("files"), 2);
+  Put(*store_, old, "sum");
+  Must(Upload(*store_, next)->Commit());
+  EXPECT_TRUE(IsGone(*store_, ManifestOf(next).Version()));
+  EXPECT_TRUE(absl::IsNotFound(store_->Point("sum", ManifestOf(next).Version())));
+  Must(store_->Collect());
+  EXPECT_EQ(Read(*other_, Must(store_->Resolve("sum")).version), old);
+  EXPECT_EQ(CountFiles(), 2);
+  EXPECT_EQ(Must(ReadOne(*database_, "SELECT count(*) FROM versions")), 1);
 }
 
-TEST_F(Store, AFileInUseKeepsItsVersionFromAnothersCollection) {
-  const std::string version = Put(store_, {{"a", "1"}}, "sum");
-  Content in_use = Must(store_.Open(version)).package.at("a").content;
-  Must(other_.Delete("sum"));
-  Must(other_.Collect());
+TEST_P(Store, ADraftKeepsTheFilesThatItWasToldItNeedNotSend) {
+  Put(*store_, {{"a", "shared"}});
+  LetTwoHoursPass();
+  const Files next = {{"b", "shared"}};
+  const auto draft = Upload(*other_, next);
+  Must(store_->Collect());
+  Must(draft->Commit());
+  Must(draft->Finish("", false));
+  EXPECT_EQ(Read(*OpenStore(*database_, "third"), ManifestOf(next).Version()), next);
+}
+
+TEST_P(Store, AFileInUseOutlastsAnothersCollection) {
+  const std::string version = Put(*store_, {{"a", "1"}}, "sum");
+  LetTwoHoursPass();
+  Content in_use = Must(store_->Open(version, kNever)).package.at("a").content;
+  Must(other_->Delete("sum"));
+  Must(other_->Collect());
+  EXPECT_FALSE(IsGone(*other_, version));
+  CollectLater(*other_);
+  Must(store_->Collect());
   EXPECT_EQ(Must(in_use.ReadAll()), "1");
 
   in_use = Content();
-  Must(other_.Collect());
-  EXPECT_TRUE(absl::IsNotFound(store_.Open(version).status()));
-  EXPECT_EQ(Count("files"), 0);
-  EXPECT_TRUE(absl::IsNotFound(store_.Delete("sum")));
+  CollectLater(*store_);
+  EXPECT_TRUE(IsGone(*store_, version));
+  EXPECT_EQ(CountFiles(), 0);
+  EXPECT_EQ(Count(FolderOf("first") / "files"), 0);
+  EXPECT_TRUE(absl::IsNotFound(store_->Delete("sum")));
 }
 
-TEST_F(Store, CollectsTheOldestUntilTheRestFit) {
-  ProblemStore store(*database_, Folder(), 250 * kKiB);
+TEST_P(Store, CollectsTheOldestUntilTheRestFit) {
+  const auto store = OpenStore(*database_, "first", 250 * kKiB);
   const auto large = [](char c) { return Files{{"a", std::string(100 * kKiB, c)}}; };
-  const std::vector<std::string> versions = {Put(store, large('a'), "named"),
-                                             Put(store, large('b')), Put(store, large('c')),
-                                             Put(store, large('d'))};
-  Must(store.Collect());
+  const std::vector<std::string> versions = {Put(*store, large('a'), "named"),
+                                             Put(*store, large('b')), Put(*store, large('c')),
+                                             Put(*store, large('d'))};
+  CollectLater(*store);
   std::vector<bool> kept;
   kept.reserve(versions.size());
-  for (const std::string& version : versions) kept.push_back(store.Open(version).ok());
+  for (const std::string& version : versions) kept.push_back(!IsGone(*store, version));
   EXPECT_THAT(kept, testing::ElementsAre(true, false, true, true));
 }
 
-TEST_F(Store, NoticesALostFile) {
-  const ProblemStore::Version version = Must(store_.Open(Put(store_, {{"a", "1"}})));
-  EXPECT_TRUE(store_.IsWhole(version));
-  fs::remove(Folder() / "files" / Digest("1"));
-  EXPECT_FALSE(store_.IsWhole(version));
+TEST_P(Store, NoticesALostOrDamagedFile) {
+  const Files files = {{"a", "1"}};
+  const ProblemStore::Version version = Must(store_->Open(Put(*store_, files), kNever));
+  Must(store_->Scrub(ManifestOf(files)));
+  EXPECT_TRUE(store_->IsWhole(version));
+  Damage(FolderOf("first") / "files" / Digest("1"), "9");
+  Must(store_->Scrub(ManifestOf(files)));
+  EXPECT_FALSE(store_->IsWhole(version));
 }
 
-TEST_F(Store, WhatOpensIsWholeWhileOthersImportAndCollect) {
+TEST_P(Store, WhatOpensIsWholeWhileOthersImportAndCollect) {
   std::vector<std::jthread> threads;
-  std::atomic<int> opened = 0;
   threads.reserve(3);
   for (int writer = 0; writer < 3; ++writer) {
-    threads.emplace_back([&, writer] {
-      const auto database = OpenSqlite(Folder() / "juiz.db");
-      ProblemStore store(*database, Folder(), 0);
+    threads.emplace_back([&, id = absl::StrCat(writer)] {
+      const auto database = Connect();
+      const auto store = OpenStore(*database, "writer" + id);
+      const auto reader = OpenStore(*database, "reader" + id);
       for (int round = 0; round < 8; ++round) {
-        const Files files = {{"shared", absl::StrCat(round % 2)},
-                             {"own", absl::StrCat("w", writer)}};
-        Put(store, files, absl::StrCat(writer));
-        Must(store.Delete(absl::StrCat(writer)));
-        const auto version = store.Open(ManifestOf(files).Version());
-        Must(store.Collect());
-        if (!version.ok()) continue;
-        EXPECT_EQ(Read(*version), files);
-        ++opened;
+        const Files files = {{"shared", absl::StrCat(round % 2)}, {"own", "w" + id}};
+        const std::string version = Put(*store, files, id);
+        EXPECT_EQ(Read(*reader, version), files);
+        Must(store->Delete(id));
+        Must(WriteOne(*database, "UPDATE versions SET used_at = 0 WHERE digest = ?1", {version}));
+        Must(reader->Collect());
+        Must(store->Collect());
       }
     });
   }
   threads.clear();
-  EXPECT_GT(opened, 0);
-  Must(store_.Collect());
-  EXPECT_EQ(Count("files"), 0);
+  CollectLater(*store_);
+  EXPECT_EQ(CountFiles(), 0);
 }
 
-TEST_F(Store, RefusesALaterFormatAndLeavesItUntouched) {
-  Put(store_, {{"a", "1"}}, "sum");
-  const fs::path file = Folder() / "juiz.db";
-  sqlite3* database = nullptr;
-  ASSERT_EQ(sqlite3_open(file.c_str(), &database), SQLITE_OK);
-  EXPECT_EQ(sqlite3_exec(database, "PRAGMA user_version = 99", nullptr, nullptr, nullptr), 0);
-  sqlite3_close(database);
-  const std::string before = Must(ReadFile(file));
+class Cluster : public Store {};
+INSTANTIATE_TEST_SUITE_P(On, Cluster, testing::Values("Postgres"));
 
-  for (ProblemStore* store : {&store_, &other_}) {
-    EXPECT_THAT(store->List().status().ToString(),
-                HasSubstr("a newer Juiz wrote it, in format 99"));
-    EXPECT_TRUE(absl::IsFailedPrecondition(store->Begin(ManifestOf({{"b", "2"}})).status()));
-    EXPECT_TRUE(absl::IsFailedPrecondition(store->Delete("sum")));
-    EXPECT_TRUE(absl::IsFailedPrecondition(store->Collect()));
+TEST_P(Cluster, DownloadsOnceForManyAndAgainForALostFile) {
+  const Files files = {{"a", std::string(3 * kMiB, 'a')}};
+  const std::string version = Put(*store_, files);
+  const auto downloads = [&] { return Must(other_->Open(version, kNever)).downloaded; };
+  std::vector<std::future<bool>> opens(6);
+  for (auto& open : opens) open = std::async(std::launch::async, downloads);
+  EXPECT_EQ(std::ranges::count_if(opens, [](auto& open) { return open.get(); }), 1);
+  EXPECT_FALSE(Must(store_->Open(version, kNever)).downloaded);
+
+  fs::remove(FolderOf("other") / "files" / Digest(files.at("a")));
+  EXPECT_TRUE(downloads());
+  EXPECT_TRUE(Read(*other_, version) == files);
+}
+
+TEST_P(Cluster, TheCacheKeepsToItsRoom) {
+  const auto node = OpenStore(*database_, "small", 250 * kKiB);
+  for (const char c : {'a', 'b', 'c', 'd', 'a'}) {
+    const Files files = {{"a", std::string(100 * kKiB, c)}};
+    EXPECT_TRUE(Read(*node, Put(*store_, files, {c})) == files);
+    EXPECT_LE(Count(FolderOf("small") / "files"), 2);
   }
-  EXPECT_EQ(Must(ReadFile(file)), before);
+}
+
+TEST_P(Cluster, RefusesADamagedDownloadUntilTheFileIsSentAgain) {
+  const Files files = {{"a", "right"}};
+  const std::string version = Put(*store_, files);
+  Must(WriteOne(*database_, "UPDATE chunks SET bytes = ?1", {"wrong"}));
+  EXPECT_TRUE(absl::IsDataLoss(other_->Open(version, kNever).status()));
+  Put(*other_, files);
+  EXPECT_EQ(Read(*OpenStore(*database_, "third"), version), files);
+}
+
+TEST_P(Cluster, ADraftThatWasTakenForDeadCannotFinish) {
+  const auto draft = Upload(*store_, {{"a", "1"}});
+  Must(draft->Commit());
+  CollectLater(*other_);
+  EXPECT_THAT(draft->Finish("", false).ToString(), HasSubstr("import it again"));
+  EXPECT_EQ(CountFiles(), 0);
 }
 
 TEST(Manifest, RefusesWhatIsWrongNamingTheFile) {
