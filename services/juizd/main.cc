@@ -15,10 +15,8 @@
 #include "services/base/status.h"
 #include "services/base/text.h"
 #include "services/judge/judge.h"
+#include "services/juizd/stores.h"
 #include "services/rpc/server.h"
-#include "services/store/cluster_store.h"
-#include "services/store/postgres.h"
-#include "services/store/sqlite.h"
 
 namespace juiz {
 namespace {
@@ -106,30 +104,6 @@ absl::StatusOr<std::unique_ptr<Judge>> OpenJudge(const Flags& flags) {
   return Judge::Open(options);
 }
 
-struct Store {
-  std::unique_ptr<Database> database;
-  std::unique_ptr<ProblemStore> problems;
-};
-
-absl::StatusOr<Store> OpenStore(const Flags& flags) {
-  const std::filesystem::path data = std::filesystem::absolute(flags.data);
-  const int64_t spare_bytes = flags.spare_mib * kMiB;
-  Store store;
-  if (flags.database.empty()) {
-    store.database = OpenSqlite(data / "store/juiz.db");
-    store.problems = std::make_unique<FolderStore>(*store.database, data / "store", spare_bytes);
-    return store;
-  }
-  JUIZ_ASSIGN_OR_RETURN(store.database, OpenPostgres(flags.database));
-  store.problems = std::make_unique<ClusterStore>(*store.database, data / "cluster", spare_bytes);
-  const absl::Status status = store.database->Read([](Sql&) { return absl::OkStatus(); });
-  if (status.ok()) return store;
-  // A node may well start before its database does.
-  if (!absl::IsUnavailable(status) && !absl::IsAborted(status)) return status;
-  spdlog::warn("{}", Printable(status.message()));
-  return store;
-}
-
 // Whether one of `signals` came within `timeout`.
 bool AwaitSignal(const sigset_t& signals, absl::Duration timeout) {
   const timespec time = absl::ToTimespec(timeout);
@@ -150,8 +124,9 @@ absl::Status Serve(const Flags& flags) {
   }
 
   JUIZ_ASSIGN_OR_RETURN(const std::unique_ptr<Judge> judge, OpenJudge(flags));
-  JUIZ_ASSIGN_OR_RETURN(const Store store, OpenStore(flags));
-  Library library(*judge, *store.problems);
+  JUIZ_ASSIGN_OR_RETURN(const Stores stores,
+                        OpenStores(flags.database, flags.data, flags.spare_mib * kMiB));
+  Library library(*judge, *stores.problems);
   JUIZ_ASSIGN_OR_RETURN(const std::unique_ptr<RpcServer> server,
                         RpcServer::Start(library, flags.is_private ? "" : flags.listen));
   if (flags.is_private) {

@@ -4,6 +4,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <atomic>
+#include <mutex>
+
 #include "absl/cleanup/cleanup.h"
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_replace.h"
@@ -44,6 +47,12 @@ int KeepLogShort(void* /*unused*/, sqlite3* connection, const char* name, int pa
   sqlite3_wal_checkpoint_v2(connection, name, mode, nullptr, nullptr);
   sqlite3_busy_timeout(connection, kBusyMilliseconds);
   return SQLITE_OK;
+}
+
+// 0 if there is no such file.
+ino_t InodeOf(const std::string& path) {
+  struct stat file{};
+  return stat(path.c_str(), &file) == 0 ? file.st_ino : 0;
 }
 
 class SqliteRow final : public Row {
@@ -96,7 +105,8 @@ class Connection final : public Sql {
       return ErrnoError(file_.native());
     }
     JUIZ_RETURN_IF_ERROR(StartLog());
-    if (format == LatestFormat()) return absl::OkStatus();
+    // A read is what opens the log.
+    if (format == LatestFormat()) return CheckedFormat().status();
     return Transact("BEGIN IMMEDIATE", [&](Sql&) { return Migrate(); });
   }
 
@@ -198,11 +208,10 @@ class Connection final : public Sql {
   }
 
   absl::Status LastError() const {
+    // Not sqlite3_system_errno, which a failed commit does not set.
+    const bool no_room = errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
     const int code = sqlite3_errcode(connection_.get());
-    const int cause = code == SQLITE_IOERR || code == SQLITE_CANTOPEN
-                          ? sqlite3_system_errno(connection_.get())
-                          : 0;
-    if (code == SQLITE_FULL || cause == ENOSPC || cause == EDQUOT || cause == EFBIG) {
+    if (code == SQLITE_FULL || (no_room && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN))) {
       return absl::ResourceExhaustedError(
           absl::StrCat("the disk that holds ", file_.native(), " is full"));
     }
@@ -223,9 +232,7 @@ class Sqlite final : public Database {
 
   absl::Status Read(Work work) override {
     const auto place = readers_.Take();
-    if (*place == nullptr && access(file_.c_str(), F_OK) != 0 && errno == ENOENT) {
-      return absl::OkStatus();
-    }
+    if (!used_ && access(file_.c_str(), F_OK) != 0 && errno == ENOENT) return absl::OkStatus();
     JUIZ_RETURN_IF_ERROR(Connect(*place));
     return (*place)->Transact("BEGIN", work);
   }
@@ -234,6 +241,7 @@ class Sqlite final : public Database {
     const auto place = writer_.Take();
     JUIZ_RETURN_IF_ERROR(Connect(*place));
     JUIZ_RETURN_IF_ERROR((*place)->Transact("BEGIN IMMEDIATE", work));
+    JUIZ_RETURN_IF_ERROR(CheckInPlace());
     for (const std::string& news : (*place)->TakeNews()) listeners_.Tell(news);
     return absl::OkStatus();
   }
@@ -243,15 +251,34 @@ class Sqlite final : public Database {
   }
 
  private:
-  absl::Status Connect(std::unique_ptr<Connection>& place) const {
+  absl::Status Connect(std::unique_ptr<Connection>& place) {
+    if (used_) JUIZ_RETURN_IF_ERROR(CheckInPlace());
     if (place != nullptr) return absl::OkStatus();
     auto connection = std::make_unique<Connection>(file_);
     JUIZ_RETURN_IF_ERROR(connection->Open());
     place = std::move(connection);
+    std::call_once(first_use_, [&] {
+      inodes_ = Inodes();
+      used_ = true;
+    });
     return absl::OkStatus();
   }
 
+  std::pair<ino_t, ino_t> Inodes() const {
+    return {InodeOf(file_.native()), InodeOf(file_.native() + "-wal")};
+  }
+
+  // SQLite would go on writing to a file that has lost its name.
+  absl::Status CheckInPlace() const {
+    if (Inodes() == inodes_) return absl::OkStatus();
+    return absl::UnavailableError(absl::StrCat(
+        file_.native(), " or its log was deleted or replaced while in use; restart the server"));
+  }
+
   const fs::path file_;
+  std::once_flag first_use_;
+  std::atomic<bool> used_ = false;
+  std::pair<ino_t, ino_t> inodes_;
   Listeners listeners_;
   Pool<Connection> writer_{1};
   Pool<Connection> readers_{kReaders};

@@ -10,7 +10,7 @@ namespace juiz {
 
 // A file that only its owner can read, and that several processes share, any of which may die at
 // any moment. Only one write is under way at a time, in all of them together. Touches no disk until
-// it is used.
+// it is used. Once it has been, deleting or replacing the file makes it UNAVAILABLE.
 std::unique_ptr<Database> OpenSqlite(std::filesystem::path file);
 
 }  // namespace juiz

@@ -98,15 +98,15 @@ TEST_P(Contract, UndoesAWriteThatFails) {
     JUIZ_RETURN_IF_ERROR(sql.Send(kInsert, {1, ""}));
     return absl::CancelledError();
   })));
-  for (const char* wrong : {"INSERT INTO notes (number) VALUES (77)", "SELECT * FROM nothing"}) {
+  for (const char* wrong : {"INSERT INTO notes (number) VALUES (-1)", "SELECT * FROM nothing"}) {
     EXPECT_TRUE(absl::IsInternal(database_->Write([&](Sql& sql) {
-      JUIZ_RETURN_IF_ERROR(sql.Run("INSERT INTO notes (number) VALUES (77)"));
+      JUIZ_RETURN_IF_ERROR(sql.Run("INSERT INTO notes (number) VALUES (-1)"));
       JUIZ_RETURN_IF_ERROR(sql.Send(wrong, {}));
-      return sql.Send("INSERT INTO notes (number) VALUES (78)", {});
+      return sql.Send("INSERT INTO notes (number) VALUES (-2)", {});
     })));
   }
   EXPECT_EQ(Count(), 0);
-  Must(WriteOne(*database_, "INSERT INTO notes (number) VALUES (78)"));
+  Must(WriteOne(*database_, "INSERT INTO notes (number) VALUES (-2)"));
   Must(database_->Write([](Sql& sql) {
     for (int i = 0; i < 2000; ++i) JUIZ_RETURN_IF_ERROR(sql.Send(kInsert, {i, ""}));
     return absl::OkStatus();
@@ -241,6 +241,19 @@ TEST_P(SqliteOnly, OnlyItsOwnerCanReadIt) {
   EXPECT_EQ(fs::status(Folder()).permissions(), fs::perms::owner_all);
   for (const char* name : {"juiz.db", "juiz.db-wal", "juiz.db-shm"}) {
     EXPECT_EQ(fs::status(Folder() / name).permissions(), fs::perms{0600}) << name;
+  }
+}
+
+TEST_P(SqliteOnly, AcknowledgesNothingIntoAFileThatIsGone) {
+  for (const char* name : {"juiz.db-wal", "juiz.db"}) {
+    database_ = Connect();
+    EXPECT_TRUE(absl::IsUnavailable(database_->Write([&](Sql& sql) {
+      fs::remove(Folder() / name);
+      return sql.Run(kInsert, {1, ""});
+    })));
+    EXPECT_TRUE(absl::IsUnavailable(ReadOne(*database_, kCount).status()));
+    EXPECT_TRUE(absl::IsUnavailable(Insert(2)));
+    EXPECT_FALSE(fs::exists(Folder() / name));
   }
 }
 
