@@ -33,6 +33,21 @@ struct Arguments {
   std::string junit_file;
   bool stop_on_failure = false;
   bool verbose = false;
+
+  std::string submission;
+  bool wait = false;
+  bool no_wait = false;
+  std::string input_file;
+  std::string answer_file;
+  std::string idempotency_key;
+  std::string webhook_url;
+  // With `problem` and `language`, a filter. The first two are as people write them:
+  // "wrong-answer".
+  std::string state;
+  std::string verdict;
+  std::string owner;
+  bool all = false;
+  int64_t most_listed = 50;
 };
 
 absl::StatusOr<Exit> Problems(Connection& connection, const Arguments& arguments);
@@ -42,6 +57,11 @@ absl::StatusOr<Exit> Validate(Connection& connection, const Arguments& arguments
 absl::StatusOr<Exit> Import(Connection& connection, const Arguments& arguments);
 absl::StatusOr<Exit> Delete(Connection& connection, const Arguments& arguments);
 absl::StatusOr<Exit> Verify(Connection& connection, const Arguments& arguments);
+absl::StatusOr<Exit> Submit(Connection& connection, const Arguments& arguments);
+absl::StatusOr<Exit> Status(Connection& connection, const Arguments& arguments);
+absl::StatusOr<Exit> Submissions(Connection& connection, const Arguments& arguments);
+absl::StatusOr<Exit> Cancel(Connection& connection, const Arguments& arguments);
+absl::StatusOr<Exit> Rejudge(Connection& connection, const Arguments& arguments);
 absl::StatusOr<Exit> Doctor(Connection& connection, const Arguments& arguments);
 
 // `unchecked_will_do` is for a command that only wants the output.

@@ -8,8 +8,10 @@
 #include <thread>
 
 #include "absl/synchronization/mutex.h"
+#include "client/remote_channel.h"
 #include "juiz/v1/judge.grpc.pb.h"
 #include "juiz/v1/problem.grpc.pb.h"
+#include "juiz/v1/submission.grpc.pb.h"
 #include "services/base/api_limits.h"
 #include "services/base/files.h"
 #include "services/base/status.h"
@@ -23,6 +25,7 @@ grpc::ChannelArguments Arguments() {
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 30'000);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 60'000);
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
   // http_proxy is set for the web, and would carry even a call to loopback away.
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   // A stream cannot be replayed, so there is no use in keeping what was sent.
@@ -37,6 +40,10 @@ grpc::ChannelArguments Arguments() {
 
 absl::Status FromGrpc(const grpc::Status& status, const std::string& server) {
   absl::Status result(static_cast<absl::StatusCode>(status.error_code()), status.error_message());
+  if (absl::IsUnauthenticated(result)) {
+    return {result.code(),
+            absl::StrCat(result.message(), "; set JUIZ_TOKEN, or give --token-file")};
+  }
   if (!absl::IsUnavailable(result) && !absl::IsCancelled(result)) return result;
   return WithContext(absl::StrCat("no answer from ", server), result);
 }
@@ -91,15 +98,13 @@ absl::Status Converse(Stub stub,
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Connection>> Connection::Open(const std::string& address,
-                                                             const std::string& data_folder) {
+absl::StatusOr<std::unique_ptr<Connection>> Connection::Open(const Options& options) {
   // Debian builds Abseil with this debugging aid on, and gRPC pays for it at every lock.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   std::unique_ptr<Connection> connection(new Connection);
-  if (!address.empty()) {
-    connection->name_ = "the server at " + address;
-    connection->channel_ =
-        grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), Arguments());
+  if (!options.address.empty()) {
+    connection->name_ = "the server at " + options.address;
+    JUIZ_ASSIGN_OR_RETURN(connection->channel_, OpenRemoteChannel(options, Arguments()));
     return connection;
   }
 
@@ -108,7 +113,7 @@ absl::StatusOr<std::unique_ptr<Connection>> Connection::Open(const std::string& 
   JUIZ_ASSIGN_OR_RETURN(Pipe lifeline, MakePipe());
   Child::Options server{.argv = {InstallRoot() / "bin/juizd", "--private"},
                         .descriptors = {lifeline.read.get(), -1, 2, sockets.second.get()}};
-  if (!data_folder.empty()) server.argv.push_back("--data=" + data_folder);
+  if (!options.data_folder.empty()) server.argv.push_back("--data=" + options.data_folder);
   absl::StatusOr<Child> child = Child::Spawn(server);
   if (!child.ok()) return absl::UnavailableError(child.status().message());
   connection->name_ = "the private server";
@@ -185,6 +190,45 @@ absl::Status Connection::ImportProblem(Writer<v1::ImportProblemRequest> write,
                                        Reader<v1::ImportProblemResponse> read) {
   using Stub = v1::ProblemService::Stub;
   return Converse(Stub(channel_), &Stub::ImportProblem, write, read, name_);
+}
+
+absl::StatusOr<v1::CreateSubmissionResponse> Connection::CreateSubmission(
+    const v1::CreateSubmissionRequest& request) {
+  using Stub = v1::SubmissionService::Stub;
+  return Ask(Stub(channel_), &Stub::CreateSubmission, request, name_);
+}
+
+absl::StatusOr<v1::GetSubmissionResponse> Connection::GetSubmission(
+    const v1::GetSubmissionRequest& request) {
+  using Stub = v1::SubmissionService::Stub;
+  return Ask(Stub(channel_), &Stub::GetSubmission, request, name_);
+}
+
+absl::StatusOr<v1::ListSubmissionsResponse> Connection::ListSubmissions(
+    const v1::ListSubmissionsRequest& request) {
+  using Stub = v1::SubmissionService::Stub;
+  return Ask(Stub(channel_), &Stub::ListSubmissions, request, name_);
+}
+
+absl::StatusOr<v1::CancelSubmissionResponse> Connection::CancelSubmission(
+    const v1::CancelSubmissionRequest& request) {
+  using Stub = v1::SubmissionService::Stub;
+  return Ask(Stub(channel_), &Stub::CancelSubmission, request, name_);
+}
+
+absl::StatusOr<v1::RejudgeSubmissionsResponse> Connection::RejudgeSubmissions(
+    const v1::RejudgeSubmissionsRequest& request) {
+  using Stub = v1::SubmissionService::Stub;
+  return Ask(Stub(channel_), &Stub::RejudgeSubmissions, request, name_);
+}
+
+absl::Status Connection::WatchSubmission(const v1::WatchSubmissionRequest& request,
+                                         Reader<v1::WatchSubmissionResponse> read) {
+  grpc::ClientContext context;
+  const auto stream = v1::SubmissionService::Stub(channel_).WatchSubmission(&context, request);
+  absl::Status status = ReadAll(context, *stream, read);
+  status.Update(FromGrpc(stream->Finish(), name_));
+  return status;
 }
 
 }  // namespace juiz::client

@@ -8,6 +8,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "juiz/v1/judge.pb.h"
+#include "juiz/v1/submission.pb.h"
 #include "services/base/cancellation.h"
 #include "services/base/child.h"
 #include "services/base/fd.h"
@@ -32,11 +33,22 @@ using Reader = absl::FunctionRef<absl::Status(const Response&)>;
 // A server, reached over gRPC.
 class Connection {
  public:
-  // With no address, starts a private server that lives as long as the connection. An empty
-  // `data_folder` leaves the choice to it.
-  static absl::StatusOr<std::unique_ptr<Connection>> Open(const std::string& address,
-                                                          const std::string& data_folder);
+  struct Options {
+    // With none, a private server is started, and lives as long as the connection.
+    std::string address;
+    // The private server's. Empty leaves the choice to it.
+    std::string data_folder;
+    // For https://, in place of the system's authorities.
+    std::string ca_file;
+    std::string token;
+    // If set, the token is read from it.
+    std::string token_file;
+  };
+
+  static absl::StatusOr<std::unique_ptr<Connection>> Open(const Options& options);
   ~Connection();
+
+  bool is_private() const { return private_server_.has_value(); }
 
   // After a call found the server unavailable: whether it was a private one that refused its
   // settings. It has then said why.
@@ -53,6 +65,18 @@ class Connection {
   absl::Status Validate(Writer<v1::ValidateRequest> write, Reader<v1::ValidateResponse> read);
   absl::Status ImportProblem(Writer<v1::ImportProblemRequest> write,
                              Reader<v1::ImportProblemResponse> read);
+
+  absl::StatusOr<v1::CreateSubmissionResponse> CreateSubmission(
+      const v1::CreateSubmissionRequest& request);
+  absl::StatusOr<v1::ListSubmissionsResponse> ListSubmissions(
+      const v1::ListSubmissionsRequest& request);
+  absl::StatusOr<v1::CancelSubmissionResponse> CancelSubmission(
+      const v1::CancelSubmissionRequest& request);
+  absl::StatusOr<v1::RejudgeSubmissionsResponse> RejudgeSubmissions(
+      const v1::RejudgeSubmissionsRequest& request);
+  absl::StatusOr<v1::GetSubmissionResponse> GetSubmission(const v1::GetSubmissionRequest& request);
+  absl::Status WatchSubmission(const v1::WatchSubmissionRequest& request,
+                               Reader<v1::WatchSubmissionResponse> read);
 
  private:
   Connection() = default;

@@ -1,5 +1,7 @@
 #include "client/json.h"
 
+#include <google/protobuf/util/time_util.h>
+
 #include <cmath>
 #include <iostream>
 #include <nlohmann/json.hpp>
@@ -19,6 +21,10 @@ Json ToJson(const pb::Message& message, const pb::FieldDescriptor* field, int in
   const pb::Reflection& in = *message.GetReflection();
   switch (field->cpp_type()) {
     case pb::FieldDescriptor::CPPTYPE_MESSAGE:
+      if (field->message_type() == pb::Timestamp::descriptor()) {
+        return pb::util::TimeUtil::ToString(
+            static_cast<const pb::Timestamp&>(in.GetMessage(message, field)));
+      }
       return ToJson(index < 0 ? in.GetMessage(message, field)
                               : in.GetRepeatedMessage(message, field, index));
     case pb::FieldDescriptor::CPPTYPE_STRING: {
@@ -31,6 +37,8 @@ Json ToJson(const pb::Message& message, const pb::FieldDescriptor* field, int in
           ->name();
     case pb::FieldDescriptor::CPPTYPE_BOOL:
       return in.GetBool(message, field);
+    case pb::FieldDescriptor::CPPTYPE_INT32:
+      return in.GetInt32(message, field);
     case pb::FieldDescriptor::CPPTYPE_UINT32:
       return in.GetUInt32(message, field);
     case pb::FieldDescriptor::CPPTYPE_UINT64:

@@ -20,8 +20,7 @@ using Command = absl::StatusOr<Exit> (*)(Connection&, const Arguments&);
 
 struct CommandLine {
   Command command = nullptr;
-  std::string server;
-  std::string data_folder;
+  Connection::Options server;
   Arguments arguments;
 };
 
@@ -34,10 +33,15 @@ CLI::App& AddCommand(CLI::App& app, CommandLine& line, Command command, const ch
 }
 
 void AddCommonFlags(CLI::App& app, CommandLine& line) {
-  app.add_option("--server", line.server,
-                 "HOST:PORT or unix:PATH; without it, a private server runs")
+  app.add_option("--server", line.server.address,
+                 "HOST:PORT, https://HOST:PORT or unix:PATH; without it, a private server runs")
       ->type_name("ADDR");
-  app.add_option("--data", line.data_folder, "The private server's data folder")->type_name("DIR");
+  app.add_option("--ca", line.server.ca_file, "The certificate authority to trust for https://")
+      ->type_name("FILE");
+  app.add_option("--token-file", line.server.token_file, "Holds the token, in place of JUIZ_TOKEN")
+      ->type_name("FILE");
+  app.add_option("--data", line.server.data_folder, "The private server's data folder")
+      ->type_name("DIR");
   app.add_flag("--json", line.arguments.json, "Print JSON Lines");
 }
 
@@ -45,8 +49,7 @@ CLI::Option* AddProblem(CLI::App& app, Arguments& arguments, const char* meaning
   return app.add_option("PROBLEM", arguments.problem, meaning)->type_name("");
 }
 
-CLI::Option* AddSolverFlags(CLI::App& app, Arguments& arguments) {
-  v1::Limits& limits = arguments.limits;
+void AddLimitFlags(CLI::App& app, v1::Limits& limits) {
   app.add_option_function<double>(
          "--time-limit", [&](double seconds) { limits.set_time_seconds(seconds); },
          "CPU time for each test")
@@ -62,6 +65,10 @@ CLI::Option* AddSolverFlags(CLI::App& app, Arguments& arguments) {
          "Output for each test")
       ->type_name("MIB")
       ->check(CLI::Range(1, 1024).description(""));
+}
+
+CLI::Option* AddSolverFlags(CLI::App& app, Arguments& arguments) {
+  AddLimitFlags(app, arguments.limits);
   return app.add_option("--solver", arguments.solver, "Another of the plugin's solvers")
       ->type_name("NAME");
 }
@@ -92,6 +99,76 @@ void DefineTest(CLI::App& test, Arguments& arguments) {
       ->type_name("FILE");
   test.add_flag("--stop-on-failure", arguments.stop_on_failure, "Skip the tests after a failure");
   test.add_flag("--verbose", arguments.verbose, "Print a line for every test");
+}
+
+void DefineSubmit(CLI::App& submit, Arguments& arguments) {
+  AddProblem(submit, arguments, "An id or a package's path; with --input it may be left out")
+      ->required();
+  submit.add_option("FILE", arguments.sources, "The program; its main file first")->type_name("");
+  submit.add_option("--language", arguments.language, "Its language, if not that of its extension")
+      ->type_name("ID");
+  submit.add_flag("--no-wait", arguments.no_wait, "Print only the id, and do not wait");
+  submit.add_flag("--stop-on-failure", arguments.stop_on_failure, "Skip the tests after a failure");
+  submit
+      .add_option("--key", arguments.idempotency_key,
+                  "Submitting again with this key makes no second submission")
+      ->type_name("TEXT");
+  submit.add_option("--webhook", arguments.webhook_url, "Where the server is to post the verdict")
+      ->type_name("URL");
+  submit.option_defaults()->group("With your own test");
+  CLI::Option* input =
+      submit.add_option("--input", arguments.input_file, "Run on this input, and show the output")
+          ->type_name("FILE");
+  submit.add_option("--answer", arguments.answer_file, "Compare the output with this")
+      ->type_name("FILE")
+      ->needs(input);
+  AddLimitFlags(submit, arguments.limits);
+  submit.option_defaults()->group("Options");
+}
+
+void AddFilterFlags(CLI::App& app, Arguments& arguments) {
+  app.add_option("--problem", arguments.problem, "Only those for this problem")->type_name("ID");
+  app.add_option("--state", arguments.state, "queued, judging, done or cancelled")
+      ->type_name("STATE");
+  app.add_option("--verdict", arguments.verdict, "Such as accepted or wrong-answer")
+      ->type_name("VERDICT");
+  app.add_option("--language", arguments.language, "Only those in this language")->type_name("ID");
+  app.add_option("--owner", arguments.owner, "Only those of this token's name")->type_name("NAME");
+}
+
+void DefineSubmissions(CLI::App& app, CommandLine& line) {
+  Arguments& arguments = line.arguments;
+  const auto add_id = [&](CLI::App& command) {
+    return command.add_option("ID", arguments.submission, "A submission's id")->type_name("");
+  };
+  DefineSubmit(AddCommand(app, line, Submit, "submit", "Store a program, and wait for its verdict",
+                          "juiz submit bits bits.cpp"),
+               arguments);
+
+  CLI::App& status =
+      AddCommand(app, line, Status, "status", "Show a submission", "juiz status \"$id\" --wait");
+  add_id(status)->required();
+  status.add_flag("--wait", arguments.wait, "Follow it until it is done");
+
+  CLI::App& list =
+      AddCommand(app, line, Submissions, "submissions", "List submissions, the newest first",
+                 "juiz submissions --problem bits --verdict wrong-answer");
+  AddFilterFlags(list, arguments);
+  list.add_option("--limit", arguments.most_listed, "How many; 0 is all")
+      ->type_name("N")
+      ->capture_default_str()
+      ->check(CLI::NonNegativeNumber.description(""));
+
+  add_id(AddCommand(app, line, Cancel, "cancel", "Cancel a submission that has no verdict yet",
+                    "juiz cancel \"$id\""))
+      ->required();
+
+  CLI::App& rejudge = AddCommand(app, line, Rejudge, "rejudge",
+                                 "Judge submissions again, keeping their earlier results",
+                                 "juiz rejudge --problem bits");
+  add_id(rejudge);
+  AddFilterFlags(rejudge, arguments);
+  rejudge.add_flag("--all", arguments.all, "Every submission that was not cancelled");
 }
 
 void Define(CLI::App& app, CommandLine& line) {
@@ -141,6 +218,7 @@ void Define(CLI::App& app, CommandLine& line) {
   AddProblem(verify, arguments, "An id, or the path of a package or of a folder of packages")
       ->required();
   verify.add_option("--html", arguments.html_file, "Write a report as one page")->type_name("FILE");
+  DefineSubmissions(app, line);
   AddCommand(app, line, Doctor, "doctor", "Show what is enforced here, and which languages work",
              "juiz doctor");
 
@@ -153,13 +231,20 @@ Exit Conclude(const absl::StatusOr<Exit>& result) {
   if (!std::cout.flush()) status.Update(absl::InvalidArgumentError("cannot write the results"));
   if (status.ok()) return *result;
   std::cerr << "juiz: " << PrintableLines(status.message()) << '\n';
-  return absl::IsInvalidArgument(status) || absl::IsNotFound(status) ? Exit::kWrongCall
-                                                                     : Exit::kJudgeFailed;
+  const bool is_callers = absl::IsInvalidArgument(status) || absl::IsNotFound(status) ||
+                          absl::IsAlreadyExists(status) || absl::IsUnauthenticated(status) ||
+                          absl::IsPermissionDenied(status);
+  return is_callers ? Exit::kWrongCall : Exit::kJudgeFailed;
 }
 
 Exit Main(int argc, char** argv) {
   CLI::App app("Judges solutions to programming-contest problems.", "juiz");
-  CommandLine line{.server = std::string(absl::NullSafeStringView(std::getenv("JUIZ_SERVER")))};
+  const auto variable = [](const char* name) {
+    return std::string(absl::NullSafeStringView(std::getenv(name)));
+  };
+  CommandLine line{.server = {.address = variable("JUIZ_SERVER"),
+                              .ca_file = variable("JUIZ_CA"),
+                              .token = variable("JUIZ_TOKEN")}};
   Define(app, line);
   app.failure_message([](const CLI::App*, const CLI::Error& error) {
     return "juiz: " + Printable(error.what()) + "\nRun with --help for the usage.\n";
@@ -174,7 +259,7 @@ Exit Main(int argc, char** argv) {
     return Exit::kWrongCall;
   }
 
-  const auto connection = Connection::Open(line.server, line.data_folder);
+  const auto connection = Connection::Open(line.server);
   if (!connection.ok()) return Conclude(connection.status());
   const absl::StatusOr<Exit> result = line.command(**connection, line.arguments);
   if (absl::IsUnavailable(result.status()) && (*connection)->RefusedToStart())

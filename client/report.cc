@@ -64,6 +64,11 @@ void Report::Show(const v1::EvaluateResponse& response) {
   }
 }
 
+void Report::Expect(uint64_t tests, const v1::Limits& limits) {
+  total_ = tests;
+  limits_ = limits;
+}
+
 void Report::Show(const v1::EvaluateStarted& started) {
   const v1::Problem& problem = started.problem();
   if (total_ == 0) total_ = problem.test_count();

@@ -22,6 +22,9 @@ class Report {
 
   void Show(const v1::EvaluateResponse& response);
 
+  // For an evaluation that has no `started`.
+  void Expect(uint64_t tests, const v1::Limits& limits);
+
  private:
   void Show(const v1::EvaluateStarted& started);
   void Show(const v1::CompileResult& compile);

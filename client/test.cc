@@ -1,18 +1,16 @@
 // `juiz test` and `juiz validate`: both stream tests.
 
 #include <algorithm>
-#include <filesystem>
 #include <iostream>
 
 #include "client/answer_writer.h"
 #include "client/commands.h"
-#include "client/input_file.h"
 #include "client/json.h"
 #include "client/junit.h"
 #include "client/package_sender.h"
 #include "client/report.h"
+#include "client/source_files.h"
 #include "client/test_sender.h"
-#include "services/base/api_limits.h"
 #include "services/base/files.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
@@ -30,19 +28,6 @@ absl::StatusOr<TestList> FindTests(std::vector<std::string> arguments) {
   for (const std::string& warning : list->warnings) Warn(warning);
   JUIZ_RETURN_IF_ERROR(CheckSendable(list->tests));
   return list;
-}
-
-absl::Status ReadSource(const Arguments& arguments, v1::Source& source) {
-  source.set_language(Printable(arguments.language));
-  for (const std::string& path : arguments.sources) {
-    JUIZ_ASSIGN_OR_RETURN(InputFile input, InputFile::Open(path, kMaxSubmittedBytes));
-    v1::SourceFile& file = *source.add_files();
-    file.set_name(std::filesystem::path(path).filename());
-    for (std::string piece; !input.ended(); *file.mutable_content() += piece) {
-      JUIZ_RETURN_IF_ERROR(input.Read(piece, Cancellation()));
-    }
-  }
-  return absl::OkStatus();
 }
 
 template <typename Request>

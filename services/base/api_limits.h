@@ -18,6 +18,18 @@ inline constexpr int kMaxTestsInBatch = 65'536;
 inline constexpr int64_t kMaxTests = 1'000'000'000;
 inline constexpr int kMaxGroups = 10'000;
 inline constexpr int kMaxOpenCalls = 256;
+// For each caller: calls that only use the store, and those of them that are watches.
+inline constexpr int kMaxOpenStoreCalls = 1024;
+inline constexpr int kMaxOpenWatches = 10'000;
+inline constexpr int kMaxPageSize = 500;
+inline constexpr int64_t kMaxKeyBytes = 256;
+
+// For a submission that brings its own test.
+inline constexpr int64_t kMaxOwnTestBytes = 8 * kMiB;
+inline constexpr int kMaxOwnTestSeconds = 20;
+inline constexpr int64_t kMaxOwnTestMemoryBytes = 2 * kGiB;
+inline constexpr int64_t kMaxOwnTestOutputBytes = 2 * kMiB;
+inline constexpr int64_t kDefaultOwnTestOutputBytes = kMiB;
 
 // The size in which large files travel best.
 inline constexpr int64_t kChunkBytes = 256 * kKiB;

@@ -7,6 +7,8 @@
 #include <future>
 
 #include "absl/strings/ascii.h"
+#include "services/base/digest.h"
+#include "services/base/files.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
 #include "services/problem/icpc.h"
@@ -35,6 +37,21 @@ std::string FolderSignature(const fs::path& folder) {
   return signature;
 }
 
+std::string DigestPackage(const fs::path& folder, const fs::path& library) {
+  std::map<std::string, fs::path> files = {{"", library}};
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(folder, error), end; entry != end;
+       entry.increment(error)) {
+    if (entry->is_regular_file(error))
+      files[entry->path().lexically_relative(folder)] = entry->path();
+  }
+  Digester digester;
+  for (const auto& [name, path] : files) {
+    digester.Add(absl::StrCat(Digest(ReadFile(path).value_or("")), " ", name, "\n"));
+  }
+  return digester.Finish();
+}
+
 void ListPackages(const fs::path& folder, std::vector<fs::path>& packages,
                   std::vector<Catalog::Skipped>& skipped) {
   std::vector<fs::path> entries;
@@ -59,7 +76,8 @@ void ListPackages(const fs::path& folder, std::vector<fs::path>& packages,
   }
 }
 
-absl::StatusOr<std::shared_ptr<const LoadedProblem>> Assemble(Problem problem,
+absl::StatusOr<std::shared_ptr<const LoadedProblem>> Assemble(const fs::path& folder,
+                                                              Problem problem,
                                                               const LibraryResult& library) {
   JUIZ_RETURN_IF_ERROR(library.status());
   JUIZ_ASSIGN_OR_RETURN(auto plugin, Plugin::Open(*library, problem.plugin.service));
@@ -68,7 +86,9 @@ absl::StatusOr<std::shared_ptr<const LoadedProblem>> Assemble(Problem problem,
     JUIZ_RETURN_IF_ERROR(
         WithContext("juiz.yaml", plugin->FindGenerator(test.recipe->generator).status()));
   }
-  return std::make_shared<LoadedProblem>(LoadedProblem{std::move(problem), std::move(plugin)});
+  auto digest = std::async(std::launch::deferred, DigestPackage, folder, problem.plugin.library);
+  return std::make_shared<LoadedProblem>(LoadedProblem{
+      .problem = std::move(problem), .plugin = std::move(plugin), .digest = digest.share()});
 }
 
 absl::Status CheckFits(const LoadedProblem& candidate, const LoadedProblem* replaced,
@@ -153,7 +173,7 @@ void Catalog::Load(const std::vector<fs::path>& changed) {
   }
   for (auto& [folder, problem] : problems) {
     Package& package = packages_[folder];
-    auto loaded = Assemble(std::move(problem), libraries[package.library].second.get());
+    auto loaded = Assemble(folder, std::move(problem), libraries[package.library].second.get());
     package.error = loaded.status();
     if (loaded.ok()) package.loaded = *std::move(loaded);
   }

@@ -2,6 +2,7 @@
 #define JUIZ_SERVICES_JUDGE_CATALOG_H_
 
 #include <filesystem>
+#include <future>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -20,6 +21,11 @@ struct LoadedProblem {
   // A plugin's problem has the first of these, and an imported one the second.
   std::shared_ptr<const Plugin> plugin;
   std::string version;
+  // Of a plugin's files. It is worked out when first asked for, which few commands do.
+  std::shared_future<std::string> digest;
+
+  // What a judgement records.
+  std::string Fingerprint() const { return digest.valid() ? digest.get() : version; }
 };
 
 // The problems in the operator's plugin folders. Thread-safe.

@@ -10,6 +10,7 @@
 #include "services/blob/text_reader.h"
 #include "services/judge/compare.h"
 #include "services/judge/wire_limits.h"
+#include "services/runner/failures.h"
 #include "services/runner/plugin/plugin_runner.h"
 #include "services/runner/program/program_runner.h"
 
@@ -194,6 +195,12 @@ absl::StatusOr<std::shared_ptr<Evaluation>> Judge::CheckAnswers(const Loaded& lo
                {.prepare = prepare, .on_progress = std::move(on_progress)});
 }
 
+absl::Status Judge::CheckHasSlots() const {
+  if (slots() > 0) return absl::OkStatus();
+  return absl::FailedPreconditionError(
+      "this server has no slots, so it runs nothing; use `juiz submit`, or a server that judges");
+}
+
 Limits Judge::LimitsFor(const Problem& problem, const Code& code) const {
   const auto own = problem.language_limits.find(workshop_->LanguageOf(code).value_or(""));
   return own == problem.language_limits.end() ? problem.limits : own->second;
@@ -201,6 +208,7 @@ Limits Judge::LimitsFor(const Problem& problem, const Code& code) const {
 
 Outcome Judge::RunCode(const Code& code, std::vector<std::string> arguments, const Content& input,
                        std::string output_file, const Cancellation& cancellation) {
+  if (slots() == 0) return JudgeError(CheckHasSlots());
   const auto done = std::make_shared<std::promise<Outcome>>();
   std::future<Outcome> outcome = done->get_future();
   scheduler_.Post([&, done] {
@@ -283,6 +291,7 @@ void Judge::PlanCode(Code code, const Loaded& loaded, const Limits& limits,
 absl::StatusOr<std::shared_ptr<Evaluation>> Judge::Start(
     const std::shared_ptr<const LoadedProblem>& loaded, bool own_tests,
     Evaluation::Options options) {
+  JUIZ_RETURN_IF_ERROR(CheckHasSlots());
   if (!own_tests) return Evaluation::Start(scheduler_, std::move(options));
   if (loaded->problem.tests.empty()) {
     return absl::InvalidArgumentError("the problem has no tests of its own; name some");

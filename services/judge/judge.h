@@ -19,6 +19,10 @@
 
 namespace juiz {
 
+namespace v1 {
+class OwnTest;
+}
+
 // Without statement or descriptors.
 v1::Problem Describe(const LoadedProblem& loaded);
 
@@ -66,6 +70,21 @@ class Judge {
   // output. FAILED_PRECONDITION for an interactive problem.
   absl::StatusOr<std::shared_ptr<Evaluation>> CheckAnswers(
       const std::shared_ptr<const LoadedProblem>& loaded, std::function<void()> on_progress);
+
+  // Runs a source on a test that CheckOwnTest has passed, and returns its output. Of the problem it
+  // takes only the limits, file names and included files.
+  absl::StatusOr<std::shared_ptr<Evaluation>> RunOwnTest(
+      const std::shared_ptr<const LoadedProblem>& loaded, const v1::Source& source,
+      const v1::OwnTest& test, std::function<void()> on_progress, Priority priority);
+
+  // As Workshop has them.
+  absl::StatusOr<std::string> NameLanguage(const Code& code) const {
+    return workshop_->NameLanguage(code);
+  }
+  std::vector<std::string> UsableLanguages() { return workshop_->UsableLanguages(scheduler_); }
+
+  // FAILED_PRECONDITION on a server with no slots, as is all that would need one.
+  absl::Status CheckHasSlots() const;
 
   // The problem's limits for the language of `code`.
   Limits LimitsFor(const Problem& problem, const Code& code) const;

@@ -64,6 +64,7 @@ v1::TestResult ResultOf(Outcome& outcome) {
   v1::TestResult result;
   result.set_verdict(outcome.verdict);
   result.set_cpu_seconds(absl::ToDoubleSeconds(outcome.cpu_time));
+  result.set_wall_seconds(absl::ToDoubleSeconds(outcome.wall_time));
   result.set_memory_bytes(outcome.memory_bytes);
   if (!outcome.ended_well()) {
     result.set_message(std::move(outcome.message));

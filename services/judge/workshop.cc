@@ -9,6 +9,7 @@
 #include "absl/strings/strip.h"
 #include "services/base/api_limits.h"
 #include "services/base/text.h"
+#include "services/judge/scheduler.h"
 #include "services/judge/wire_limits.h"
 #include "services/runner/program/languages.h"
 #include "services/sandbox/sandbox.h"
@@ -107,6 +108,7 @@ absl::StatusOr<std::unique_ptr<Workshop>> Workshop::Open(
   if (!workshop->sandbox_.ok()) {
     spdlog::warn("no source will be judged, and plugins run under plain limits: {}",
                  std::string(workshop->sandbox_.status().message()));
+    JUIZ_ASSIGN_OR_RETURN(workshop->bare_definitions_, ReadDefinitions(options.languages_file));
     return workshop;
   }
   JUIZ_ASSIGN_OR_RETURN(workshop->languages_,
@@ -143,6 +145,28 @@ absl::StatusOr<const Language*> Workshop::Choose(const Code& code) const {
 absl::StatusOr<std::string> Workshop::LanguageOf(const Code& code) const {
   JUIZ_ASSIGN_OR_RETURN(const Language* language, Choose(code));
   return language->id;
+}
+
+absl::StatusOr<std::string> Workshop::NameLanguage(const Code& code) const {
+  if (code.files.empty()) return absl::InvalidArgumentError("the source has no file");
+  JUIZ_ASSIGN_OR_RETURN(const Language* language,
+                        ChooseLanguage(languages_ ? languages_->definitions() : bare_definitions_,
+                                       code.language, code.files[0].name));
+  return language->id;
+}
+
+std::vector<std::string> Workshop::UsableLanguages(Scheduler& scheduler) const {
+  if (languages_ == nullptr || !unusable_cache_.ok()) return {};
+  Languages::Usable usable = languages_->FindUsable();
+  if (retests_ > 0) return usable.ids;
+  for (const Language* language : usable.to_retest) {
+    ++retests_;
+    scheduler.Post([this, language] {
+      languages_->Retest(*language);
+      --retests_;
+    });
+  }
+  return usable.ids;
 }
 
 absl::StatusOr<std::shared_ptr<const Program>> Workshop::CompileJuryCode(

@@ -1,6 +1,7 @@
 #ifndef JUIZ_SERVICES_JUDGE_WORKSHOP_H_
 #define JUIZ_SERVICES_JUDGE_WORKSHOP_H_
 
+#include <atomic>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -17,6 +18,7 @@ struct Language;
 class Languages;
 class Program;
 class Sandbox;
+class Scheduler;
 
 // Where a source becomes a program: the sandbox and the languages, or the reason why
 // this host has none. Thread-safe.
@@ -52,6 +54,13 @@ class Workshop {
   // The id of the code's language, which need not be available.
   absl::StatusOr<std::string> LanguageOf(const Code& code) const;
 
+  // The same on any host, even one that can run nothing.
+  absl::StatusOr<std::string> NameLanguage(const Code& code) const;
+
+  // The ids of the languages that are installed and have not failed their self-test. It runs
+  // nothing: those that failed long ago are tested again on `scheduler`.
+  std::vector<std::string> UsableLanguages(Scheduler& scheduler) const;
+
   // These need a slot. A submission is compiled with the problem's included files; an error means
   // that its language is unknown or unavailable, or lacks the grader that the problem needs.
   absl::StatusOr<Build> Compile(const Code& submission, const Problem& problem,
@@ -69,6 +78,8 @@ class Workshop {
   absl::StatusOr<std::unique_ptr<Sandbox>> sandbox_;
   absl::Status unusable_cache_;
   std::unique_ptr<Languages> languages_;
+  std::vector<Language> bare_definitions_;  // In its place, where there is no sandbox.
+  mutable std::atomic<int> retests_ = 0;    // Posted or running.
 };
 
 }  // namespace juiz

@@ -36,7 +36,7 @@ class EvaluationCall final
     std::shared_ptr<EvaluationCall> call(new EvaluationCall(context, library));
     const std::lock_guard lock(call->mutex_);
     call->self_ = call;
-    call->pass_ = gate.Enter();
+    call->pass_ = gate.Enter(context);
     call->Proceed(call->pass_.status());
     return call.get();
   }

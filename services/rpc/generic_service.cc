@@ -103,11 +103,14 @@ class GenericService final : public grpc::CallbackGenericService {
   grpc::ServerGenericBidiReactor* CreateReactor(
       grpc::GenericCallbackServerContext* context) override {
     const std::string& path = context->method();
+    // First, so that nobody learns which methods there are by trying them.
+    if (const auto visit = gate_.Admit(*context, Role::kAdmin); !visit.ok())
+      return new RefusedCall(visit.status());
     if (IsReflectionMethod(path)) return new ReflectionCall(judge_.catalog());
     const std::shared_ptr<const Catalog::Snapshot> snapshot = judge_.catalog().snapshot();
     for (const auto& [id, loaded] : snapshot->problems) {
       if (path != absl::StrCat("/", loaded->problem.plugin.service, "/Solve")) continue;
-      absl::StatusOr<CallGate::Pass> pass = gate_.Enter();
+      absl::StatusOr<CallGate::Pass> pass = gate_.Enter(*context);
       if (!pass.ok()) return new RefusedCall(pass.status());
       return new TypedCall(judge_, loaded, *std::move(pass));
     }

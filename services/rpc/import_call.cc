@@ -156,9 +156,10 @@ class ImportCall final : public ThreadedCall<ImportReactor, v1::ImportProblemRes
 
 }  // namespace
 
-ImportReactor* BeginImport(Library& library, CallGate& gate) {
+ImportReactor* BeginImport(const grpc::CallbackServerContext& context, Library& library,
+                           CallGate& gate) {
   const auto call = std::make_shared<ImportCall>();
-  if (call->Enter(gate)) call->Begin(library);
+  if (call->Enter(gate.EnterToImport(context))) call->Begin(library);
   return call.get();
 }
 

@@ -109,15 +109,16 @@ class JudgeService final : public v1::JudgeService::CallbackService {
     return EvaluationCall<ValidateMethod>::Begin(*context, library_, gate_);
   }
 
-  VerifyReactor* Verify(grpc::CallbackServerContext*, const v1::VerifyRequest* request) override {
-    return BeginVerify(*request, library_, gate_);
+  VerifyReactor* Verify(grpc::CallbackServerContext* context,
+                        const v1::VerifyRequest* request) override {
+    return BeginVerify(*context, *request, library_, gate_);
   }
 
   grpc::ServerUnaryReactor* GetCapabilities(grpc::CallbackServerContext* context,
                                             const v1::GetCapabilitiesRequest*,
                                             v1::GetCapabilitiesResponse* response) override {
     grpc::ServerUnaryReactor* reactor = context->DefaultReactor();
-    absl::StatusOr<CallGate::Pass> pass = gate_.Enter();
+    absl::StatusOr<CallGate::Pass> pass = gate_.Enter(*context);
     if (!pass.ok()) {
       reactor->Finish(ToGrpc(pass.status()));
       return reactor;

@@ -1,10 +1,38 @@
 #include "juiz/v1/problem.grpc.pb.h"
-#include "services/rpc/grpc_status.h"
+#include "services/base/status.h"
+#include "services/queue/disclosure.h"
 #include "services/rpc/import_call.h"
 #include "services/rpc/services.h"
+#include "services/rpc/unary_call.h"
 
 namespace juiz {
 namespace {
+
+constexpr int64_t kMostSampleBytes = kMiB;
+
+absl::StatusOr<v1::GetProblemResponse> DescribeInFull(const Caller& caller,
+                                                      const Library::Found& found) {
+  JUIZ_RETURN_IF_ERROR(DiscloseLookup(caller, found.status()));
+  const LoadedProblem& loaded = **found;
+  v1::GetProblemResponse response;
+  v1::Problem& problem = *response.mutable_problem() = Describe(loaded);
+  problem.set_statement(loaded.problem.statement);
+  if (loaded.plugin) problem.set_descriptors(loaded.plugin->schema().Descriptors());
+  int64_t bytes = 0;
+  for (const Test& test : loaded.problem.tests) {
+    if (!test.sample) continue;
+    bytes += std::ssize(test.name) + test.input.size() + (test.answer ? test.answer->size() : 0);
+    if (bytes > kMostSampleBytes) break;
+    v1::Sample& sample = *problem.add_samples();
+    sample.set_name(test.name);
+    JUIZ_ASSIGN_OR_RETURN(*sample.mutable_input(), test.input.ReadAll());
+    JUIZ_ASSIGN_OR_RETURN(*sample.mutable_answer(), test.answer.value_or(Content()).ReadAll());
+  }
+  // These are the interactor's files, which hold what the solution has to find out.
+  if (loaded.problem.interactor) problem.clear_samples();
+  Disclose(caller, problem);
+  return response;
+}
 
 class ProblemService final : public v1::ProblemService::CallbackService {
  public:
@@ -13,49 +41,42 @@ class ProblemService final : public v1::ProblemService::CallbackService {
   grpc::ServerUnaryReactor* ListProblems(grpc::CallbackServerContext* context,
                                          const v1::ListProblemsRequest*,
                                          v1::ListProblemsResponse* response) override {
-    grpc::ServerUnaryReactor* reactor = context->DefaultReactor();
-    library_.List([reactor, response](absl::StatusOr<v1::ListProblemsResponse> list) {
-      if (list.ok()) response->Swap(&*list);
-      reactor->Finish(ToGrpc(list.status()));
-    });
-    return reactor;
+    return Answer(context, gate_, Role::kSubmitter, response,
+                  [&](const Caller& caller, const auto& reply) {
+                    library_.List([caller, reply](absl::StatusOr<v1::ListProblemsResponse> list) {
+                      if (list.ok() && !caller.is_admin()) {
+                        list->clear_skipped();
+                        for (v1::Problem& problem : *list->mutable_problems())
+                          Disclose(caller, problem);
+                      }
+                      reply(std::move(list));
+                    });
+                  });
   }
 
   grpc::ServerUnaryReactor* GetProblem(grpc::CallbackServerContext* context,
                                        const v1::GetProblemRequest* request,
                                        v1::GetProblemResponse* response) override {
-    grpc::ServerUnaryReactor* reactor = context->DefaultReactor();
-    library_.Find(request->id(), [reactor, response](const Library::Found& found) {
-      if (found.ok()) {
-        const LoadedProblem& loaded = **found;
-        v1::Problem& problem = *response->mutable_problem() = Describe(loaded);
-        problem.set_statement(loaded.problem.statement);
-        if (loaded.plugin) problem.set_descriptors(loaded.plugin->schema().Descriptors());
-      }
-      reactor->Finish(ToGrpc(found.status()));
+    const Role role = request->id().starts_with('@') ? Role::kAdmin : Role::kSubmitter;
+    return Answer(context, gate_, role, response, [&](const Caller& caller, const auto& reply) {
+      library_.Find(request->id(), [caller, reply](const Library::Found& found) {
+        reply(DescribeInFull(caller, found));
+      });
     });
-    return reactor;
   }
 
-  ImportReactor* ImportProblem(grpc::CallbackServerContext*) override {
-    return BeginImport(library_, gate_);
+  ImportReactor* ImportProblem(grpc::CallbackServerContext* context) override {
+    return BeginImport(*context, library_, gate_);
   }
 
   grpc::ServerUnaryReactor* DeleteProblem(grpc::CallbackServerContext* context,
                                           const v1::DeleteProblemRequest* request,
-                                          v1::DeleteProblemResponse*) override {
-    grpc::ServerUnaryReactor* reactor = context->DefaultReactor();
-    absl::StatusOr<CallGate::Pass> pass = gate_.Enter();
-    if (!pass.ok()) {
-      reactor->Finish(ToGrpc(pass.status()));
-      return reactor;
-    }
-    library_.Delete(request->id(), [reactor, held = std::shared_ptr<CallGate>(*std::move(pass))](
-                                       const absl::Status& status) mutable {
-      held.reset();  // The gate may be gone once the call has ended.
-      reactor->Finish(ToGrpc(status));
+                                          v1::DeleteProblemResponse* response) override {
+    return Answer(context, gate_, Role::kAdmin, response, [&](const Caller&, const auto& reply) {
+      library_.Delete(request->id(), [reply](const absl::Status& status) {
+        status.ok() ? reply(v1::DeleteProblemResponse()) : reply(status);
+      });
     });
-    return reactor;
   }
 
  private:

@@ -9,6 +9,7 @@
 #include "grpc/reflection/v1/reflection.pb.h"
 #include "grpc/reflection/v1alpha/reflection.pb.h"
 #include "juiz/v1/judge.pb.h"
+#include "juiz/v1/submission.pb.h"
 
 namespace juiz {
 namespace {
@@ -29,9 +30,12 @@ const std::string& AlphaReflection() {
 }
 
 void ListServices(const Catalog::Snapshot& snapshot, Response& response) {
-  std::set<std::string> names = {ServiceBeside<v1::SolveRequest>(), ServiceBeside<v1::Problem>(),
+  std::set<std::string> names = {ServiceBeside<v1::SolveRequest>(),
+                                 ServiceBeside<v1::Problem>(),
+                                 ServiceBeside<v1::Submission>(),
                                  ServiceBeside<grpc::health::v1::HealthCheckRequest>(),
-                                 Reflection(), AlphaReflection()};
+                                 Reflection(),
+                                 AlphaReflection()};
   for (const auto& [id, loaded] : snapshot.problems) names.insert(loaded->problem.plugin.service);
   for (const std::string& name : names) {
     response.mutable_list_services_response()->add_service()->set_name(name);

@@ -15,6 +15,7 @@
 #include "absl/strings/strip.h"
 #include "absl/synchronization/mutex.h"
 #include "juiz/v1/judge.pb.h"
+#include "juiz/v1/submission.pb.h"
 #include "services/base/api_limits.h"
 #include "services/base/text.h"
 #include "services/rpc/heartbeat.h"
@@ -34,33 +35,48 @@ bool IsServedUnixSocket(absl::string_view address) {
   return connect(probe.get(), reinterpret_cast<const sockaddr*>(&name), sizeof name) == 0;
 }
 
+std::shared_ptr<grpc::ServerCredentials> CredentialsFor(const std::optional<TlsIdentity>& tls) {
+  if (!tls) return grpc::InsecureServerCredentials();
+  grpc::SslServerCredentialsOptions options;
+  options.pem_key_cert_pairs.push_back({tls->key, tls->certificates});
+  return grpc::SslServerCredentials(options);
+}
+
 }  // namespace
 
 struct RpcServer::Parts {
+  Parts(const Gatekeeper* gatekeeper, absl::Status runs_code)
+      : gate(gatekeeper, std::move(runs_code)) {}
+
   CallGate gate;
   std::unique_ptr<grpc::Service> judge_service;
   std::unique_ptr<grpc::Service> problem_service;
+  std::unique_ptr<grpc::Service> submission_service;
   std::unique_ptr<grpc::CallbackGenericService> generic_service;
   std::unique_ptr<grpc::Server> server;
   std::optional<Heartbeat> heartbeat;
 };
 
-RpcServer::RpcServer() : parts_(std::make_unique<Parts>()) {}
+RpcServer::RpcServer(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 
-absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(Library& library,
-                                                            const std::string& address) {
+absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(Library& library, Queue& queue,
+                                                            const Options& options) {
+  const std::string& address = options.address;
   // Debian builds Abseil with this debugging aid on, and gRPC pays for it at every lock.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
-  std::unique_ptr<RpcServer> self(new RpcServer);
+  std::unique_ptr<RpcServer> self(
+      new RpcServer(std::make_unique<Parts>(options.gatekeeper, library.judge().CheckHasSlots())));
   Parts& parts = *self->parts_;
   parts.judge_service = MakeJudgeService(library, parts.gate);
   parts.problem_service = MakeProblemService(library, parts.gate);
+  parts.submission_service = MakeSubmissionService(queue, parts.gate);
   parts.generic_service = MakeGenericService(library.judge(), parts.gate);
 
   grpc::EnableDefaultHealthCheckService(true);
   grpc::ServerBuilder builder;
   builder.RegisterService(parts.judge_service.get());
   builder.RegisterService(parts.problem_service.get());
+  builder.RegisterService(parts.submission_service.get());
   builder.RegisterCallbackGenericService(parts.generic_service.get());
   builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
   // Otherwise a second server would silently share the port.
@@ -76,7 +92,7 @@ absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(Library& library,
   builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, kMiB);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_FRAME_SIZE, kMiB);
   int port = 0;
-  if (!address.empty()) builder.AddListeningPort(address, grpc::InsecureServerCredentials(), &port);
+  if (!address.empty()) builder.AddListeningPort(address, CredentialsFor(options.tls), &port);
 
   if (!IsServedUnixSocket(address)) parts.server = builder.BuildAndStart();
   if (parts.server == nullptr) {
@@ -84,7 +100,8 @@ absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(Library& library,
         "cannot listen on ", Printable(address),
         ": it is in use, or it is not HOST:PORT or unix:PATH; choose another with --listen"));
   }
-  for (const auto* message : {v1::SolveRequest::descriptor(), v1::Problem::descriptor()}) {
+  for (const auto* message :
+       {v1::SolveRequest::descriptor(), v1::Problem::descriptor(), v1::Submission::descriptor()}) {
     parts.server->GetHealthCheckService()->SetServingStatus(
         message->file()->service(0)->full_name(), true);
   }
@@ -107,6 +124,10 @@ RpcServer::~RpcServer() {
 void RpcServer::Adopt(Fd socket) {
   fcntl(socket.get(), F_SETFL, O_NONBLOCK);
   grpc::AddInsecureChannelFromFd(parts_->server.get(), socket.Release());
+}
+
+void RpcServer::SetHealthy(bool healthy) {
+  parts_->server->GetHealthCheckService()->SetServingStatus(healthy);
 }
 
 bool RpcServer::Drain(absl::Duration timeout) {

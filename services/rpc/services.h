@@ -16,8 +16,11 @@ class Service;
 
 namespace juiz {
 
+class Queue;
+
 std::unique_ptr<grpc::Service> MakeJudgeService(Library& library, CallGate& gate);
 std::unique_ptr<grpc::Service> MakeProblemService(Library& library, CallGate& gate);
+std::unique_ptr<grpc::Service> MakeSubmissionService(Queue& queue, CallGate& gate);
 
 // What depends on the problems that are loaded: their own services, and reflection.
 std::unique_ptr<grpc::CallbackGenericService> MakeGenericService(Judge& judge, CallGate& gate);

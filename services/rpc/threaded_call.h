@@ -24,9 +24,9 @@ class ThreadedCall : public Reactor,
  public:
   // From here the call owns itself, until gRPC is done with it. If the gate refuses, the call is
   // finished and this says false; otherwise RunOnThread must follow.
-  bool Enter(CallGate& gate) {
+  bool Enter(absl::StatusOr<CallGate::Pass> pass) {
     self_ = this->shared_from_this();
-    pass_ = gate.Enter();
+    pass_ = std::move(pass);
     if (pass_.ok()) return true;
     this->Finish(ToGrpc(pass_.status()));
     return false;

@@ -19,9 +19,10 @@ absl::Status Run(VerifyCall& call, Judge& judge, const Library::Found& found) {
 
 }  // namespace
 
-VerifyReactor* BeginVerify(const v1::VerifyRequest& request, Library& library, CallGate& gate) {
+VerifyReactor* BeginVerify(const grpc::CallbackServerContext& context,
+                           const v1::VerifyRequest& request, Library& library, CallGate& gate) {
   const auto call = std::make_shared<VerifyCall>();
-  if (!call->Enter(gate)) return call.get();
+  if (!call->Enter(gate.Enter(context))) return call.get();
   library.Find(request.problem(), [call, &library](Library::Found found) {
     call->RunOnThread([call, &library, problem = std::move(found)] {
       return Run(*call, library.judge(), problem);

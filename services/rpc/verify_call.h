@@ -12,7 +12,8 @@ namespace juiz {
 using VerifyReactor = grpc::ServerWriteReactor<v1::VerifyResponse>;
 
 // Serves one call of Verify, on a thread of its own. It owns itself until gRPC is done with it.
-VerifyReactor* BeginVerify(const v1::VerifyRequest& request, Library& library, CallGate& gate);
+VerifyReactor* BeginVerify(const grpc::CallbackServerContext& context,
+                           const v1::VerifyRequest& request, Library& library, CallGate& gate);
 
 }  // namespace juiz
 

@@ -24,6 +24,7 @@ struct Outcome {
   // Why it did not end well: printable UTF-8, a few KiB at most.
   std::string message;
   absl::Duration cpu_time;
+  absl::Duration wall_time;
   int64_t memory_bytes = 0;
   Content output;
 

@@ -12,3 +12,7 @@ juiz_add_library(juiz_library SOURCES library.cc DEPS juiz_authoring juiz_store)
 juiz_add_library(juiz_postgres
   SOURCES postgres.cc postgres_connection.cc
   DEPS juiz_database PostgreSQL::PostgreSQL)
+
+juiz_add_library(juiz_submissions
+  SOURCES leases.cc nodes.cc submission_reader.cc submission_writer.cc tokens.cc
+  DEPS juiz_database juiz_submission_proto)

@@ -43,6 +43,98 @@ constexpr const char* kMigrations[] = {
         PRIMARY KEY (digest, place)
       );
     )sql",
+    // 3: submissions and tokens. Times are in milliseconds since 1970, and records are protobuf.
+    R"sql(
+      CREATE TABLE submissions (
+        number {serial},
+        id BLOB NOT NULL UNIQUE,
+        owner BLOB NOT NULL,
+        idempotency_key BLOB,  -- The owner, a slash and the key.
+        problem BLOB NOT NULL,
+        language BLOB NOT NULL,
+        own_test INTEGER NOT NULL,
+        need_1 BLOB NOT NULL,
+        need_2 BLOB NOT NULL,
+        need_3 BLOB NOT NULL,
+        webhook_url BLOB NOT NULL,
+        webhook_format BLOB NOT NULL,
+        created_at INTEGER NOT NULL,
+        state INTEGER NOT NULL,
+        attempt INTEGER NOT NULL,  -- That of the last final judgement, or 0.
+        attempts INTEGER NOT NULL DEFAULT 0,  -- As of when it last left the queue.
+        verdict INTEGER,
+        ended_at INTEGER
+      );
+      CREATE UNIQUE INDEX submissions_by_key ON submissions (idempotency_key)
+        WHERE idempotency_key IS NOT NULL;
+      CREATE INDEX submissions_by_owner ON submissions (owner, number);
+      CREATE INDEX submissions_by_problem ON submissions (problem, number);
+      CREATE INDEX submissions_by_language ON submissions (language, number);
+      CREATE INDEX submissions_by_state ON submissions (state, number);
+      CREATE INDEX submissions_by_verdict ON submissions (verdict, number)
+        WHERE verdict IS NOT NULL;
+      CREATE INDEX submissions_by_end ON submissions (ended_at) WHERE ended_at IS NOT NULL;
+      CREATE TABLE requests (
+        submission INTEGER PRIMARY KEY,
+        request BLOB NOT NULL
+      );
+      -- Apart from the submissions, so that claiming never depends on how many are stored.
+      CREATE TABLE queue (
+        number INTEGER PRIMARY KEY,
+        id BLOB NOT NULL,
+        owner BLOB NOT NULL,
+        need_1 BLOB NOT NULL,
+        need_2 BLOB NOT NULL,
+        need_3 BLOB NOT NULL,
+        priority INTEGER NOT NULL,  -- 0 for a live submission, 1 for a rejudge.
+        turn INTEGER NOT NULL,
+        queued_at INTEGER NOT NULL,
+        attempt INTEGER NOT NULL,
+        lease_until INTEGER NOT NULL DEFAULT 0,
+        reports INTEGER NOT NULL DEFAULT 0,
+        crashes INTEGER NOT NULL DEFAULT 0,
+        faults INTEGER NOT NULL DEFAULT 0
+      );
+      CREATE INDEX queue_in_order ON queue (priority, turn, number) WHERE lease_until = 0;
+      CREATE INDEX queue_by_owner ON queue (owner, priority, turn) WHERE lease_until = 0;
+      CREATE INDEX queue_by_lease ON queue (lease_until) WHERE lease_until > 0;
+      CREATE TABLE judgements (
+        submission INTEGER NOT NULL,
+        attempt INTEGER NOT NULL,
+        verdict INTEGER NOT NULL,  -- 0 until it is final.
+        judgement BLOB NOT NULL,
+        PRIMARY KEY (submission, attempt)
+      );
+      CREATE TABLE test_results (
+        submission INTEGER NOT NULL,
+        attempt INTEGER NOT NULL,
+        end_index INTEGER NOT NULL,  -- One past that of the last result.
+        results BLOB NOT NULL,
+        PRIMARY KEY (submission, attempt, end_index)
+      );
+      CREATE TABLE deliveries (
+        submission INTEGER NOT NULL,
+        attempt INTEGER NOT NULL,
+        state INTEGER NOT NULL,
+        tries INTEGER NOT NULL,
+        due_at INTEGER NOT NULL,
+        last_error BLOB,
+        PRIMARY KEY (submission, attempt)
+      ) {clustered};
+      CREATE INDEX deliveries_due ON deliveries (due_at) WHERE state = 1;
+      CREATE TABLE nodes (
+        name BLOB PRIMARY KEY,
+        abilities BLOB NOT NULL,
+        lease_until INTEGER NOT NULL
+      );
+      CREATE TABLE tokens (
+        digest BLOB PRIMARY KEY,
+        name BLOB NOT NULL,
+        role INTEGER NOT NULL,
+        created_at INTEGER NOT NULL,
+        revoked INTEGER NOT NULL
+      );
+    )sql",
 };
 
 }  // namespace

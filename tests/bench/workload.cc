@@ -93,7 +93,7 @@ void InParallel(int threads, const std::function<void(int)>& work) {
 }
 
 Served::Served(const std::vector<std::string>& flags)
-    : server(flags), connection(Must(client::Connection::Open(server.address(), ""))) {}
+    : server(flags), connection(Must(client::Connection::Open({server.address()}))) {}
 
 v1::EvaluateRequest StartZip(const std::string& source) {
   v1::EvaluateRequest request;

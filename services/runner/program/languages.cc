@@ -21,10 +21,14 @@ absl::Status AsJudgesFailure(const absl::Status& status) {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Languages>> Languages::Open(const Options& options) {
+absl::StatusOr<std::vector<Language>> ReadDefinitions(const std::filesystem::path& operator_file) {
   std::vector<std::filesystem::path> files = {InstallRoot() / "share/juiz/languages.yaml"};
-  if (!options.operator_file.empty()) files.push_back(options.operator_file);
-  JUIZ_ASSIGN_OR_RETURN(std::vector<Language> languages, ReadLanguages(files));
+  if (!operator_file.empty()) files.push_back(operator_file);
+  return ReadLanguages(files);
+}
+
+absl::StatusOr<std::unique_ptr<Languages>> Languages::Open(const Options& options) {
+  JUIZ_ASSIGN_OR_RETURN(std::vector<Language> languages, ReadDefinitions(options.operator_file));
   return absl::WrapUnique(new Languages(options, std::move(languages)));
 }
 
@@ -33,11 +37,11 @@ Languages::Languages(const Options& options, std::vector<Language> languages)
       cache_(options.cache_folder, options.cache_bytes),
       languages_(std::move(languages)) {}
 
-absl::StatusOr<const Language*> Languages::Choose(absl::string_view id,
-                                                  absl::string_view file_name) const {
+absl::StatusOr<const Language*> ChooseLanguage(const std::vector<Language>& languages,
+                                               absl::string_view id, absl::string_view file_name) {
   // A.C is C++, as it is to GCC, but A.PAS is Pascal.
   for (const std::string& name : {std::string(file_name), absl::AsciiStrToLower(file_name)}) {
-    for (const Language& language : languages_) {
+    for (const Language& language : languages) {
       if (id.empty() ? !ExtensionOf(language, name).empty() : language.id == id) return &language;
     }
   }
@@ -47,8 +51,26 @@ absl::StatusOr<const Language*> Languages::Choose(absl::string_view id,
   return absl::InvalidArgumentError(
       absl::StrCat(id.empty() ? "cannot tell the language of " + Quoted(file_name)
                               : "there is no language " + Quoted(id),
-                   "; the languages are ", absl::StrJoin(languages_, ", ", describe)));
+                   "; the languages are ", absl::StrJoin(languages, ", ", describe)));
 }
+
+Languages::Usable Languages::FindUsable() {
+  Usable usable;
+  for (const Language& language : languages_) {
+    FindToolchains(language, [&](const Toolchain& toolchain) {
+      const absl::MutexLock lock(&mutex_);
+      const auto trial = trials_.find({language.id, toolchain.identity});
+      const bool failed = trial != trials_.end() && !trial->second.compiler.ok();
+      if (!failed) usable.ids.push_back(language.id);
+      if (failed && absl::Now() >= trial->second.expiry) usable.to_retest.insert(&language);
+      return !failed;
+    });
+    if (!usable.ids.empty() && usable.ids.back() == language.id) usable.to_retest.erase(&language);
+  }
+  return usable;
+}
+
+void Languages::Retest(const Language& language) { FindCompiler(language, {}).IgnoreError(); }
 
 std::vector<LanguageStatus> Languages::List(const Cancellation& cancellation) {
   std::vector<LanguageStatus> list;

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -31,6 +32,14 @@ struct LanguageStatus {
   Allowances allowances;
 };
 
+// Ours, with the operator's additions and changes if a file is named.
+absl::StatusOr<std::vector<Language>> ReadDefinitions(const std::filesystem::path& operator_file);
+
+// The language `id` or, if that is empty, the first with the file's extension. It need not be
+// available. INVALID_ARGUMENT lists what there is.
+absl::StatusOr<const Language*> ChooseLanguage(const std::vector<Language>& languages,
+                                               absl::string_view id, absl::string_view file_name);
+
 // Thread-safe. It must outlive the programs that it compiles. A toolchain that is installed,
 // upgraded or removed while it lives is noticed on the language's next use.
 class Languages {
@@ -53,9 +62,18 @@ class Languages {
   // In the order of preference. Unlike List, it does no work.
   const std::vector<Language>& definitions() const { return languages_; }
 
-  // The language `id` or, if that is empty, the first with the file's extension. It need not be
-  // available. INVALID_ARGUMENT lists what there is.
-  absl::StatusOr<const Language*> Choose(absl::string_view id, absl::string_view file_name) const;
+  absl::StatusOr<const Language*> Choose(absl::string_view id, absl::string_view file_name) const {
+    return ChooseLanguage(languages_, id, file_name);
+  }
+
+  struct Usable {
+    std::vector<std::string> ids;
+    std::set<const Language*> to_retest;
+  };
+  // Those that are installed and have not failed their self-test. It runs nothing.
+  Usable FindUsable();
+  // Blocks: hold a slot.
+  void Retest(const Language& language);
 
   // Runs the self-tests that the cache does not hold, which can take many seconds: hold a slot.
   std::vector<LanguageStatus> List(const Cancellation& cancellation = {});

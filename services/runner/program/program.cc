@@ -76,6 +76,7 @@ Outcome Program::Explain(const Captured& run, const Excerpt& errors, const Limit
     }
   }
   outcome.cpu_time = report.cpu_time;
+  outcome.wall_time = report.wall_time;
   outcome.memory_bytes = report.peak_memory_bytes;
   return outcome;
 }

@@ -1,0 +1,130 @@
+// `juiz submit` and `juiz status`: both follow a submission.
+
+#include <iostream>
+
+#include "absl/time/clock.h"
+#include "client/commands.h"
+#include "client/connection.h"
+#include "client/json.h"
+#include "client/package_sender.h"
+#include "client/source_files.h"
+#include "client/submission_view.h"
+#include "services/base/api_limits.h"
+#include "services/base/clock.h"
+#include "services/base/random.h"
+#include "services/base/status.h"
+#include "services/base/text.h"
+
+namespace juiz::client {
+namespace {
+
+constexpr absl::Duration kRetryEvery = absl::Milliseconds(250);
+// A server that has never answered is more likely a wrong address than one that is restarting.
+constexpr absl::Duration kRetryAtFirstFor = absl::Seconds(2);
+constexpr absl::Duration kReconnectFor = absl::Minutes(2);
+
+absl::StatusOr<v1::CreateSubmissionRequest> Prepare(Connection& connection, Arguments arguments) {
+  const bool own_test = !arguments.input_file.empty();
+  if (arguments.sources.empty()) {
+    if (!own_test)
+      return absl::InvalidArgumentError("give a problem and a file: juiz submit bits bits.cpp");
+    arguments.sources = {std::exchange(arguments.problem, "")};
+  }
+  if (!own_test && arguments.limits.ByteSizeLong() > 0) {
+    return absl::InvalidArgumentError(
+        "a submission has its problem's limits, unless it has --input");
+  }
+  v1::CreateSubmissionRequest request;
+  JUIZ_RETURN_IF_ERROR(ReadSource(arguments, *request.mutable_source()));
+  if (own_test) {
+    v1::OwnTest& test = *request.mutable_own_test();
+    *test.mutable_limits() = arguments.limits;
+    JUIZ_ASSIGN_OR_RETURN(*test.mutable_input(), ReadWhole(arguments.input_file, kMaxOwnTestBytes));
+    if (!arguments.answer_file.empty()) {
+      JUIZ_ASSIGN_OR_RETURN(*test.mutable_answer(),
+                            ReadWhole(arguments.answer_file, kMaxOwnTestBytes));
+    }
+  }
+  request.set_idempotency_key(
+      arguments.idempotency_key.empty() ? RandomUuid() : Printable(arguments.idempotency_key));
+  request.set_webhook_url(Printable(arguments.webhook_url));
+  request.set_stop_on_failure(arguments.stop_on_failure);
+  JUIZ_ASSIGN_OR_RETURN(*request.mutable_problem(), ResolveProblem(connection, arguments.problem));
+  return request;
+}
+
+absl::StatusOr<v1::Submission> Create(Connection& connection,
+                                      const v1::CreateSubmissionRequest& request) {
+  for (const absl::Time deadline = SteadyNow() + kRetryAtFirstFor;; absl::SleepFor(kRetryEvery)) {
+    const absl::StatusOr<v1::CreateSubmissionResponse> response =
+        connection.CreateSubmission(request);
+    if (response.ok()) return response->submission();
+    if (!absl::IsUnavailable(response.status()) || connection.is_private())
+      return response.status();
+    if (SteadyNow() < deadline) continue;
+    return absl::UnavailableError(absl::StrCat(response.status().message(),
+                                               "\nIn case it was stored, try again with --key ",
+                                               request.idempotency_key()));
+  }
+}
+
+// `patience` is for the first answer.
+absl::StatusOr<Exit> Follow(Connection& connection, const std::string& id, bool json,
+                            absl::Duration patience) {
+  SubmissionView view(json);
+  for (absl::Time deadline = absl::InfiniteFuture();; absl::SleepFor(kRetryEvery)) {
+    v1::WatchSubmissionRequest request = view.Resumption();
+    request.set_id(Printable(id));
+    const absl::Status status =
+        connection.WatchSubmission(request, [&](const v1::WatchSubmissionResponse& response) {
+          const v1::Submission& submission = response.submission();
+          deadline = absl::InfiniteFuture();
+          patience = kReconnectFor;
+          view.Show(submission);
+          // A private server lets nothing expire.
+          if (connection.is_private() && !submission.obstacle().empty()) {
+            return absl::FailedPreconditionError(
+                "it stays queued for a server that can judge it; `juiz doctor` says what this "
+                "machine lacks");
+          }
+          return absl::OkStatus();
+        });
+    if (status.ok()) return view.Conclude();
+    const bool broken = absl::IsUnavailable(status) || absl::IsCancelled(status);
+    if (!broken || connection.is_private() || SteadyNow() > deadline) return status;
+    if (deadline == absl::InfiniteFuture()) deadline = SteadyNow() + patience;
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<Exit> Submit(Connection& connection, const Arguments& arguments) {
+  JUIZ_ASSIGN_OR_RETURN(const v1::CreateSubmissionRequest request, Prepare(connection, arguments));
+  JUIZ_ASSIGN_OR_RETURN(const v1::Submission submission, Create(connection, request));
+  if (!arguments.no_wait) return Follow(connection, submission.id(), arguments.json, kReconnectFor);
+  if (arguments.json) {
+    PrintJson(submission);
+  } else {
+    std::cout << Printable(submission.id()) << '\n';
+  }
+  WarnOfObstacle(submission.obstacle(), connection.is_private());
+  return Exit::kDone;
+}
+
+absl::StatusOr<Exit> Status(Connection& connection, const Arguments& arguments) {
+  if (arguments.wait)
+    return Follow(connection, arguments.submission, arguments.json, kRetryAtFirstFor);
+  v1::GetSubmissionRequest request;
+  request.set_id(Printable(arguments.submission));
+  JUIZ_ASSIGN_OR_RETURN(const v1::GetSubmissionResponse response,
+                        connection.GetSubmission(request));
+  const v1::Submission& submission = response.submission();
+  if (submission.state() == v1::SUBMISSION_STATE_DONE && submission.judgement().more_tests()) {
+    return Follow(connection, arguments.submission, arguments.json, kRetryAtFirstFor);
+  }
+  SubmissionView view(arguments.json);
+  view.Show(submission);
+  return view.Conclude();
+}
+
+}  // namespace juiz::client

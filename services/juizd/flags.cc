@@ -1,0 +1,149 @@
+#include "services/juizd/flags.h"
+
+#include <sched.h>
+
+#include <CLI/CLI.hpp>
+#include <filesystem>
+
+#include "absl/strings/str_cat.h"
+#include "services/base/text.h"
+
+namespace juiz {
+namespace {
+
+int CountCpus() {
+  cpu_set_t cpus;
+  return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : 1;
+}
+
+std::string DefaultDataFolder() {
+  const char* xdg = std::getenv("XDG_DATA_HOME");
+  if (xdg != nullptr && xdg[0] == '/') return absl::StrCat(xdg, "/juiz");
+  const char* home = std::getenv("HOME");
+  return home == nullptr || home[0] == '\0' ? "" : absl::StrCat(home, "/.local/share/juiz");
+}
+
+CLI::Validator Between(double low, double high) { return CLI::Range(low, high).description(""); }
+
+void DefineDoor(CLI::App& app, Flags& flags) {
+  app.option_defaults()->group("Serving");
+  app.add_option("--listen", flags.listen, "HOST:PORT or unix:PATH")->type_name("ADDR");
+  CLI::Option* certificate =
+      app.add_option("--tls-cert", flags.tls_cert, "The server's certificate chain, in PEM")
+          ->type_name("FILE");
+  certificate->needs(app.add_option("--tls-key", flags.tls_key, "Its private key")
+                         ->type_name("FILE")
+                         ->needs(certificate));
+  app.add_flag("--insecure", flags.insecure, "Listen beyond loopback even without TLS or tokens");
+  app.add_option("--drain-time", flags.drain_seconds, "How long open calls get after SIGTERM")
+      ->type_name("SECONDS")
+      ->check(Between(0, 86'400));
+  // For `juiz`: serve only the connection on descriptor 3, and end with standard input.
+  app.add_flag("--private", flags.is_private)->group("")->configurable(false);
+}
+
+void DefineJudging(CLI::App& app, Flags& flags) {
+  app.option_defaults()->group("Judging");
+  app.add_option("--slots", flags.slots, "How many tests run at once; 0 only takes submissions")
+      ->type_name("N")
+      ->check(CLI::Range(0, 1024).description(""));
+  app.add_option("--plugins", flags.plugins,
+                 "A folder of problems, in place of the built-in ones; may be repeated")
+      ->type_name("DIR")
+      ->envname("JUIZ_PLUGINS")
+      ->delimiter(':')
+      ->allow_extra_args(false);
+  app.add_option("--languages", flags.languages, "A file that adds or changes languages")
+      ->type_name("FILE")
+      ->envname("JUIZ_LANGUAGES");
+  app.add_option("--cache-size", flags.cache_mib, "The most that compiled programs may take")
+      ->type_name("MIB")
+      ->check(CLI::PositiveNumber.description(""));
+  app.add_option("--spare-size", flags.spare_mib,
+                 "The most that packages with no id may take, and a node's cache of packages")
+      ->type_name("MIB")
+      ->envname("JUIZ_SPARE_SIZE")
+      ->check(CLI::NonNegativeNumber.description(""));
+  app.add_flag("--no-cgroups", flags.no_cgroups,
+               "Enforce limits as on a host with no cgroup rights");
+}
+
+void DefineQueue(CLI::App& app, Flags& flags) {
+  app.option_defaults()->group("Submissions");
+  app.add_option("--queue-limit", flags.queue_limit, "The most that one caller may have waiting")
+      ->type_name("N")
+      ->check(CLI::PositiveNumber.description(""));
+  app.add_option("--lease-time", flags.lease_seconds,
+                 "How long a silent node keeps its submissions")
+      ->type_name("SECONDS")
+      ->check(Between(0.1, 3600));
+  app.add_option("--expiry-time", flags.expiry_seconds,
+                 "How long one waits while no node can judge it")
+      ->type_name("SECONDS")
+      ->check(Between(0.1, 1e9));
+  app.add_option("--keep-days", flags.keep_days, "How long results are kept; 0 is for ever")
+      ->type_name("DAYS")
+      ->check(Between(0, 1e5));
+}
+
+void DefineTokens(CLI::App& app, Flags& flags) {
+  CLI::App& token = *app.add_subcommand("token", "Add, list or revoke the store's tokens");
+  token.require_subcommand(1);
+  const auto add = [&](const char* name, Flags::Command command, const char* purpose,
+                       const std::string& example) {
+    return token.add_subcommand(name, purpose)
+        ->footer("Example: juizd token " + example)
+        ->callback([&flags, command] { flags.command = command; });
+  };
+  CLI::App& issue = *add("add", Flags::Command::kAddToken,
+                         "Print a new token. From the first on, every caller needs one",
+                         "add my-platform --role submitter");
+  issue.add_option("NAME", flags.token_name, "Whose it is")->type_name("")->required();
+  issue.add_option("--role", flags.role, "What it may do")
+      ->type_name("")
+      ->required()
+      ->check(CLI::IsMember({"submitter", "admin"}));
+  add("list", Flags::Command::kListTokens, "List the tokens' ids, names and roles", "list");
+  add("revoke", Flags::Command::kRevokeToken, "Revoke one token, or all of one name",
+      "revoke my-platform")
+      ->add_option("TOKEN", flags.token_name, "An id or a name")
+      ->type_name("")
+      ->required();
+  token.footer("Example: juizd token add my-platform --role submitter");
+}
+
+}  // namespace
+
+std::variant<Flags, int> ParseFlags(int argc, char** argv) {
+  Flags flags{.data = DefaultDataFolder(), .slots = CountCpus()};
+  CLI::App app("The Juiz server: judges solutions over gRPC.", "juizd");
+  app.fallthrough();
+  app.set_version_flag("--version", "juizd " JUIZ_VERSION);
+  DefineTokens(app, flags);
+  app.option_defaults()->always_capture_default();
+  app.footer("Example: juizd --listen 127.0.0.1:50051 --slots 4");
+  app.set_config("--config", "", "A file of lines such as `slots = 4`; flags override it")
+      ->type_name("FILE");
+  app.allow_config_extras(CLI::config_extras_mode::error);
+  app.add_option("--data", flags.data, "Where state lives")->type_name("DIR")->envname("JUIZ_DATA");
+  app.add_option("--database", flags.database,
+                 "postgresql://..., which makes this a cluster's node")
+      ->type_name("URL")
+      ->envname("JUIZ_DATABASE");
+  DefineDoor(app, flags);
+  DefineJudging(app, flags);
+  DefineQueue(app, flags);
+  app.failure_message([](const CLI::App*, const CLI::Error& error) {
+    return "juizd: " + Printable(error.what()) + "\nRun with --help for the usage.\n";
+  });
+  try {
+    app.parse(argc, argv);
+    if (flags.data.empty()) throw CLI::ValidationError("there is no home folder; give --data");
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  }
+  flags.data = std::filesystem::absolute(flags.data);
+  return flags;
+}
+
+}  // namespace juiz

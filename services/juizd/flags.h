@@ -1,0 +1,48 @@
+// The command line of `juizd`, and its configuration file.
+
+#ifndef JUIZ_SERVICES_JUIZD_FLAGS_H_
+#define JUIZ_SERVICES_JUIZD_FLAGS_H_
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace juiz {
+
+struct Flags {
+  enum class Command { kServe, kAddToken, kListTokens, kRevokeToken };
+
+  Command command = Command::kServe;
+  std::string data;
+  std::string database;
+
+  std::string listen = "127.0.0.1:50051";
+  std::string tls_cert;
+  std::string tls_key;
+  bool insecure = false;
+  bool is_private = false;
+  double drain_seconds = 30;
+
+  std::vector<std::string> plugins;
+  std::string languages;
+  int slots = 1;
+  int cache_mib = 2048;
+  int spare_mib = 4096;
+  bool no_cgroups = false;
+
+  double lease_seconds = 15;
+  double expiry_seconds = 3600;
+  double keep_days = 0;
+  int64_t queue_limit = 100'000;
+
+  std::string token_name;
+  std::string role;
+};
+
+// The flags or, once help or an error has been printed, the exit status.
+std::variant<Flags, int> ParseFlags(int argc, char** argv);
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_JUIZD_FLAGS_H_

@@ -1,0 +1,36 @@
+#include <iostream>
+
+#include "absl/strings/str_format.h"
+#include "services/auth/issuer.h"
+#include "services/base/status.h"
+#include "services/juizd/commands.h"
+#include "services/juizd/stores.h"
+
+namespace juiz {
+
+absl::Status ManageTokens(const Flags& flags) {
+  JUIZ_ASSIGN_OR_RETURN(const Stores stores,
+                        OpenStores(flags.database, flags.data, /*spare_bytes=*/0));
+  Database& database = *stores.database;
+  if (flags.command == Flags::Command::kAddToken) {
+    const Role role = flags.role == "admin" ? Role::kAdmin : Role::kSubmitter;
+    JUIZ_ASSIGN_OR_RETURN(const std::string token, IssueToken(database, {flags.token_name, role}));
+    std::cout << token << '\n';
+  } else if (flags.command == Flags::Command::kRevokeToken) {
+    JUIZ_ASSIGN_OR_RETURN(const int count, RevokeTokens(database, flags.token_name));
+    std::cout << "revoked " << count << '\n';
+  } else {
+    JUIZ_ASSIGN_OR_RETURN(const std::vector<StoredToken> tokens, ReadTokens(database));
+    for (const StoredToken& token : tokens) {
+      std::cout << absl::StrFormat(
+          "%s  %s  %-9s  %s%s\n", IdOf(token),
+          absl::FormatTime("%Y-%m-%d", token.created, absl::LocalTimeZone()),
+          token.caller.is_admin() ? "admin" : "submitter", token.caller.name,
+          token.revoked ? "  (revoked)" : "");
+    }
+  }
+  return std::cout.flush() ? absl::OkStatus()
+                           : absl::InvalidArgumentError("cannot write the result");
+}
+
+}  // namespace juiz

@@ -1,0 +1,31 @@
+#ifndef JUIZ_SERVICES_QUEUE_ABILITIES_H_
+#define JUIZ_SERVICES_QUEUE_ABILITIES_H_
+
+#include <mutex>
+#include <string>
+
+#include "absl/time/time.h"
+#include "services/judge/judge.h"
+
+namespace juiz {
+
+// What this node is able to judge, as the store takes it. Thread-safe.
+class Abilities {
+ public:
+  explicit Abilities(Judge& judge) : judge_(judge) {}
+
+  // At most a few seconds old.
+  std::string Current();
+  // For when they have proved wrong.
+  void Forget();
+
+ private:
+  Judge& judge_;
+  std::mutex mutex_;
+  std::string languages_;
+  absl::Time expiry_ = absl::InfinitePast();
+};
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_QUEUE_ABILITIES_H_

@@ -1,0 +1,73 @@
+#include "services/queue/admission.h"
+
+#include "services/base/api_limits.h"
+#include "services/base/random.h"
+#include "services/base/status.h"
+#include "services/judge/own_test.h"
+#include "services/queue/disclosure.h"
+
+namespace juiz {
+namespace {
+
+absl::Status CheckRequest(const QueueOptions& options, const Caller& caller,
+                          const v1::CreateSubmissionRequest& request) {
+  if (request.problem().empty() && !request.has_own_test()) {
+    return absl::InvalidArgumentError("a submission needs a problem, or a test of its own");
+  }
+  if (request.problem().starts_with('@') && !caller.is_admin()) {
+    return absl::PermissionDeniedError("a submitter names a problem by its id");
+  }
+  if (std::ssize(request.idempotency_key()) > kMaxKeyBytes) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("an idempotency key may have ", kMaxKeyBytes, " bytes"));
+  }
+  if (request.has_own_test()) JUIZ_RETURN_IF_ERROR(CheckOwnTest(request.own_test()));
+  if (request.webhook_url().empty()) return absl::OkStatus();
+  if (options.check_webhook) return options.check_webhook(request.webhook_url());
+  return absl::InvalidArgumentError(
+      "this server sends no webhooks; its operator must list their hosts");
+}
+
+absl::Status Examine(const Judge& judge, const Caller& caller,
+                     const v1::CreateSubmissionRequest& request, const Library::Found& found,
+                     Application& application) {
+  NewSubmission& submission = application.submission;
+  JUIZ_ASSIGN_OR_RETURN(const Code code, Workshop::Admit(request.source()));
+  JUIZ_ASSIGN_OR_RETURN(submission.language, judge.NameLanguage(code));
+  submission.needs[0] = LanguageAbility(submission.language);
+  application.may_be_plugin =
+      absl::IsNotFound(found.status()) || absl::IsFailedPrecondition(found.status());
+  if (application.may_be_plugin || (found.ok() && (*found)->plugin != nullptr)) {
+    submission.needs[1] = PluginAbility(request.problem());
+  }
+  JUIZ_RETURN_IF_ERROR(DiscloseLookup(caller, found.status()));
+  if (request.has_own_test()) return absl::OkStatus();
+
+  const Problem& problem = (*found)->problem;
+  if (problem.tests.empty()) return absl::InvalidArgumentError("the problem has no tests");
+  if (const auto& jury = problem.interactor ? problem.interactor : problem.checker) {
+    const absl::StatusOr<std::string> language = judge.NameLanguage(jury->code);
+    if (language.ok() && *language != submission.language)
+      submission.needs[2] = LanguageAbility(*language);
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+Application Apply(const Judge& judge, const QueueOptions& options, const Caller& caller,
+                  const v1::CreateSubmissionRequest& request, const Library::Found& found) {
+  Application application{.submission = {.id = RandomUuid(),
+                                         .owner = caller.name,
+                                         .idempotency_key = request.idempotency_key(),
+                                         .problem = request.problem(),
+                                         .own_test = request.has_own_test(),
+                                         .webhook_url = request.webhook_url(),
+                                         .request = request.SerializeAsString()},
+                          .refusal = CheckRequest(options, caller, request)};
+  if (application.refusal.ok())
+    application.refusal = Examine(judge, caller, request, found, application);
+  return application;
+}
+
+}  // namespace juiz

@@ -1,0 +1,31 @@
+// Whether a request may become a submission.
+
+#ifndef JUIZ_SERVICES_QUEUE_ADMISSION_H_
+#define JUIZ_SERVICES_QUEUE_ADMISSION_H_
+
+#include <string>
+
+#include "absl/status/status.h"
+#include "juiz/v1/submission.pb.h"
+#include "services/base/caller.h"
+#include "services/queue/options.h"
+#include "services/store/library.h"
+#include "services/store/submission_writer.h"
+
+namespace juiz {
+
+struct Application {
+  NewSubmission submission;
+  // A request that is refused now may have been taken before, so its key is looked up all the same.
+  absl::Status refusal;
+  // This node lacks the problem. The refusal falls if another has a plugin of that id.
+  bool may_be_plugin = false;
+};
+
+// `found` is the request's problem, or one with nothing in it if it names none.
+Application Apply(const Judge& judge, const QueueOptions& options, const Caller& caller,
+                  const v1::CreateSubmissionRequest& request, const Library::Found& found);
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_QUEUE_ADMISSION_H_

@@ -1,0 +1,158 @@
+#include "services/queue/attempt.h"
+
+#include <mutex>
+#include <utility>
+
+#include "services/base/clock.h"
+#include "services/base/status.h"
+#include "services/base/text.h"
+
+namespace juiz {
+namespace {
+
+// Results that come quicker than this share a write, and a quick submission has only its last.
+constexpr absl::Duration kReportEvery = absl::Milliseconds(100);
+constexpr size_t kMostUnstoredBytes = 256 * kKiB;
+constexpr int64_t kFaultsForgiven = 1;
+
+// A node's own trouble, which another node or a later moment may not have.
+bool IsPassing(const absl::Status& status) {
+  return absl::IsUnavailable(status) || absl::IsAborted(status) ||
+         absl::IsResourceExhausted(status);
+}
+
+}  // namespace
+
+// For the problem.
+struct Attempt::Search {
+  std::mutex mutex;
+  std::optional<Library::Found> found;
+};
+
+Attempt::Attempt(Lease lease, absl::StatusOr<v1::CreateSubmissionRequest> request,
+                 const std::string& node, std::function<void()> wake)
+    : lease_(std::move(lease)),
+      request_(std::move(request)),
+      wake_(std::move(wake)),
+      begun_(SteadyNow()),
+      last_stored_(begun_) {
+  judgement_.set_node(node);
+}
+
+Attempt::~Attempt() {
+  if (evaluation_ != nullptr) evaluation_->Cancel();
+}
+
+void Attempt::Advance(Library& library) {
+  if (ending_ != Ending::kNone) return;
+  if (const absl::Status status = Proceed(library); !status.ok()) Fail(status);
+}
+
+absl::Status Attempt::Proceed(Library& library) {
+  JUIZ_RETURN_IF_ERROR(request_.status());
+  if (search_ == nullptr) {
+    search_ = std::make_shared<Search>();
+    const auto deliver = [search = search_, wake = wake_](Library::Found found) {
+      std::unique_lock lock(search->mutex);
+      search->found = std::move(found);
+      lock.unlock();
+      wake();
+    };
+    if (request_->problem().empty()) {
+      search_->found = std::make_shared<LoadedProblem>();
+    } else {
+      library.Find(request_->problem(), deliver);
+    }
+  }
+  if (evaluation_ == nullptr) {
+    const std::lock_guard lock(search_->mutex);
+    if (!search_->found) return absl::OkStatus();
+    JUIZ_RETURN_IF_ERROR(Begin(library.judge(), *search_->found));
+  }
+  while (ending_ == Ending::kNone && result_bytes_ < kMostUnstoredBytes) {
+    absl::StatusOr<std::optional<v1::EvaluateResponse>> next = evaluation_->Next();
+    // The language failed its self-test, so this node will not claim the submission again.
+    if (absl::IsFailedPrecondition(next.status()))
+      return absl::UnavailableError(next.status().message());
+    JUIZ_RETURN_IF_ERROR(next.status());
+    if (!next->has_value()) break;
+    Take(**next);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Attempt::Begin(Judge& judge, const Library::Found& found) {
+  JUIZ_ASSIGN_OR_RETURN(loaded_, found);
+  const Priority priority = lease_.is_rejudge ? Priority::kBackground : Priority::kLive;
+  judgement_.set_problem_version(loaded_->Fingerprint());
+  if (request_->has_own_test()) {
+    judgement_.set_test_count(1);
+    JUIZ_ASSIGN_OR_RETURN(evaluation_, judge.RunOwnTest(loaded_, request_->source(),
+                                                        request_->own_test(), wake_, priority));
+    return absl::OkStatus();
+  }
+  v1::EvaluateStart start;
+  *start.mutable_source() = request_->source();
+  start.set_own_tests(true);
+  start.set_stop_on_failure(request_->stop_on_failure());
+  judgement_.set_test_count(loaded_->problem.tests.size());
+  JUIZ_ASSIGN_OR_RETURN(evaluation_, judge.Evaluate(loaded_, start, wake_, priority));
+  return absl::OkStatus();
+}
+
+void Attempt::Take(v1::EvaluateResponse& response) {
+  has_news_ = true;
+  if (response.has_compile()) judgement_.mutable_compile()->Swap(response.mutable_compile());
+  output_ += response.output();
+  if (response.has_batch()) {
+    for (v1::TestResult& result : *response.mutable_batch()->mutable_results()) {
+      if (!output_.empty()) result.set_output(std::exchange(output_, "") + result.output());
+      result.set_sample(request_->has_own_test() || loaded_->problem.tests[result.index()].sample);
+      result_bytes_ += result.ByteSizeLong();
+      *results_.add_results() = std::move(result);
+    }
+  }
+  if (!response.has_summary()) return;
+  if (response.summary().verdict() == v1::VERDICT_JUDGE_ERROR && lease_.faults < kFaultsForgiven) {
+    trouble_ = absl::InternalError("a judge error");
+    return End(Ending::kFault);
+  }
+  judgement_.mutable_summary()->Swap(response.mutable_summary());
+  End(Ending::kVerdict);
+}
+
+void Attempt::Fail(const absl::Status& status) {
+  trouble_ = status;
+  if (IsPassing(status)) return End(Ending::kHandBack);
+  if (lease_.faults < kFaultsForgiven) return End(Ending::kFault);
+  judgement_.mutable_summary()->set_verdict(v1::VERDICT_JUDGE_ERROR);
+  judgement_.set_error(PrintableLines(status.message()));
+  End(Ending::kVerdict);
+}
+
+void Attempt::End(Ending ending) {
+  ending_ = ending;
+  ended_ = SteadyNow();
+  if (evaluation_ != nullptr) evaluation_->Cancel();
+}
+
+absl::Time Attempt::due() const {
+  if (ending_ != Ending::kNone || result_bytes_ >= kMostUnstoredBytes) return absl::InfinitePast();
+  return has_news_ ? last_stored_ + kReportEvery : absl::InfiniteFuture();
+}
+
+absl::StatusOr<bool> Attempt::Store(Sql& sql) const {
+  if (ending_ == Ending::kNone || ending_ == Ending::kVerdict)
+    return StoreReport(sql, lease_, judgement_, results_);
+  return Release(sql, lease_, /*as_fault=*/ending_ == Ending::kFault);
+}
+
+void Attempt::Stored() {
+  results_.Clear();
+  has_news_ = false;
+  last_stored_ = SteadyNow();
+  // Advance may have stopped short.
+  if (std::exchange(result_bytes_, 0) >= kMostUnstoredBytes) wake_();
+}
+
+}  // namespace juiz

@@ -1,0 +1,80 @@
+#ifndef JUIZ_SERVICES_QUEUE_ATTEMPT_H_
+#define JUIZ_SERVICES_QUEUE_ATTEMPT_H_
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "absl/status/statusor.h"
+#include "services/store/leases.h"
+#include "services/store/library.h"
+
+namespace juiz {
+
+// One claimed submission on its way through the pipeline, with what it has yet to tell the store.
+// For one thread. Destroying it stops its runs.
+class Attempt {
+ public:
+  enum class Ending {
+    kNone,
+    kVerdict,
+    // The judge failed, and the submission is to have one more try.
+    kFault,
+    // This node cannot judge it now, which is no fault of the submission.
+    kHandBack,
+  };
+
+  // `wake` is called, from any thread, when Advance has something to do.
+  Attempt(Lease lease, absl::StatusOr<v1::CreateSubmissionRequest> request, const std::string& node,
+          std::function<void()> wake);
+  ~Attempt();
+
+  const Lease& lease() const { return lease_; }
+  const v1::Judgement& judgement() const { return judgement_; }
+  Ending ending() const { return ending_; }
+  // Why it ended with no verdict.
+  const absl::Status& trouble() const { return trouble_; }
+  absl::Duration duration() const { return ended_ - begun_; }
+
+  // Begins, or takes what the pipeline has found. It never waits.
+  void Advance(Library& library);
+
+  // When there is next something to store.
+  absl::Time due() const;
+  // Says whether the lease still stood. It may be repeated until it is known to be committed, which
+  // Stored then says.
+  absl::StatusOr<bool> Store(Sql& sql) const;
+  void Stored();
+
+ private:
+  struct Search;
+
+  absl::Status Proceed(Library& library);
+  absl::Status Begin(Judge& judge, const Library::Found& found);
+  void Take(v1::EvaluateResponse& response);
+  void Fail(const absl::Status& status);
+  void End(Ending ending);
+
+  const Lease lease_;
+  const absl::StatusOr<v1::CreateSubmissionRequest> request_;
+  const std::function<void()> wake_;
+
+  std::shared_ptr<Search> search_;
+  std::shared_ptr<const LoadedProblem> loaded_;
+  std::shared_ptr<Evaluation> evaluation_;
+
+  v1::Judgement judgement_;
+  v1::ResultBatch results_;  // Not yet stored.
+  size_t result_bytes_ = 0;
+  std::string output_;  // The start of the next result's.
+  bool has_news_ = true;
+  absl::Time begun_;
+  absl::Time last_stored_;
+  absl::Time ended_;
+  Ending ending_ = Ending::kNone;
+  absl::Status trouble_;
+};
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_QUEUE_ATTEMPT_H_

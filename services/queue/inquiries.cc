@@ -1,0 +1,78 @@
+#include "services/queue/inquiries.h"
+
+#include "absl/strings/numbers.h"
+#include "services/base/api_limits.h"
+#include "services/base/status.h"
+#include "services/queue/disclosure.h"
+#include "services/store/submission_reader.h"
+#include "services/store/submission_rows.h"
+
+namespace juiz {
+namespace {
+
+constexpr int kDefaultPageSize = 50;
+
+}  // namespace
+
+absl::StatusOr<v1::GetSubmissionResponse> AnswerGet(Database& database, const Caller& caller,
+                                                    const v1::GetSubmissionRequest& request) {
+  v1::GetSubmissionResponse response;
+  JUIZ_RETURN_IF_ERROR(database.Read([&](Sql& sql) -> absl::Status {
+    JUIZ_ASSIGN_OR_RETURN(const Roster roster, Roster::Read(sql));
+    JUIZ_ASSIGN_OR_RETURN(const SubmissionHead head, ReadHead(sql, roster, caller, request.id()));
+    v1::Submission& submission = *response.mutable_submission();
+    JUIZ_ASSIGN_OR_RETURN(submission, ReadSubmission(sql, head));
+    if (request.with_request()) {
+      JUIZ_ASSIGN_OR_RETURN(*response.mutable_request(), ReadRequest(sql, head.number));
+    } else if (submission.has_judgement()) {
+      return ReadTests(sql, head.number, 0, *submission.mutable_judgement());
+    }
+    return absl::OkStatus();
+  }));
+  if (!response.has_submission()) return NoSuchSubmission(request.id());
+  Disclose(caller, *response.mutable_submission());
+  return response;
+}
+
+absl::StatusOr<v1::ListSubmissionsResponse> AnswerList(Database& database, const Caller& caller,
+                                                       const v1::ListSubmissionsRequest& request) {
+  if (request.page_size() > kMaxPageSize) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("a page may have ", kMaxPageSize, " submissions"));
+  }
+  const size_t size = request.page_size() == 0 ? kDefaultPageSize : request.page_size();
+  int64_t before = INT64_MAX;
+  if (!request.page_token().empty() && !absl::SimpleAtoi(request.page_token(), &before)) {
+    return absl::InvalidArgumentError("the page token is not one that a list gave");
+  }
+  v1::SubmissionFilter filter = request.filter();
+  if (!caller.is_admin()) {
+    if (!filter.owner().empty() && filter.owner() != caller.name) {
+      return absl::PermissionDeniedError("a submitter may list only its own submissions");
+    }
+    filter.set_owner(caller.name);
+  }
+
+  std::vector<SubmissionHead> found;
+  JUIZ_RETURN_IF_ERROR(database.Read([&](Sql& sql) -> absl::Status {
+    JUIZ_ASSIGN_OR_RETURN(const Roster roster, Roster::Read(sql));
+    JUIZ_ASSIGN_OR_RETURN(found, FindSubmissions(sql, roster, filter, before, size + 1));
+    return absl::OkStatus();
+  }));
+  v1::ListSubmissionsResponse response;
+  if (found.size() > size) {
+    found.pop_back();
+    response.set_next_page_token(absl::StrCat(found.back().number));
+  }
+  for (SubmissionHead& head : found) {
+    v1::Submission& submission = *response.add_submissions() = std::move(head.submission);
+    if (!submission.has_judgement()) continue;
+    v1::Judgement& judgement = *submission.mutable_judgement();
+    judgement.mutable_summary()->clear_groups();
+    if (judgement.has_compile()) judgement.mutable_compile()->clear_log();
+    Disclose(caller, submission);
+  }
+  return response;
+}
+
+}  // namespace juiz

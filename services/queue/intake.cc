@@ -1,0 +1,170 @@
+#include "services/queue/intake.h"
+
+#include <google/protobuf/util/time_util.h>
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "services/base/api_limits.h"
+#include "services/base/clock.h"
+#include "services/base/status.h"
+#include "services/base/text.h"
+#include "services/store/submission_reader.h"
+
+namespace juiz {
+namespace {
+
+constexpr size_t kMostInBatch = 256;
+constexpr absl::Duration kRefusalStands = absl::Milliseconds(500);
+
+}  // namespace
+
+// What a transaction knows, so that it asks once.
+struct Intake::Ledger {
+  Roster roster;
+  std::optional<std::string> owner;
+  Standing standing;
+};
+
+Intake::Intake(Database& database, const QueueOptions& options)
+    : database_(database),
+      options_(options),
+      loop_([this] { return StoreSome() ? absl::ZeroDuration() : absl::InfiniteDuration(); }) {}
+
+Intake::~Intake() {
+  loop_.Stop();
+  while (StoreSome()) {
+  }
+}
+
+void Intake::Add(Application application, Reply<v1::Submission> reply) {
+  if (!application.refusal.ok() && !application.may_be_plugin &&
+      application.submission.idempotency_key.empty()) {
+    return reply(application.refusal);
+  }
+  {
+    const std::lock_guard lock(mutex_);
+    waiting_.push_back({std::move(application), std::move(reply)});
+  }
+  loop_.Wake();
+}
+
+bool Intake::StoreSome() {
+  std::vector<Entry> entries;
+  {
+    const std::lock_guard lock(mutex_);
+    for (int64_t bytes = 0;
+         !waiting_.empty() && entries.size() < kMostInBatch && bytes < kMaxMessageBytes;) {
+      bytes += std::ssize(waiting_.front().application.submission.request);
+      entries.push_back(std::move(waiting_.front()));
+      waiting_.pop_front();
+    }
+  }
+  if (entries.empty()) return false;
+  // All nodes take the owners in one order, so none waits for another that waits for it.
+  std::ranges::stable_sort(entries, {},
+                           [](const Entry& entry) { return entry.application.submission.owner; });
+  Store(absl::MakeSpan(entries));
+  for (Entry& entry : entries) {
+    if (entry.result.ok() && entry.is_new) {
+      spdlog::info("queued submission={} owner={} problem={} language={}", entry.result->id(),
+                   Quoted(entry.result->owner()), Quoted(entry.result->problem(), 80),
+                   Quoted(entry.result->language()));
+    }
+    entry.reply(std::move(entry.result));
+  }
+  return true;
+}
+
+void Intake::Store(absl::Span<Entry> entries) {
+  const absl::Status status = database_.Write([&](Sql& sql) -> absl::Status {
+    Ledger ledger;
+    JUIZ_ASSIGN_OR_RETURN(ledger.roster, Roster::Read(sql));
+    for (Entry& entry : entries) JUIZ_RETURN_IF_ERROR(Record(sql, ledger, entry));
+    return absl::OkStatus();
+  });
+  if (status.ok()) return;
+  // One submission's trouble, such as its size on a disk that is nearly full, is not the others'.
+  const bool one_by_one =
+      entries.size() > 1 && !absl::IsUnavailable(status) && !absl::IsAborted(status);
+  for (Entry& entry : entries) {
+    entry.result = absl::IsAborted(status) ? absl::UnavailableError(status.message()) : status;
+    if (one_by_one) Store({&entry, 1});
+  }
+}
+
+// An error is the database's. A refusal is the entry's result.
+absl::Status Intake::Record(Sql& sql, Ledger& ledger, Entry& entry) {
+  const auto& [submission, refusal, may_be_plugin] = entry.application;
+  const auto refuse = [&](const absl::Status& status) {
+    entry.result = status;
+    return absl::OkStatus();
+  };
+  if (ledger.owner != submission.owner) {
+    JUIZ_RETURN_IF_ERROR(ExcludeOwner(sql, submission.owner));
+    JUIZ_ASSIGN_OR_RETURN(ledger.standing, ReadStanding(sql, submission.owner));
+    ledger.owner = submission.owner;
+  }
+  if (!submission.idempotency_key.empty()) {
+    JUIZ_ASSIGN_OR_RETURN(const auto first,
+                          FindByKey(sql, submission.owner, submission.idempotency_key));
+    if (first && first->request != submission.request) {
+      return refuse(
+          absl::AlreadyExistsError(absl::StrCat("the idempotency key is that of submission ",
+                                                first->id, ", whose request was different")));
+    }
+    if (first) {
+      JUIZ_ASSIGN_OR_RETURN(SubmissionHead head,
+                            ReadHead(sql, ledger.roster, {submission.owner}, first->id));
+      entry.result = std::move(head.submission);
+      return absl::OkStatus();
+    }
+  }
+  if (!refusal.ok() && !(may_be_plugin && ledger.roster.Has(submission.needs[1])))
+    return refuse(refusal);
+  if (ledger.standing.span >= options_.caller_limit) {
+    absl::Status full;
+    JUIZ_RETURN_IF_ERROR(CheckRoom(sql, submission.owner, full));
+    if (!full.ok()) return refuse(full);
+  }
+
+  JUIZ_ASSIGN_OR_RETURN(const absl::Time now,
+                        InsertSubmission(sql, submission, ledger.standing.next_turn++));
+  ++ledger.standing.span;
+  v1::Submission created;
+  created.set_id(submission.id);
+  created.set_state(v1::SUBMISSION_STATE_QUEUED);
+  created.set_owner(submission.owner);
+  created.set_problem(submission.problem);
+  created.set_language(submission.language);
+  created.set_own_test(submission.own_test);
+  *created.mutable_create_time() =
+      google::protobuf::util::TimeUtil::MillisecondsToTimestamp(absl::ToUnixMillis(now));
+  created.set_obstacle(ledger.roster.Obstacle(submission.needs));
+  entry.result = std::move(created);
+  entry.is_new = true;
+  return absl::OkStatus();
+}
+
+absl::Status Intake::CheckRoom(Sql& sql, const std::string& owner, absl::Status& refusal) {
+  auto& [until, last_refusal] = refusals_[owner];
+  if (SteadyNow() < until) {
+    refusal = last_refusal;
+    return absl::OkStatus();
+  }
+  JUIZ_ASSIGN_OR_RETURN(const Backlog backlog, CountBacklog(sql, owner));
+  if (backlog.count < options_.caller_limit) return absl::OkStatus();
+  // By then, about a tenth of the backlog will have gone.
+  const absl::Duration retry = std::clamp(absl::Ceil(backlog.longest_wait / 10, absl::Seconds(1)),
+                                          absl::Seconds(1), absl::Minutes(1));
+  until = SteadyNow() + kRefusalStands;
+  refusal = last_refusal =
+      WithRetryTime(absl::ResourceExhaustedError(absl::StrCat(
+                        "the queue is full: this caller has ", backlog.count,
+                        " submissions waiting; try again in ", absl::ToInt64Seconds(retry), " s")),
+                    retry);
+  return absl::OkStatus();
+}
+
+}  // namespace juiz

@@ -1,0 +1,197 @@
+#include "services/queue/node.h"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+
+#include "services/base/clock.h"
+#include "services/base/status.h"
+#include "services/base/text.h"
+#include "services/store/submission_reader.h"
+#include "services/store/submission_rows.h"
+
+namespace juiz {
+namespace {
+
+// News of the queue may be lost, and SQLite carries none between processes.
+constexpr absl::Duration kPollEvery = absl::Milliseconds(500);
+constexpr absl::Duration kPauseAfterFailure = absl::Milliseconds(250);
+constexpr absl::Duration kPauseAfterHandingBack = absl::Seconds(1);
+// Submissions this quick take about as long as a round, so a node holds several for each slot.
+// Otherwise it holds one, and leaves the rest to other nodes.
+constexpr absl::Duration kQuick = absl::Milliseconds(50);
+constexpr int kQuickPerSlot = 8;
+// A submission that has lost this many nodes is judged alone, so that if it kills the next one no
+// other takes the blame.
+constexpr int64_t kSuspectCrashes = 2;
+
+bool IsSuspect(const Lease& lease) { return lease.crashes >= kSuspectCrashes; }
+bool HasEnded(const Attempt& attempt) { return attempt.ending() != Attempt::Ending::kNone; }
+
+}  // namespace
+
+Node::Node(Database& database, Library& library, Abilities& abilities, const QueueOptions& options,
+           std::string name)
+    : database_(database),
+      library_(library),
+      abilities_(abilities),
+      options_(options),
+      name_(std::move(name)),
+      loop_([this] { return Step(); }),
+      listening_(database.Listen([this](absl::string_view news) {
+        if (news.empty() || news == kQueueGrew) {
+          queue_grew_ = true;
+        } else if (news == kLeaseWithdrawn) {
+          lease_withdrawn_ = true;
+        } else {
+          return;
+        }
+        loop_.Wake();
+      })) {}
+
+Node::~Node() {
+  loop_.Stop();
+  if (attempts_.empty()) return;
+  const absl::Status status = database_.Write([this](Sql& sql) {
+    for (const Attempt& attempt : attempts_) {
+      JUIZ_RETURN_IF_ERROR((HasEnded(attempt) ? attempt.Store(sql)
+                                              : Release(sql, attempt.lease(), /*as_fault=*/false))
+                               .status());
+    }
+    return absl::OkStatus();
+  });
+  if (!status.ok()) spdlog::warn("the leases must run out, since {}", Printable(status.message()));
+}
+
+void Node::Want(const std::string& id) {
+  {
+    const std::lock_guard lock(mutex_);
+    wanted_.insert(id);
+  }
+  queue_grew_ = true;
+  loop_.Wake();
+}
+
+absl::Duration Node::Step() {
+  absl::Time due = absl::InfiniteFuture();
+  for (Attempt& attempt : attempts_) {
+    if (!IsSuspect(attempt.lease()) || attempts_.size() == 1) attempt.Advance(library_);
+    if (attempt.ending() == Attempt::Ending::kHandBack) {
+      abilities_.Forget();
+      no_claim_before_ = SteadyNow() + kPauseAfterHandingBack;
+    }
+    due = std::min(due, attempt.due());
+  }
+  if (queue_grew_.exchange(false)) next_claim_ = absl::InfinitePast();
+  if (lease_withdrawn_.exchange(false)) next_renewal_ = absl::InfinitePast();
+  const absl::Time renew_at = attempts_.empty() ? absl::InfiniteFuture() : next_renewal_;
+  const absl::Time claim_at =
+      Wishes().empty() ? absl::InfiniteFuture() : std::max(next_claim_, no_claim_before_);
+  const absl::Time now = SteadyNow();
+  due = std::max(no_write_before_, std::min({due, renew_at, claim_at}));
+  if (due > now) return due - now;
+
+  Round round;
+  const bool renewing = renew_at <= now || attempts_.empty();
+  if (const absl::Status status = Transact(renewing, claim_at <= now, round); !status.ok()) {
+    if (!std::exchange(store_is_failing_, true)) {
+      spdlog::error("judging waits for the store: {}", Printable(status.message()));
+    }
+    no_write_before_ = SteadyNow() + kPauseAfterFailure;
+    return kPauseAfterFailure;
+  }
+  if (std::exchange(store_is_failing_, false)) spdlog::info("the store works again");
+  if (renewing) next_renewal_ = now + options_.lease / 4;
+  if (claim_at <= now) next_claim_ = round.more_may_wait ? now : now + kPollEvery;
+  Commit(round);
+  return absl::ZeroDuration();
+}
+
+absl::Status Node::Transact(bool renewing, bool claiming, Round& round) {
+  const absl::Time now = SteadyNow();
+  return database_.Write([&](Sql& sql) -> absl::Status {
+    for (Attempt& attempt : attempts_) {
+      bool stands = true;
+      if (attempt.due() <= now) {
+        JUIZ_ASSIGN_OR_RETURN(stands, attempt.Store(sql));
+        round.stored.push_back(&attempt);
+      }
+      if (stands && renewing && !HasEnded(attempt)) {
+        JUIZ_ASSIGN_OR_RETURN(stands, Renew(sql, attempt.lease(), options_.lease));
+      }
+      if (!stands) round.lost.insert(&attempt);
+    }
+    return claiming ? ClaimWork(sql, round) : absl::OkStatus();
+  });
+}
+
+// With no abilities yet. Rejudges take no room from live submissions, since they yield the slots.
+std::vector<Wish> Node::Wishes() {
+  int64_t live_room = library_.judge().slots() * (work_is_quick_ ? kQuickPerSlot : 1);
+  int64_t room = live_room;
+  for (const Attempt& attempt : attempts_) {
+    if (HasEnded(attempt)) continue;
+    if (IsSuspect(attempt.lease())) return {};
+    live_room -= !attempt.lease().is_rejudge;
+    --room;
+  }
+  std::vector<Wish> wishes;
+  if (options_.is_private) {
+    const std::lock_guard lock(mutex_);
+    for (const std::string& id : wanted_) wishes.push_back({.id = id});
+    return wishes;
+  }
+  if (live_room > 0) wishes.push_back({.count = live_room});
+  if (room > 0) wishes.push_back({.rejudges = true, .count = room});
+  return wishes;
+}
+
+absl::Status Node::ClaimWork(Sql& sql, Round& round) {
+  bool holds_suspect = false;
+  for (Wish& wish : Wishes()) {
+    if (wish.rejudges) wish.count -= std::ssize(round.claimed);
+    if (wish.count <= 0 || holds_suspect) break;
+    wish.abilities = abilities_.Current();
+    JUIZ_ASSIGN_OR_RETURN(std::vector<Lease> leases, Claim(sql, wish, options_.lease));
+    round.more_may_wait |= std::ssize(leases) == wish.count;
+    for (Lease& lease : leases) {
+      if (holds_suspect) {
+        JUIZ_RETURN_IF_ERROR(Release(sql, lease, /*as_fault=*/false).status());
+        continue;
+      }
+      holds_suspect = IsSuspect(lease);
+      absl::StatusOr<v1::CreateSubmissionRequest> request = ReadRequest(sql, lease.number);
+      if (!absl::IsDataLoss(request.status())) JUIZ_RETURN_IF_ERROR(request.status());
+      round.claimed.emplace_back(std::move(lease), std::move(request), name_, loop_.Waker());
+    }
+  }
+  round.more_may_wait |= holds_suspect;
+  return absl::OkStatus();
+}
+
+void Node::Commit(Round& round) {
+  for (Attempt* attempt : round.stored) attempt->Stored();
+  attempts_.remove_if([&](const Attempt& attempt) {
+    const bool lost = round.lost.contains(&attempt);
+    if (!lost && !HasEnded(attempt)) return false;
+    Log(attempt, lost);
+    work_is_quick_ = !lost && attempt.duration() < kQuick;
+    return true;
+  });
+  attempts_.splice(attempts_.end(), round.claimed);
+}
+
+void Node::Log(const Attempt& attempt, bool lost) const {
+  const Lease& lease = attempt.lease();
+  if (lost) {
+    spdlog::info("lease lost submission={} attempt={}", lease.id, lease.attempt);
+  } else if (attempt.ending() == Attempt::Ending::kVerdict) {
+    spdlog::info("judged submission={} attempt={} verdict={}", lease.id, lease.attempt,
+                 Verdict_Name(attempt.judgement().summary().verdict()));
+  } else {
+    spdlog::warn("queued again submission={} attempt={} reason={}", lease.id, lease.attempt,
+                 Quoted(attempt.trouble().message(), 500));
+  }
+}
+
+}  // namespace juiz

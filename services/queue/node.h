@@ -1,0 +1,74 @@
+#ifndef JUIZ_SERVICES_QUEUE_NODE_H_
+#define JUIZ_SERVICES_QUEUE_NODE_H_
+
+#include <atomic>
+#include <list>
+#include <memory>
+#include <mutex>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "services/base/loop.h"
+#include "services/queue/abilities.h"
+#include "services/queue/attempt.h"
+#include "services/queue/options.h"
+#include "services/store/database.h"
+
+namespace juiz {
+
+// Takes submissions from the store to the pipeline, and their results back. One thread does it, in
+// rounds: each is one transaction that stores what has been found, renews leases and claims more,
+// so a busy node syncs once for many submissions. The arguments must outlive it.
+class Node {
+ public:
+  Node(Database& database, Library& library, Abilities& abilities, const QueueOptions& options,
+       std::string name);
+  // Stores the verdicts that it has, and hands the other leases back.
+  ~Node();
+
+  // For a private server: the submission is to be judged here, unless another node has it.
+  void Want(const std::string& id);
+
+ private:
+  // What a round's transaction did.
+  struct Round {
+    std::vector<Attempt*> stored;
+    std::set<const Attempt*> lost;
+    std::list<Attempt> claimed;
+    bool more_may_wait = false;
+  };
+
+  absl::Duration Step();
+  absl::Status Transact(bool renewing, bool claiming, Round& round);
+  std::vector<Wish> Wishes();
+  absl::Status ClaimWork(Sql& sql, Round& round);
+  void Commit(Round& round);
+  void Log(const Attempt& attempt, bool lost) const;
+
+  Database& database_;
+  Library& library_;
+  Abilities& abilities_;
+  const QueueOptions& options_;
+  const std::string name_;
+
+  std::list<Attempt> attempts_;
+  bool work_is_quick_ = false;
+  bool store_is_failing_ = false;
+  absl::Time next_renewal_ = absl::InfinitePast();
+  absl::Time next_claim_ = absl::InfinitePast();
+  absl::Time no_claim_before_ = absl::InfinitePast();
+  absl::Time no_write_before_ = absl::InfinitePast();
+
+  std::atomic<bool> queue_grew_ = false;
+  std::atomic<bool> lease_withdrawn_ = false;
+  std::mutex mutex_;
+  std::set<std::string> wanted_;
+
+  Loop loop_;
+  const std::shared_ptr<void> listening_;
+};
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_QUEUE_NODE_H_

@@ -1,0 +1,31 @@
+#ifndef JUIZ_SERVICES_QUEUE_OPTIONS_H_
+#define JUIZ_SERVICES_QUEUE_OPTIONS_H_
+
+#include <cstdint>
+#include <functional>
+#include <string>
+
+#include "absl/status/status.h"
+#include "absl/time/time.h"
+
+namespace juiz {
+
+struct QueueOptions {
+  // How long a node's word holds that it is judging a submission, or is running at all.
+  absl::Duration lease = absl::Seconds(15);
+  // How long a submission waits while no node can judge it.
+  absl::Duration patience = absl::Hours(1);
+  // How long a submission is kept once it has ended.
+  absl::Duration retention = absl::InfiniteDuration();
+  // The most live submissions that one caller may have waiting.
+  int64_t caller_limit = 100'000;
+  // A private server judges only the submissions that it is asked to watch, and no other node knows
+  // of it.
+  bool is_private = false;
+  // INVALID_ARGUMENT for a URL that may not be called. If it is not set, none may.
+  std::function<absl::Status(const std::string&)> check_webhook;
+};
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_QUEUE_OPTIONS_H_

@@ -1,0 +1,114 @@
+#include "services/queue/queue.h"
+
+#include <unistd.h>
+
+#include <climits>
+#include <utility>
+
+#include "services/base/random.h"
+#include "services/base/status.h"
+#include "services/base/text.h"
+#include "services/queue/inquiries.h"
+#include "services/queue/orders.h"
+
+namespace juiz {
+namespace {
+
+constexpr int kClerks = 4;
+
+// Containers and restarts repeat a host's name and a process's id.
+std::string NameNode() {
+  char host[HOST_NAME_MAX + 1] = "";
+  gethostname(host, sizeof host - 1);
+  return absl::StrCat(Printable(host), "-", getpid(), "-", RandomHex(3));
+}
+
+}  // namespace
+
+Queue::Queue(Database& database, Library& library, QueueOptions options)
+    : database_(database),
+      library_(library),
+      options_(std::move(options)),
+      abilities_(library.judge()),
+      intake_(database, options_),
+      watchers_(database, options_.is_private ? &abilities_ : nullptr),
+      clerks_(options_.is_private ? 1 : kClerks),
+      rejudge_clerk_(1) {
+  if (!options_.is_private) Join();
+}
+
+void Queue::Join() {
+  joined_ = true;
+  const std::string name = NameNode();
+  const bool judges = library_.judge().slots() > 0;
+  upkeep_.emplace(database_, judges && !options_.is_private ? &abilities_ : nullptr, options_,
+                  name);
+  if (judges) node_.emplace(database_, library_, abilities_, options_, name);
+}
+
+void Queue::Close() {
+  watchers_.Close();
+  const std::lock_guard lock(mutex_);
+  joined_ = true;
+  node_.reset();
+  upkeep_.reset();
+}
+
+void Queue::Create(const Caller& caller, const v1::CreateSubmissionRequest& request,
+                   Reply<v1::CreateSubmissionResponse> reply) {
+  auto stored = [reply = std::move(reply)](absl::StatusOr<v1::Submission> submission) {
+    if (!submission.ok()) return reply(submission.status());
+    v1::CreateSubmissionResponse response;
+    response.mutable_submission()->Swap(&*submission);
+    reply(std::move(response));
+  };
+  const auto found = [this, caller, request,
+                      stored = std::move(stored)](const Library::Found& problem) {
+    intake_.Add(Apply(library_.judge(), options_, caller, request, problem), stored);
+  };
+  if (request.problem().empty()) return found(std::make_shared<LoadedProblem>());
+  library_.Find(request.problem(), found);
+}
+
+void Queue::Get(const Caller& caller, const v1::GetSubmissionRequest& request,
+                Reply<v1::GetSubmissionResponse> reply) {
+  clerks_.Post([this, caller, request, reply = std::move(reply)] {
+    reply(AnswerGet(database_, caller, request));
+  });
+}
+
+void Queue::List(const Caller& caller, const v1::ListSubmissionsRequest& request,
+                 Reply<v1::ListSubmissionsResponse> reply) {
+  clerks_.Post([this, caller, request, reply = std::move(reply)] {
+    reply(AnswerList(database_, caller, request));
+  });
+}
+
+void Queue::Cancel(const Caller& caller, const v1::CancelSubmissionRequest& request,
+                   Reply<v1::CancelSubmissionResponse> reply) {
+  clerks_.Post([this, caller, request, reply = std::move(reply)] {
+    reply(CarryOutCancel(database_, caller, request));
+  });
+}
+
+void Queue::Rejudge(const Caller& caller, const v1::RejudgeSubmissionsRequest& request,
+                    Reply<v1::RejudgeSubmissionsResponse> reply) {
+  rejudge_clerk_.Post([this, caller, request, reply = std::move(reply)] {
+    reply(CarryOutRejudge(database_, caller, request));
+  });
+}
+
+Watchers::Ticket Queue::Await(Watch watch, Reply<Sighting> reply) {
+  if (!options_.is_private) return watchers_.Await(std::move(watch), std::move(reply));
+  return watchers_.Await(std::move(watch),
+                         [this, reply = std::move(reply)](absl::StatusOr<Sighting> sighting) {
+                           if (sighting.ok() && !sighting->is_last) {
+                             const std::lock_guard lock(mutex_);
+                             if (!joined_) Join();
+                             if (node_) node_->Want(sighting->submission.id());
+                           }
+                           reply(std::move(sighting));
+                         });
+}
+
+}  // namespace juiz

@@ -1,0 +1,213 @@
+#include "services/store/leases.h"
+
+#include <google/protobuf/util/time_util.h>
+
+#include "services/base/status.h"
+#include "services/store/submission_rows.h"
+
+namespace juiz {
+namespace {
+
+using google::protobuf::util::TimeUtil;
+
+constexpr char kLeaseColumns[] = "number, id, attempt, priority, crashes, faults, {now}, queued_at";
+// Given the submission's number and the attempt.
+constexpr char kStands[] =
+    " WHERE number = ?1 AND attempt = ?2 AND lease_until > 0 RETURNING {now}";
+
+absl::StatusOr<std::vector<Lease>> ReadLeases(Sql& sql, const std::string& statement,
+                                              Sql::Parameters parameters) {
+  std::vector<Lease> leases;
+  JUIZ_RETURN_IF_ERROR(sql.Run(statement, parameters, [&](const Row& row) {
+    leases.push_back({.number = row.Integer(0),
+                      .id = row.Bytes(1),
+                      .attempt = row.Integer(2),
+                      .is_rejudge = row.Integer(3) != 0,
+                      .crashes = row.Integer(4),
+                      .faults = row.Integer(5),
+                      .start = absl::FromUnixMillis(row.Integer(6)),
+                      .waited = absl::Milliseconds(row.Integer(6) - row.Integer(7))});
+  }));
+  return leases;
+}
+
+absl::Status StoreJudgement(Sql& sql, const Lease& lease, v1::Judgement& judgement) {
+  judgement.set_attempt(lease.attempt);
+  *judgement.mutable_start_time() =
+      TimeUtil::MillisecondsToTimestamp(absl::ToUnixMillis(lease.start));
+  return sql.Send(
+      "INSERT INTO judgements VALUES (?1, ?2, ?3, ?4) ON CONFLICT (submission, attempt) "
+      "DO UPDATE SET verdict = excluded.verdict, judgement = excluded.judgement",
+      {lease.number, lease.attempt, int64_t{judgement.summary().verdict()},
+       judgement.SerializeAsString()});
+}
+
+// For a submission that has just left the queue.
+absl::Status Conclude(Sql& sql, const Lease& lease, v1::Judgement& judgement, int64_t now) {
+  *judgement.mutable_end_time() = TimeUtil::MillisecondsToTimestamp(now);
+  JUIZ_RETURN_IF_ERROR(StoreJudgement(sql, lease, judgement));
+  if (lease.attempt > 1) JUIZ_RETURN_IF_ERROR(DropUnfinishedWork(sql, lease.number));
+  JUIZ_ASSIGN_OR_RETURN(
+      const int64_t url_size,
+      sql.Integer("UPDATE submissions SET state = 3, attempt = ?2, attempts = ?2, verdict = ?3, "
+                  "ended_at = ?4 WHERE number = ?1 RETURNING CAST(length(webhook_url) AS BIGINT)",
+                  {lease.number, lease.attempt, int64_t{judgement.summary().verdict()}, now}));
+  if (url_size > 0) {
+    JUIZ_RETURN_IF_ERROR(
+        sql.Send("INSERT INTO deliveries (submission, attempt, state, tries, due_at) VALUES (?1, "
+                 "?2, 1, 0, ?3)",
+                 {lease.number, lease.attempt, now}));
+    JUIZ_RETURN_IF_ERROR(sql.Notify(kDeliveryDue));
+  }
+  return NotifyChanged(sql, lease.id);
+}
+
+// The queue's row must be locked.
+absl::Status GiveUp(Sql& sql, Lease lease, const std::string& error) {
+  JUIZ_RETURN_IF_ERROR(sql.Send("DELETE FROM queue WHERE number = ?1", {lease.number}));
+  ++lease.attempt;
+  v1::Judgement judgement;
+  judgement.mutable_summary()->set_verdict(v1::VERDICT_JUDGE_ERROR);
+  judgement.set_error(error);
+  return Conclude(sql, lease, judgement, absl::ToUnixMillis(lease.start));
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<Lease>> Claim(Sql& sql, const Wish& wish, absl::Duration term) {
+  std::vector<Sql::Parameter> parameters = {wish.abilities, wish.count};
+  const char* which = wish.rejudges ? "priority = 1" : "priority = 0";
+  if (!wish.id.empty()) {
+    which = "number = (SELECT number FROM submissions WHERE id = ?3)";
+    parameters.emplace_back(wish.id);
+  }
+  JUIZ_ASSIGN_OR_RETURN(
+      std::vector<Lease> leases,
+      ReadLeases(
+          sql,
+          absl::StrCat(
+              "SELECT ", kLeaseColumns, " FROM queue WHERE lease_until = 0 AND ", which,
+              " AND instr(?1, need_1) > 0 AND instr(?1, need_2) > 0 AND instr(?1, need_3) > 0 "
+              "ORDER BY priority, turn, number LIMIT ?2 {skip locked}"),
+          parameters));
+  for (Lease& lease : leases) {
+    JUIZ_RETURN_IF_ERROR(sql.Send(
+        "UPDATE queue SET attempt = ?2, reports = 0, lease_until = {now} + ?3 WHERE number = ?1",
+        {lease.number, ++lease.attempt, absl::ToInt64Milliseconds(term)}));
+  }
+  return leases;
+}
+
+absl::StatusOr<bool> Renew(Sql& sql, const Lease& lease, absl::Duration term) {
+  JUIZ_ASSIGN_OR_RETURN(
+      const int64_t now,
+      sql.Integer(absl::StrCat("UPDATE queue SET lease_until = {now} + ?3", kStands),
+                  {lease.number, lease.attempt, absl::ToInt64Milliseconds(term)}));
+  return now != 0;
+}
+
+absl::StatusOr<bool> StoreReport(Sql& sql, const Lease& lease, v1::Judgement judgement,
+                                 const v1::ResultBatch& results) {
+  const bool is_final = judgement.has_summary();
+  JUIZ_ASSIGN_OR_RETURN(
+      const int64_t now,
+      sql.Integer(
+          absl::StrCat(is_final ? "DELETE FROM queue" : "UPDATE queue SET reports = reports + 1",
+                       kStands),
+          {lease.number, lease.attempt}));
+  if (now == 0) return false;
+  if (results.results_size() > 0) {
+    JUIZ_RETURN_IF_ERROR(
+        sql.Send("INSERT INTO test_results VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO NOTHING",
+                 {lease.number, lease.attempt, int64_t{results.results().rbegin()->index()} + 1,
+                  results.SerializeAsString()}));
+  }
+  if (is_final) {
+    JUIZ_RETURN_IF_ERROR(Conclude(sql, lease, judgement, now));
+  } else {
+    JUIZ_RETURN_IF_ERROR(StoreJudgement(sql, lease, judgement));
+    JUIZ_RETURN_IF_ERROR(NotifyChanged(sql, lease.id));
+  }
+  return true;
+}
+
+absl::StatusOr<bool> Release(Sql& sql, const Lease& lease, bool as_fault) {
+  JUIZ_ASSIGN_OR_RETURN(
+      const int64_t now,
+      sql.Integer(absl::StrCat("UPDATE queue SET lease_until = 0, faults = faults + ?3", kStands),
+                  {lease.number, lease.attempt, int64_t{as_fault}}));
+  if (now == 0) return false;
+  JUIZ_RETURN_IF_ERROR(sql.Notify(kQueueGrew));
+  JUIZ_RETURN_IF_ERROR(NotifyChanged(sql, lease.id));
+  return true;
+}
+
+absl::StatusOr<std::vector<Lease>> ReapLeases(Sql& sql, int64_t most_crashes) {
+  JUIZ_ASSIGN_OR_RETURN(
+      std::vector<Lease> leases,
+      ReadLeases(
+          sql,
+          absl::StrCat("SELECT ", kLeaseColumns,
+                       " FROM queue WHERE lease_until > 0 AND lease_until < {now} {skip locked}"),
+          {}));
+  for (Lease& lease : leases) {
+    if (++lease.crashes >= most_crashes) {
+      JUIZ_RETURN_IF_ERROR(
+          GiveUp(sql, lease,
+                 absl::StrCat("the server that was judging it died or fell silent ", lease.crashes,
+                              " times")));
+      continue;
+    }
+    JUIZ_RETURN_IF_ERROR(
+        sql.Send("UPDATE queue SET lease_until = 0, crashes = ?2 WHERE number = ?1",
+                 {lease.number, lease.crashes}));
+    JUIZ_RETURN_IF_ERROR(sql.Notify(kQueueGrew));
+    JUIZ_RETURN_IF_ERROR(NotifyChanged(sql, lease.id));
+  }
+  return leases;
+}
+
+absl::StatusOr<std::vector<Needs>> ListNeeds(Sql& sql) {
+  std::vector<Needs> needs;
+  JUIZ_RETURN_IF_ERROR(sql.Run(
+      "SELECT DISTINCT need_1, need_2, need_3 FROM queue WHERE lease_until = 0", {},
+      [&](const Row& row) { needs.push_back({row.Bytes(0), row.Bytes(1), row.Bytes(2)}); }));
+  return needs;
+}
+
+absl::StatusOr<std::vector<Lease>> Expire(Sql& sql, const Needs& needs, absl::Duration patience,
+                                          const std::string& error, int64_t count) {
+  JUIZ_ASSIGN_OR_RETURN(
+      std::vector<Lease> leases,
+      ReadLeases(sql,
+                 absl::StrCat("SELECT ", kLeaseColumns,
+                              " FROM queue WHERE lease_until = 0 AND need_1 = ?1 AND need_2 = ?2 "
+                              "AND need_3 = ?3 AND queued_at < {now} - ?4 LIMIT ?5 {skip locked}"),
+                 {needs[0], needs[1], needs[2], absl::ToInt64Milliseconds(patience), count}));
+  for (const Lease& lease : leases) JUIZ_RETURN_IF_ERROR(GiveUp(sql, lease, error));
+  return leases;
+}
+
+absl::Status DropUnfinishedWork(Sql& sql, int64_t number) {
+  JUIZ_RETURN_IF_ERROR(
+      sql.Send("DELETE FROM test_results WHERE submission = ?1 AND attempt IN "
+               "(SELECT attempt FROM judgements WHERE submission = ?1 AND verdict = 0)",
+               {number}));
+  return sql.Send("DELETE FROM judgements WHERE submission = ?1 AND verdict = 0", {number});
+}
+
+absl::StatusOr<QueueDepth> MeasureQueue(Sql& sql) {
+  QueueDepth depth;
+  JUIZ_RETURN_IF_ERROR(
+      sql.Run("SELECT count(*) FILTER (WHERE lease_until = 0 AND priority = 0), "
+              "count(*) FILTER (WHERE lease_until = 0 AND priority = 1), count(*) FILTER (WHERE "
+              "lease_until > 0), "
+              "{now} - min(queued_at) FILTER (WHERE lease_until = 0 AND priority = 0) FROM queue",
+              {}, [&](const Row& row) {
+                depth = {row.Integer(0), row.Integer(1), row.Integer(2),
+                         absl::Milliseconds(row.Integer(3))};
+              }));
+  return depth;
+}
+
+}  // namespace juiz

@@ -1,0 +1,78 @@
+// How nodes share the queue. A node claims a submission for a time, by the database's clock, and
+// each claim has the next attempt number. Whatever a node then writes names that attempt, and is
+// refused if it is no longer the one under way: so one attempt alone gives the verdict. Each
+// function but the last needs a transaction that writes.
+
+#ifndef JUIZ_SERVICES_STORE_LEASES_H_
+#define JUIZ_SERVICES_STORE_LEASES_H_
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "juiz/v1/submission.pb.h"
+#include "services/store/database.h"
+#include "services/store/nodes.h"
+
+namespace juiz {
+
+struct Lease {
+  int64_t number = 0;
+  std::string id;
+  int64_t attempt = 0;
+  bool is_rejudge = false;
+  // Since it was queued: how many of its leases ran out, and how many attempts the judge failed.
+  int64_t crashes = 0;
+  int64_t faults = 0;
+  absl::Time start;
+  absl::Duration waited;
+};
+
+struct Wish {
+  std::string abilities;
+  bool rejudges = false;
+  int64_t count = 1;
+  // If not empty, the one submission that may be claimed, live or not.
+  std::string id;
+};
+
+absl::StatusOr<std::vector<Lease>> Claim(Sql& sql, const Wish& wish, absl::Duration term);
+
+// These say whether the lease still stood. If not, they wrote nothing. Each may be repeated when it
+// is not known to have been committed.
+absl::StatusOr<bool> Renew(Sql& sql, const Lease& lease, absl::Duration term);
+// Stores the judgement so far, and the results that are new since the last report. With a summary
+// it is final: the lease ends, and the webhook's delivery is stored with it.
+absl::StatusOr<bool> StoreReport(Sql& sql, const Lease& lease, v1::Judgement judgement,
+                                 const v1::ResultBatch& results);
+// The submission gets its place in the queue back.
+absl::StatusOr<bool> Release(Sql& sql, const Lease& lease, bool as_fault);
+
+// Queues again the submissions whose leases ran out, and gives them. One that has now had
+// `most_crashes` ends as a judge error instead.
+absl::StatusOr<std::vector<Lease>> ReapLeases(Sql& sql, int64_t most_crashes);
+
+// What the waiting submissions need, each once.
+absl::StatusOr<std::vector<Needs>> ListNeeds(Sql& sql);
+// Ends as judge errors at most `count` of those with these needs that have waited over `patience`,
+// and gives them.
+absl::StatusOr<std::vector<Lease>> Expire(Sql& sql, const Needs& needs, absl::Duration patience,
+                                          const std::string& error, int64_t count);
+
+// Removes the reports of attempts that gave no verdict.
+absl::Status DropUnfinishedWork(Sql& sql, int64_t number);
+
+struct QueueDepth {
+  int64_t live = 0;
+  int64_t rejudges = 0;
+  int64_t judging = 0;
+  // Of the live ones that wait.
+  absl::Duration longest_wait;
+};
+absl::StatusOr<QueueDepth> MeasureQueue(Sql& sql);
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_STORE_LEASES_H_

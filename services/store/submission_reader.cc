@@ -1,0 +1,173 @@
+#include "services/store/submission_reader.h"
+
+#include <google/protobuf/util/time_util.h>
+
+#include "services/base/status.h"
+#include "services/base/units.h"
+#include "services/store/submission_rows.h"
+
+namespace juiz {
+namespace {
+
+using google::protobuf::util::TimeUtil;
+
+// With the largest result on top, still under the 4 MiB that gRPC clients accept by default.
+constexpr size_t kFullMessageBytes = kMiB;
+
+constexpr char kColumns[] =
+    "SELECT s.number, s.id, s.owner, s.problem, s.language, s.own_test, s.created_at, s.state, "
+    "coalesce(q.attempt, s.attempt), q.lease_until, q.reports, s.need_1, s.need_2, s.need_3";
+constexpr int kColumnCount = 14;
+
+SubmissionHead ToHead(const Row& row, const Roster& roster) {
+  SubmissionHead head{.number = row.Integer(0), .attempt = static_cast<uint32_t>(row.Integer(8))};
+  v1::Submission& submission = head.submission;
+  submission.set_id(row.Bytes(1));
+  submission.set_owner(row.Bytes(2));
+  submission.set_problem(row.Bytes(3));
+  submission.set_language(row.Bytes(4));
+  submission.set_own_test(row.Integer(5) != 0);
+  *submission.mutable_create_time() = TimeUtil::MillisecondsToTimestamp(row.Integer(6));
+  submission.set_state(row.Integer(9) != 0 ? v1::SUBMISSION_STATE_JUDGING
+                                           : static_cast<v1::SubmissionState>(row.Integer(7)));
+  if (submission.state() == v1::SUBMISSION_STATE_QUEUED) {
+    submission.set_obstacle(roster.Obstacle({row.Bytes(11), row.Bytes(12), row.Bytes(13)}));
+  }
+  head.revision = absl::StrCat(submission.state(), " ", head.attempt, " ", row.Integer(10), " ",
+                               submission.obstacle());
+  return head;
+}
+
+absl::Status Decode(const std::string& bytes, google::protobuf::Message& message) {
+  if (message.ParseFromString(bytes)) return absl::OkStatus();
+  return absl::DataLossError("a submission's record in the store is damaged");
+}
+
+absl::Status ReadDeliveries(Sql& sql, int64_t number, v1::Submission& submission) {
+  return sql.Run(
+      "SELECT attempt, state, tries, last_error, due_at FROM deliveries WHERE submission = ?1 "
+      "ORDER BY attempt",
+      {number}, [&](const Row& row) {
+        v1::Delivery& delivery = *submission.add_deliveries();
+        delivery.set_attempt(row.Integer(0));
+        delivery.set_state(static_cast<v1::Delivery::State>(row.Integer(1)));
+        delivery.set_tries(row.Integer(2));
+        delivery.set_last_error(row.Bytes(3));
+        if (delivery.state() != v1::Delivery::STATE_PENDING) return;
+        *delivery.mutable_next_try_time() = TimeUtil::MillisecondsToTimestamp(row.Integer(4));
+      });
+}
+
+}  // namespace
+
+absl::StatusOr<SubmissionHead> ReadHead(Sql& sql, const Roster& roster, const Caller& caller,
+                                        const std::string& id) {
+  SubmissionHead head;
+  JUIZ_RETURN_IF_ERROR(
+      sql.Run(absl::StrCat(kColumns,
+                           " FROM submissions s LEFT JOIN queue q USING (number) WHERE s.id = ?1"),
+              {id}, [&](const Row& row) { head = ToHead(row, roster); }));
+  if (head.number == 0 || (!caller.is_admin() && head.submission.owner() != caller.name)) {
+    return NoSuchSubmission(id);
+  }
+  return head;
+}
+
+absl::StatusOr<v1::Submission> ReadSubmission(Sql& sql, const SubmissionHead& head) {
+  v1::Submission submission = head.submission;
+  if (head.attempt == 0) return submission;
+  const bool has_current = submission.state() == v1::SUBMISSION_STATE_JUDGING ||
+                           submission.state() == v1::SUBMISSION_STATE_DONE;
+  if (has_current) submission.mutable_judgement()->set_attempt(head.attempt);
+  absl::Status decoded;
+  JUIZ_RETURN_IF_ERROR(sql.Run(
+      "SELECT attempt, verdict, judgement FROM judgements WHERE submission = ?1 ORDER BY attempt",
+      {head.number}, [&](const Row& row) {
+        if (has_current && row.Integer(0) == head.attempt) {
+          decoded.Update(Decode(row.Bytes(2), *submission.mutable_judgement()));
+        } else if (row.Integer(1) != 0) {
+          decoded.Update(Decode(row.Bytes(2), *submission.add_earlier()));
+        }
+      }));
+  JUIZ_RETURN_IF_ERROR(decoded);
+  if (submission.judgement().has_summary() || submission.earlier_size() > 0) {
+    JUIZ_RETURN_IF_ERROR(ReadDeliveries(sql, head.number, submission));
+  }
+  return submission;
+}
+
+absl::Status ReadTests(Sql& sql, int64_t number, uint32_t first, v1::Judgement& judgement) {
+  size_t bytes = 0;
+  for (uint32_t next = first; next < judgement.test_count();) {
+    std::string part;
+    JUIZ_RETURN_IF_ERROR(
+        sql.Run("SELECT results FROM test_results WHERE submission = ?1 AND attempt = ?2 "
+                "AND end_index > ?3 ORDER BY end_index LIMIT 1",
+                {number, int64_t{judgement.attempt()}, int64_t{next}},
+                [&](const Row& row) { part = row.Bytes(0); }));
+    if (part.empty()) break;
+    if (bytes > 0 && bytes + part.size() > kFullMessageBytes) {
+      judgement.set_more_tests(true);
+      break;
+    }
+    bytes += part.size();
+    v1::ResultBatch batch;
+    JUIZ_RETURN_IF_ERROR(Decode(part, batch));
+    // A write that was tried again may overlap the one before.
+    for (v1::TestResult& result : *batch.mutable_results()) {
+      if (result.index() < next) continue;
+      next = result.index() + 1;
+      *judgement.add_tests() = std::move(result);
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<v1::CreateSubmissionRequest> ReadRequest(Sql& sql, int64_t number) {
+  v1::CreateSubmissionRequest request;
+  absl::Status decoded = absl::DataLossError("a submission's source is missing from the store");
+  JUIZ_RETURN_IF_ERROR(sql.Run("SELECT request FROM requests WHERE submission = ?1", {number},
+                               [&](const Row& row) { decoded = Decode(row.Bytes(0), request); }));
+  JUIZ_RETURN_IF_ERROR(decoded);
+  return request;
+}
+
+absl::StatusOr<std::vector<SubmissionHead>> FindSubmissions(Sql& sql, const Roster& roster,
+                                                            const v1::SubmissionFilter& filter,
+                                                            int64_t before, int64_t count) {
+  std::string conditions;
+  std::vector<Sql::Parameter> parameters = {before, count};
+  const auto match = [&](absl::string_view column, Sql::Parameter value) {
+    parameters.push_back(value);
+    absl::StrAppend(&conditions, " AND s.", column, " = ?", parameters.size());
+  };
+  if (!filter.problem().empty()) match("problem", filter.problem());
+  if (!filter.owner().empty()) match("owner", filter.owner());
+  if (!filter.language().empty()) match("language", filter.language());
+  if (filter.verdict() != 0) match("verdict", int64_t{filter.verdict()});
+  if (filter.state() == v1::SUBMISSION_STATE_JUDGING) {
+    conditions += " AND s.number IN (SELECT number FROM queue WHERE lease_until > 0)";
+  } else if (filter.state() != 0) {
+    match("state", int64_t{filter.state()});
+    conditions += " AND coalesce(q.lease_until, 0) = 0";
+  }
+
+  std::vector<SubmissionHead> found;
+  absl::Status decoded;
+  JUIZ_RETURN_IF_ERROR(
+      sql.Run(absl::StrCat(
+                  kColumns,
+                  ", (SELECT judgement FROM judgements WHERE s.state = 3 AND submission = s.number "
+                  "AND attempt = s.attempt) FROM submissions s LEFT JOIN queue q USING (number) "
+                  "WHERE s.number < ?1",
+                  conditions, " ORDER BY s.number DESC LIMIT ?2"),
+              parameters, [&](const Row& row) {
+                v1::Submission& submission = found.emplace_back(ToHead(row, roster)).submission;
+                if (submission.state() != v1::SUBMISSION_STATE_DONE) return;
+                decoded.Update(Decode(row.Bytes(kColumnCount), *submission.mutable_judgement()));
+              }));
+  JUIZ_RETURN_IF_ERROR(decoded);
+  return found;
+}
+
+}  // namespace juiz

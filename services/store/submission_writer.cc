@@ -1,0 +1,158 @@
+#include "services/store/submission_writer.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "services/base/status.h"
+#include "services/store/leases.h"
+#include "services/store/submission_rows.h"
+
+namespace juiz {
+
+absl::Status ExcludeOwner(Sql& sql, const std::string& owner) {
+  return sql.Exclude("owner " + owner);
+}
+
+absl::StatusOr<std::optional<KeyedSubmission>> FindByKey(Sql& sql, const std::string& owner,
+                                                         const std::string& idempotency_key) {
+  std::optional<KeyedSubmission> found;
+  JUIZ_RETURN_IF_ERROR(sql.Run(
+      "SELECT id, (SELECT request FROM requests WHERE submission = number) FROM submissions "
+      "WHERE idempotency_key = ?1",
+      {absl::StrCat(owner, "/", idempotency_key)},
+      [&](const Row& row) { found = {row.Bytes(0), row.Bytes(1)}; }));
+  return found;
+}
+
+absl::StatusOr<Standing> ReadStanding(Sql& sql, const std::string& owner) {
+  Standing standing;
+  // The first that waits may be one that no node can judge, so those being judged count too.
+  JUIZ_RETURN_IF_ERROR(sql.Run(
+      "SELECT (SELECT turn FROM queue WHERE lease_until = 0 AND priority = 0 "
+      "        ORDER BY priority, turn, number LIMIT 1), "
+      "       (SELECT max(turn) FROM queue WHERE lease_until > 0 AND priority = 0), "
+      "       (SELECT max(turn) FROM queue WHERE lease_until = 0 AND priority = 0 AND owner = ?1), "
+      "       (SELECT min(turn) FROM queue WHERE lease_until = 0 AND priority = 0 AND owner = ?1)",
+      {owner}, [&](const Row& row) {
+        standing.next_turn = std::max({row.Integer(0), row.Integer(1), row.Integer(2)}) + 1;
+        standing.span = row.Integer(3) == 0 ? 0 : row.Integer(2) - row.Integer(3) + 1;
+      }));
+  return standing;
+}
+
+absl::StatusOr<Backlog> CountBacklog(Sql& sql, const std::string& owner) {
+  Backlog backlog;
+  JUIZ_RETURN_IF_ERROR(sql.Run(
+      "SELECT count(*), {now} - min(queued_at) FROM queue "
+      "WHERE lease_until = 0 AND priority = 0 AND owner = ?1",
+      {owner},
+      [&](const Row& row) { backlog = {row.Integer(0), absl::Milliseconds(row.Integer(1))}; }));
+  return backlog;
+}
+
+absl::StatusOr<absl::Time> InsertSubmission(Sql& sql, const NewSubmission& submission,
+                                            int64_t turn) {
+  const auto& [need_1, need_2, need_3] = submission.needs;
+  // An owner's name holds no slash.
+  const std::string no_key = submission.owner + "/";
+  int64_t number = 0;
+  int64_t now = 0;
+  JUIZ_RETURN_IF_ERROR(sql.Run(
+      "INSERT INTO submissions (id, owner, idempotency_key, problem, language, own_test, need_1, "
+      "need_2, need_3, webhook_url, webhook_format, created_at, state, attempt) "
+      "VALUES (?1, ?2, nullif(?3, ?4), ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, {now}, 1, 0) "
+      "RETURNING number, created_at",
+      {submission.id, submission.owner, no_key + submission.idempotency_key, no_key,
+       submission.problem, submission.language, int64_t{submission.own_test}, need_1, need_2,
+       need_3, submission.webhook_url, submission.webhook_format},
+      [&](const Row& row) {
+        number = row.Integer(0);
+        now = row.Integer(1);
+      }));
+  JUIZ_RETURN_IF_ERROR(
+      sql.Send("INSERT INTO requests VALUES (?1, ?2)", {number, submission.request}));
+  JUIZ_RETURN_IF_ERROR(
+      sql.Send("INSERT INTO queue (number, id, owner, need_1, need_2, need_3, priority, turn, "
+               "queued_at, attempt) "
+               "VALUES (?1, ?2, ?3, ?4, ?5, ?6, 0, ?7, ?8, 0)",
+               {number, submission.id, submission.owner, need_1, need_2, need_3, turn, now}));
+  JUIZ_RETURN_IF_ERROR(sql.Notify(kQueueGrew));
+  return absl::FromUnixMillis(now);
+}
+
+absl::StatusOr<Cancelled> CancelSubmission(Sql& sql, int64_t number, bool may_cancel_rejudge) {
+  std::string id;
+  bool is_rejudge = false;
+  int64_t attempt = 0;
+  JUIZ_RETURN_IF_ERROR(sql.Run("SELECT id, priority, attempt FROM queue WHERE number = ?1 {lock}",
+                               {number}, [&](const Row& row) {
+                                 id = row.Bytes(0);
+                                 is_rejudge = row.Integer(1) != 0;
+                                 attempt = row.Integer(2);
+                               }));
+  if (id.empty()) return Cancelled::kNotPending;
+  if (is_rejudge && !may_cancel_rejudge) return Cancelled::kIsRejudge;
+  JUIZ_RETURN_IF_ERROR(sql.Send("DELETE FROM queue WHERE number = ?1", {number}));
+  JUIZ_RETURN_IF_ERROR(DropUnfinishedWork(sql, number));
+  // `attempt` names the judgement that stands, and `attempts` keeps a stale node out of the next.
+  JUIZ_RETURN_IF_ERROR(sql.Send(
+      "UPDATE submissions SET ended_at = {now}, attempts = ?2, "
+      "state = CASE WHEN attempt = 0 THEN 4 ELSE 3 END, verdict = "
+      "(SELECT verdict FROM judgements WHERE submission = ?1 AND attempt = submissions.attempt) "
+      "WHERE number = ?1",
+      {number, attempt}));
+  JUIZ_RETURN_IF_ERROR(sql.Notify(kLeaseWithdrawn));
+  JUIZ_RETURN_IF_ERROR(NotifyChanged(sql, id));
+  return Cancelled::kYes;
+}
+
+absl::Status RejudgeSubmission(Sql& sql, int64_t number) {
+  bool pending = false;
+  JUIZ_RETURN_IF_ERROR(sql.Run("UPDATE queue SET lease_until = 0 WHERE number = ?1 RETURNING 1",
+                               {number}, [&](const Row&) { pending = true; }));
+  if (pending) {
+    JUIZ_RETURN_IF_ERROR(sql.Notify(kLeaseWithdrawn));
+  } else {
+    JUIZ_ASSIGN_OR_RETURN(
+        const int64_t reopened,
+        sql.Integer("UPDATE submissions SET state = 1, verdict = NULL, ended_at = NULL "
+                    "WHERE number = ?1 AND state <> 1 RETURNING 1",
+                    {number}));
+    if (reopened == 0) return absl::OkStatus();
+    JUIZ_RETURN_IF_ERROR(
+        sql.Send("INSERT INTO queue (number, id, owner, need_1, need_2, need_3, priority, turn, "
+                 "queued_at, attempt) "
+                 "SELECT number, id, owner, need_1, need_2, need_3, 1, number, {now}, attempts "
+                 "FROM submissions WHERE number = ?1",
+                 {number}));
+  }
+  return sql.Notify(kQueueGrew);
+}
+
+absl::StatusOr<bool> DeleteSubmission(Sql& sql, int64_t number) {
+  JUIZ_ASSIGN_OR_RETURN(
+      const int64_t deleted,
+      sql.Integer("DELETE FROM submissions WHERE number = ?1 AND state <> 1 RETURNING 1",
+                  {number}));
+  if (deleted == 0) return false;
+  for (const char* table : {"requests", "judgements", "test_results", "deliveries"}) {
+    JUIZ_RETURN_IF_ERROR(
+        sql.Send(absl::StrCat("DELETE FROM ", table, " WHERE submission = ?1"), {number}));
+  }
+  return true;
+}
+
+absl::StatusOr<int64_t> DeleteOldSubmissions(Sql& sql, absl::Duration age, int64_t count) {
+  std::vector<int64_t> old;
+  JUIZ_RETURN_IF_ERROR(
+      sql.Run("SELECT number FROM submissions WHERE ended_at < {now} - ?1 "
+              "AND NOT EXISTS (SELECT 1 FROM deliveries WHERE submission = number AND "
+              "deliveries.state = 1) "
+              "ORDER BY ended_at LIMIT ?2 {skip locked}",
+              {absl::ToInt64Milliseconds(age), count},
+              [&](const Row& row) { old.push_back(row.Integer(0)); }));
+  for (const int64_t number : old) JUIZ_RETURN_IF_ERROR(DeleteSubmission(sql, number).status());
+  return std::ssize(old);
+}
+
+}  // namespace juiz

@@ -1,0 +1,81 @@
+// What callers and the operator do to submissions. Each function needs a transaction that writes,
+// and its error is the database's.
+
+#ifndef JUIZ_SERVICES_STORE_SUBMISSION_WRITER_H_
+#define JUIZ_SERVICES_STORE_SUBMISSION_WRITER_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "services/store/database.h"
+#include "services/store/nodes.h"
+
+namespace juiz {
+
+struct NewSubmission {
+  std::string id;
+  std::string owner;
+  std::string idempotency_key;
+  std::string problem;
+  std::string language;
+  bool own_test = false;
+  Needs needs;
+  std::string webhook_url;
+  // Which door's body the webhook gets; empty for our own.
+  std::string webhook_format;
+  // A serialized CreateSubmissionRequest.
+  std::string request;
+};
+
+struct KeyedSubmission {
+  std::string id;
+  std::string request;
+};
+
+// Until the transaction ends, no other adds a submission for this owner. Call it before the next
+// three, which all rely on that.
+absl::Status ExcludeOwner(Sql& sql, const std::string& owner);
+
+absl::StatusOr<std::optional<KeyedSubmission>> FindByKey(Sql& sql, const std::string& owner,
+                                                         const std::string& idempotency_key);
+
+// Where an owner stands among the live submissions that wait. Owners take turns: each of an owner's
+// submissions has the turn after its last, and an owner with none waiting starts just after the
+// turn that is being served.
+struct Standing {
+  int64_t next_turn = 0;
+  // No fewer than the owner has waiting.
+  int64_t span = 0;
+};
+absl::StatusOr<Standing> ReadStanding(Sql& sql, const std::string& owner);
+
+struct Backlog {
+  int64_t count = 0;
+  absl::Duration longest_wait;
+};
+// Exact, and as slow as the backlog is long.
+absl::StatusOr<Backlog> CountBacklog(Sql& sql, const std::string& owner);
+
+// Gives the time of its creation.
+absl::StatusOr<absl::Time> InsertSubmission(Sql& sql, const NewSubmission& submission,
+                                            int64_t turn);
+
+enum class Cancelled { kYes, kNotPending, kIsRejudge };
+absl::StatusOr<Cancelled> CancelSubmission(Sql& sql, int64_t number, bool may_cancel_rejudge);
+
+// Queues it behind the live ones. If it is being judged, it starts over.
+absl::Status RejudgeSubmission(Sql& sql, int64_t number);
+
+// False if it is pending, or gone.
+absl::StatusOr<bool> DeleteSubmission(Sql& sql, int64_t number);
+
+// Deletes at most `count` of those that ended over `age` ago and have no delivery pending, and says
+// how many.
+absl::StatusOr<int64_t> DeleteOldSubmissions(Sql& sql, absl::Duration age, int64_t count);
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_STORE_SUBMISSION_WRITER_H_
