@@ -1,11 +1,14 @@
 #include <gmock/gmock.h>
 
+#include <atomic>
 #include <future>
 #include <thread>
 
+#include "absl/synchronization/notification.h"
 #include "services/base/digest.h"
 #include "services/base/package_limits.h"
 #include "services/store/cluster_store.h"
+#include "services/store/library.h"
 #include "tests/store/databases.h"
 
 namespace juiz {
@@ -295,6 +298,62 @@ TEST_P(Cluster, ADraftThatWasTakenForDeadCannotFinish) {
   CollectLater(*other_);
   EXPECT_THAT(draft->Finish("", false).ToString(), HasSubstr("import it again"));
   EXPECT_EQ(CountFiles(), 0);
+}
+
+// A node whose downloads of one version wait to be let through.
+class SlowNode final : public ProblemStore {
+ public:
+  SlowNode(Database& database, ProblemStore& store, std::string slow)
+      : ProblemStore(database), store_(store), slow_(std::move(slow)) {}
+
+  absl::StatusOr<Version> Open(const std::string& version,
+                               const Cancellation& cancellation) override {
+    if (version == slow_) {
+      ++slow_opens;
+      let_through.WaitForNotification();
+    }
+    return store_.Open(version, cancellation);
+  }
+  absl::StatusOr<std::unique_ptr<Draft>> Begin(const Manifest& manifest,
+                                               const Cancellation& cancellation) override {
+    return store_.Begin(manifest, cancellation);
+  }
+  bool IsWhole(const Version& version) const override { return store_.IsWhole(version); }
+  absl::Status Scrub(const Manifest& manifest) override { return store_.Scrub(manifest); }
+  absl::Status Collect() override { return store_.Collect(); }
+
+  std::atomic<int> slow_opens = 0;
+  absl::Notification let_through;
+
+ private:
+  ProblemStore& store_;
+  const std::string slow_;
+};
+
+TEST_P(Cluster, ADownloadHoldsUpOnlyThoseWhoWantIt) {
+  SlowNode node(*others_database_, *other_, Put(*store_, {{"1.in", "1"}, {"1.out", "2"}}, "slow"));
+  Put(*store_, {{"1.in", "3"}, {"1.out", "4"}}, "quick");
+  const auto judge = Must(Judge::Open({.data_folder = temporary_.path() / "data", .slots = 1}));
+  Library library(*judge, node);
+  const auto find = [&](const std::string& name) {
+    const auto found = std::make_shared<std::promise<absl::Status>>();
+    library.Find(name,
+                 [found](const Library::Found& loaded) { found->set_value(loaded.status()); });
+    return found->get_future();
+  };
+  std::vector<std::future<absl::Status>> waiting(20);
+  for (auto& wait : waiting) wait = find("slow");
+  EXPECT_EQ(find("quick").get(), absl::OkStatus());
+  EXPECT_EQ(find("quick").get(), absl::OkStatus());
+  EXPECT_TRUE(absl::IsNotFound(find("none").get()));
+  EXPECT_EQ(library.cache_misses(), 1);
+  EXPECT_EQ(library.cache_hits(), 1);
+
+  node.let_through.Notify();
+  for (auto& wait : waiting) EXPECT_EQ(wait.get(), absl::OkStatus());
+  EXPECT_EQ(node.slow_opens, 1);
+  postgres_->Stop();
+  EXPECT_TRUE(absl::IsUnavailable(find("none").get()));
 }
 
 TEST(Manifest, RefusesWhatIsWrongNamingTheFile) {
