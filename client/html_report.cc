@@ -40,7 +40,7 @@ tbody { border-top: 1px solid var(--line); }
 .dim { color: var(--dim); }
 .mismatch { background: color-mix(in srgb, var(--bad) 9%, transparent); }
 pre { margin: 0; white-space: pre-wrap; overflow-wrap: anywhere; font-size: 12px; }
-svg { display: block; overflow: visible; margin-left: 1rem; }
+svg { display: block; overflow: visible; margin-left: 1.6rem; }
 circle { fill: currentColor; opacity: .6; }
 line { stroke: var(--line); } line.limit { stroke: var(--bad); stroke-width: 1.5; }
 text { fill: var(--dim); font-size: 11px; text-anchor: middle; }
