@@ -201,7 +201,7 @@ class Tally {
     if (overtime_ > 1 && seconds > limit && result.verdict() != kTooSlow &&
         result.verdict() != v1::VERDICT_JUDGE_ERROR) {
       result.set_verdict(kTooSlow);
-      result.set_message(absl::StrCat("used ", seconds, " s of CPU time"));
+      result.set_message(absl::StrCat("used over ", limit, " s of CPU time"));
       result.clear_jury_message();
       result.clear_difference();
       result.clear_score();

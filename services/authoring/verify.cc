@@ -16,6 +16,7 @@ using Loaded = std::shared_ptr<const LoadedProblem>;
 
 constexpr int kFailuresShown = 5;
 constexpr double kSuggestionStep = 0.5;
+constexpr double kOvertimeToFail = 5;
 
 // A refusal to start means that there is nothing to check with.
 absl::StatusOr<v1::DataCheck> CheckData(const char* subject, JuryRuns& runs, JuryRuns::Start start,
@@ -94,10 +95,20 @@ std::vector<Entrant> ListEntrants(const LoadedProblem& loaded) {
   return all;
 }
 
+// One that is meant to fail in some other way than by its time gets long enough to do so: on a slow
+// host, even filling the memory may take longer than the limit.
+double OvertimeFor(const Problem& problem, const JurySubmission& expected) {
+  const bool must_fail =
+      !expected.required.empty() || !expected.permitted.contains(v1::VERDICT_ACCEPTED);
+  return must_fail && !expected.permitted.contains(v1::VERDICT_TIME_LIMIT_EXCEEDED)
+             ? std::max(problem.time_margin, kOvertimeToFail)
+             : problem.time_margin;
+}
+
 absl::Status Try(const Loaded& loaded, JuryRuns& runs, Entrant& entrant) {
   const Problem& problem = loaded->problem;
   const JurySubmission& expected = entrant.expected;
-  const double overtime = entrant.solver.empty() ? problem.time_margin : 1;
+  const double overtime = entrant.solver.empty() ? OvertimeFor(problem, expected) : 1;
   const auto start = [&](Judge& judge, std::function<void()> on_progress) {
     if (entrant.solver.empty()) {
       Limits limits = judge.LimitsFor(problem, expected.code);

@@ -120,7 +120,7 @@ TEST_F(Verify, ShowsHowSlowASolutionIsAndJudgesItByTheLimit) {
   Write("p/submissions/wrong_answer/late.sh", busy + "echo 2");
   const Finished run = RunJuiz({"verify", Path("p")});
   for (const char* row : {"slow.sh [^\n]* TLE [^\n]* mismatch", "endless.sh [^\n]* ms +<0.2.x",
-                          "near.sh [^\n]* TLE [^\n]* ms +0...x", "late.sh: as expected only with 4",
+                          "near.sh [^\n]* TLE [^\n]* ms +0...x", "late.sh: as expected only with 5",
                           "3 as expected, 1 mismatch"}) {
     EXPECT_THAT(run.out, testing::ContainsRegex(row));
   }
