@@ -62,6 +62,7 @@ v1::TestResult Decide(const Dialogue& dialogue, v1::TestResult ruling, bool reje
     ruling.clear_score();
   }
   ruling.set_cpu_seconds(absl::ToDoubleSeconds(solution.cpu_time));
+  ruling.set_wall_seconds(absl::ToDoubleSeconds(solution.wall_time));
   ruling.set_memory_bytes(solution.memory_bytes);
   return ruling;
 }
