@@ -47,10 +47,10 @@ Group Subtask(const std::vector<size_t>& tests, double points, std::vector<size_
   return group;
 }
 
-const Group kSumOfTwo = {.members = {{.group = 1}, {.group = 2}}, .aggregation = kSum};
+Group SumOfTwo() { return {.members = {{.group = 1}, {.group = 2}}, .aggregation = kSum}; }
 
 TEST(GroupScorer, SkipsATestOnlyWhenNoGroupNeedsIt) {
-  const std::vector<Group> groups = {kSumOfTwo, Subtask({0, 1, 2}, 30), Subtask({2, 3}, 70)};
+  const std::vector<Group> groups = {SumOfTwo(), Subtask({0, 1, 2}, 30), Subtask({2, 3}, 70)};
   EXPECT_EQ(Score(groups, "AAAA"), "AAAA A 100");
   EXPECT_EQ(Score(groups, "WRAA"), "W-AA W 70");
   EXPECT_EQ(Score(groups, "AARA"), "AAR- R 0");
@@ -59,13 +59,13 @@ TEST(GroupScorer, SkipsATestOnlyWhenNoGroupNeedsIt) {
 }
 
 TEST(GroupScorer, PartialCreditDoesNotStopAGroup) {
-  const std::vector<Group> groups = {kSumOfTwo, Subtask({0, 1}, 30), Subtask({2}, 70)};
+  const std::vector<Group> groups = {SumOfTwo(), Subtask({0, 1}, 30), Subtask({2}, 70)};
   EXPECT_EQ(Score(groups, "hAA"), "hAA W 85");
   EXPECT_EQ(Score(groups, "hRA"), "hRA W 70");
 }
 
 TEST(GroupScorer, AGroupEarnsNothingWithoutItsDependencies) {
-  std::vector<Group> groups = {kSumOfTwo, Subtask({0}, 30), Subtask({1}, 70, {1})};
+  std::vector<Group> groups = {SumOfTwo(), Subtask({0}, 30), Subtask({1}, 70, {1})};
   EXPECT_EQ(Score(groups, "RA"), "R- R 0");
   EXPECT_EQ(Score(groups, "RA", kNone), "RA R 0");
   EXPECT_EQ(Score(groups, "UU"), "UU U 0");
@@ -73,11 +73,11 @@ TEST(GroupScorer, AGroupEarnsNothingWithoutItsDependencies) {
   EXPECT_EQ(Score(groups, "RA"), "R- R 0");
   EXPECT_EQ(Score(groups, "AA"), "AA A 70");
   // The dependency's test comes too late to save a run.
-  EXPECT_EQ(Score({kSumOfTwo, Subtask({1}, 30), Subtask({0}, 70, {1})}, "AW"), "AW W 0");
+  EXPECT_EQ(Score({SumOfTwo(), Subtask({1}, 30), Subtask({0}, 70, {1})}, "AW"), "AW W 0");
 }
 
 TEST(GroupScorer, AFailedSubgroupStopsItsParent) {
-  std::vector<Group> groups = {kSumOfTwo, Subtask({0}, 30), Subtask({1, 2}, 70)};
+  std::vector<Group> groups = {SumOfTwo(), Subtask({0}, 30), Subtask({1, 2}, 70)};
   groups[0].stop_on_failure = true;
   EXPECT_EQ(Score(groups, "WAA"), "W-- W 0");
   groups[0].members[0].counts = false;
@@ -100,7 +100,7 @@ TEST(GroupScorer, FollowsEachRule) {
 }
 
 TEST(GroupScorer, AForgivenFailureThatCostsPointsIsTheVerdict) {
-  std::vector<Group> groups = {kSumOfTwo, Subtask({0}, 30), Subtask({1}, 70)};
+  std::vector<Group> groups = {SumOfTwo(), Subtask({0}, 30), Subtask({1}, 70)};
   groups[0].max_score = 100;
   groups[0].accept_if_any = true;
   EXPECT_EQ(Score(groups, "AR"), "AR R 30");
