@@ -22,7 +22,7 @@ using Attributes = std::initializer_list<std::pair<const char*, std::string>>;
 constexpr char kStyle[] = R"(
 :root { color-scheme: light dark; --line: #8884; --dim: #777f88; --good: #1f9254; --bad: #d93a3a;
         --slow: #c97a00; }
-body { font: 14px/1.45 system-ui, sans-serif; max-width: 78rem; margin: 2rem auto; padding: 0 1rem; }
+body { font: 14px/1.45 system-ui, sans-serif; max-width: 96rem; margin: 2rem auto; padding: 0 1rem; }
 h1, h2 { margin-bottom: .2rem; overflow-wrap: anywhere; }
 h2 { margin-top: 2.2rem; }
 p { margin: .2rem 0; }
