@@ -111,7 +111,7 @@ absl::StatusOr<std::unique_ptr<Connection>> Connection::Open(const Options& opti
   // A socket with no name: nobody else can connect, and nothing is left to remove.
   JUIZ_ASSIGN_OR_RETURN(auto sockets, MakeSocketPair(SOCK_STREAM | SOCK_NONBLOCK));
   JUIZ_ASSIGN_OR_RETURN(Pipe lifeline, MakePipe());
-  Child::Options server{.argv = {InstallRoot() / "bin/juizd", "--private"},
+  Child::Options server{.argv = {InstallRoot() / "libexec/juizd-private"},
                         .descriptors = {lifeline.read.get(), -1, 2, sockets.second.get()}};
   if (!options.data_folder.empty()) server.argv.push_back("--data=" + options.data_folder);
   absl::StatusOr<Child> child = Child::Spawn(server);

@@ -1,5 +1,7 @@
 #include "services/auth/gatekeeper.h"
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "services/base/digest.h"
 #include "services/base/status.h"
 #include "services/store/tokens.h"
@@ -10,6 +12,12 @@ namespace {
 constexpr absl::Duration kRefreshEvery = absl::Milliseconds(500);
 
 }  // namespace
+
+absl::string_view BearerToken(absl::string_view header) {
+  constexpr absl::string_view kScheme = "Bearer ";
+  if (!absl::StartsWithIgnoreCase(header, kScheme)) return "";
+  return absl::StripAsciiWhitespace(header.substr(kScheme.size()));
+}
 
 absl::StatusOr<std::unique_ptr<Gatekeeper>> Gatekeeper::Open(Database& database) {
   std::unique_ptr<Gatekeeper> gatekeeper(new Gatekeeper(database));

@@ -15,6 +15,9 @@
 
 namespace juiz {
 
+// The token in the value of an Authorization header, or nothing.
+absl::string_view BearerToken(absl::string_view header);
+
 // Says who holds a token, for every door. It answers from a copy of the store's tokens that is at
 // most a second old, or as old as the store's absence, so it never waits. Thread-safe.
 //

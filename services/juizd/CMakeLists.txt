@@ -1,5 +1,13 @@
+juiz_add_library(juiz_setup SOURCES flags.cc setup.cc DEPS juiz_rpc CLI11::CLI11)
+target_compile_definitions(juiz_setup PRIVATE JUIZ_VERSION="${PROJECT_VERSION}")
+
 juiz_add_program(juizd DIRECTORY "${JUIZ_BIN_DIR}"
-  SOURCES flags.cc main.cc serve.cc stores.cc token_commands.cc
-  DEPS juiz_postgres juiz_rpc CLI11::CLI11)
-target_compile_definitions(juizd PRIVATE JUIZ_VERSION="${PROJECT_VERSION}")
-add_dependencies(juizd juiz_problems)
+  SOURCES logging.cc main.cc serve.cc stores.cc token_commands.cc
+  DEPS juiz_http juiz_postgres juiz_setup juiz_webhook)
+
+# One folder below the root, like bin/, so that InstallRoot() holds.
+juiz_add_program(juizd-private DIRECTORY "${PROJECT_BINARY_DIR}/libexec"
+  SOURCES private_main.cc DEPS juiz_setup)
+add_dependencies(juizd juizd-private juiz_problems)
+
+configure_file(juizd.service "${PROJECT_BINARY_DIR}/share/juiz/juizd.service" COPYONLY)

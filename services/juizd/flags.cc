@@ -38,8 +38,8 @@ void DefineDoor(CLI::App& app, Flags& flags) {
   app.add_option("--drain-time", flags.drain_seconds, "How long open calls get after SIGTERM")
       ->type_name("SECONDS")
       ->check(Between(0, 86'400));
-  // For `juiz`: serve only the connection on descriptor 3, and end with standard input.
-  app.add_flag("--private", flags.is_private)->group("")->configurable(false);
+  app.add_option("--metrics", flags.metrics, "HOST:PORT for Prometheus's /metrics, and /health")
+      ->type_name("ADDR");
 }
 
 void DefineJudging(CLI::App& app, Flags& flags) {
@@ -84,6 +84,13 @@ void DefineQueue(CLI::App& app, Flags& flags) {
   app.add_option("--keep-days", flags.keep_days, "How long results are kept; 0 is for ever")
       ->type_name("DAYS")
       ->check(Between(0, 1e5));
+  CLI::Option* secret = app.add_option("--webhook-secret-file", flags.webhook_secret_file,
+                                       "Holds the secret that signs webhooks")
+                            ->type_name("FILE");
+  app.add_option("--webhook-host", flags.webhook_hosts, "Where webhooks may go; may be repeated")
+      ->type_name("HOST[:PORT]")
+      ->allow_extra_args(false)
+      ->needs(secret);
 }
 
 void DefineTokens(CLI::App& app, Flags& flags) {

@@ -21,7 +21,7 @@ struct Flags {
   std::string tls_cert;
   std::string tls_key;
   bool insecure = false;
-  bool is_private = false;
+  std::string metrics;
   double drain_seconds = 30;
 
   std::vector<std::string> plugins;
@@ -35,6 +35,9 @@ struct Flags {
   double expiry_seconds = 3600;
   double keep_days = 0;
   int64_t queue_limit = 100'000;
+
+  std::vector<std::string> webhook_hosts;
+  std::string webhook_secret_file;
 
   std::string token_name;
   std::string role;

@@ -9,8 +9,7 @@
 namespace juiz {
 
 absl::Status ManageTokens(const Flags& flags) {
-  JUIZ_ASSIGN_OR_RETURN(const Stores stores,
-                        OpenStores(flags.database, flags.data, /*spare_bytes=*/0));
+  JUIZ_ASSIGN_OR_RETURN(const Stores stores, OpenStores(flags));
   Database& database = *stores.database;
   if (flags.command == Flags::Command::kAddToken) {
     const Role role = flags.role == "admin" ? Role::kAdmin : Role::kSubmitter;

@@ -1,7 +1,6 @@
 #include "services/queue/intake.h"
 
 #include <google/protobuf/util/time_util.h>
-#include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <optional>
@@ -9,7 +8,7 @@
 #include "services/base/api_limits.h"
 #include "services/base/clock.h"
 #include "services/base/status.h"
-#include "services/base/text.h"
+#include "services/queue/events.h"
 #include "services/store/submission_reader.h"
 
 namespace juiz {
@@ -68,9 +67,10 @@ bool Intake::StoreSome() {
   Store(absl::MakeSpan(entries));
   for (Entry& entry : entries) {
     if (entry.result.ok() && entry.is_new) {
-      spdlog::info("queued submission={} owner={} problem={} language={}", entry.result->id(),
-                   Quoted(entry.result->owner()), Quoted(entry.result->problem(), 80),
-                   Quoted(entry.result->language()));
+      LogEvent("queued", entry.result->id(),
+               {{"owner", entry.result->owner()},
+                {"problem", entry.result->problem()},
+                {"language", entry.result->language()}});
     }
     entry.reply(std::move(entry.result));
   }

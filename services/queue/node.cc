@@ -7,6 +7,7 @@
 #include "services/base/clock.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
+#include "services/queue/events.h"
 #include "services/store/submission_reader.h"
 #include "services/store/submission_rows.h"
 
@@ -174,23 +175,32 @@ void Node::Commit(Round& round) {
   attempts_.remove_if([&](const Attempt& attempt) {
     const bool lost = round.lost.contains(&attempt);
     if (!lost && !HasEnded(attempt)) return false;
-    Log(attempt, lost);
+    Announce(attempt, lost);
     work_is_quick_ = !lost && attempt.duration() < kQuick;
     return true;
   });
+  for (const Attempt& attempt : round.claimed) {
+    const Lease& lease = attempt.lease();
+    LogEvent("claimed", lease.id, {{"attempt", lease.attempt}});
+    if (!lease.is_rejudge) options_.on_claim(lease.waited);
+  }
   attempts_.splice(attempts_.end(), round.claimed);
 }
 
-void Node::Log(const Attempt& attempt, bool lost) const {
+void Node::Announce(const Attempt& attempt, bool lost) const {
   const Lease& lease = attempt.lease();
   if (lost) {
-    spdlog::info("lease lost submission={} attempt={}", lease.id, lease.attempt);
+    LogEvent("lease_lost", lease.id, {{"attempt", lease.attempt}});
   } else if (attempt.ending() == Attempt::Ending::kVerdict) {
-    spdlog::info("judged submission={} attempt={} verdict={}", lease.id, lease.attempt,
-                 Verdict_Name(attempt.judgement().summary().verdict()));
+    const v1::Judgement& judgement = attempt.judgement();
+    LogEvent("judged", lease.id,
+             {{"attempt", lease.attempt},
+              {"verdict", Verdict_Name(judgement.summary().verdict())},
+              {"seconds", absl::ToDoubleSeconds(attempt.duration())}});
+    options_.on_verdict(judgement.summary().verdict(), judgement.compile());
   } else {
-    spdlog::warn("queued again submission={} attempt={} reason={}", lease.id, lease.attempt,
-                 Quoted(attempt.trouble().message(), 500));
+    LogTrouble("handed_back", lease.id,
+               {{"attempt", lease.attempt}, {"reason", attempt.trouble().message()}});
   }
 }
 

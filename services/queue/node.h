@@ -44,7 +44,7 @@ class Node {
   std::vector<Wish> Wishes();
   absl::Status ClaimWork(Sql& sql, Round& round);
   void Commit(Round& round);
-  void Log(const Attempt& attempt, bool lost) const;
+  void Announce(const Attempt& attempt, bool lost) const;
 
   Database& database_;
   Library& library_;

@@ -7,6 +7,7 @@
 
 #include "absl/status/status.h"
 #include "absl/time/time.h"
+#include "juiz/v1/judge.pb.h"
 
 namespace juiz {
 
@@ -24,6 +25,11 @@ struct QueueOptions {
   bool is_private = false;
   // INVALID_ARGUMENT for a URL that may not be called. If it is not set, none may.
   std::function<absl::Status(const std::string&)> check_webhook;
+
+  // For the metrics: how long a live submission had waited when this node claimed it, and each
+  // final verdict that this node stored.
+  std::function<void(absl::Duration)> on_claim = [](absl::Duration) {};
+  std::function<void(v1::Verdict, const v1::CompileResult&)> on_verdict = [](auto, const auto&) {};
 };
 
 }  // namespace juiz

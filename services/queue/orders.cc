@@ -1,12 +1,10 @@
 #include "services/queue/orders.h"
 
-#include <spdlog/spdlog.h>
-
 #include <vector>
 
 #include "services/base/status.h"
-#include "services/base/text.h"
 #include "services/queue/disclosure.h"
+#include "services/queue/events.h"
 #include "services/store/submission_reader.h"
 #include "services/store/submission_writer.h"
 
@@ -44,7 +42,7 @@ absl::StatusOr<v1::CancelSubmissionResponse> CarryOutCancel(
     JUIZ_ASSIGN_OR_RETURN(*response.mutable_submission(), ReadSubmission(sql, head));
     return absl::OkStatus();
   }));
-  spdlog::info("cancelled submission={} caller={}", request.id(), Quoted(caller.name));
+  LogEvent("cancelled", request.id(), {{"caller", caller.name}});
   Disclose(caller, *response.mutable_submission());
   return response;
 }
@@ -80,8 +78,7 @@ absl::StatusOr<v1::RejudgeSubmissionsResponse> CarryOutRejudge(
       response.set_obstacle(first.submission.obstacle());
       return absl::OkStatus();
     }));
-    for (const std::string& id : queued)
-      spdlog::info("rejudging submission={} caller={}", id, Quoted(caller.name));
+    for (const std::string& id : queued) LogEvent("rejudging", id, {{"caller", caller.name}});
     response.set_count(response.count() + queued.size());
   } while (std::ssize(page) == kRejudgedAtOnce);
   return response;

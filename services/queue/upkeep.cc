@@ -8,6 +8,7 @@
 #include "services/base/clock.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
+#include "services/queue/events.h"
 #include "services/store/leases.h"
 #include "services/store/submission_writer.h"
 
@@ -77,8 +78,10 @@ absl::Status Upkeep::Reap() {
     return absl::OkStatus();
   }));
   for (const Lease& lease : reaped) {
-    spdlog::warn("lease ran out submission={} attempt={} crashes={}", lease.id, lease.attempt,
-                 lease.crashes);
+    const bool given_up = lease.crashes >= kMostCrashes;
+    LogTrouble(given_up ? "given_up" : "lease_ran_out", lease.id,
+               {{"attempt", lease.attempt}, {"crashes", lease.crashes}});
+    if (given_up) options_.on_verdict(v1::VERDICT_JUDGE_ERROR, {});
   }
   return absl::OkStatus();
 }
@@ -110,7 +113,8 @@ absl::StatusOr<bool> Upkeep::ExpireBlocked() {
       return absl::OkStatus();
     }));
     for (const Lease& lease : expired) {
-      spdlog::warn("expired submission={} reason={}", lease.id, Quoted(blocked.second, 500));
+      LogTrouble("expired", lease.id, {{"reason", blocked.second}});
+      options_.on_verdict(v1::VERDICT_JUDGE_ERROR, {});
     }
     more |= std::ssize(expired) == kBatchSize;
   }

@@ -5,8 +5,6 @@
 #include <map>
 #include <mutex>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "services/auth/gatekeeper.h"
 #include "services/base/api_limits.h"
@@ -18,13 +16,9 @@ namespace {
 absl::Status ShuttingDown() { return absl::UnavailableError("the server is shutting down"); }
 
 absl::string_view TokenOf(const grpc::CallbackServerContext& context) {
-  constexpr absl::string_view kScheme = "Bearer ";
   const auto header = context.client_metadata().find("authorization");
   if (header == context.client_metadata().end()) return "";
-  const absl::string_view value(header->second.data(), header->second.size());
-  return absl::StartsWithIgnoreCase(value, kScheme)
-             ? absl::StripAsciiWhitespace(value.substr(kScheme.size()))
-             : "";
+  return BearerToken({header->second.data(), header->second.size()});
 }
 
 }  // namespace

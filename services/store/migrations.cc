@@ -57,7 +57,6 @@ constexpr const char* kMigrations[] = {
         need_2 BLOB NOT NULL,
         need_3 BLOB NOT NULL,
         webhook_url BLOB NOT NULL,
-        webhook_format BLOB NOT NULL,
         created_at INTEGER NOT NULL,
         state INTEGER NOT NULL,
         attempt INTEGER NOT NULL,  -- That of the last final judgement, or 0.

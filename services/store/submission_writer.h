@@ -24,8 +24,7 @@ struct NewSubmission {
   bool own_test = false;
   Needs needs;
   std::string webhook_url;
-  // Which door's body the webhook gets; empty for our own.
-  std::string webhook_format;
+
   // A serialized CreateSubmissionRequest.
   std::string request;
 };

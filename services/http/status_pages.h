@@ -1,0 +1,16 @@
+#ifndef JUIZ_SERVICES_HTTP_STATUS_PAGES_H_
+#define JUIZ_SERVICES_HTTP_STATUS_PAGES_H_
+
+#include "services/auth/gatekeeper.h"
+#include "services/http/http_server.h"
+#include "services/http/metrics.h"
+
+namespace juiz {
+
+// /metrics and /health. With `needs_token`, the metrics are for admins.
+HttpServer::Response ServeStatusPage(const HttpServer::Request& request, Metrics& metrics,
+                                     const Gatekeeper& gatekeeper, bool needs_token);
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_HTTP_STATUS_PAGES_H_

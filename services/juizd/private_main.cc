@@ -1,0 +1,43 @@
+// The server that `juiz` starts for one command. It serves the connection on descriptor 3, and ends
+// with its standard input. It is a program of its own so as not to load the libraries for
+// PostgreSQL and HTTP, which every command would wait for.
+
+#include <poll.h>
+#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/spdlog.h>
+#include <unistd.h>
+
+#include "services/base/status.h"
+#include "services/juizd/setup.h"
+#include "services/queue/queue.h"
+#include "services/rpc/server.h"
+
+namespace juiz {
+namespace {
+
+absl::Status ServeOneCommand(const Flags& flags) {
+  spdlog::set_default_logger(spdlog::stderr_logger_mt("juizd"));
+  spdlog::set_level(spdlog::level::err);
+  JUIZ_ASSIGN_OR_RETURN(const std::unique_ptr<Judge> judge, OpenJudge(flags));
+  const Stores stores = OpenFolderStores(flags);
+  Library library(*judge, *stores.problems);
+  Queue queue(*stores.database, library, {.is_private = true});
+  JUIZ_ASSIGN_OR_RETURN(const std::unique_ptr<RpcServer> server,
+                        RpcServer::Start(library, queue, {}));
+  server->Adopt(Fd(3));
+  pollfd client{STDIN_FILENO, POLLIN, 0};
+  TEMP_FAILURE_RETRY(poll(&client, 1, -1));
+  queue.Close();
+  // There is nobody left to answer, and every process that the server started ends with it.
+  _exit(0);
+}
+
+}  // namespace
+
+}  // namespace juiz
+
+int main(int argc, char** argv) {
+  const std::variant<juiz::Flags, int> parsed = juiz::ParseFlags(argc, argv);
+  if (const int* status = std::get_if<int>(&parsed)) return *status;
+  return juiz::Conclude(juiz::ServeOneCommand(std::get<juiz::Flags>(parsed)));
+}

@@ -1,0 +1,49 @@
+#include "services/juizd/setup.h"
+
+#include <sys/resource.h>
+
+#include <csignal>
+#include <iostream>
+
+#include "services/base/files.h"
+#include "services/base/text.h"
+#include "services/store/folder_store.h"
+#include "services/store/sqlite.h"
+
+namespace juiz {
+
+absl::StatusOr<std::unique_ptr<Judge>> OpenJudge(const Flags& flags) {
+  std::signal(SIGPIPE, SIG_IGN);
+  if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+  }
+  Judge::Options options{.data_folder = flags.data,
+                         .slots = flags.slots,
+                         .workshop = {.languages_file = flags.languages,
+                                      .cache_bytes = flags.cache_mib * kMiB,
+                                      .use_cgroups = !flags.no_cgroups}};
+  for (const std::string& folder : flags.plugins) {
+    if (std::error_code error; !std::filesystem::is_directory(folder, error)) {
+      return absl::InvalidArgumentError(absl::StrCat("--plugins: ", folder, " is not a folder"));
+    }
+    options.plugin_folders.push_back(std::filesystem::absolute(folder).lexically_normal());
+  }
+  if (flags.plugins.empty()) options.plugin_folders = {InstallRoot() / "lib/juiz/plugins"};
+  return Judge::Open(options);
+}
+
+Stores OpenFolderStores(const Flags& flags) {
+  const std::filesystem::path folder = std::filesystem::path(flags.data) / "store";
+  Stores stores{OpenSqlite(folder / "juiz.db")};
+  stores.problems = std::make_unique<FolderStore>(*stores.database, folder, flags.spare_mib * kMiB);
+  return stores;
+}
+
+int Conclude(const absl::Status& status) {
+  if (status.ok()) return 0;
+  std::cerr << "juizd: " << PrintableLines(status.message()) << "\n";
+  return absl::IsInvalidArgument(status) || absl::IsNotFound(status) ? 2 : 3;
+}
+
+}  // namespace juiz

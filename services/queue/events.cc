@@ -1,0 +1,43 @@
+#include "services/queue/events.h"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_replace.h"
+#include "services/base/text.h"
+
+namespace juiz {
+namespace {
+
+void Log(spdlog::level::level_enum level, absl::string_view event, const std::string& submission,
+         std::initializer_list<LogField> fields) {
+  std::string line = absl::StrCat(kEventPrefix, event, " submission=", LogValue(submission));
+  for (const LogField& field : fields) line += field.text;
+  spdlog::log(level, "{}", line);
+}
+
+}  // namespace
+
+std::string LogValue(absl::string_view text) {
+  const auto is_plain = [](char c) {
+    return absl::ascii_isalnum(c) || absl::StrContains("-_.:@/+", c);
+  };
+  if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
+  return absl::StrCat("\"", absl::StrReplaceAll(Printable(text), {{"\\", "\\\\"}, {"\"", "\\\""}}),
+                      "\"");
+}
+
+void LogEvent(absl::string_view event, const std::string& submission,
+              std::initializer_list<LogField> fields) {
+  Log(spdlog::level::info, event, submission, fields);
+}
+
+void LogTrouble(absl::string_view event, const std::string& submission,
+                std::initializer_list<LogField> fields) {
+  Log(spdlog::level::warn, event, submission, fields);
+}
+
+}  // namespace juiz

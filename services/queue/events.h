@@ -1,0 +1,34 @@
+// The log's lines about submissions, as key=value pairs.
+
+#ifndef JUIZ_SERVICES_QUEUE_EVENTS_H_
+#define JUIZ_SERVICES_QUEUE_EVENTS_H_
+
+#include <initializer_list>
+#include <string>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/string_view.h"
+
+namespace juiz {
+
+inline constexpr absl::string_view kEventPrefix = "event=";
+
+// Bare if it is one plain word, and otherwise quoted so that it cannot pass for more fields.
+std::string LogValue(absl::string_view text);
+
+struct LogField {
+  LogField(const char* field, const absl::AlphaNum& value)
+      : text(absl::StrCat(" ", field, "=", LogValue(value.Piece()))) {}
+
+  std::string text;
+};
+
+void LogEvent(absl::string_view event, const std::string& submission,
+              std::initializer_list<LogField> fields);
+// The same, as a warning.
+void LogTrouble(absl::string_view event, const std::string& submission,
+                std::initializer_list<LogField> fields);
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_QUEUE_EVENTS_H_

@@ -1,0 +1,50 @@
+#include "services/store/deliveries.h"
+
+#include "services/base/status.h"
+
+namespace juiz {
+
+absl::StatusOr<std::vector<DueDelivery>> ClaimDeliveries(Sql& sql, int64_t count,
+                                                         absl::Duration term) {
+  std::vector<DueDelivery> due;
+  JUIZ_RETURN_IF_ERROR(sql.Run(
+      "SELECT submission, attempt, tries FROM deliveries WHERE state = 1 AND due_at <= {now} "
+      "ORDER BY due_at LIMIT ?1 {skip locked}",
+      {count}, [&](const Row& row) {
+        due.push_back({row.Integer(0), row.Integer(1), row.Integer(2) + 1});
+      }));
+  for (DueDelivery& delivery : due) {
+    JUIZ_RETURN_IF_ERROR(sql.Send(
+        "UPDATE deliveries SET tries = ?3, due_at = {now} + ?4 WHERE submission = ?1 AND attempt = "
+        "?2",
+        {delivery.number, delivery.attempt, delivery.tries, absl::ToInt64Milliseconds(term)}));
+    JUIZ_RETURN_IF_ERROR(sql.Run(
+        "SELECT webhook_url, id, owner, problem, language, judgement FROM submissions "
+        "JOIN judgements ON submission = number WHERE number = ?1 AND judgements.attempt = ?2",
+        {delivery.number, delivery.attempt}, [&](const Row& row) {
+          v1::Submission& submission = delivery.submission;
+          submission.set_id(row.Bytes(1));
+          submission.set_owner(row.Bytes(2));
+          submission.set_problem(row.Bytes(3));
+          submission.set_language(row.Bytes(4));
+          // With no URL it fails, in plain sight.
+          if (submission.mutable_judgement()->ParseFromString(row.Bytes(5)))
+            delivery.url = row.Bytes(0);
+        }));
+  }
+  return due;
+}
+
+absl::Status SettleDelivery(Sql& sql, const DueDelivery& delivery, const DeliveryResult& result) {
+  return sql.Send(
+      "UPDATE deliveries SET state = ?4, last_error = ?5, due_at = {now} + ?6 "
+      "WHERE submission = ?1 AND attempt = ?2 AND state = 1 AND (tries = ?3 OR ?4 = 2)",
+      {delivery.number, delivery.attempt, delivery.tries, int64_t{result.state}, result.error,
+       absl::ToInt64Milliseconds(result.retry_after)});
+}
+
+absl::StatusOr<int64_t> CountPendingDeliveries(Sql& sql) {
+  return sql.Integer("SELECT count(*) FROM deliveries WHERE state = 1");
+}
+
+}  // namespace juiz

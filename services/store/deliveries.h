@@ -1,0 +1,45 @@
+// The webhooks that are to be sent. Each was stored in its verdict's transaction.
+
+#ifndef JUIZ_SERVICES_STORE_DELIVERIES_H_
+#define JUIZ_SERVICES_STORE_DELIVERIES_H_
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "juiz/v1/submission.pb.h"
+#include "services/store/database.h"
+
+namespace juiz {
+
+struct DueDelivery {
+  int64_t number = 0;
+  int64_t attempt = 0;
+  // With this one.
+  int64_t tries = 0;
+  std::string url;
+  // With the judgement of that attempt, and no tests.
+  v1::Submission submission;
+};
+
+// Takes at most `count` that are due, and keeps other nodes from them for `term`.
+absl::StatusOr<std::vector<DueDelivery>> ClaimDeliveries(Sql& sql, int64_t count,
+                                                         absl::Duration term);
+
+struct DeliveryResult {
+  v1::Delivery::State state = v1::Delivery::STATE_DELIVERED;
+  std::string error;
+  // If it stays pending.
+  absl::Duration retry_after;
+};
+
+// A failure is passed over if another node has tried since.
+absl::Status SettleDelivery(Sql& sql, const DueDelivery& delivery, const DeliveryResult& result);
+
+absl::StatusOr<int64_t> CountPendingDeliveries(Sql& sql);
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_STORE_DELIVERIES_H_
