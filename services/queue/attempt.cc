@@ -14,6 +14,8 @@ namespace {
 constexpr absl::Duration kReportEvery = absl::Milliseconds(100);
 constexpr size_t kMostUnstoredBytes = 256 * kKiB;
 constexpr int64_t kFaultsForgiven = 1;
+constexpr int64_t kStallsForgiven = 3;
+constexpr uintmax_t kLeastFreeBytes = 16 * kMiB;
 
 // A node's own trouble, which another node or a later moment may not have.
 bool IsPassing(const absl::Status& status) {
@@ -50,6 +52,7 @@ void Attempt::Advance(Library& library) {
 
 absl::Status Attempt::Proceed(Library& library) {
   JUIZ_RETURN_IF_ERROR(request_.status());
+  spool_folder_ = library.judge().spool_folder();
   if (search_ == nullptr) {
     search_ = std::make_shared<Search>();
     const auto deliver = [search = search_, wake = wake_](Library::Found found) {
@@ -108,23 +111,37 @@ void Attempt::Take(v1::EvaluateResponse& response) {
     for (v1::TestResult& result : *response.mutable_batch()->mutable_results()) {
       if (!output_.empty()) result.set_output(std::exchange(output_, "") + result.output());
       result.set_sample(request_->has_own_test() || loaded_->problem.tests[result.index()].sample);
+      outslept_ |= result.verdict() == v1::VERDICT_TIME_LIMIT_EXCEEDED &&
+                   result.cpu_seconds() < judgement_.compile().limits().time_seconds();
       result_bytes_ += result.ByteSizeLong();
       *results_.add_results() = std::move(result);
     }
   }
   if (!response.has_summary()) return;
-  if (response.summary().verdict() == v1::VERDICT_JUDGE_ERROR && lease_.faults < kFaultsForgiven) {
-    trouble_ = absl::InternalError("a judge error");
+  if (response.summary().verdict() == v1::VERDICT_JUDGE_ERROR &&
+      Forgive(absl::InternalError("a judge error")))
+    return;
+  if (stalled_ && outslept_ && lease_.faults < kStallsForgiven) {
+    trouble_ = absl::AbortedError("the machine stood still during a test");
     return End(Ending::kFault);
   }
   judgement_.mutable_summary()->Swap(response.mutable_summary());
   End(Ending::kVerdict);
 }
 
+bool Attempt::Forgive(const absl::Status& failure) {
+  std::error_code unknown;
+  const bool disk_is_full =
+      std::filesystem::space(spool_folder_, unknown).available < kLeastFreeBytes;
+  trouble_ =
+      disk_is_full ? absl::ResourceExhaustedError("the data folder's disk is full") : failure;
+  if (!IsPassing(trouble_) && lease_.faults >= kFaultsForgiven) return false;
+  End(IsPassing(trouble_) ? Ending::kHandBack : Ending::kFault);
+  return true;
+}
+
 void Attempt::Fail(const absl::Status& status) {
-  trouble_ = status;
-  if (IsPassing(status)) return End(Ending::kHandBack);
-  if (lease_.faults < kFaultsForgiven) return End(Ending::kFault);
+  if (Forgive(status)) return;
   judgement_.mutable_summary()->set_verdict(v1::VERDICT_JUDGE_ERROR);
   judgement_.set_error(PrintableLines(status.message()));
   End(Ending::kVerdict);

@@ -1,6 +1,7 @@
 #ifndef JUIZ_SERVICES_QUEUE_ATTEMPT_H_
 #define JUIZ_SERVICES_QUEUE_ATTEMPT_H_
 
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -39,6 +40,9 @@ class Attempt {
   // Begins, or takes what the pipeline has found. It never waits.
   void Advance(Library& library);
 
+  // Says that this machine stood still for a while, so a program may have seemed to sleep.
+  void NoteStall() { stalled_ = true; }
+
   // When there is next something to store.
   absl::Time due() const;
   // Says whether the lease still stood. It may be repeated until it is known to be committed, which
@@ -53,6 +57,8 @@ class Attempt {
   absl::Status Begin(Judge& judge, const Library::Found& found);
   void Take(v1::EvaluateResponse& response);
   void Fail(const absl::Status& status);
+  // Ends the attempt with no verdict, if the judge's failure deserves another.
+  bool Forgive(const absl::Status& failure);
   void End(Ending ending);
 
   const Lease lease_;
@@ -68,6 +74,9 @@ class Attempt {
   size_t result_bytes_ = 0;
   std::string output_;  // The start of the next result's.
   bool has_news_ = true;
+  bool stalled_ = false;
+  bool outslept_ = false;  // A test ran out of time, but not of CPU time.
+  std::filesystem::path spool_folder_;
   absl::Time begun_;
   absl::Time last_stored_;
   absl::Time ended_;

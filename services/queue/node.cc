@@ -18,6 +18,8 @@ namespace {
 constexpr absl::Duration kPollEvery = absl::Milliseconds(500);
 constexpr absl::Duration kPauseAfterFailure = absl::Milliseconds(250);
 constexpr absl::Duration kPauseAfterHandingBack = absl::Seconds(1);
+// Every run may wait for over a second, so a shorter pause of the machine fails no test.
+constexpr absl::Duration kStall = absl::Milliseconds(750);
 // Submissions this quick take about as long as a round, so a node holds several for each slot.
 // Otherwise it holds one, and leaves the rest to other nodes.
 constexpr absl::Duration kQuick = absl::Milliseconds(50);
@@ -74,8 +76,11 @@ void Node::Want(const std::string& id) {
 }
 
 absl::Duration Node::Step() {
+  const absl::Time start = SteadyNow();
+  const bool stalled = start - std::exchange(last_step_, start) > kStall;
   absl::Time due = absl::InfiniteFuture();
   for (Attempt& attempt : attempts_) {
+    if (stalled) attempt.NoteStall();
     if (!IsSuspect(attempt.lease()) || attempts_.size() == 1) attempt.Advance(library_);
     if (attempt.ending() == Attempt::Ending::kHandBack) {
       abilities_.Forget();
@@ -90,7 +95,7 @@ absl::Duration Node::Step() {
       Wishes().empty() ? absl::InfiniteFuture() : std::max(next_claim_, no_claim_before_);
   const absl::Time now = SteadyNow();
   due = std::max(no_write_before_, std::min({due, renew_at, claim_at}));
-  if (due > now) return due - now;
+  if (due > now) return attempts_.empty() ? due - now : std::min(due - now, kStall / 3);
 
   Round round;
   const bool renewing = renew_at <= now || attempts_.empty();

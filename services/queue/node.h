@@ -55,6 +55,7 @@ class Node {
   std::list<Attempt> attempts_;
   bool work_is_quick_ = false;
   bool store_is_failing_ = false;
+  absl::Time last_step_ = absl::InfiniteFuture();
   absl::Time next_renewal_ = absl::InfinitePast();
   absl::Time next_claim_ = absl::InfinitePast();
   absl::Time no_claim_before_ = absl::InfinitePast();

@@ -26,6 +26,11 @@ void Compile(const Options& options);
 void Overhead(const Options& options);
 void Spread(const Options&);
 
+// Of submissions.
+void QueueSpeed(const Options&);
+void Cluster(const Options&);
+void StoreSize(const Options&);
+
 }  // namespace juiz::bench
 
 #endif  // JUIZ_TESTS_BENCH_CASES_H_

@@ -32,6 +32,9 @@ constexpr Case kCases[] = {
     {"compile", "the wait for a verdict on a C++ source for Visita", Compile},
     {"overhead", "the time of a trivial test of a static program", Overhead},
     {"spread", "the CPU time reported for 100 runs of one test, in ms", Spread},
+    {"queue", "what the queue adds to a verdict, and how many it passes", QueueSpeed},
+    {"cluster", "the time of a CPU-bound submission, on nodes of one slot", Cluster},
+    {"stored", "listing and claiming, by how many submissions are stored", StoreSize},
 };
 
 std::string Usage() {

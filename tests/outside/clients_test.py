@@ -42,7 +42,7 @@ class Grpcurl(unittest.TestCase):
         services = grpcurl("list").stdout.split()
         self.assertIn(BITS, services)
         self.assertIn("juiz.v1.JudgeService", services)
-        self.assertEqual(len(services), 12)
+        self.assertEqual(len(services), 13)
         for service in services:
             self.assertIn("rpc ", grpcurl("describe", service).stdout)
 

@@ -35,7 +35,10 @@ Finished RunProgram(const std::vector<std::string>& argv, const std::string& inp
 std::filesystem::path SharedDataFolder() { return InstallRoot() / "test-data"; }
 
 Finished RunJuiz(const std::vector<std::string>& arguments, const std::string& input) {
-  std::vector<std::string> argv = {"env", "--unset=JUIZ_SERVER",
+  std::vector<std::string> argv = {"env",
+                                   "--unset=JUIZ_SERVER",
+                                   "--unset=JUIZ_TOKEN",
+                                   "--unset=JUIZ_CA",
                                    "JUIZ_DATA=" + SharedDataFolder().native(),
                                    InstallRoot() / "bin/juiz"};
   argv.insert(argv.end(), arguments.begin(), arguments.end());
@@ -46,7 +49,9 @@ TestServer::TestServer(const std::vector<std::string>& flags,
                        const std::vector<std::string>& launcher)
     : folder_(Must(TempDir::Create())) {
   std::vector<std::string> argv = launcher;
-  argv.insert(argv.end(), {InstallRoot() / "bin/juizd", "--listen", "127.0.0.1:0"});
+  argv.push_back(InstallRoot() / "bin/juizd");
+  if (std::ranges::count(flags, "--listen") == 0)
+    argv.insert(argv.end(), {"--listen", "127.0.0.1:0"});
   if (std::ranges::count(flags, "--data") == 0) {
     argv.insert(argv.end(), {"--data", folder_.path() / "data"});
   }

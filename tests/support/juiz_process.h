@@ -27,7 +27,7 @@ Finished RunJuiz(const std::vector<std::string>& arguments, const std::string& i
 
 std::filesystem::path SharedDataFolder();
 
-// `juizd` on a free loopback port. Unless `flags` say otherwise, its data folder is new.
+// `juizd`. Unless `flags` say otherwise, it is on a free loopback port and its data folder is new.
 class TestServer {
  public:
   // `launcher` is a program that runs the rest of its arguments.

@@ -1,0 +1,5 @@
+juiz_add_test(queue_test
+  SOURCES access_test.cc operations_test.cc store_test.cc submission_test.cc webhook_test.cc
+  DEPS juiz_postgres juiz_test_platform juiz_webhook nlohmann_json::nlohmann_json)
+
+juiz_add_test(fault_test SOURCES fault_test.cc proxy.cc DEPS juiz_test_platform)

@@ -1,0 +1,125 @@
+// What an operator relies on: metrics, health, the log, the configuration file and backups.
+
+#include <curl/curl.h>
+
+#include <sstream>
+
+#include "tests/queue/fixture.h"
+
+namespace juiz {
+namespace {
+
+using testing::ContainsRegex;
+
+// The body of a page of the node's metrics server.
+std::string Fetch(const TestServer& node, const std::string& path) {
+  const std::string log = node.Log();
+  std::string address;
+  std::istringstream(log.substr(log.find("metrics on ") + sizeof "metrics on")) >> address;
+  std::string body;
+  const curl_write_callback append = [](char* bytes, size_t, size_t size, void* to) {
+    static_cast<std::string*>(to)->append(bytes, size);
+    return size;
+  };
+  const std::unique_ptr<CURL, void (*)(CURL*)> curl(curl_easy_init(), curl_easy_cleanup);
+  curl_easy_setopt(curl.get(), CURLOPT_URL, absl::StrCat("http://", address, path).c_str());
+  curl_easy_setopt(curl.get(), CURLOPT_PROXY, "");
+  curl_easy_setopt(curl.get(), CURLOPT_WRITEFUNCTION, append);
+  curl_easy_setopt(curl.get(), CURLOPT_WRITEDATA, &body);
+  EXPECT_EQ(curl_easy_perform(curl.get()), CURLE_OK);
+  return body;
+}
+
+class Operations : public ContestTest {};
+JUIZ_TEST_CONTESTS(Operations);
+
+TEST_P(Operations, MetricsCountWhatHappened) {
+  const auto node = contest_.Start({"--slots", "1", "--metrics", "127.0.0.1:0"});
+  contest_.ImportSum(*node);
+  for (int i = 0; i < 2; ++i) node->Judge(InC("sum", SumProgram()));
+  ASSERT_TRUE(IsBeingJudged(*node, Must(node->Create(InC("sum", SumProgram("pause();")))).id()));
+  Must(node->Create(InC("sum", SumProgram())));
+  const std::string page = Fetch(*node, "/metrics");
+  for (const char* line : {R"(juiz_verdicts_total{verdict="accepted"} 2)",
+                           R"(juiz_verdicts_total{verdict="wrong_answer"} 0)",
+                           R"(juiz_compile_cache_total{result="hit"} 1)",
+                           R"(juiz_compile_cache_total{result="miss"} 1)", "juiz_slots 1",
+                           "juiz_slots_busy 1", "juiz_store_up 1", "juiz_webhooks_pending 0"}) {
+    EXPECT_THAT(page, HasSubstr(absl::StrCat("\n", line, "\n")));
+  }
+  // After quick submissions a node takes more than one for each slot.
+  const bool waits = Says(page, R"(juiz_queue_depth{priority="live"} 1)");
+  EXPECT_THAT(page, HasSubstr(waits ? "juiz_queue_judging 1" : "juiz_queue_judging 2"));
+  EXPECT_THAT(page, ContainsRegex("juiz_queue_wait_seconds_count [34]"));
+  EXPECT_THAT(page, ContainsRegex(R"(juiz_problem_cache_total.result="hit". [1-9])"));
+}
+
+TEST_P(Operations, HealthFollowsTheStore) {
+  const auto node = contest_.Start({"--metrics", "127.0.0.1:0"});
+  EXPECT_TRUE(node->IsHealthy());
+  if (contest_.postgres()) {
+    contest_.postgres()->Stop();
+  } else {
+    std::filesystem::remove_all(contest_.DataOf(0) / "store");
+  }
+  EXPECT_TRUE(Eventually([&] { return !node->IsHealthy(); }));
+  EXPECT_EQ(Fetch(*node, "/health"), "the store does not answer\n");
+  EXPECT_THAT(Fetch(*node, "/metrics"), HasSubstr("juiz_store_up 0"));
+  EXPECT_THAT(node->Create(InCOn("", "")), FailsWith(absl::StatusCode::kUnavailable, ""));
+  if (!contest_.postgres()) return;
+  contest_.postgres()->Start();
+  EXPECT_TRUE(Eventually([&] { return node->IsHealthy(); }));
+  EXPECT_EQ(VerdictOf(node->Judge(InCOn("1 2", SumProgram()))), v1::VERDICT_UNCHECKED);
+}
+
+// The steps are those of docs/operations.md.
+TEST_P(Operations, ABackupOfARunningStoreRestoresWhole) {
+  const auto node = contest_.Start({"--lease-time", "3"});
+  contest_.ImportSum(*node);
+  const v1::Submission done = node->Judge(InC("sum", SumProgram()));
+  const std::string judging =
+      Must(node->Create(InC("sum", SumProgram(R"(sleep(1); printf("%d\n", a + b);)")))).id();
+  const std::string token = contest_.NewToken("jury", "admin");
+
+  std::vector<std::string> flags = {"--data", Path("restored")};
+  const auto run = [](const std::vector<std::string>& argv) {
+    const Finished finished = RunProgram(argv);
+    ASSERT_EQ(finished.status, 0) << finished.err;
+  };
+  if (TestPostgres* postgres = contest_.postgres()) {
+    flags.insert(flags.end(), {"--database", postgres->NewDatabase()});
+    run({TestPostgres::Programs() / "pg_dump", "--format=custom", "--file", Path("juiz.dump"),
+         postgres->url()});
+    run({TestPostgres::Programs() / "pg_restore", "--no-owner", "--dbname", flags.back(),
+         Path("juiz.dump")});
+  } else {
+    Must(MakeFolders(Path("restored/store")));
+    run({"sqlite3", contest_.DataOf(0) / "store/juiz.db",
+         "VACUUM INTO '" + Path("restored/store/juiz.db") + "'"});
+    run({"cp", "-a", contest_.DataOf(0) / "store/files", Path("restored/store")});
+  }
+  const auto restored = contest_.Start(flags);
+  const Platform jury(restored->address(), token);
+  EXPECT_EQ(Must(jury.Get(done.id())).DebugString(), done.DebugString());
+  EXPECT_EQ(VerdictOf(jury.Judge(InC("sum", SumProgram()))), v1::VERDICT_ACCEPTED);
+  EXPECT_EQ(VerdictOf(Must(jury.Await(judging))), v1::VERDICT_ACCEPTED);
+}
+
+class Settings : public WithFiles {};
+
+TEST_F(Settings, AFileSetsFlagsAndAWrongKeyIsNamed) {
+  const std::string file =
+      Write("juizd.conf", "# A door alone.\r\nslots = 0\r\nqueue-limit = 1\r\n");
+  const TestServer server({"--config", file});
+  EXPECT_THAT(
+      server.Log(),
+      ContainsRegex(R"(time=[-0-9]+T[0-9:.]+Z level=info msg="listening on .* with 0 slots")"));
+  EXPECT_THAT(TestServer({"--config", file, "--slots", "3"}).Log(), HasSubstr("with 3 slots"));
+  const Finished wrong =
+      RunProgram({InstallRoot() / "bin/juizd", "--config", Write("wrong.conf", "slotz = 2\n")});
+  EXPECT_EQ(wrong.status, 2);
+  EXPECT_THAT(wrong.err, HasSubstr("slotz"));
+}
+
+}  // namespace
+}  // namespace juiz
