@@ -77,6 +77,9 @@ absl::Status Attempt::Proceed(Library& library) {
     // The language failed its self-test, so this node will not claim the submission again.
     if (absl::IsFailedPrecondition(next.status()))
       return absl::UnavailableError(next.status().message());
+    // Here it is a limit that the problem is past, on any node.
+    if (absl::IsResourceExhausted(next.status()))
+      return absl::InternalError(next.status().message());
     JUIZ_RETURN_IF_ERROR(next.status());
     if (!next->has_value()) break;
     Take(**next);

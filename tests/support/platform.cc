@@ -1,6 +1,7 @@
 #include "tests/support/platform.h"
 
 #include <grpcpp/grpcpp.h>
+#include <grpcpp/impl/codegen/client_unary_call.h>
 
 #include "absl/strings/str_cat.h"
 #include "absl/synchronization/mutex.h"
