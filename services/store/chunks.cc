@@ -174,7 +174,7 @@ absl::StatusOr<std::vector<Blob>> Chunks::Download(const std::vector<Blob>& blob
     JUIZ_ASSIGN_OR_RETURN(ByDigest firsts, ReadChunks(database_, rest.first(count), 0));
     for (const Blob& blob : rest.first(count)) {
       ChunkSource source(database_, blob, std::move(firsts[blob.digest]), cancellation_);
-      const absl::Status status = draft.Receive(blob, source);
+      absl::Status status = draft.Receive(blob, source);
       if (absl::IsInvalidArgument(status)) {
         damaged.push_back(blob);
       } else if (!status.ok()) {

@@ -52,7 +52,7 @@ class Sql {
   // The first column of the last row, or 0 if there is none.
   absl::StatusOr<int64_t> Integer(absl::string_view statement, Parameters parameters = {}) {
     int64_t value = 0;
-    const absl::Status status =
+    absl::Status status =
         Execute(statement, parameters, [&](const Row& row) { value = row.Integer(0); });
     if (!status.ok()) return status;
     return value;

@@ -12,9 +12,11 @@ namespace {
 // What a file is taken to cost beyond its bytes: the rest of its last block, and its row.
 constexpr int64_t kFileOverheadBytes = 4 * kKiB;
 
-// A condition on a row of versions.
+// A condition on a row of versions. A pending submission may name its problem as "@" and a version.
 constexpr char kIsSpare[] =
-    "(digest IS NULL OR digest NOT IN (SELECT version_digest FROM problems))";
+    "(digest IS NULL OR (digest NOT IN (SELECT version_digest FROM problems) AND digest NOT IN "
+    "(SELECT DISTINCT substr(problem, 2) FROM submissions WHERE state = 1 AND length(problem) = "
+    "65)))";
 
 }  // namespace
 

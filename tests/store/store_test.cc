@@ -210,6 +210,25 @@ TEST_P(Store, AFileInUseOutlastsAnothersCollection) {
   EXPECT_TRUE(absl::IsNotFound(store_->Delete("sum")));
 }
 
+TEST_P(Store, KeepsAVersionThatAPendingSubmissionNames) {
+  const std::string named = Put(*store_, {{"a", "1"}});
+  const std::string unnamed = Put(*store_, {{"a", "2"}});
+  for (const std::string& problem : {"@" + named, std::string()}) {
+    Must(
+        WriteOne(*database_,
+                 "INSERT INTO submissions (id, problem, owner, language, own_test, need_1, need_2, "
+                 "need_3, webhook_url, webhook_format, created_at, state, attempt) "
+                 "VALUES (?1, ?1, ?2, ?2, 0, ?2, ?2, ?2, ?2, ?2, 0, 1, 0)",
+                 {problem, ""}));
+  }
+  CollectLater(*other_);
+  EXPECT_FALSE(IsGone(*store_, named));
+  EXPECT_TRUE(IsGone(*store_, unnamed));
+  Must(WriteOne(*database_, "UPDATE submissions SET state = 3"));
+  CollectLater(*other_);
+  EXPECT_TRUE(IsGone(*store_, named));
+}
+
 TEST_P(Store, CollectsTheOldestUntilTheRestFit) {
   const auto store = OpenStore(*database_, "first", 250 * kKiB);
   const auto large = [](char c) { return Files{{"a", std::string(100 * kKiB, c)}}; };
