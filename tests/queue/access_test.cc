@@ -109,7 +109,7 @@ TEST_F(Access, ASubmitterSeesSamplesAndNothingSecret) {
       FILE* jury = fopen(path, "w");
       fputs("only-for-the-jury", jury);
       fclose(jury);
-      return 43;
+      return 42;
     })"));
   ASSERT_EQ(As(admin_, {"import", package}).status, 0);
   // It tries to carry a secret input out by its output, its standard error and its exit status.
@@ -118,8 +118,7 @@ TEST_F(Access, ASubmitterSeesSamplesAndNothingSecret) {
       SumProgram(
           R"(printf("got %d\n", a); fprintf(stderr, "got %d\n", a); return a > 20 ? 77 : 0;)"));
   const Finished submitted = As(submitter_, {"submit", "sum", leaky, "--json"});
-  EXPECT_THAT(JsonReport(submitted).verdicts,
-              ElementsAre("WRONG_ANSWER", "WRONG_ANSWER", "RUNTIME_ERROR"));
+  EXPECT_THAT(JsonReport(submitted).verdicts, ElementsAre("ACCEPTED", "ACCEPTED", "RUNTIME_ERROR"));
   const std::string id = nlohmann::json::parse(As(submitter_, {"submissions", "--json"}).out)["id"];
   ASSERT_EQ(As(admin_, {"rejudge", id}).status, 0);
 

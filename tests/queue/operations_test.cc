@@ -37,7 +37,7 @@ TEST_P(Operations, MetricsCountWhatHappened) {
   const auto node = contest_.Start({"--slots", "1", "--metrics", "127.0.0.1:0"});
   contest_.ImportSum(*node);
   for (int i = 0; i < 2; ++i) node->Judge(InC("sum", SumProgram()));
-  ASSERT_TRUE(IsBeingJudged(*node, Must(node->Create(InC("sum", SumProgram("pause();")))).id()));
+  ASSERT_TRUE(IsBeingJudged(*node, Must(node->Create(InC("sum", SumProgram("sleep(99);")))).id()));
   Must(node->Create(InC("sum", SumProgram())));
   const std::string page = Fetch(*node, "/metrics");
   for (const char* line : {R"(juiz_verdicts_total{verdict="accepted"} 2)",
