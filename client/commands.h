@@ -5,12 +5,15 @@
 #define JUIZ_CLIENT_COMMANDS_H_
 
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "juiz/v1/problem.pb.h"
 #include "juiz/v1/result.pb.h"
+#include "juiz/v1/stress.pb.h"
 
 namespace juiz::client {
 
@@ -20,6 +23,8 @@ enum class Exit { kDone = 0, kFailed = 1, kWrongCall = 2, kJudgeFailed = 3 };
 
 // What the command line says. A command reads only what it has flags for.
 struct Arguments {
+  // Those flags that say how to reach the server, as they were given.
+  std::vector<std::pair<std::string, std::string>> server_flags;
   bool json = false;
   std::string problem;
   std::string path;
@@ -48,6 +53,17 @@ struct Arguments {
   std::string owner;
   bool all = false;
   int64_t most_listed = 50;
+
+  v1::Inputs inputs;
+  uint32_t count = 0;
+  double seconds = 0;
+  std::vector<std::string> references;
+  std::string out_folder;
+  bool no_answers = false;
+  bool shrink = false;
+  std::optional<double> shrink_seconds;
+  std::string save_file;
+  bool with_plugin = false;
 };
 
 absl::StatusOr<Exit> Problems(Connection& connection, const Arguments& arguments);
@@ -62,7 +78,12 @@ absl::StatusOr<Exit> Status(Connection& connection, const Arguments& arguments);
 absl::StatusOr<Exit> Submissions(Connection& connection, const Arguments& arguments);
 absl::StatusOr<Exit> Cancel(Connection& connection, const Arguments& arguments);
 absl::StatusOr<Exit> Rejudge(Connection& connection, const Arguments& arguments);
+absl::StatusOr<Exit> Generate(Connection& connection, const Arguments& arguments);
+absl::StatusOr<Exit> Stress(Connection& connection, const Arguments& arguments);
+absl::StatusOr<Exit> Shrink(Connection& connection, const Arguments& arguments);
 absl::StatusOr<Exit> Doctor(Connection& connection, const Arguments& arguments);
+// It needs no server.
+absl::StatusOr<Exit> New(const Arguments& arguments);
 
 // `unchecked_will_do` is for a command that only wants the output.
 inline Exit ExitFor(v1::Verdict verdict, bool unchecked_will_do) {

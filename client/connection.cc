@@ -68,6 +68,18 @@ absl::Status ReadAll(grpc::ClientContext& context, Stream& stream, Reader<Respon
 }
 
 template <typename Stub, typename Request, typename Response>
+absl::Status Listen(Stub stub,
+                    std::unique_ptr<grpc::ClientReader<Response>> (Stub::*method)(
+                        grpc::ClientContext*, const Request&),
+                    const Request& request, Reader<Response> read, const std::string& server) {
+  grpc::ClientContext context;
+  const auto stream = (stub.*method)(&context, request);
+  absl::Status status = ReadAll(context, *stream, read);
+  status.Update(FromGrpc(stream->Finish(), server));
+  return status;
+}
+
+template <typename Stub, typename Request, typename Response>
 absl::Status Converse(Stub stub,
                       std::unique_ptr<grpc::ClientReaderWriter<Request, Response>> (Stub::*method)(
                           grpc::ClientContext*),
@@ -173,11 +185,24 @@ absl::Status Connection::Evaluate(Writer<v1::EvaluateRequest> write,
 absl::Status Connection::Verify(const std::string& problem, Reader<v1::VerifyResponse> read) {
   v1::VerifyRequest request;
   request.set_problem(problem);
-  grpc::ClientContext context;
-  const auto stream = v1::JudgeService::Stub(channel_).Verify(&context, request);
-  absl::Status status = ReadAll(context, *stream, read);
-  status.Update(FromGrpc(stream->Finish(), name_));
-  return status;
+  using Stub = v1::JudgeService::Stub;
+  return Listen(Stub(channel_), &Stub::Verify, request, read, name_);
+}
+
+absl::Status Connection::Generate(const v1::GenerateRequest& request,
+                                  Reader<v1::GenerateResponse> read) {
+  using Stub = v1::JudgeService::Stub;
+  return Listen(Stub(channel_), &Stub::Generate, request, read, name_);
+}
+
+absl::Status Connection::Stress(const v1::StressRequest& request, Reader<v1::StressResponse> read) {
+  using Stub = v1::JudgeService::Stub;
+  return Listen(Stub(channel_), &Stub::Stress, request, read, name_);
+}
+
+absl::Status Connection::Shrink(Writer<v1::ShrinkRequest> write, Reader<v1::ShrinkResponse> read) {
+  using Stub = v1::JudgeService::Stub;
+  return Converse(Stub(channel_), &Stub::Shrink, write, read, name_);
 }
 
 absl::Status Connection::Validate(Writer<v1::ValidateRequest> write,

@@ -63,6 +63,9 @@ class Connection {
   absl::Status Evaluate(Writer<v1::EvaluateRequest> write, Reader<v1::EvaluateResponse> read);
   absl::Status Verify(const std::string& problem, Reader<v1::VerifyResponse> read);
   absl::Status Validate(Writer<v1::ValidateRequest> write, Reader<v1::ValidateResponse> read);
+  absl::Status Generate(const v1::GenerateRequest& request, Reader<v1::GenerateResponse> read);
+  absl::Status Stress(const v1::StressRequest& request, Reader<v1::StressResponse> read);
+  absl::Status Shrink(Writer<v1::ShrinkRequest> write, Reader<v1::ShrinkResponse> read);
   absl::Status ImportProblem(Writer<v1::ImportProblemRequest> write,
                              Reader<v1::ImportProblemResponse> read);
 

@@ -81,16 +81,97 @@ CLI::Option* AddTests(CLI::App& app, Arguments& arguments) {
       ->type_name("");
 }
 
-void DefineTest(CLI::App& test, Arguments& arguments) {
-  CLI::Option* tests = AddTests(test, arguments);
+// Gives the flag --source.
+CLI::Option* AddSolution(CLI::App& app, Arguments& arguments) {
   CLI::Option* source =
-      test.add_option("--source", arguments.sources, "A program to judge; repeat it for more files")
+      app.add_option("--source", arguments.sources, "A program to judge; repeat it for more files")
           ->type_name("FILE")
           ->allow_extra_args(false);
-  test.add_option("--language", arguments.language, "Its language, if not that of its extension")
+  app.add_option("--language", arguments.language, "Its language, if not that of its extension")
       ->type_name("ID")
       ->needs(source);
-  AddSolverFlags(test, arguments)->excludes(source);
+  AddSolverFlags(app, arguments)->excludes(source);
+  return source;
+}
+
+CLI::Option* AddReference(CLI::App& app, Arguments& arguments) {
+  return app
+      .add_option("--reference", arguments.references,
+                  "A program that gives the answers, in place of the problem's own")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
+}
+
+std::vector<CLI::Option*> AddShrinkFlags(CLI::App& app, Arguments& arguments) {
+  return {AddReference(app, arguments),
+          app.add_option_function<double>(
+                 "--shrink-time", [&](double seconds) { arguments.shrink_seconds = seconds; },
+                 "The most that shrinking may take: 30, or 10 for a timeout")
+              ->type_name("SECONDS")
+              ->check(CLI::Range(0.0, 3600.0).description("")),
+          app.add_option("--save", arguments.save_file, "Write the smallest failing input there")
+              ->type_name("FILE")};
+}
+
+void AddInputFlags(CLI::App& app, Arguments& arguments) {
+  AddProblem(app, arguments, kIdOrPath)->required();
+  v1::Inputs& inputs = arguments.inputs;
+  inputs.set_seed(1);
+  app.add_option_function<uint64_t>(
+         "--seed", [&](uint64_t seed) { inputs.set_seed(seed); }, "Picks the inputs; 1 by default")
+      ->type_name("N");
+  const auto add_size = [&](const char* flag, void (v1::Inputs::*set)(uint32_t),
+                            const char* meaning) {
+    return app
+        .add_option_function<int>(
+            flag, [&inputs, set](int size) { (inputs.*set)(size); }, meaning)
+        ->type_name("N")
+        ->check(CLI::Range(0, 100).description(""));
+  };
+  CLI::Option* size =
+      add_size("--size", &v1::Inputs::set_size, "From 0, for tiny inputs, to 100, for the largest");
+  add_size("--max-size", &v1::Inputs::set_max_size, "Vary the size, up to this")->excludes(size);
+  app.add_option_function<std::string>(
+         "--generator", [&](const std::string& name) { inputs.set_generator(Printable(name)); },
+         "Use only this one of the plugin's generators, or only `schema`")
+      ->type_name("NAME");
+}
+
+void DefineGenerate(CLI::App& gen, Arguments& arguments) {
+  AddInputFlags(gen, arguments);
+  gen.add_option("--count", arguments.count, "How many, growing from tiny to the largest")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1'000'000).description(""));
+  CLI::Option* out = gen.add_option("--out", arguments.out_folder, "Write them there, with answers")
+                         ->type_name("DIR");
+  gen.add_flag("--no-answers", arguments.no_answers, "Write the inputs alone")->needs(out);
+  AddReference(gen, arguments)->needs(out);
+}
+
+void DefineStress(CLI::App& stress, Arguments& arguments) {
+  AddInputFlags(stress, arguments);
+  AddSolution(stress, arguments);
+  stress.add_option("--tests", arguments.count, "Stop after this many tests")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1'000'000'000).description(""));
+  stress.add_option("--time", arguments.seconds, "Stop after this long; 10 with no --tests")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(0.001, 1e7).description(""));
+  AddShrinkFlags(stress, arguments);
+}
+
+void DefineShrink(CLI::App& shrink, Arguments& arguments) {
+  AddProblem(shrink, arguments, kIdOrPath)->required();
+  shrink.add_option("INPUT", arguments.path, "An input that the solution fails")
+      ->type_name("")
+      ->required();
+  AddSolution(shrink, arguments);
+  AddShrinkFlags(shrink, arguments);
+}
+
+void DefineTest(CLI::App& test, Arguments& arguments) {
+  CLI::Option* tests = AddTests(test, arguments);
+  CLI::Option* source = AddSolution(test, arguments);
   test.add_option("--write-answers", arguments.answers_folder, "Save the solver's answers there")
       ->type_name("DIR")
       ->needs(tests)
@@ -99,6 +180,9 @@ void DefineTest(CLI::App& test, Arguments& arguments) {
       ->type_name("FILE");
   test.add_flag("--stop-on-failure", arguments.stop_on_failure, "Skip the tests after a failure");
   test.add_flag("--verbose", arguments.verbose, "Print a line for every test");
+  CLI::Option* shrink =
+      test.add_flag("--shrink", arguments.shrink, "Shrink the first test that fails");
+  for (CLI::Option* flag : AddShrinkFlags(test, arguments)) flag->needs(shrink);
 }
 
 void DefineSubmit(CLI::App& submit, Arguments& arguments) {
@@ -201,6 +285,18 @@ void Define(CLI::App& app, CommandLine& line) {
                       "juiz validate visita tests/*.in"),
            arguments);
 
+  DefineGenerate(
+      AddCommand(app, line, Generate, "gen", "Make valid inputs from the problem's schema",
+                 "juiz gen visita --count 20 --out tests"),
+      arguments);
+  DefineStress(
+      AddCommand(app, line, Stress, "stress", "Find the smallest input that breaks a solution",
+                 "juiz stress zip --source zip.cpp"),
+      arguments);
+  DefineShrink(AddCommand(app, line, Shrink, "shrink", "Reduce an input that a solution fails",
+                          "juiz shrink visita big.in --source visita.cpp --save small.in"),
+               arguments);
+
   CLI::App& import = AddCommand(app, line, Import, "import", "Store a package as a problem",
                                 "juiz import maze.zip --id maze");
   import.add_option("PATH", arguments.path, "A folder or an archive")->type_name("")->required();
@@ -219,6 +315,12 @@ void Define(CLI::App& app, CommandLine& line) {
       ->required();
   verify.add_option("--html", arguments.html_file, "Write a report as one page")->type_name("FILE");
   DefineSubmissions(app, line);
+  CLI::App& start = AddCommand(app, line, nullptr, "new", "Start a working problem in a new folder",
+                               "juiz new maze");
+  start.add_option("ID", arguments.path, "Its id, or a path that ends in it")
+      ->type_name("")
+      ->required();
+  start.add_flag("--plugin", arguments.with_plugin, "Add a solver plugin, and its CMakeLists.txt");
   AddCommand(app, line, Doctor, "doctor", "Show what is enforced here, and which languages work",
              "juiz doctor");
 
@@ -254,11 +356,19 @@ Exit Main(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? Exit::kDone : Exit::kWrongCall;
   }
+  if (app.got_subcommand("new")) return Conclude(New(line.arguments));
   if (line.command == nullptr) {
     std::cerr << app.help();
     return Exit::kWrongCall;
   }
 
+  for (const CLI::App* level : {&app, app.get_subcommands().front()}) {
+    for (const char* flag : {"--server", "--ca", "--token-file", "--data"}) {
+      for (const std::string& value : level->get_option(flag)->results()) {
+        line.arguments.server_flags.emplace_back(flag, value);
+      }
+    }
+  }
   const auto connection = Connection::Open(line.server);
   if (!connection.ok()) return Conclude(connection.status());
   const absl::StatusOr<Exit> result = line.command(**connection, line.arguments);

@@ -41,6 +41,23 @@ std::string Explain(const v1::TestResult& result) {
   return absl::StrJoin(lines, "\n");
 }
 
+void PrintCompile(const v1::CompileResult& compile, const v1::Limits& limits) {
+  const bool compiled = compile.verdict() == v1::VERDICT_ACCEPTED;
+  std::cout << Printable(compile.language()) << ": ";
+  if (compiled) {
+    std::cout << (compile.cached() ? "cached" : "compiled in " + FormatTime(compile.seconds()));
+  } else {
+    std::cout << PaintedVerdict(compile.verdict());
+  }
+  if (!compile.toolchain().empty()) std::cout << ", " << Printable(compile.toolchain());
+  if (compiled && FormatLimits(compile.limits()) != FormatLimits(limits)) {
+    std::cout << "; with its allowances, " << FormatLimits(compile.limits());
+  }
+  std::cout << '\n';
+  const absl::string_view log = absl::StripAsciiWhitespace(compile.log());
+  if (!log.empty()) std::cout << kMargin << Indent(PrintableLines(log), kMargin) << '\n';
+}
+
 Report::Report(const std::vector<TestFiles>& tests, bool every_test)
     : every_test_(every_test), name_width_(tests.empty() ? 32 : 0), total_(tests.size()) {
   for (const TestFiles& test : tests) {
@@ -51,7 +68,7 @@ Report::Report(const std::vector<TestFiles>& tests, bool every_test)
 void Report::Show(const v1::EvaluateResponse& response) {
   if (!response.has_batch() && !response.has_output()) progress_.Clear();
   if (response.has_started()) Show(response.started());
-  if (response.has_compile()) Show(response.compile());
+  if (response.has_compile()) PrintCompile(response.compile(), limits_);
   for (const v1::TestResult& result : response.batch().results()) Show(result);
   if (response.has_summary()) Show(response.summary());
   std::cout.flush();
@@ -79,23 +96,6 @@ void Report::Show(const v1::EvaluateStarted& started) {
                                       started.solver().empty() ? "" : ", solver ",
                                       started.solver()))
             << '\n';
-}
-
-void Report::Show(const v1::CompileResult& compile) {
-  const bool compiled = compile.verdict() == v1::VERDICT_ACCEPTED;
-  std::cout << Printable(compile.language()) << ": ";
-  if (compiled) {
-    std::cout << (compile.cached() ? "cached" : "compiled in " + FormatTime(compile.seconds()));
-  } else {
-    std::cout << PaintedVerdict(compile.verdict());
-  }
-  if (!compile.toolchain().empty()) std::cout << ", " << Printable(compile.toolchain());
-  if (compiled && FormatLimits(compile.limits()) != FormatLimits(limits_)) {
-    std::cout << "; with its allowances, " << FormatLimits(compile.limits());
-  }
-  std::cout << '\n';
-  const absl::string_view log = absl::StripAsciiWhitespace(compile.log());
-  if (!log.empty()) std::cout << kMargin << Indent(PrintableLines(log), kMargin) << '\n';
 }
 
 void Report::Show(const v1::TestResult& result) {

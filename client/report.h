@@ -14,6 +14,9 @@ namespace juiz::client {
 // Why a test failed, in printable lines. It may be empty.
 std::string Explain(const v1::TestResult& result);
 
+// `limits` are those in force before the language's allowances.
+void PrintCompile(const v1::CompileResult& compile, const v1::Limits& limits);
+
 // Shows an evaluation to a person as it goes: failures at once, then a table by group.
 class Report {
  public:
@@ -27,7 +30,6 @@ class Report {
 
  private:
   void Show(const v1::EvaluateStarted& started);
-  void Show(const v1::CompileResult& compile);
   void Show(const v1::TestResult& result);
   void Show(const v1::Summary& summary);
 

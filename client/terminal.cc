@@ -46,11 +46,6 @@ std::string Paint(Colour colour, absl::string_view text) {
   return absl::StrCat("\x1b[", static_cast<int>(colour), "m", text, "\x1b[0m");
 }
 
-std::string VerdictName(v1::Verdict verdict) {
-  return absl::StrReplaceAll(absl::AsciiStrToLower(Verdict_Name(verdict)),
-                             {{"verdict_", ""}, {"_", " "}});
-}
-
 std::string PaintedVerdict(v1::Verdict verdict) {
   const bool open = verdict == v1::VERDICT_UNCHECKED || verdict == v1::VERDICT_SKIPPED;
   return Paint(verdict == v1::VERDICT_ACCEPTED ? Colour::kGreen
@@ -78,6 +73,14 @@ std::string Counted(uint64_t count, absl::string_view noun) {
 
 std::string Indent(absl::string_view text, absl::string_view margin) {
   return absl::StrReplaceAll(text, {{"\n", absl::StrCat("\n", margin)}});
+}
+
+std::string ShellWord(const std::string& word) {
+  const auto plain = [](char c) {
+    return absl::ascii_isalnum(c) || absl::string_view("+,-./:=@_").find(c) != std::string::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, plain)) return word;
+  return Printable("'" + absl::StrReplaceAll(word, {{"'", "'\\''"}}) + "'");
 }
 
 std::string PadRight(const std::string& text, size_t width) { return text + Padding(text, width); }

@@ -11,6 +11,7 @@
 #include "absl/time/time.h"
 #include "juiz/v1/problem.pb.h"
 #include "juiz/v1/result.pb.h"
+#include "services/base/verdict_text.h"
 
 namespace juiz::client {
 
@@ -19,8 +20,6 @@ enum class Colour { kRed = 31, kGreen = 32, kYellow = 33 };
 // Coloured only if standard output is a terminal and NO_COLOR is not set.
 std::string Paint(Colour colour, absl::string_view text);
 
-// "wrong answer".
-std::string VerdictName(v1::Verdict verdict);
 std::string PaintedVerdict(v1::Verdict verdict);
 
 // "12 ms".
@@ -34,6 +33,9 @@ std::string Counted(uint64_t count, absl::string_view noun);
 
 // Puts `margin` after each line break.
 std::string Indent(absl::string_view text, absl::string_view margin);
+
+// Printable, and quoted if a shell would need that.
+std::string ShellWord(const std::string& word);
 
 // Pads `text` to `width` columns, not counting colour codes.
 std::string PadRight(const std::string& text, size_t width);

@@ -10,6 +10,7 @@
 #include "client/package_sender.h"
 #include "client/report.h"
 #include "client/source_files.h"
+#include "client/stress.h"
 #include "client/test_sender.h"
 #include "services/base/files.h"
 #include "services/base/status.h"
@@ -38,14 +39,12 @@ absl::Status SendAll(const Request& start, const TestList& list, Send<Request> s
   return absl::OkStatus();
 }
 
-// A line for each result, and the summary last.
 template <typename Response>
 void PrintResultsAsJson(const Response& response) {
   for (v1::TestResult result : response.batch().results()) {
     result.clear_output();
     PrintJson(result);
   }
-  if (response.has_summary()) PrintJson(response.summary());
   std::cout.flush();
 }
 
@@ -59,6 +58,16 @@ void PrintValidity(const v1::ValidateResponse& response) {
   std::cout << Paint(summary.passed() == summary.total() ? Colour::kGreen : Colour::kRed,
                      absl::StrCat(summary.passed(), " of ", summary.total(), " valid"))
             << '\n';
+  for (const std::string& gap : summary.unreached()) std::cout << Printable(gap) << '\n';
+}
+
+// Keeps the first test whose verdict is the solution's own doing.
+void NoteFailure(const v1::EvaluateResponse& response, std::optional<uint32_t>& first) {
+  for (const v1::TestResult& result : response.batch().results()) {
+    const bool blamed = result.verdict() >= v1::VERDICT_WRONG_ANSWER &&
+                        result.verdict() <= v1::VERDICT_RUNTIME_ERROR;
+    if (blamed && !first) first = result.index();
+  }
 }
 
 }  // namespace
@@ -69,8 +78,9 @@ absl::StatusOr<Exit> Test(Connection& connection, const Arguments& arguments) {
   v1::EvaluateRequest request;
   v1::EvaluateStart& start = *request.mutable_start();
   start.set_solver(Printable(arguments.solver));
-  if (!arguments.sources.empty())
+  if (!arguments.sources.empty()) {
     JUIZ_RETURN_IF_ERROR(ReadSource(arguments, *start.mutable_source()));
+  }
   *start.mutable_limits() = arguments.limits;
   start.set_own_tests(list.tests.empty());
   start.set_return_outputs(writing);
@@ -84,14 +94,17 @@ absl::StatusOr<Exit> Test(Connection& connection, const Arguments& arguments) {
   JunitReport junit;
   Report report(list.tests, arguments.verbose || start.has_source());
   AnswerWriter answers(arguments.answers_folder, list.tests);
-  v1::Verdict verdict = v1::VERDICT_JUDGE_ERROR;
+  v1::Summary summary;
+  summary.set_verdict(v1::VERDICT_JUDGE_ERROR);
+  std::optional<uint32_t> failed;
   bool all_usable = true;
   JUIZ_RETURN_IF_ERROR(connection.Evaluate(
       [&](Send<v1::EvaluateRequest> send, const Cancellation& cancellation) {
         return SendAll(request, list, send, cancellation, all_usable);
       },
       [&](const v1::EvaluateResponse& response) {
-        if (response.has_summary()) verdict = response.summary().verdict();
+        if (response.has_summary()) summary = response.summary();
+        if (arguments.shrink) NoteFailure(response, failed);
         if (junit_wanted) junit.Take(response);
         if (!arguments.json) report.Show(response);
         if (arguments.json && response.has_compile()) {
@@ -107,7 +120,14 @@ absl::StatusOr<Exit> Test(Connection& connection, const Arguments& arguments) {
     std::cout << "wrote " << Counted(answers.written(), "answer") << " to "
               << Printable(arguments.answers_folder) << '\n';
   }
-  return std::max(ExitFor(verdict, writing), all_usable ? Exit::kDone : Exit::kWrongCall);
+  absl::Status shrunk;
+  if (failed) {
+    const auto input = start.own_tests() ? std::nullopt : std::optional(list.tests[*failed].input);
+    shrunk = ShrinkFailedTest(connection, arguments, start, *failed, input);
+  }
+  if (arguments.json) PrintJson(summary);
+  JUIZ_RETURN_IF_ERROR(shrunk);
+  return std::max(ExitFor(summary.verdict(), writing), all_usable ? Exit::kDone : Exit::kWrongCall);
 }
 
 absl::StatusOr<Exit> Validate(Connection& connection, const Arguments& arguments) {
@@ -127,6 +147,7 @@ absl::StatusOr<Exit> Validate(Connection& connection, const Arguments& arguments
       [&](const v1::ValidateResponse& response) {
         if (response.has_summary()) verdict = response.summary().verdict();
         arguments.json ? PrintResultsAsJson(response) : PrintValidity(response);
+        if (arguments.json && response.has_summary()) PrintJson(response.summary());
         return absl::OkStatus();
       }));
   return std::max(ExitFor(verdict, false), all_usable ? Exit::kDone : Exit::kWrongCall);

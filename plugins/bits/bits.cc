@@ -1,6 +1,7 @@
 // Serves two problems. "At most K ones in a row" is "no K + 1 ones in a row", so both come down to
 // counting the strings of n bits that have no run of `forbidden` ones.
 
+#include <algorithm>
 #include <cstdint>
 #include <numeric>
 #include <vector>
@@ -54,24 +55,19 @@ struct Reading {
     return output;
   }
 
-  static Input WithLength(sdk::Random& random, int n) {
+  // A long run is seldom met, so half of the time K is small.
+  static Input AnyRun(sdk::Random& random, int size) {
     Input input;
-    input.set_n(n);
-    input.set_k(random.Between(1, n + 1));
+    input.set_n(random.Count(1, kMaxBits, size));
+    input.set_k(random.Between(1, random.OneIn(2) ? input.n() + 1 : std::min(input.n(), 20)));
     return input;
   }
-
-  // Long enough for the count to pass the modulus.
-  static Input Small(sdk::Random& random) { return WithLength(random, random.Between(1, 70)); }
-
-  static Input Largest(sdk::Random& random) { return WithLength(random, kMaxBits); }
 
   static void AddTo(sdk::Plugin& plugin) {
     plugin.Add<Input, Output>()
         .Solver("sliding-sum", Solve<CountBySlidingSum>)
         .Solver("table", Solve<CountByTable>)
-        .Generator("random", Small)
-        .Generator("largest", Largest);
+        .Generator("random", AnyRun);
   }
 };
 

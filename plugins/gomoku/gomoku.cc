@@ -103,43 +103,94 @@ int LongestRunThrough(const Input& board, Cell cell, int colour) {
   return longest;
 }
 
-void PlaceFive(sdk::Random& random, int colour, Input& board) {
-  constexpr int kReach = kWinningRun - 1;
-  const Cell step = kDirections[random.Between(0, 3)];
-  const int row = random.Between(0, kSide - 1 - kReach * step.row);
-  const int column =
-      random.Between(step.column < 0 ? kReach : 0, kSide - 1 - (step.column > 0 ? kReach : 0));
-  for (int i = 0; i < kWinningRun; ++i) {
-    board.mutable_rows(row + i * step.row)->set_cells(column + i * step.column, colour);
+// The contest's own solutions disagree on whether six wins.
+std::optional<sdk::Fault> NoRunPastFive(const Input& board) {
+  for (int index = 0; index < kSide * kSide; ++index) {
+    const Cell cell = {index / kSide, index % kSide};
+    const int colour = At(board, cell);
+    if (colour != kEmpty && LongestRunThrough(board, cell, colour) > kWinningRun) {
+      return sdk::Fault{Path(cell), "is in a line of more than five stones"};
+    }
+  }
+  return std::nullopt;
+}
+
+Input EmptyBoard() {
+  Input board;
+  for (int row = 0; row < kSide; ++row) board.add_rows()->mutable_cells()->Resize(kSide, kEmpty);
+  return board;
+}
+
+// Places a stone, unless the cell is taken or the stone would win.
+void Offer(Input& board, Cell cell, int colour) {
+  if (At(board, cell) == kEmpty && LongestRunThrough(board, cell, colour) < kWinningRun) {
+    board.mutable_rows(cell.row)->set_cells(cell.column, colour);
   }
 }
 
-// Tries a stone on each of `tries` cells. No line grows past five, since the contest's own
-// solutions disagree on whether six wins.
-Input MakeBoard(sdk::Random& random, int tries) {
-  Input board;
-  for (int row = 0; row < kSide; ++row) board.add_rows()->mutable_cells()->Resize(kSide, kEmpty);
-  const int winner = random.Between(kEmpty, kWhite);
-  if (winner != kEmpty) PlaceFive(random, winner, board);
-
+void Scatter(sdk::Random& random, int tries, Input& board) {
   std::array<int, kSide * kSide> order;
   std::iota(order.begin(), order.end(), 0);
   random.Shuffle(order);
   for (int i = 0; i < tries; ++i) {
-    const Cell cell = {order[i] / kSide, order[i] % kSide};
-    const int colour = random.Between(kBlack, kWhite);
-    if (At(board, cell) == kEmpty && LongestRunThrough(board, cell, colour) < kWinningRun) {
-      board.mutable_rows(cell.row)->set_cells(cell.column, colour);
-    }
+    Offer(board, {order[i] / kSide, order[i] % kSide}, random.Between(kBlack, kWhite));
+  }
+}
+
+// Two boards in three start with five in a line, which often touches an edge or a corner.
+Input MaybeWon(sdk::Random& random) {
+  constexpr int kReach = kWinningRun - 1;
+  const auto pick = [&](int low, int high) {
+    if (random.OneIn(2)) return random.Between(low, high);
+    return random.OneIn(2) ? low : high;
+  };
+  Input board = EmptyBoard();
+  const int winner = random.Between(kEmpty, kWhite);
+  const Cell step = kDirections[random.Between(0, 3)];
+  const int row = pick(0, kSide - 1 - kReach * step.row);
+  const int column = pick(step.column < 0 ? kReach : 0, kSide - 1 - (step.column > 0 ? kReach : 0));
+  for (int i = 0; i < kWinningRun; ++i) {
+    board.mutable_rows(row + i * step.row)->set_cells(column + i * step.column, winner);
   }
   return board;
 }
 
-Input RandomBoard(sdk::Random& random) {
-  return MakeBoard(random, random.Between(0, kSide * kSide));
+Input RandomBoard(sdk::Random& random, int size) {
+  Input board = MaybeWon(random);
+  Scatter(random, random.Count(0, kSide * kSide, size), board);
+  return board;
 }
 
-Input CrowdedBoard(sdk::Random& random) { return MakeBoard(random, kSide * kSide); }
+// Lines that only look like wins: they have a gap, or they leave by one edge and come back by the
+// other, as they do for an index that wraps or a count that is never reset.
+Input NearWins(sdk::Random& random, int size) {
+  Input board = random.OneIn(3) ? MaybeWon(random) : EmptyBoard();
+  for (int lines = random.Count(1, 12, size); lines > 0; --lines) {
+    const int colour = random.Between(kBlack, kWhite);
+    const Cell step = kDirections[random.Between(0, 3)];
+    const int gap = random.OneIn(3) ? random.Between(1, kWinningRun - 1) : -1;
+    // On coming back, the line may move over by one.
+    const int shift = random.Between(-1, 1);
+    Cell cell = {random.Between(0, kSide - 1), random.Between(0, kSide - 1)};
+    const int to_edge = random.Between(0, kWinningRun - 1);
+    if (step.column == 0 || (step.row != 0 && random.OneIn(2))) {
+      cell.row = kSide - 1 - to_edge;
+    } else {
+      cell.column = step.column > 0 ? kSide - 1 - to_edge : to_edge;
+    }
+    for (int i = 0; i < kWinningRun + (gap > 0); ++i) {
+      if (i != gap) Offer(board, cell, colour);
+      cell = {cell.row + step.row, cell.column + step.column};
+      if (cell.row == kSide) {
+        cell.column += shift;
+      } else if (cell.column < 0 || cell.column == kSide) {
+        cell.row += shift;
+      }
+      cell = {(cell.row + kSide) % kSide, (cell.column + kSide) % kSide};
+    }
+  }
+  return board;
+}
 
 }  // namespace
 
@@ -148,8 +199,9 @@ JUIZ_PLUGIN(plugin) {
       .Solver("scan", SolveByScan)
       .Solver("masks", SolveByMasks)
       .Validator(OneWinnerAtMost)
+      .ProduceOnly(NoRunPastFive)
       .Generator("random", RandomBoard)
-      .Generator("crowded", CrowdedBoard);
+      .Generator("near-wins", NearWins);
 }
 
 }  // namespace juiz::problems::gomoku::v1

@@ -2,5 +2,5 @@ plugin: pulosapo.so
 schema: juiz.problems.pulosapo.v1.PulosapoService
 comparison: lines
 generated:
-  - {test: secret/07-largest, generator: largest, seed: 1}
-  - {test: secret/08-largest, generator: largest, seed: 2}
+  - {test: secret/07-largest, generator: random, seed: 1}
+  - {test: secret/08-largest, generator: random, seed: 2}

@@ -34,25 +34,20 @@ Output SolveByWalking(const Input& input) {
   return output;
 }
 
-Input MakePond(sdk::Random& random, int stones, int frogs, int shortest_jump) {
+// Many frogs with jumps of any length cover every stone, which hides any slip. Long jumps leave
+// some bare.
+Input SparsePond(sdk::Random& random, int size) {
   Input input;
-  input.set_stones(stones);
+  input.set_stones(random.Count(1, kMaxStones, size));
+  const int frogs = random.Count(1, kMaxFrogs, size);
+  const int shortest_jump = std::clamp(frogs, 1, (input.stones() + 1) / 2);
+  const int last_start = random.OneIn(2) ? input.stones() : (input.stones() + 3) / 4;
   for (int i = 0; i < frogs; ++i) {
     Frog& frog = *input.add_frogs();
-    frog.set_start(random.Between(1, stones));
-    frog.set_jump(random.Between(shortest_jump, stones));
+    frog.set_start(random.Between(1, last_start));
+    frog.set_jump(random.Between(shortest_jump, input.stones()));
   }
   return input;
-}
-
-Input SmallPond(sdk::Random& random) {
-  const int stones = random.Between(1, 20);
-  return MakePond(random, stones, random.Between(1, 5), 1);
-}
-
-// Long jumps leave some stones bare even with this many frogs.
-Input LargestPond(sdk::Random& random) {
-  return MakePond(random, kMaxStones, kMaxFrogs, kMaxStones / 2);
 }
 
 }  // namespace
@@ -61,8 +56,7 @@ JUIZ_PLUGIN(plugin) {
   plugin.Add<Input, Output>()
       .Solver("congruence", SolveByCongruence)
       .Solver("walk", SolveByWalking)
-      .Generator("random", SmallPond)
-      .Generator("largest", LargestPond);
+      .Generator("random", SparsePond);
 }
 
 }  // namespace juiz::problems::pulosapo::v1

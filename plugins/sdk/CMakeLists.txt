@@ -1,6 +1,15 @@
 juiz_add_library(juiz_sdk SOURCES plugin.cc DEPS juiz_options_proto)
 set_target_properties(juiz_sdk PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 
+# The SDK as a plugin outside this tree finds it.
+set(sdk "${PROJECT_BINARY_DIR}/share/juiz/sdk")
+foreach(file abi.h plugin.cc plugin.h random.h)
+  configure_file(${file} "${sdk}/plugins/sdk/${file}" COPYONLY)
+endforeach()
+configure_file(JuizConfig.cmake "${sdk}/JuizConfig.cmake" COPYONLY)
+configure_file("${PROJECT_SOURCE_DIR}/proto/juiz/v1/options.proto" "${sdk}/juiz/v1/options.proto"
+  COPYONLY)
+
 # juiz_add_package(<id> [DESTINATION <plugins folder>])
 # Lays out the current source folder as the problem <id>, less its build files and plugin sources.
 function(juiz_add_package id)

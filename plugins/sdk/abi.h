@@ -20,10 +20,13 @@ extern "C" {
 
 #define JUIZ_ABI_VERSION 1
 
+/* Sizes run from 0, for tiny inputs, to this, for the largest that the rules allow. */
+enum { JUIZ_MAX_SIZE = 100 };
+
 /* What a hook returns. */
 enum {
   JUIZ_OK = 0,
-  /* From `validate` only: the input breaks a rule. */
+  /* From `validate` and `produce_only`: the input breaks a rule. */
   JUIZ_INVALID = 1,
   JUIZ_FAILED = 2,
   JUIZ_OUT_OF_MEMORY = 3
@@ -62,8 +65,13 @@ typedef struct JuizProblem {
 
   /* Optional: names, ended by a null pointer. */
   const char* const* generators;
-  /* Writes a valid input, the same for one seed on every machine. */
-  int (*generate)(void* context, uint32_t generator, uint64_t seed, JuizReply* reply);
+  /* Writes a valid input, the same for one seed and size on every machine. */
+  int (*generate)(void* context, uint32_t generator, uint64_t seed, uint32_t size,
+                  JuizReply* reply);
+
+  /* Optional: checks, after `validate`, the rules that a given input may break but that every
+   * generated or shrunk one must meet. */
+  int (*produce_only)(void* context, JuizBytes input, JuizReply* reply);
 } JuizProblem;
 
 typedef struct JuizPlugin {

@@ -42,20 +42,21 @@ int Solve(void* context, uint32_t solver, JuizBytes input, JuizReply* reply) {
   });
 }
 
-int Validate(void* context, JuizBytes input, JuizReply* reply) {
+template <internal::Rule Hooks::* kRule>
+int Check(void* context, JuizBytes input, JuizReply* reply) {
   Hooks& hooks = *static_cast<Hooks*>(context);
   return Guard(reply, [&] {
-    const std::optional<Fault> fault = hooks.validator(Read(hooks, input));
+    const std::optional<Fault> fault = (hooks.*kRule)(Read(hooks, input));
     if (!fault) return JUIZ_OK;
     reply->explain(reply, fault->field.c_str(), fault->reason.c_str());
     return JUIZ_INVALID;
   });
 }
 
-int Generate(void* context, uint32_t generator, uint64_t seed, JuizReply* reply) {
+int Generate(void* context, uint32_t generator, uint64_t seed, uint32_t size, JuizReply* reply) {
   return Guard(reply, [&] {
     Random random(seed);
-    static_cast<Hooks*>(context)->generators.at(generator)(random, reply);
+    static_cast<Hooks*>(context)->generators.at(generator)(random, static_cast<int>(size), reply);
     return JUIZ_OK;
   });
 }
@@ -100,9 +101,10 @@ Plugin::Plugin(void (*define)(Plugin&)) {
                        .context = hooks.get(),
                        .solvers = hooks->solver_names.data(),
                        .solve = Solve,
-                       .validate = hooks->validator ? Validate : nullptr,
+                       .validate = hooks->validator ? Check<&Hooks::validator> : nullptr,
                        .generators = hooks->generator_names.data(),
-                       .generate = Generate};
+                       .generate = Generate,
+                       .produce_only = hooks->produce_only ? Check<&Hooks::produce_only> : nullptr};
     problems_.push_back(&hooks->exported);
   }
   problems_.push_back(nullptr);

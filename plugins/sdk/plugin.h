@@ -33,6 +33,8 @@ namespace internal {
 
 using Message = google::protobuf::Message;
 
+using Rule = std::function<std::optional<Fault>(const Message&)>;
+
 void Send(const Message& message, JuizReply* reply);
 
 // A problem's hooks, with their message types erased.
@@ -40,9 +42,10 @@ struct Hooks {
   std::unique_ptr<Message> input;
   std::vector<const char*> solver_names;
   std::vector<std::function<void(const Message&, JuizReply*)>> solvers;
-  std::function<std::optional<Fault>(const Message&)> validator;
+  Rule validator;
+  Rule produce_only;
   std::vector<const char*> generator_names;
-  std::vector<std::function<void(Random&, JuizReply*)>> generators;
+  std::vector<std::function<void(Random&, int, JuizReply*)>> generators;
   std::string service;
   JuizProblem exported;
 };
@@ -77,20 +80,32 @@ class Problem {
 
   // Checks the rules that the schema cannot state, on an input that has passed the others.
   Problem& Validator(std::optional<Fault> (*validate)(const Input&)) {
-    hooks_.validator = [validate](const internal::Message& input) {
-      return validate(static_cast<const Input&>(input));
-    };
+    hooks_.validator = Erase(validate);
     return *this;
   }
 
-  Problem& Generator(const char* name, Input (*generate)(Random&)) {
+  // Checks, on a valid input, the rules that a given one may break but that every generated or
+  // shrunk one must meet.
+  Problem& ProduceOnly(std::optional<Fault> (*check)(const Input&)) {
+    hooks_.produce_only = Erase(check);
+    return *this;
+  }
+
+  // Its inputs join those that the schema gives. `size` runs from 0 to kMaxSize.
+  Problem& Generator(const char* name, Input (*generate)(Random&, int size)) {
     hooks_.generator_names.push_back(name);
-    hooks_.generators.push_back(
-        [generate](Random& random, JuizReply* reply) { internal::Send(generate(random), reply); });
+    hooks_.generators.push_back([generate](Random& random, int size, JuizReply* reply) {
+      internal::Send(generate(random, size), reply);
+    });
     return *this;
   }
 
  private:
+  static internal::Rule Erase(std::optional<Fault> (*check)(const Input&)) {
+    return
+        [check](const internal::Message& input) { return check(static_cast<const Input&>(input)); };
+  }
+
   template <typename Solve>
   Problem& AddSolver(const char* name, Solve solve) {
     hooks_.solver_names.push_back(name);

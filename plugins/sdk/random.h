@@ -1,12 +1,18 @@
 #ifndef JUIZ_PLUGINS_SDK_RANDOM_H_
 #define JUIZ_PLUGINS_SDK_RANDOM_H_
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <iterator>
 #include <random>
 #include <utility>
 
+#include "plugins/sdk/abi.h"
+
 namespace juiz::sdk {
+
+inline constexpr int kMaxSize = JUIZ_MAX_SIZE;
 
 // Gives the same numbers for one seed with every compiler and on every machine, which the standard
 // library's distributions and std::shuffle do not.
@@ -20,6 +26,17 @@ class Random {
     const uint64_t span = static_cast<uint64_t>(high) - static_cast<uint64_t>(low) + 1;
     const uint64_t bits = engine_();
     return static_cast<Integer>(static_cast<uint64_t>(low) + (span == 0 ? bits : bits % span));
+  }
+
+  // A count from `low` to `high` that suits `size`: near `low` at 0, growing exponentially, and
+  // `high` itself at kMaxSize.
+  int Count(int low, int high, int size) {
+    if (size >= kMaxSize) return high;
+    const auto span = static_cast<uint64_t>(high - low);
+    const int steps = static_cast<int>(std::bit_width(span)) * size;
+    const uint64_t power = uint64_t{1} << (steps / kMaxSize);
+    const uint64_t reach = std::min(span, 1 + power + power * (steps % kMaxSize) / kMaxSize);
+    return low + static_cast<int>(Between(reach / 3, reach));
   }
 
   bool OneIn(int chances) { return Between(1, chances) == 1; }

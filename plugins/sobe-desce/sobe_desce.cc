@@ -1,9 +1,6 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
-#include <optional>
-#include <string>
-#include <utility>
 #include <vector>
 
 #include "juiz/problems/sobe_desce/v1/sobe_desce.pb.h"
@@ -71,27 +68,6 @@ void Solve(const Input& input, sdk::Writer<Output>& writer) {
   }
 }
 
-std::optional<sdk::Fault> NoSharedSquares(const Input& input) {
-  for (int g = 0; g < input.games_size(); ++g) {
-    const Game& game = input.games(g);
-    std::array<std::optional<int>, kGoal + 1> owners;
-    for (int j = 0; j < game.jumps_size(); ++j) {
-      const Jump& jump = game.jumps(j);
-      for (const auto& [end, square] :
-           {std::pair("from", jump.from()), std::pair("to", jump.to())}) {
-        if (owners[square]) {
-          return sdk::Fault{
-              "games[" + std::to_string(g) + "].jumps[" + std::to_string(j) + "]." + end,
-              "is " + std::to_string(square) + ", which is an end of jumps[" +
-                  std::to_string(*owners[square]) + "] too"};
-        }
-        owners[square] = j;
-      }
-    }
-  }
-  return std::nullopt;
-}
-
 void AddJump(Game& game, int from, int to) {
   Jump& jump = *game.add_jumps();
   jump.set_from(from);
@@ -134,22 +110,27 @@ Input SmallGames(sdk::Random& random, int count) {
   return input;
 }
 
-Input FewGames(sdk::Random& random) { return SmallGames(random, random.Between(1, 3)); }
+Input FewGames(sdk::Random& random, int /*size*/) {
+  return SmallGames(random, random.Between(1, 3));
+}
 
-Input ManyGames(sdk::Random& random) { return SmallGames(random, 2000); }
+Input ManyGames(sdk::Random& random, int size) {
+  return SmallGames(random, random.Count(1, 2000, size));
+}
 
-// Everyone rolls once. No ladder reaches the goal, so every roll counts.
-Input LargestGame(sdk::Random& random) {
+// At the largest size everyone rolls once. No ladder reaches the goal, so every roll counts.
+Input CrowdedGame(sdk::Random& random, int size) {
   Input input;
-  Game& game = AddGame(random, input, kMaxPlayers, kMaxRolls);
+  const int players = random.Count(1, kMaxPlayers, size);
+  Game& game = AddGame(random, input, players, random.Count(1, kMaxRolls, size));
   AddJumps(game, ShuffledSquares(random, kGoal - 1), (kGoal - 1) / 2);
   return input;
 }
 
 // Snakes on the six squares before the goal keep a few players going through every roll.
-Input EndlessGame(sdk::Random& random) {
+Input EndlessGame(sdk::Random& random, int size) {
   Input input;
-  Game& game = AddGame(random, input, 3, kMaxRolls);
+  Game& game = AddGame(random, input, 3, random.Count(1, kMaxRolls, size));
   std::vector<int> squares = ShuffledSquares(random, kGoal - kFaces - 1);
   for (int from = kGoal - kFaces; from < kGoal; ++from) {
     AddJump(game, from, squares.back());
@@ -165,11 +146,10 @@ JUIZ_PLUGIN(plugin) {
   plugin.Add<Input, Output>()
       .Solver("in-turns", Solve<PlayInTurns>)
       .Solver("each-alone", Solve<PlayEachAlone>)
-      .Validator(NoSharedSquares)
       .Generator("random", FewGames)
       .Generator("many", ManyGames)
       .Generator("endless", EndlessGame)
-      .Generator("largest", LargestGame);
+      .Generator("crowded", CrowdedGame);
 }
 
 }  // namespace juiz::problems::sobe_desce::v1

@@ -65,17 +65,21 @@ Output SolveDepthFirst(const Input& input) {
   return output;
 }
 
-// Counting from 0, city i hangs from city parent(i), an earlier one, and the trip is from the first
-// to the last. Then the cities are renumbered and the roads shuffled, to hide that order.
+// Counting from 0, city i hangs from city parent(i), an earlier one, and the trip is between the
+// first and the last. Then, most of the time, the cities are renumbered and the roads shuffled.
 template <typename Parent>
-Input MakeTree(sdk::Random& random, int cities, Parent parent) {
+Input MakeTree(sdk::Random& random, int size, Parent parent) {
+  const int cities = random.Count(2, kMaxCities, size);
+  const bool in_order = random.OneIn(3);
+  const int shortest = random.OneIn(2) ? 1 : kMaxLength;
   std::vector<int> names(cities);
   std::iota(names.begin(), names.end(), 1);
-  random.Shuffle(names);
+  if (!in_order) random.Shuffle(names);
   Input input;
   input.set_cities(cities);
-  input.set_from(names.front());
-  input.set_to(names.back());
+  const bool backwards = random.OneIn(2);
+  input.set_from(backwards ? names.back() : names.front());
+  input.set_to(backwards ? names.front() : names.back());
   for (int i = 1; i < cities; ++i) {
     int a = names[i];
     int b = names[parent(i)];
@@ -83,30 +87,26 @@ Input MakeTree(sdk::Random& random, int cities, Parent parent) {
     Road& road = *input.add_roads();
     road.set_a(a);
     road.set_b(b);
-    road.set_length(random.Between(1, kMaxLength));
+    road.set_length(random.Between(shortest, kMaxLength));
   }
-  random.Shuffle(*input.mutable_roads());
+  if (!in_order) random.Shuffle(*input.mutable_roads());
   return input;
 }
 
-Input AnyTree(sdk::Random& random, int cities) {
-  Input input = MakeTree(random, cities, [&](int i) { return random.Between(0, i - 1); });
-  input.set_to((input.from() - 1 + random.Between(1, cities - 1)) % cities + 1);
+Input AnyTree(sdk::Random& random, int size) {
+  Input input = MakeTree(random, size, [&](int i) { return random.Between(0, i - 1); });
+  input.set_to((input.from() - 1 + random.Between(1, input.cities() - 1)) % input.cities() + 1);
   return input;
 }
-
-Input SmallTree(sdk::Random& random) { return AnyTree(random, random.Between(2, 20)); }
-
-Input LargestTree(sdk::Random& random) { return AnyTree(random, kMaxCities); }
 
 // The trip goes through every city.
-Input Path(sdk::Random& random) {
-  return MakeTree(random, kMaxCities, [](int i) { return i - 1; });
+Input Path(sdk::Random& random, int size) {
+  return MakeTree(random, size, [](int i) { return i - 1; });
 }
 
 // Every road meets in one city, which the trip goes through.
-Input Star(sdk::Random& random) {
-  return MakeTree(random, kMaxCities, [](int i) { return i == 1 ? 0 : 1; });
+Input Star(sdk::Random& random, int size) {
+  return MakeTree(random, size, [](int i) { return i == 1 ? 0 : 1; });
 }
 
 }  // namespace
@@ -115,8 +115,7 @@ JUIZ_PLUGIN(plugin) {
   plugin.Add<Input, Output>()
       .Solver("breadth-first", SolveBreadthFirst)
       .Solver("depth-first", SolveDepthFirst)
-      .Generator("random", SmallTree)
-      .Generator("largest", LargestTree)
+      .Generator("random", AnyTree)
       .Generator("path", Path)
       .Generator("star", Star);
 }

@@ -43,7 +43,7 @@ Output Solve(const Input& input) {
 }
 
 // Half of the second cards lie near the first, where the bonuses are.
-Input RandomCards(sdk::Random& random) {
+Input RandomCards(sdk::Random& random, int /*size*/) {
   const auto partner = [&](int card) {
     if (random.OneIn(2)) return random.Between(1, kHighestCard);
     return std::clamp(card + random.Between(-1, 1), 1, kHighestCard);

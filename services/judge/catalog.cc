@@ -86,9 +86,12 @@ absl::StatusOr<std::shared_ptr<const LoadedProblem>> Assemble(const fs::path& fo
     JUIZ_RETURN_IF_ERROR(
         WithContext("juiz.yaml", plugin->FindGenerator(test.recipe->generator).status()));
   }
+  std::shared_ptr<const schema::Schema> schema(plugin, &plugin->schema());
   auto digest = std::async(std::launch::deferred, DigestPackage, folder, problem.plugin.library);
-  return std::make_shared<LoadedProblem>(LoadedProblem{
-      .problem = std::move(problem), .plugin = std::move(plugin), .digest = digest.share()});
+  return std::make_shared<LoadedProblem>(LoadedProblem{.problem = std::move(problem),
+                                                       .plugin = std::move(plugin),
+                                                       .schema = std::move(schema),
+                                                       .digest = digest.share()});
 }
 
 absl::Status CheckFits(const LoadedProblem& candidate, const LoadedProblem* replaced,

@@ -21,6 +21,8 @@ struct LoadedProblem {
   // A plugin's problem has the first of these, and an imported one the second.
   std::shared_ptr<const Plugin> plugin;
   std::string version;
+  // The plugin's, or the package's own. Null if it has none.
+  std::shared_ptr<const schema::Schema> schema;
   // Of a plugin's files. It is worked out when first asked for, which few commands do.
   std::shared_future<std::string> digest;
 

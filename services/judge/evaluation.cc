@@ -135,7 +135,12 @@ size_t Evaluation::ShareOf(int64_t first, size_t count) const {
 
 void Evaluation::RunSome() {
   std::unique_lock lock(mutex_);
-  if (!MayRun()) {
+  // A test that may yet be skipped gives way to other work. The run in progress dispatches again.
+  const auto gives_way = [&] {
+    return options_.groups && options_.groups->may_skip() && !running_.empty() &&
+           scheduler_.has_waiting_jobs();
+  };
+  if (!MayRun() || gives_way()) {
     --jobs_;
     return;
   }
@@ -268,6 +273,7 @@ absl::StatusOr<std::optional<v1::EvaluateResponse>> Evaluation::Next() {
   v1::EvaluateResponse response;
   *response.mutable_summary() = scorer_.Finish();
   if (options_.groups) options_.groups->Finish(*response.mutable_summary());
+  if (options_.conclude) options_.conclude(*response.mutable_summary());
   if (compile_verdict_ != v1::VERDICT_ACCEPTED) {
     response.mutable_summary()->set_verdict(compile_verdict_);
   }

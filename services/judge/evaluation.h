@@ -36,6 +36,8 @@ class Evaluation : public std::enable_shared_from_this<Evaluation> {
     std::function<absl::StatusOr<Preparation>(const Cancellation&)> prepare;
     // If set, it scores the tests and says which to skip. Otherwise groups share 100 points evenly.
     std::unique_ptr<GroupScorer> groups;
+    // If set, it adds to the summary.
+    std::function<void(v1::Summary&)> conclude;
     bool return_outputs = false;
     bool stop_on_failure = false;
     Priority priority = Priority::kLive;

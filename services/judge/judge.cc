@@ -13,19 +13,12 @@
 #include "services/runner/failures.h"
 #include "services/runner/plugin/plugin_runner.h"
 #include "services/runner/program/program_runner.h"
+#include "services/schema/generator.h"
 
 namespace juiz {
 namespace {
 
 constexpr uint32_t kReferenceSolver = 0;
-
-// The problem's own code is held to limits only so that it ends. A slow machine, or a caller's
-// tight limit, must not turn its work into a judge error.
-Limits ForOwnCode(const Limits& own, const Limits& asked) {
-  return {.time = 5 * std::max(own.time, asked.time),
-          .memory_bytes = std::max(own.memory_bytes, asked.memory_bytes),
-          .output_bytes = std::max(own.output_bytes, asked.output_bytes)};
-}
 
 std::string DescribeChecking(const Problem& problem) {
   const auto name = [](const JuryProgram& program) { return Printable(program.code.name); };
@@ -57,6 +50,12 @@ std::unique_ptr<GroupScorer> ScoreByGroups(const Problem& problem, GroupScorer::
 }
 
 }  // namespace
+
+Limits ForOwnCode(const Limits& own, const Limits& asked) {
+  return {.time = 5 * std::max(own.time, asked.time),
+          .memory_bytes = std::max(own.memory_bytes, asked.memory_bytes),
+          .output_bytes = std::max(own.output_bytes, asked.output_bytes)};
+}
 
 v1::Problem Describe(const LoadedProblem& loaded) {
   const Problem& problem = loaded.problem;
@@ -145,22 +144,28 @@ absl::StatusOr<std::shared_ptr<Evaluation>> Judge::EvaluateCode(
 absl::StatusOr<std::shared_ptr<Evaluation>> Judge::Validate(const Loaded& loaded,
                                                             const v1::ValidateStart& start,
                                                             std::function<void()> on_progress) {
-  if (loaded->plugin == nullptr && loaded->problem.validators.empty()) {
-    return absl::FailedPreconditionError("the problem has no input validator that can be run");
+  if (loaded->schema == nullptr && loaded->problem.validators.empty()) {
+    return absl::FailedPreconditionError(
+        "the problem has no input validator that can be run, and no schema");
   }
-  const auto prepare = [this, loaded](const Cancellation& cancellation) {
-    std::unique_ptr<Pipeline> pipeline = NewPipeline(loaded->plugin);
-    const Limits& limits = loaded->problem.limits;
-    if (loaded->plugin != nullptr) {
-      pipeline->runner = MakeValidatorRunner(loaded->plugin, ForOwnCode(limits, limits));
-    } else {
-      jury_.AddValidators(loaded->problem, *pipeline, cancellation);
+  Evaluation::Options options{.on_progress = std::move(on_progress)};
+  Validation validation{loaded->schema, loaded->plugin};
+  if (loaded->schema != nullptr) {
+    validation.coverage = std::make_shared<SharedCoverage>(loaded->schema);
+    options.conclude = [coverage = validation.coverage](v1::Summary& summary) {
+      for (const std::string& gap : coverage->Gaps()) summary.add_unreached(Printable(gap));
+    };
+  }
+  options.prepare = [this, loaded, validation](const Cancellation& cancellation) {
+    std::unique_ptr<Pipeline> pipeline = PrepareValidators(*loaded, cancellation);
+    if (loaded->schema != nullptr) {
+      const Limits& limits = loaded->problem.limits;
+      (pipeline->conduct ? pipeline->validator : pipeline->runner) =
+          MakeValidatorRunner(validation, ForOwnCode(limits, limits));
     }
-    pipeline->compare = false;
     return Evaluation::Preparation{std::move(pipeline)};
   };
-  return Start(loaded, start.own_tests(),
-               {.prepare = prepare, .on_progress = std::move(on_progress)});
+  return Start(loaded, start.own_tests(), std::move(options));
 }
 
 absl::StatusOr<std::shared_ptr<Evaluation>> Judge::CheckAnswers(const Loaded& loaded,
@@ -224,7 +229,7 @@ std::unique_ptr<Pipeline> Judge::NewPipeline(const std::shared_ptr<const Plugin>
   pipeline->generate = [this, plugin](const Recipe& recipe, const Cancellation& cancellation) {
     // The catalog takes no problem whose generators are missing.
     return GenerateInput(*plugin, *plugin->FindGenerator(recipe.generator), recipe.seed,
-                         spool_folder_, cancellation);
+                         schema::kMaxSize, spool_folder_, cancellation);
   };
   return pipeline;
 }
@@ -245,15 +250,12 @@ absl::Status Judge::PlanSolver(const v1::EvaluateStart& start, const Loaded& loa
   const bool has_second_opinion = start.own_tests() && solvers.size() > 1;
   options.prepare = [this, solver, limits, has_second_opinion,
                      loaded](const Cancellation& cancellation) {
-    const std::shared_ptr<const Plugin>& plugin = loaded->plugin;
-    std::unique_ptr<Pipeline> pipeline = NewPipeline(plugin);
-    pipeline->runner = MakeSolverRunner(plugin, solver, limits, spool_folder_);
+    std::unique_ptr<Pipeline> pipeline = PrepareSolver(*loaded, solver, limits, cancellation);
     if (has_second_opinion) {
       const uint32_t other = solver == kReferenceSolver ? 1 : kReferenceSolver;
       pipeline->reference = MakeSolverRunner(
-          plugin, other, ForOwnCode(loaded->problem.limits, limits), spool_folder_);
+          loaded->plugin, other, ForOwnCode(loaded->problem.limits, limits), spool_folder_);
     }
-    jury_.AddChecker(loaded->problem, *pipeline, cancellation);
     return Evaluation::Preparation{std::move(pipeline)};
   };
   return absl::OkStatus();
@@ -264,28 +266,56 @@ void Judge::PlanCode(Code code, const Loaded& loaded, const Limits& limits,
   options.prepare =
       [this, code = std::move(code), limits,
        loaded](const Cancellation& cancellation) -> absl::StatusOr<Evaluation::Preparation> {
-    const Problem& problem = loaded->problem;
-    JUIZ_ASSIGN_OR_RETURN(Workshop::Build build,
-                          workshop_->Compile(code, problem, limits, cancellation));
-    Evaluation::Preparation preparation{.compile = std::move(build.result)};
-    if (build.program == nullptr) return preparation;
-    preparation.pipeline = NewPipeline(loaded->plugin);
-    Pipeline& pipeline = *preparation.pipeline;
-    if (problem.interactor) {
-      jury_.AddInteractor(problem, std::move(build.program), limits, pipeline, cancellation);
-    } else {
-      pipeline.runner = MakeProgramRunner(std::move(build.program), limits,
-                                          {problem.input_file, problem.output_file});
-    }
-    jury_.AddChecker(problem, pipeline, cancellation);
-    if (loaded->plugin != nullptr) {
-      const Limits relaxed = ForOwnCode(problem.limits, limits);
-      pipeline.validator = MakeValidatorRunner(loaded->plugin, relaxed);
-      pipeline.reference =
+    JUIZ_ASSIGN_OR_RETURN(Evaluation::Preparation preparation,
+                          PrepareCode(*loaded, code, limits, cancellation));
+    if (preparation.pipeline != nullptr && loaded->plugin != nullptr) {
+      const Limits relaxed = ForOwnCode(loaded->problem.limits, limits);
+      preparation.pipeline->validator =
+          MakeValidatorRunner({loaded->schema, loaded->plugin}, relaxed);
+      preparation.pipeline->reference =
           MakeSolverRunner(loaded->plugin, kReferenceSolver, relaxed, spool_folder_);
     }
     return preparation;
   };
+}
+
+absl::StatusOr<Evaluation::Preparation> Judge::PrepareCode(const LoadedProblem& loaded,
+                                                           const Code& code, const Limits& limits,
+                                                           const Cancellation& cancellation) const {
+  const Problem& problem = loaded.problem;
+  JUIZ_ASSIGN_OR_RETURN(Workshop::Build build,
+                        workshop_->Compile(code, problem, limits, cancellation));
+  Evaluation::Preparation preparation{.compile = std::move(build.result)};
+  if (build.program == nullptr) return preparation;
+  preparation.pipeline = NewPipeline(loaded.plugin);
+  Pipeline& pipeline = *preparation.pipeline;
+  if (problem.interactor) {
+    jury_.AddInteractor(problem, std::move(build.program), limits, pipeline, cancellation);
+  } else {
+    pipeline.runner = MakeProgramRunner(std::move(build.program), limits,
+                                        {problem.input_file, problem.output_file});
+  }
+  jury_.AddChecker(problem, pipeline, cancellation);
+  return preparation;
+}
+
+std::unique_ptr<Pipeline> Judge::PrepareSolver(const LoadedProblem& loaded, uint32_t solver,
+                                               const Limits& limits,
+                                               const Cancellation& cancellation) const {
+  std::unique_ptr<Pipeline> pipeline = NewPipeline(loaded.plugin);
+  pipeline->runner = MakeSolverRunner(loaded.plugin, solver, limits, spool_folder_);
+  jury_.AddChecker(loaded.problem, *pipeline, cancellation);
+  return pipeline;
+}
+
+std::unique_ptr<Pipeline> Judge::PrepareValidators(const LoadedProblem& loaded,
+                                                   const Cancellation& cancellation) const {
+  std::unique_ptr<Pipeline> pipeline = NewPipeline(loaded.plugin);
+  if (loaded.plugin == nullptr && !loaded.problem.validators.empty()) {
+    jury_.AddValidators(loaded.problem, *pipeline, cancellation);
+  }
+  pipeline->compare = false;
+  return pipeline;
 }
 
 absl::StatusOr<std::shared_ptr<Evaluation>> Judge::Start(

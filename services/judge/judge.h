@@ -26,6 +26,10 @@ class OwnTest;
 // Without statement or descriptors.
 v1::Problem Describe(const LoadedProblem& loaded);
 
+// The problem's own code is held to limits only so that it ends. A slow machine, or a caller's
+// tight limit, must not turn its work into a judge error.
+Limits ForOwnCode(const Limits& own, const Limits& asked);
+
 // Thread-safe. Only RunCode blocks: work goes to a slot, and callbacks come from there.
 class Judge {
  public:
@@ -50,7 +54,8 @@ class Judge {
 
   // `on_progress` is the evaluation's, and `start.problem` is ignored. The errors are those of the
   // RPCs of the same names. With no plugin, only a source can be judged (else INVALID_ARGUMENT),
-  // and inputs go through the package's validators (FAILED_PRECONDITION if it has none).
+  // and inputs go through the package's validators and its schema (FAILED_PRECONDITION if it has
+  // neither).
   absl::StatusOr<std::shared_ptr<Evaluation>> Evaluate(
       const std::shared_ptr<const LoadedProblem>& loaded, const v1::EvaluateStart& start,
       std::function<void()> on_progress, Priority priority = Priority::kLive);
@@ -85,6 +90,23 @@ class Judge {
 
   // FAILED_PRECONDITION on a server with no slots, as is all that would need one.
   absl::Status CheckHasSlots() const;
+
+  // For work that keeps its pipelines over many evaluations. These three compile, so they need a
+  // slot, and `loaded` must outlive what they give. The first two run and check a solution, but
+  // neither validate an input nor find its answer; the third runs the package's validators.
+  absl::StatusOr<Evaluation::Preparation> PrepareCode(const LoadedProblem& loaded, const Code& code,
+                                                      const Limits& limits,
+                                                      const Cancellation& cancellation) const;
+  std::unique_ptr<Pipeline> PrepareSolver(const LoadedProblem& loaded, uint32_t solver,
+                                          const Limits& limits,
+                                          const Cancellation& cancellation) const;
+  std::unique_ptr<Pipeline> PrepareValidators(const LoadedProblem& loaded,
+                                              const Cancellation& cancellation) const;
+
+  // Starts an evaluation that the caller has planned.
+  std::shared_ptr<Evaluation> Start(Evaluation::Options options) {
+    return Evaluation::Start(scheduler_, std::move(options));
+  }
 
   // The problem's limits for the language of `code`.
   Limits LimitsFor(const Problem& problem, const Code& code) const;

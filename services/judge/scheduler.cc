@@ -18,6 +18,11 @@ Scheduler::~Scheduler() {
   for (std::thread& thread : threads_) thread.join();
 }
 
+bool Scheduler::has_waiting_jobs() const {
+  const std::lock_guard lock(mutex_);
+  return !live_.empty();
+}
+
 int Scheduler::busy_slots() const {
   const std::lock_guard lock(mutex_);
   return busy_;

@@ -27,6 +27,8 @@ class Scheduler {
 
   int slots() const { return static_cast<int>(threads_.size()); }
   int busy_slots() const;
+  // Whether a live job waits for a slot.
+  bool has_waiting_jobs() const;
 
   void Post(std::function<void()> job, Priority priority = Priority::kLive);
 

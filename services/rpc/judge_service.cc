@@ -1,6 +1,7 @@
 #include "juiz/v1/judge.grpc.pb.h"
 #include "services/rpc/evaluation_call.h"
 #include "services/rpc/services.h"
+#include "services/rpc/stress_calls.h"
 #include "services/rpc/verify_call.h"
 
 namespace juiz {
@@ -112,6 +113,20 @@ class JudgeService final : public v1::JudgeService::CallbackService {
   VerifyReactor* Verify(grpc::CallbackServerContext* context,
                         const v1::VerifyRequest* request) override {
     return BeginVerify(*context, *request, library_, gate_);
+  }
+
+  GenerateReactor* Generate(grpc::CallbackServerContext* context,
+                            const v1::GenerateRequest* request) override {
+    return BeginGenerate(*request, library_, gate_.Enter(*context));
+  }
+
+  StressReactor* Stress(grpc::CallbackServerContext* context,
+                        const v1::StressRequest* request) override {
+    return BeginStress(*request, library_, gate_.Enter(*context));
+  }
+
+  ShrinkReactor* Shrink(grpc::CallbackServerContext* context) override {
+    return BeginShrink(library_, gate_.Enter(*context));
   }
 
   grpc::ServerUnaryReactor* GetCapabilities(grpc::CallbackServerContext* context,

@@ -6,6 +6,7 @@
 
 #include "absl/time/clock.h"
 #include "services/authoring/finish.h"
+#include "services/authoring/package_schema.h"
 #include "services/base/package_limits.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
@@ -30,8 +31,9 @@ Library::Found Load(const std::string& id, const std::string& version,
                      " must be imported again: ", problem.status().message()));
   }
   problem->id = id;
-  return std::make_shared<LoadedProblem>(
-      LoadedProblem{.problem = *std::move(problem), .version = version});
+  JUIZ_ASSIGN_OR_RETURN(auto schema, ReadPackageSchema(stored.package));
+  return std::make_shared<LoadedProblem>(LoadedProblem{
+      .problem = *std::move(problem), .version = version, .schema = std::move(schema)});
 }
 
 class DraftShelf final : public Shelf {

@@ -13,6 +13,8 @@ struct Options {
   // The peers: the path of `isolate`, and HOST:PORT of a go-judge. Empty leaves one out.
   std::string isolate;
   std::string go_judge;
+  // Of generated inputs.
+  std::string seed;
 };
 
 // Of solver plugins.
@@ -30,6 +32,12 @@ void Spread(const Options&);
 void QueueSpeed(const Options&);
 void Cluster(const Options&);
 void StoreSize(const Options&);
+
+// Of stress tests.
+void Catch(const Options& options);
+void Acquit(const Options& options);
+void Shrink(const Options& options);
+void StressRate(const Options&);
 
 }  // namespace juiz::bench
 

@@ -14,6 +14,7 @@
 ABSL_FLAG(std::string, visita_tests, "", "A folder of tests of Visita, in place of its own");
 ABSL_FLAG(std::string, isolate, "", "The path of isolate, whose box 999 is used and removed");
 ABSL_FLAG(std::string, go_judge, "", "HOST:PORT of a go-judge on this machine");
+ABSL_FLAG(uint64_t, seed, 1, "The seed of the stress tests");
 
 namespace juiz::bench {
 namespace {
@@ -35,11 +36,16 @@ constexpr Case kCases[] = {
     {"queue", "what the queue adds to a verdict, and how many it passes", QueueSpeed},
     {"cluster", "the time of a CPU-bound submission, on nodes of one slot", Cluster},
     {"stored", "listing and claiming, by how many submissions are stored", StoreSize},
+    {"catch", "the search for an input that breaks each wrong solution", Catch},
+    {"acquit", "the same search, on right solutions", Acquit},
+    {"shrink", "how small a failing input becomes", Shrink},
+    {"stress", "the time of a generated test, beside that of a stored one", StressRate},
 };
 
 std::string Usage() {
   std::string usage =
-      "scripts/bench [--visita_tests DIR] [--isolate PATH] [--go_judge HOST:PORT] [CASE...]\n";
+      "scripts/bench [--visita_tests DIR] [--isolate PATH] [--go_judge HOST:PORT] [--seed N] "
+      "[CASE...]\n";
   for (const Case& each : kCases) usage += absl::StrFormat("  %-9s %s\n", each.name, each.subject);
   return usage;
 }
@@ -59,7 +65,7 @@ int Main(int argc, char** argv) {
   if (chosen.empty()) chosen.assign(std::begin(kCases), std::end(kCases));
 
   Options options{absl::GetFlag(FLAGS_visita_tests), absl::GetFlag(FLAGS_isolate),
-                  absl::GetFlag(FLAGS_go_judge)};
+                  absl::GetFlag(FLAGS_go_judge), std::to_string(absl::GetFlag(FLAGS_seed))};
   if (options.visita_tests.empty()) {
     options.visita_tests = InstallRoot() / "lib/juiz/plugins/visita/data";
   }

@@ -1,7 +1,7 @@
 add_subdirectory(mischief)
 
 juiz_add_test(e2e_test SOURCES client_test.cc plugins_test.cc server_test.cc source_test.cc
-          verify_test.cc
+          stress_test.cc verify_test.cc
   DEPS juiz_api_grpc juiz_test_support nlohmann_json::nlohmann_json
   NEEDS mischief_package mischief_changed other_abi)
 

@@ -28,7 +28,8 @@ TEST(BuiltInProblems, BothSolversAgreeOnGeneratedInputs) {
     const uint32_t random = Must(plugin.FindGenerator("random"));
     for (uint64_t seed = 0; seed < 300; ++seed) {
       SCOPED_TRACE(id + ", seed " + std::to_string(seed));
-      const Outcome input = GenerateInput(plugin, random, seed, spool.path(), Cancellation());
+      const Outcome input =
+          GenerateInput(plugin, random, seed, seed % 40, spool.path(), Cancellation());
       const Outcome one = Solve(*first, input.output);
       const Outcome other = Solve(*second, input.output);
       ASSERT_EQ(input.message + one.message + other.message, "");

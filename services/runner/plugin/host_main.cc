@@ -149,16 +149,22 @@ void Describe(const JuizPlugin& plugin, Replies& replies) {
     if (problem.solve != nullptr) add_all(Kind::kSolver, problem.solvers);
     if (problem.generate != nullptr) add_all(Kind::kGenerator, problem.generators);
     if (problem.validate != nullptr) replies.Add(Kind::kValidator);
+    if (problem.produce_only != nullptr) replies.Add(Kind::kProduceOnly);
   }
 }
 
 int Call(const JuizProblem& problem, const Request& request, JuizBytes input, JuizReply* reply) {
   if (request.operation == Operation::kGenerate) {
-    return problem.generate(problem.context, request.variant, request.seed, reply);
+    return problem.generate(problem.context, request.variant, request.seed, request.generated_size,
+                            reply);
   }
   const int validity =
       problem.validate == nullptr ? JUIZ_OK : problem.validate(problem.context, input, reply);
   if (validity != JUIZ_OK || request.operation == Operation::kValidate) return validity;
+  if (request.operation == Operation::kValidateProduced) {
+    return problem.produce_only == nullptr ? JUIZ_OK
+                                           : problem.produce_only(problem.context, input, reply);
+  }
   const int status = problem.solve(problem.context, request.variant, input, reply);
   return status == JUIZ_INVALID ? JUIZ_FAILED : status;
 }

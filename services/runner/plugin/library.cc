@@ -31,6 +31,7 @@ absl::StatusOr<std::shared_ptr<PluginLibrary>> PluginLibrary::Load(
     if (record.kind == Kind::kGenerator)
       offers.back().generators.push_back(Printable(record.bytes));
     if (record.kind == Kind::kValidator) offers.back().has_validator = true;
+    if (record.kind == Kind::kProduceOnly) offers.back().has_produce_only = true;
   }
   return library;
 }

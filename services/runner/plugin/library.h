@@ -22,6 +22,7 @@ class PluginLibrary {
     std::vector<std::string> solvers;
     std::vector<std::string> generators;
     bool has_validator = false;
+    bool has_produce_only = false;
   };
 
   // An error gives the reason why the file is of no use. `sandbox` may be null, and must outlive

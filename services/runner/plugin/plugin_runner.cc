@@ -73,9 +73,9 @@ void Print(schema::Printer& printer, const Limits& limits,
 
 class PluginRunner final : public Runner {
  public:
-  PluginRunner(std::shared_ptr<const Plugin> plugin, host_protocol::Request request,
-               const Limits& limits, std::filesystem::path spool_folder)
-      : plugin_(std::move(plugin)),
+  PluginRunner(Validation validation, host_protocol::Request request, const Limits& limits,
+               std::filesystem::path spool_folder)
+      : validation_(std::move(validation)),
         request_(request),
         limits_(limits),
         spool_folder_(std::move(spool_folder)) {}
@@ -85,33 +85,37 @@ class PluginRunner final : public Runner {
   void Run(absl::Span<const Content* const> inputs, const Cancellation& cancellation,
            absl::FunctionRef<void(Outcome&)> report) const override {
     // The valid inputs up to the first that is not go to the host together.
-    schema::Parser parser(plugin_->schema().input());
+    schema::Parser parser(validation_.schema->input(), validation_.strictness);
+    std::optional<schema::Coverage> coverage;
+    if (validation_.coverage) coverage.emplace(validation_.schema->input());
     Plugin::Inputs valid;
     std::optional<Outcome> refusal;
     for (const Content* input : inputs) {
       valid.Add([&](std::string& wire) {
-        return !(refusal = Parse(parser, *input, wire, cancellation));
+        return !(refusal = Parse(parser, coverage, *input, wire, cancellation));
       });
       if (refusal || valid.bytes() >= host_protocol::kFlushBytes || !input->in_memory()) break;
     }
 
+    if (coverage) validation_.coverage->Merge(*coverage);
+
     size_t reported = 0;
-    if (!solving() && !plugin_->offer().has_validator) {
+    if (!NeedsHost()) {
       for (Outcome fine; reported < valid.size(); ++reported) report(fine);
     } else if (valid.size() > 0) {
-      schema::Printer printer(plugin_->schema().output());
-      plugin_->Run(request_, valid, LimitsFor(valid), cancellation,
-                   [&](Outcome& outcome, absl::string_view field) {
-                     if (outcome.verdict == v1::VERDICT_INVALID_INPUT) {
-                       AddLine(parser, *inputs[reported], field, outcome);
-                     } else if (!solving()) {
-                       BlameJudge("the plugin's validator", outcome);
-                     } else if (outcome.ended_well()) {
-                       Print(printer, limits_, spool_folder_, outcome);
-                     }
-                     ++reported;
-                     report(outcome);
-                   });
+      schema::Printer printer(validation_.schema->output());
+      validation_.plugin->Run(request_, valid, LimitsFor(valid), cancellation,
+                              [&](Outcome& outcome, absl::string_view field) {
+                                if (outcome.verdict == v1::VERDICT_INVALID_INPUT) {
+                                  AddLine(parser, *inputs[reported], field, outcome);
+                                } else if (!solving()) {
+                                  BlameJudge("the plugin's validator", outcome);
+                                } else if (outcome.ended_well()) {
+                                  Print(printer, limits_, spool_folder_, outcome);
+                                }
+                                ++reported;
+                                report(outcome);
+                              });
     }
     if (refusal && reported == valid.size()) report(*refusal);
   }
@@ -129,11 +133,20 @@ class PluginRunner final : public Runner {
 
   bool solving() const { return request_.operation == Operation::kSolve; }
 
-  std::optional<Outcome> Parse(schema::Parser& parser, const Content& input, std::string& wire,
+  bool NeedsHost() const {
+    if (validation_.plugin == nullptr) return false;
+    const PluginLibrary::Offer& offer = validation_.plugin->offer();
+    return solving() || offer.has_validator ||
+           (request_.operation == Operation::kValidateProduced && offer.has_produce_only);
+  }
+
+  std::optional<Outcome> Parse(schema::Parser& parser, std::optional<schema::Coverage>& coverage,
+                               const Content& input, std::string& wire,
                                const Cancellation& cancellation) const {
     // The host holds the message twice over: as bytes, and parsed.
     WatchedText text(input, wire, solving() ? limits_.memory_bytes / 2 : kGiB, cancellation);
-    const std::optional<schema::Violation> violation = parser.Parse(text, wire);
+    const std::optional<schema::Violation> violation =
+        coverage ? coverage->Add(text, wire) : parser.Parse(text, wire);
     if (!text.status().ok()) return JudgeError(text.status());
     if (text.too_large() && solving()) {
       Outcome outcome = MemoryLimitExceeded(limits_, 0);
@@ -155,7 +168,7 @@ class PluginRunner final : public Runner {
     }
   }
 
-  const std::shared_ptr<const Plugin> plugin_;
+  const Validation validation_;
   const host_protocol::Request request_;
   const Limits limits_;
   const std::filesystem::path spool_folder_;
@@ -165,15 +178,18 @@ class PluginRunner final : public Runner {
 
 std::unique_ptr<Runner> MakeSolverRunner(std::shared_ptr<const Plugin> plugin, uint32_t solver,
                                          const Limits& limits, std::filesystem::path spool_folder) {
+  std::shared_ptr<const schema::Schema> schema(plugin, &plugin->schema());
   return std::make_unique<PluginRunner>(
-      std::move(plugin), host_protocol::Request{.operation = Operation::kSolve, .variant = solver},
-      limits, std::move(spool_folder));
+      Validation{std::move(schema), std::move(plugin)},
+      host_protocol::Request{.operation = Operation::kSolve, .variant = solver}, limits,
+      std::move(spool_folder));
 }
 
-std::unique_ptr<Runner> MakeValidatorRunner(std::shared_ptr<const Plugin> plugin,
-                                            const Limits& limits) {
-  return std::make_unique<PluginRunner>(
-      std::move(plugin), host_protocol::Request{.operation = Operation::kValidate}, limits, "");
+std::unique_ptr<Runner> MakeValidatorRunner(Validation validation, const Limits& limits) {
+  const bool produced = validation.strictness == schema::Strictness::kProduced;
+  const host_protocol::Request request{.operation = produced ? Operation::kValidateProduced
+                                                             : Operation::kValidate};
+  return std::make_unique<PluginRunner>(std::move(validation), request, limits, "");
 }
 
 Outcome SolveMessage(const Plugin& plugin, uint32_t solver, absl::string_view input,
@@ -193,12 +209,14 @@ Outcome SolveMessage(const Plugin& plugin, uint32_t solver, absl::string_view in
   return outcome;
 }
 
-Outcome GenerateInput(const Plugin& plugin, uint32_t generator, uint64_t seed,
+Outcome GenerateInput(const Plugin& plugin, uint32_t generator, uint64_t seed, int size,
                       const std::filesystem::path& spool_folder, const Cancellation& cancellation) {
   const Limits limits{.time = absl::Seconds(30), .output_bytes = kGiB};
-  Outcome outcome =
-      plugin.RunOne({.operation = Operation::kGenerate, .variant = generator, .seed = seed}, "",
-                    limits, cancellation);
+  Outcome outcome = plugin.RunOne({.operation = Operation::kGenerate,
+                                   .variant = generator,
+                                   .generated_size = static_cast<uint32_t>(size),
+                                   .seed = seed},
+                                  "", limits, cancellation);
   if (outcome.ended_well()) {
     schema::Printer printer(plugin.schema().input());
     Print(printer, limits, spool_folder, outcome);

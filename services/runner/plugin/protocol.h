@@ -22,13 +22,14 @@ inline constexpr int kLibraryFd = 5;
 // The host sends what it has, and takes no further input of the request, past this many bytes.
 inline constexpr size_t kFlushBytes = size_t{1} << 20;
 
-enum class Operation : uint32_t { kSolve, kValidate, kGenerate };
+enum class Operation : uint32_t { kSolve, kValidate, kValidateProduced, kGenerate };
 
 // Followed by `size` bytes: the inputs, each after its length as an InputLength.
 struct Request {
   Operation operation;
   uint32_t problem;
   uint32_t variant;  // Which solver or generator.
+  uint32_t generated_size;
   uint64_t seed;
   uint64_t size;
 };
@@ -49,7 +50,8 @@ enum class Kind : uint32_t {
   kService,
   kSolver,
   kGenerator,
-  kValidator,
+  kProduceOnly,
+  kValidator,  // The last.
 };
 
 // Followed by `size` bytes.

@@ -1,0 +1,261 @@
+#include "services/authoring/examiner.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "absl/strings/match.h"
+#include "services/authoring/jury_runs.h"
+#include "services/base/status.h"
+#include "services/base/text.h"
+#include "services/base/verdict_text.h"
+#include "services/judge/scorer.h"
+#include "services/judge/wire_limits.h"
+#include "services/runner/plugin/plugin_runner.h"
+
+namespace juiz {
+namespace {
+
+using schema::Strictness;
+
+constexpr double kTimeMargin = 1.25;
+constexpr size_t kLogShown = 2000;
+
+constexpr char kNoSchema[] =
+    "the problem has no schema to make inputs from. Add a schema.proto at the root of its package: "
+    "`juiz new example` writes one to start from, and docs/schema.md gives the language";
+
+v1::TestResult RunOne(const Pipeline& pipeline, const Test& test, const Cancellation& cancellation,
+                      Content* output = nullptr) {
+  v1::TestResult result;
+  pipeline.Run({&test, 1}, cancellation, [&](v1::TestResult& reported, Content& written) {
+    result = std::move(reported);
+    if (output != nullptr) *output = std::move(written);
+  });
+  return result;
+}
+
+// The package's accepted submissions, those in the languages that start fastest first.
+std::vector<Code> AcceptedSubmissions(const Problem& problem) {
+  std::vector<Code> all;
+  for (const JurySubmission& submission : problem.submissions) {
+    if (IsLabelledAccepted(submission)) all.push_back(submission.code);
+  }
+  std::ranges::stable_partition(all, [](const Code& code) {
+    return std::ranges::any_of(std::array{".c", ".cc", ".cpp", ".cxx", ".c++"}, [&](auto* ending) {
+      return !code.files.empty() && absl::EndsWithIgnoreCase(code.files[0].name, ending);
+    });
+  });
+  return all;
+}
+
+// One for each way of calling the validators. The last groups tend to allow the most.
+std::vector<std::shared_ptr<const TestSettings>> GroupsOf(const Problem& problem) {
+  const auto usual = std::make_shared<const TestSettings>(problem.settings);
+  std::vector<std::shared_ptr<const TestSettings>> groups;
+  for (size_t i = problem.tests.size(); i-- > 0;) {
+    const auto& settings = problem.tests[i].settings ? problem.tests[i].settings : usual;
+    const auto same = [&](const auto& other) {
+      return other->validator_arguments == settings->validator_arguments;
+    };
+    if (std::ranges::none_of(groups, same)) groups.push_back(settings);
+  }
+  if (groups.empty()) groups.push_back(usual);
+  return groups;
+}
+
+}  // namespace
+
+bool Finding::blames_solution() const {
+  return IsFailure(verdict()) && verdict() != v1::VERDICT_INVALID_INPUT &&
+         verdict() != v1::VERDICT_JUDGE_ERROR;
+}
+
+absl::StatusOr<std::unique_ptr<Examiner>> Examiner::Open(const LoadedProblem& loaded,
+                                                         const v1::Matchup& matchup, Steps last,
+                                                         const Slots& slots) {
+  if (loaded.schema == nullptr) return absl::InvalidArgumentError(kNoSchema);
+  std::unique_ptr<Examiner> examiner(new Examiner(loaded, slots.judge()));
+  JUIZ_RETURN_IF_ERROR(examiner->Choose(matchup, last));
+  absl::Status solution;
+  absl::Status reference;
+  JUIZ_RETURN_IF_ERROR(slots.Run(3, [&](int64_t job, const Cancellation& cancellation) {
+    if (job == 0 && last >= Steps::kJudge) solution = examiner->PrepareSolution(cancellation);
+    if (job == 1 && last >= Steps::kAnswer) reference = examiner->PrepareReference(cancellation);
+    if (job == 2) examiner->PrepareRules(cancellation);
+    return false;
+  }));
+  JUIZ_RETURN_IF_ERROR(solution);
+  JUIZ_RETURN_IF_ERROR(reference);
+  return examiner;
+}
+
+absl::Status Examiner::Choose(const v1::Matchup& matchup, Steps last) {
+  const Plugin* plugin = loaded_.plugin.get();
+  limits_ = loaded_.problem.limits;
+  if (matchup.has_source()) {
+    JUIZ_ASSIGN_OR_RETURN(source_, Workshop::Admit(matchup.source()));
+    limits_ = judge_.LimitsFor(loaded_.problem, *source_);
+  } else if (last == Steps::kJudge) {
+    if (plugin == nullptr) {
+      return absl::InvalidArgumentError(
+          "the problem has no solver of its own; give a source to judge");
+    }
+    JUIZ_ASSIGN_OR_RETURN(solver_, plugin->FindSolver(matchup.solver()));
+    started_.set_solver(plugin->offer().solvers[solver_]);
+    // No solver may vouch for itself.
+    reference_solver_ = solver_ == 0 ? 1 : 0;
+  }
+  JUIZ_ASSIGN_OR_RETURN(limits_, FromWire(matchup.limits(), limits_));
+  *started_.mutable_problem() = Describe(loaded_);
+  *started_.mutable_problem()->mutable_limits() = ToWire(limits_);
+  if (last == Steps::kAdmit) return absl::OkStatus();
+
+  reference_is_given_ = matchup.has_reference();
+  if (reference_is_given_) {
+    JUIZ_ASSIGN_OR_RETURN(Code code, Workshop::Admit(matchup.reference()));
+    if (!code.files.empty()) code.name = code.files[0].name;
+    references_.push_back(std::move(code));
+  } else if (plugin == nullptr || reference_solver_ >= plugin->offer().solvers.size()) {
+    references_ = AcceptedSubmissions(loaded_.problem);
+    if (references_.empty()) {
+      return absl::InvalidArgumentError(
+          "the problem has no accepted submission to give the answers; name a reference");
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Examiner::PrepareSolution(const Cancellation& cancellation) {
+  Limits with_margin = limits_;
+  with_margin.time *= kTimeMargin;
+  if (!source_) {
+    solution_ = judge_.PrepareSolver(loaded_, solver_, limits_, cancellation);
+    solution_with_margin_ = judge_.PrepareSolver(loaded_, solver_, with_margin, cancellation);
+    return absl::OkStatus();
+  }
+  JUIZ_ASSIGN_OR_RETURN(Evaluation::Preparation first,
+                        judge_.PrepareCode(loaded_, *source_, limits_, cancellation));
+  compile_ = std::move(first.compile);
+  solution_ = std::move(first.pipeline);
+  if (solution_ == nullptr) return absl::OkStatus();
+  // The same program, from the cache.
+  JUIZ_ASSIGN_OR_RETURN(Evaluation::Preparation second,
+                        judge_.PrepareCode(loaded_, *source_, with_margin, cancellation));
+  solution_with_margin_ = std::move(second.pipeline);
+  if (solution_with_margin_ == nullptr) compile_ = std::move(second.compile);
+  return absl::OkStatus();
+}
+
+absl::Status Examiner::PrepareReference(const Cancellation& cancellation) {
+  if (references_.empty()) {
+    started_.set_reference("solver " + loaded_.plugin->offer().solvers[reference_solver_]);
+    reference_ = judge_.PrepareSolver(loaded_, reference_solver_,
+                                      ForOwnCode(loaded_.problem.limits, limits_), cancellation);
+    return absl::OkStatus();
+  }
+  absl::Status first_failure;
+  for (const Code& code : references_) {
+    const std::string name = Printable(code.name);
+    const Limits own = judge_.LimitsFor(loaded_.problem, code);
+    const Limits relaxed = ForOwnCode(own, limits_);
+    absl::StatusOr<Evaluation::Preparation> prepared =
+        judge_.PrepareCode(loaded_, code, relaxed, cancellation);
+    if (prepared.ok() && prepared->pipeline != nullptr) {
+      started_.set_reference(name);
+      reference_ = std::move(prepared->pipeline);
+      if (!reference_is_given_) {
+        const double allowance =
+            prepared->compile->limits().time_seconds() / absl::ToDoubleSeconds(relaxed.time);
+        reference_time_ = own.time * allowance;
+      }
+      return absl::OkStatus();
+    }
+    first_failure.Update(prepared.ok()
+                             ? absl::FailedPreconditionError(absl::StrCat(
+                                   "the reference ", name, " does not compile:\n",
+                                   PrintableLines(prepared->compile->log().substr(0, kLogShown))))
+                             : WithContext("the reference " + name, prepared.status()));
+  }
+  return first_failure;
+}
+
+void Examiner::PrepareRules(const Cancellation& cancellation) {
+  const Limits& own = loaded_.problem.limits;
+  for (const Strictness strictness : {Strictness::kAccepted, Strictness::kProduced}) {
+    Pipeline& rules = rules_[static_cast<size_t>(strictness)];
+    rules.runner =
+        MakeValidatorRunner({loaded_.schema, loaded_.plugin, strictness}, ForOwnCode(own, own));
+    rules.compare = false;
+  }
+  groups_ = GroupsOf(loaded_.problem);
+  validators_ = judge_.PrepareValidators(loaded_, cancellation);
+}
+
+Finding Examiner::Admit(Outcome made, Strictness strictness,
+                        const Cancellation& cancellation) const {
+  if (!made.ended_well()) {
+    Finding unmade;
+    unmade.result.set_verdict(made.verdict);
+    unmade.result.set_message(made.message);
+    return unmade;
+  }
+  Test test{.input = std::move(made.output), .settings = groups_[0]};
+  v1::TestResult result = RunOne(rules_[static_cast<size_t>(strictness)], test, cancellation);
+  if (result.verdict() == v1::VERDICT_ACCEPTED && validators_->conduct) {
+    // An input is valid if it could be a test of some group.
+    for (const auto& settings : groups_) {
+      test.settings = settings;
+      v1::TestResult ruling = RunOne(*validators_, test, cancellation);
+      const bool refused = ruling.verdict() == v1::VERDICT_INVALID_INPUT;
+      if (!refused || settings == groups_[0]) result = std::move(ruling);
+      if (!refused) break;
+    }
+  }
+  return {.result = std::move(result), .input = std::move(test.input), .settings = test.settings};
+}
+
+void Examiner::BlameReference(const v1::TestResult& failure, Finding& finding) const {
+  finding.result = failure;
+  if (failure.verdict() == v1::VERDICT_JUDGE_ERROR) return;
+  finding.result.set_verdict(v1::VERDICT_JUDGE_ERROR);
+  finding.result.set_message(absl::StrCat("the reference, ", started_.reference(), ", failed: ",
+                                          VerdictName(failure.verdict()), ": ", failure.message()));
+}
+
+void Examiner::Answer(Finding& finding, const Cancellation& cancellation) const {
+  if (finding.verdict() != v1::VERDICT_ACCEPTED) return;
+  Test test{.input = std::move(finding.input), .settings = finding.settings};
+  const v1::TestResult result = RunOne(*reference_, test, cancellation, &finding.answer);
+  finding.input = std::move(test.input);
+  finding.result.set_cpu_seconds(result.cpu_seconds());
+  if (IsFailure(result.verdict())) BlameReference(result, finding);
+}
+
+void Examiner::Judge(Finding& finding, v1::Verdict expected,
+                     const Cancellation& cancellation) const {
+  if (finding.verdict() != v1::VERDICT_ACCEPTED) return;
+  constexpr v1::Verdict kTimeout = v1::VERDICT_TIME_LIMIT_EXCEEDED;
+  const bool reference_was_slow = absl::Seconds(finding.result.cpu_seconds()) > reference_time_;
+  Test test{.input = std::move(finding.input),
+            .answer = std::move(finding.answer),
+            .settings = finding.settings};
+  if (expected != kTimeout) {
+    finding.result = RunOne(*solution_, test, cancellation, &finding.output);
+  }
+  if (expected == kTimeout || (expected == v1::VERDICT_ACCEPTED && finding.verdict() == kTimeout)) {
+    finding.result = RunOne(*solution_with_margin_, test, cancellation, &finding.output);
+    if (finding.verdict() != kTimeout || reference_was_slow) {
+      finding.result.set_verdict(v1::VERDICT_SKIPPED);
+    }
+  }
+  // A checker's word against the solution is worth nothing if it also rejects the reference.
+  if (finding.blames_solution() && reference_->check) {
+    const Trial trial{test, test.input, &*test.answer, *test.settings, cancellation};
+    const v1::TestResult own = reference_->check(trial, *test.answer);
+    if (IsFailure(own.verdict())) BlameReference(own, finding);
+  }
+  finding.input = std::move(test.input);
+  finding.answer = *std::move(test.answer);
+}
+
+}  // namespace juiz

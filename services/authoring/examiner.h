@@ -1,0 +1,92 @@
+#ifndef JUIZ_SERVICES_AUTHORING_EXAMINER_H_
+#define JUIZ_SERVICES_AUTHORING_EXAMINER_H_
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "services/authoring/slot_jobs.h"
+#include "services/schema/parser.h"
+
+namespace juiz {
+
+// What came of one input. Its verdict is "invalid input" if a rule refused it, a judge error if the
+// reference, the checker or a validator failed, and skipped for a timeout that may be noise.
+struct Finding {
+  v1::Verdict verdict() const { return result.verdict(); }
+  bool blames_solution() const;
+
+  v1::TestResult result;
+  Content input;
+  Content answer;
+  Content output;
+  // Those of the group that admitted the input.
+  std::shared_ptr<const TestSettings> settings;
+};
+
+// The validators, the reference and the solution of a matchup, each compiled once. All but Open and
+// the accessors need a slot. Thread-safe.
+class Examiner {
+ public:
+  // Each step needs those before it.
+  enum class Steps { kAdmit, kAnswer, kJudge };
+
+  // Prepares the steps up to `last`. The errors are those of the Stress RPC. `loaded` must outlive
+  // the examiner.
+  static absl::StatusOr<std::unique_ptr<Examiner>> Open(const LoadedProblem& loaded,
+                                                        const v1::Matchup& matchup, Steps last,
+                                                        const Slots& slots);
+
+  const v1::StressStarted& started() const { return started_; }
+  // Of a source. Unless it is accepted, nothing may be judged.
+  const std::optional<v1::CompileResult>& compile() const { return compile_; }
+
+  // Holds the input that was `made` to every rule, and gives "accepted" if it is valid.
+  Finding Admit(Outcome made, schema::Strictness strictness,
+                const Cancellation& cancellation) const;
+
+  // Each of these does nothing unless the verdict so far is "accepted".
+  void Answer(Finding& finding, const Cancellation& cancellation) const;
+  // If "accepted" is `expected`, a timeout counts only when a second run passes the time limit by a
+  // quarter. If a timeout is, only that run is made.
+  void Judge(Finding& finding, v1::Verdict expected, const Cancellation& cancellation) const;
+
+ private:
+  Examiner(const LoadedProblem& loaded, juiz::Judge& judge) : loaded_(loaded), judge_(judge) {}
+
+  absl::Status Choose(const v1::Matchup& matchup, Steps last);
+  absl::Status PrepareSolution(const Cancellation& cancellation);
+  absl::Status PrepareReference(const Cancellation& cancellation);
+  void PrepareRules(const Cancellation& cancellation);
+  void BlameReference(const v1::TestResult& failure, Finding& finding) const;
+
+  const LoadedProblem& loaded_;
+  juiz::Judge& judge_;
+  v1::StressStarted started_;
+  std::optional<v1::CompileResult> compile_;
+  Limits limits_;
+
+  // The solution is the source, if there is one.
+  std::optional<Code> source_;
+  uint32_t solver_ = 0;
+  // The reference is the first of these that compiles or, if there is none, a solver.
+  std::vector<Code> references_;
+  uint32_t reference_solver_ = 0;
+  bool reference_is_given_ = false;
+
+  std::vector<std::shared_ptr<const TestSettings>> groups_;
+  std::array<Pipeline, 2> rules_;  // By strictness.
+  std::unique_ptr<Pipeline> validators_;
+  std::unique_ptr<Pipeline> reference_;
+  std::unique_ptr<Pipeline> solution_;
+  std::unique_ptr<Pipeline> solution_with_margin_;
+  // Past this, a reference from the package would itself be too slow.
+  absl::Duration reference_time_ = absl::InfiniteDuration();
+};
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_AUTHORING_EXAMINER_H_

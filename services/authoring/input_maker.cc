@@ -1,0 +1,72 @@
+#include "services/authoring/input_maker.h"
+
+#include <algorithm>
+
+#include "plugins/sdk/abi.h"
+#include "services/base/status.h"
+#include "services/base/text.h"
+#include "services/runner/plugin/plugin_runner.h"
+
+namespace juiz {
+
+static_assert(JUIZ_MAX_SIZE == schema::kMaxSize);
+
+uint64_t Scramble(uint64_t seed, uint64_t salt) {
+  // SplitMix64, twice over, so that no two nearby pairs meet.
+  const auto stir = [](uint64_t bits) {
+    bits += 0x9e3779b97f4a7c15;
+    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
+    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
+    return bits ^ (bits >> 31);
+  };
+  return stir(stir(seed) + salt);
+}
+
+uint64_t SeedOf(uint64_t run_seed, int64_t index) {
+  return index == 0 ? run_seed : Scramble(run_seed, index) % 1'000'000'000;
+}
+
+absl::StatusOr<std::unique_ptr<InputMaker>> InputMaker::Open(const LoadedProblem& loaded,
+                                                             const v1::Inputs& inputs,
+                                                             std::filesystem::path spool_folder) {
+  if (std::max(inputs.size(), inputs.max_size()) > schema::kMaxSize) {
+    return absl::InvalidArgumentError(absl::StrCat("a size must be from 0 to ", schema::kMaxSize));
+  }
+  std::unique_ptr<InputMaker> maker(new InputMaker(loaded, std::move(spool_folder)));
+  std::vector<std::optional<uint32_t>>& sources = maker->sources_;
+  if (inputs.generator().empty() && loaded.plugin != nullptr) {
+    // The schema gives half of the inputs.
+    for (uint32_t i = 0; i < loaded.plugin->offer().generators.size(); ++i) {
+      sources.insert(sources.end(), {std::nullopt, i});
+    }
+  } else if (!inputs.generator().empty() && inputs.generator() != "schema") {
+    if (loaded.plugin == nullptr) {
+      return absl::NotFoundError("there is no generator " + Quoted(inputs.generator()) +
+                                 "; only a plugin has any");
+    }
+    JUIZ_ASSIGN_OR_RETURN(sources.emplace_back(), loaded.plugin->FindGenerator(inputs.generator()));
+  }
+  if (sources.empty()) sources.emplace_back();
+  return maker;
+}
+
+Outcome InputMaker::Make(uint64_t seed, int size, const Cancellation& cancellation) {
+  const std::optional<uint32_t> generator = sources_[Scramble(seed, 0) % sources_.size()];
+  if (!generator) return FromSchema(seed, size);
+  return GenerateInput(*loaded_.plugin, *generator, seed, size, spool_folder_, cancellation);
+}
+
+Outcome InputMaker::FromSchema(uint64_t seed, int size) {
+  std::unique_lock lock(mutex_);
+  if (idle_.empty()) idle_.push_back(std::make_unique<schema::Generator>(loaded_.schema->input()));
+  std::unique_ptr<schema::Generator> generator = std::move(idle_.back());
+  idle_.pop_back();
+  lock.unlock();
+  absl::StatusOr<std::string> text = generator->Generate(seed, size);
+  lock.lock();
+  idle_.push_back(std::move(generator));
+  if (text.ok()) return {.output = Content(*std::move(text))};
+  return {.verdict = v1::VERDICT_INVALID_INPUT, .message = Printable(text.status().message())};
+}
+
+}  // namespace juiz

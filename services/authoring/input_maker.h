@@ -1,0 +1,54 @@
+#ifndef JUIZ_SERVICES_AUTHORING_INPUT_MAKER_H_
+#define JUIZ_SERVICES_AUTHORING_INPUT_MAKER_H_
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "juiz/v1/stress.pb.h"
+#include "services/judge/catalog.h"
+#include "services/runner/runner.h"
+#include "services/schema/generator.h"
+
+namespace juiz {
+
+// Well-stirred bits, the same on every machine.
+uint64_t Scramble(uint64_t seed, uint64_t salt);
+
+// The seed of input `index` in a run. The first has the run's own; the others are short to type.
+uint64_t SeedOf(uint64_t run_seed, int64_t index);
+
+// Makes inputs from a problem's schema and its plugin's generators. Thread-safe.
+class InputMaker {
+ public:
+  // `loaded` has a schema, and must outlive the maker.
+  static absl::StatusOr<std::unique_ptr<InputMaker>> Open(const LoadedProblem& loaded,
+                                                          const v1::Inputs& inputs,
+                                                          std::filesystem::path spool_folder);
+
+  // The output is an input that has yet to be admitted. "Invalid input" means that this seed gives
+  // none. It needs a slot.
+  Outcome Make(uint64_t seed, int size, const Cancellation& cancellation);
+
+ private:
+  InputMaker(const LoadedProblem& loaded, std::filesystem::path spool_folder)
+      : loaded_(loaded), spool_folder_(std::move(spool_folder)) {}
+
+  Outcome FromSchema(uint64_t seed, int size);
+
+  const LoadedProblem& loaded_;
+  const std::filesystem::path spool_folder_;
+  // A seed picks one of these: a generator of the plugin, or else the schema.
+  std::vector<std::optional<uint32_t>> sources_;
+
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<schema::Generator>> idle_;
+};
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_AUTHORING_INPUT_MAKER_H_

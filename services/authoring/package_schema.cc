@@ -1,0 +1,41 @@
+#include "services/authoring/package_schema.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "absl/strings/match.h"
+#include "services/base/status.h"
+#include "services/base/text.h"
+#include "services/blob/text_reader.h"
+#include "services/problem/package_files.h"
+#include "services/schema/proto_source.h"
+
+namespace juiz {
+
+absl::StatusOr<std::shared_ptr<const schema::Schema>> ReadPackageSchema(const Package& package) {
+  // By whether it has another name, and then by its depth.
+  std::vector<std::pair<std::pair<bool, int64_t>, std::string>> found;
+  for (const auto& [path, file] : package) {
+    if (ExtensionOf(path) != ".proto") continue;
+    const bool other_name = StemOf(path) != "schema";
+    if (other_name &&
+        !absl::StrContains(ReadText(package, path).value_or(""), "juiz/v1/options.proto")) {
+      continue;
+    }
+    found.push_back({{other_name, std::ranges::count(path, '/')}, path});
+  }
+  if (found.empty()) return nullptr;
+  std::ranges::sort(found);
+  const std::string& path = found[0].second;
+  if (found.size() > 1 && found[1].first == found[0].first) {
+    return Refuse("a package has one schema, but there are ", Quoted(path, 200), " and ",
+                  Quoted(found[1].second, 200));
+  }
+  if (const absl::Status is_text = CheckIsText(package.at(path).content); !is_text.ok()) {
+    return Refuse(Printable(path), " ", is_text.message());
+  }
+  JUIZ_ASSIGN_OR_RETURN(const std::string text, ReadText(package, path));
+  return schema::CompileProto(Printable(path.substr(path.rfind('/') + 1)), text);
+}
+
+}  // namespace juiz

@@ -1,0 +1,291 @@
+#include "services/authoring/stress.h"
+
+#include <algorithm>
+
+#include "absl/time/clock.h"
+#include "services/authoring/generate.h"
+#include "services/authoring/input_maker.h"
+#include "services/authoring/size_mix.h"
+#include "services/base/api_limits.h"
+#include "services/base/status.h"
+#include "services/base/text.h"
+#include "services/blob/text_reader.h"
+#include "services/runner/plugin/plugin_runner.h"
+#include "services/schema/shrinker.h"
+
+namespace juiz {
+namespace {
+
+using schema::Strictness;
+
+constexpr absl::Duration kSearchTime = absl::Seconds(10);
+constexpr absl::Duration kShrinkTime = absl::Seconds(30);
+// Each step then costs a whole time limit.
+constexpr absl::Duration kShrinkTimeOfTimeouts = absl::Seconds(10);
+constexpr absl::Duration kReportEvery = absl::Milliseconds(100);
+
+// How far the other slots may run ahead of a slow test.
+constexpr int64_t kWindow = 4096;
+// After this many invalid inputs with no valid one between them, the search gives up.
+constexpr int64_t kMaxInvalidInARow = 1000;
+// What shrinking finds depends on its batches, so these must not depend on the slots.
+constexpr int64_t kBatch = 16;
+constexpr int64_t kBatchBytes = 32 * kMiB;
+
+// One test of the search. Only a failure keeps its texts.
+struct Attempt {
+  bool in_time = false;
+  int64_t bytes = 0;
+  Finding finding;
+};
+
+// One call, from compiling to the summary.
+class Session {
+ public:
+  Session(Judge& judge, const LoadedProblem& loaded, const v1::Matchup& matchup,
+          const Cancellation& cancellation, SendEvent send)
+      : slots_(judge, Priority::kBackground, cancellation),
+        loaded_(loaded),
+        matchup_(matchup),
+        send_(send) {}
+
+  // Compiles, has `find` look for a failure, shrinks that, and sends the summary.
+  absl::Status Run(absl::FunctionRef<absl::Status()> find) {
+    if (!(matchup_.shrink_seconds() >= 0 && matchup_.shrink_seconds() <= 3600)) {
+      return absl::InvalidArgumentError("the time for shrinking must be from 0 to 3600 seconds");
+    }
+    JUIZ_ASSIGN_OR_RETURN(examiner_,
+                          Examiner::Open(loaded_, matchup_, Examiner::Steps::kJudge, slots_));
+    v1::StressEvent event;
+    *event.mutable_started() = examiner_->started();
+    JUIZ_RETURN_IF_ERROR(send_(event));
+    summary_.set_verdict(v1::VERDICT_ACCEPTED);
+    summary_.mutable_passed_over()->set_count(0);
+    if (examiner_->compile()) {
+      *event.mutable_compile() = *examiner_->compile();
+      summary_.set_verdict(event.compile().verdict());
+      JUIZ_RETURN_IF_ERROR(send_(event));
+    }
+    if (summary_.verdict() == v1::VERDICT_ACCEPTED) {
+      const absl::Time began = absl::Now();
+      JUIZ_RETURN_IF_ERROR(find());
+      summary_.set_seconds(absl::ToDoubleSeconds(absl::Now() - began));
+    }
+    if (failure_) JUIZ_RETURN_IF_ERROR(Conclude());
+    *event.mutable_summary() = std::move(summary_);
+    return send_(event);
+  }
+
+  absl::Status Search(const v1::StressRequest& request) {
+    const v1::Inputs& inputs = request.inputs();
+    JUIZ_ASSIGN_OR_RETURN(const auto maker,
+                          InputMaker::Open(loaded_, inputs, slots_.judge().spool_folder()));
+    const int64_t wanted = request.tests() > 0 ? request.tests() : kMaxTests;
+    const absl::Time deadline =
+        absl::Now() + (request.seconds() > 0 ? absl::Seconds(request.seconds())
+                       : request.tests() > 0 ? absl::InfiniteDuration()
+                                             : kSearchTime);
+    SizeMix mix(inputs);
+    std::vector<Attempt> attempts(kWindow);
+    int64_t last_valid = -1;
+
+    const auto allowed = [&](int64_t taken) {
+      return std::min({taken < SizeMix::kPilot ? SizeMix::kPilot : taken + kWindow,
+                       wanted + summary_.passed_over().count(), kMaxTests});
+    };
+    const auto run = [&](int64_t job, const Cancellation& cancellation) {
+      Attempt& attempt = attempts[job % kWindow];
+      // A test that has started runs to its end: it may be the one that times out.
+      attempt.in_time = job == 0 || absl::Now() < deadline;
+      if (!attempt.in_time) return true;
+      Finding& finding = attempt.finding;
+      finding =
+          examiner_->Admit(maker->Make(SeedOf(inputs.seed(), job), mix.SizeOf(job), cancellation),
+                           Strictness::kProduced, cancellation);
+      examiner_->Answer(finding, cancellation);
+      examiner_->Judge(finding, v1::VERDICT_ACCEPTED, cancellation);
+      attempt.bytes = finding.input.size() + finding.answer.size();
+      if (EndsSearch(finding)) return true;
+      finding = {.result = std::move(finding.result)};
+      return false;
+    };
+    const auto take = [&](int64_t job) {
+      Attempt& attempt = attempts[job % kWindow];
+      if (!attempt.in_time) return absl::OkStatus();
+      mix.Learn(job, attempt.bytes);
+      if (attempt.finding.verdict() == v1::VERDICT_INVALID_INPUT) {
+        PassOver(attempt.finding, *summary_.mutable_passed_over());
+        if (job - last_valid >= kMaxInvalidInARow) return NothingIsValid(summary_.passed_over());
+        return Report();
+      }
+      last_valid = job;
+      if (EndsSearch(attempt.finding)) {
+        summary_.mutable_origin()->set_seed(SeedOf(inputs.seed(), job));
+        summary_.mutable_origin()->set_size(mix.SizeOf(job));
+      }
+      Count(std::move(attempt.finding));
+      return Report();
+    };
+    JUIZ_RETURN_IF_ERROR(slots_.Run({allowed, run, take}));
+    return last_valid < 0 ? NothingIsValid(summary_.passed_over()) : absl::OkStatus();
+  }
+
+  // `make` runs in a slot.
+  absl::Status Try(absl::FunctionRef<Outcome(const Cancellation&)> make) {
+    Finding finding;
+    JUIZ_RETURN_IF_ERROR(slots_.Run(1, [&](int64_t, const Cancellation& cancellation) {
+      finding = examiner_->Admit(make(cancellation), Strictness::kAccepted, cancellation);
+      examiner_->Answer(finding, cancellation);
+      examiner_->Judge(finding, v1::VERDICT_ACCEPTED, cancellation);
+      return true;
+    }));
+    if (finding.verdict() == v1::VERDICT_INVALID_INPUT) {
+      failure_ = std::move(finding);
+    } else {
+      Count(std::move(finding));
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  static bool EndsSearch(const Finding& finding) {
+    return finding.blames_solution() || finding.verdict() == v1::VERDICT_JUDGE_ERROR;
+  }
+
+  void Count(Finding finding) {
+    summary_.set_tests(summary_.tests() + 1);
+    if (finding.verdict() == v1::VERDICT_SKIPPED) {
+      summary_.set_doubtful_timeouts(summary_.doubtful_timeouts() + 1);
+    }
+    if (EndsSearch(finding)) failure_ = std::move(finding);
+  }
+
+  absl::Status Report() {
+    if (absl::Now() < next_report_) return absl::OkStatus();
+    next_report_ = absl::Now() + kReportEvery;
+    v1::StressEvent event;
+    v1::StressProgress& progress = *event.mutable_progress();
+    progress.set_tests(summary_.tests());
+    if (failure_) {
+      progress.set_verdict(failure_->verdict());
+      progress.set_input_bytes(failure_->input.size());
+    }
+    return send_(event);
+  }
+
+  absl::Status Conclude() {
+    summary_.set_verdict(failure_->verdict());
+    summary_.set_original_bytes(failure_->input.size());
+    if (failure_->blames_solution()) {
+      const absl::Time began = absl::Now();
+      next_report_ = began;
+      JUIZ_RETURN_IF_ERROR(Shrink(began + TimeToShrink()));
+      summary_.set_shrink_seconds(absl::ToDoubleSeconds(absl::Now() - began));
+    }
+    *summary_.mutable_result() = failure_->result;
+    return SendTexts(*failure_, *summary_.mutable_text(), [&](v1::TestText& piece) {
+      v1::StressEvent event;
+      event.mutable_text()->Swap(&piece);
+      return send_(event);
+    });
+  }
+
+  absl::Duration TimeToShrink() const {
+    if (matchup_.has_shrink_seconds()) return absl::Seconds(matchup_.shrink_seconds());
+    const bool timeout = summary_.verdict() == v1::VERDICT_TIME_LIMIT_EXCEEDED;
+    return timeout ? kShrinkTimeOfTimeouts : kShrinkTime;
+  }
+
+  absl::Status Shrink(absl::Time deadline) {
+    if (failure_->input.size() > schema::Shrinker::kMaxBytes) {
+      summary_.set_unfinished("the input is over " + FormatBytes(schema::Shrinker::kMaxBytes));
+      return absl::OkStatus();
+    }
+    TextReader reader(failure_->input);
+    StringSink text;
+    JUIZ_RETURN_IF_ERROR(Copy(reader, text));
+    JUIZ_ASSIGN_OR_RETURN(const auto shrinker,
+                          schema::Shrinker::Create(loaded_.schema->input(), std::move(text.bytes)));
+    bool in_time = true;
+    while (!shrinker->done() && (in_time = absl::Now() < deadline)) {
+      JUIZ_RETURN_IF_ERROR(Report());
+      JUIZ_RETURN_IF_ERROR(TryBatch(*shrinker, deadline));
+    }
+    if (!in_time || cut_short_) summary_.set_unfinished("its time ran out");
+    return absl::OkStatus();
+  }
+
+  // Accepts the first candidate that keeps the verdict, which is the smallest.
+  absl::Status TryBatch(schema::Shrinker& shrinker, absl::Time deadline) {
+    std::vector<std::string> batch = shrinker.Next(
+        std::clamp<int64_t>(kBatchBytes / (std::ssize(shrinker.best()) + 1), 2, kBatch));
+    std::vector<Attempt> attempts(batch.size());
+    const v1::Verdict verdict = summary_.verdict();
+
+    const auto allowed = [&](int64_t) { return std::ssize(batch); };
+    const auto run = [&](int64_t job, const Cancellation& cancellation) {
+      attempts[job].in_time = absl::Now() < deadline;
+      if (!attempts[job].in_time) return true;
+      Finding finding = examiner_->Admit({.output = Content(std::move(batch[job]))},
+                                         Strictness::kProduced, cancellation);
+      examiner_->Answer(finding, cancellation);
+      examiner_->Judge(finding, verdict, cancellation);
+      if (finding.verdict() != verdict) return false;
+      attempts[job].finding = std::move(finding);
+      return true;
+    };
+    const auto take = [&](int64_t job) {
+      cut_short_ |= !attempts[job].in_time;
+      summary_.set_candidates(summary_.candidates() + attempts[job].in_time);
+      if (attempts[job].finding.verdict() == verdict) {
+        shrinker.Accept(job);
+        failure_ = std::move(attempts[job].finding);
+      }
+      return absl::OkStatus();
+    };
+    return slots_.Run({allowed, run, take});
+  }
+
+  const Slots slots_;
+  const LoadedProblem& loaded_;
+  const v1::Matchup& matchup_;
+  const SendEvent send_;
+
+  std::unique_ptr<Examiner> examiner_;
+  v1::StressSummary summary_;
+  std::optional<Finding> failure_;
+  bool cut_short_ = false;
+  absl::Time next_report_ = absl::InfinitePast();
+};
+
+}  // namespace
+
+absl::Status Stress(Judge& judge, const LoadedProblem& loaded, const v1::StressRequest& request,
+                    const Cancellation& cancellation, SendEvent send) {
+  if (!(request.seconds() >= 0)) return absl::InvalidArgumentError("the time must not be negative");
+  Session session(judge, loaded, request.matchup(), cancellation, send);
+  return session.Run([&] { return session.Search(request); });
+}
+
+absl::Status Shrink(Judge& judge, const LoadedProblem& loaded, const v1::ShrinkRequest& first,
+                    Content input, const Cancellation& cancellation, SendEvent send) {
+  std::optional<Recipe> recipe;
+  if (first.has_own_test()) {
+    const std::vector<Test>& tests = loaded.problem.tests;
+    if (first.own_test() >= tests.size() || input.size() > 0) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("own_test must be below ", tests.size(), ", and come with no input"));
+    }
+    input = tests[first.own_test()].input;
+    recipe = tests[first.own_test()].recipe;
+  }
+  const auto make = [&](const Cancellation& stop) {
+    if (!recipe) return Outcome{.output = std::move(input)};
+    return GenerateInput(*loaded.plugin, *loaded.plugin->FindGenerator(recipe->generator),
+                         recipe->seed, schema::kMaxSize, judge.spool_folder(), stop);
+  };
+  Session session(judge, loaded, first.matchup(), cancellation, send);
+  return session.Run([&] { return session.Try(make); });
+}
+
+}  // namespace juiz

@@ -1,0 +1,26 @@
+// Each serves one call, on a thread of its own. It owns itself until gRPC is done with it.
+
+#ifndef JUIZ_SERVICES_RPC_STRESS_CALLS_H_
+#define JUIZ_SERVICES_RPC_STRESS_CALLS_H_
+
+#include <grpcpp/support/server_callback.h>
+
+#include "juiz/v1/judge.pb.h"
+#include "services/rpc/call_gate.h"
+#include "services/store/library.h"
+
+namespace juiz {
+
+using GenerateReactor = grpc::ServerWriteReactor<v1::GenerateResponse>;
+using StressReactor = grpc::ServerWriteReactor<v1::StressResponse>;
+using ShrinkReactor = grpc::ServerBidiReactor<v1::ShrinkRequest, v1::ShrinkResponse>;
+
+GenerateReactor* BeginGenerate(const v1::GenerateRequest& request, Library& library,
+                               absl::StatusOr<CallGate::Pass> pass);
+StressReactor* BeginStress(const v1::StressRequest& request, Library& library,
+                           absl::StatusOr<CallGate::Pass> pass);
+ShrinkReactor* BeginShrink(Library& library, absl::StatusOr<CallGate::Pass> pass);
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_RPC_STRESS_CALLS_H_
