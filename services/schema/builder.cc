@@ -71,11 +71,10 @@ Builder::Builder(const Outline& outline, Footprint& footprint, const GeneratorOp
       options_(options),
       random_(random),
       walk_(outline.plan()),
-      sampler_(outline, random, size),
+      sampler_(outline, random, size, setbacks),
       chooser_(outline, walk_, random),
       states_(outline.plan().field_count),
-      limit_(options.max_bytes - options.max_bytes / 16) {
-  sampler_.setbacks = setbacks;
+      limit_(sampler_.Budget(options.max_bytes - options.max_bytes / 16)) {
   for (const Field* field : outline.fields()) {
     sums_.insert(sums_.end(), field->resets.begin(), field->resets.end());
     if (field->kind == Kind::kWord) states_[field->id].letters = LettersOf(*field);
@@ -150,6 +149,16 @@ bool Builder::MakeList(const Field& list, Value& items) {
 
 bool Builder::MakeItems(const Field& list, int64_t count, const std::vector<Edge>& edges,
                         Value& items) {
+  // The bulk of a large input: numbers that nothing else depends on, and that cannot fail.
+  const Range range = {list.low, list.high};
+  if (list.kind == Kind::kInteger && list.slot < 0 && !list.bounds_vary && !list.distinct &&
+      !range.empty()) {
+    items.parts().resize(count);
+    for (Value& item : items.parts()) item.bits = static_cast<int64_t>(sampler_.Draw(list, range));
+    Spend(count * footprint_.OwnBytes(list));
+    return true;
+  }
+
   const int64_t list_limit = limit_;
   const bool even = !random_.OneIn(4);
   const auto least_bytes = static_cast<int64_t>(
@@ -234,6 +243,7 @@ bool Builder::MakeNumber(const Field& field, Value& value) {
     range = {0, std::ssize(field.words) - 1};
   } else if (field.kind == Kind::kDecimal) {
     range = DecimalRange(field, walk_, field.decimals.value_or(6), unknown.per_unit);
+    if (range.empty() && !field.decimals) range = DecimalRange(field, walk_, 20, unknown.per_unit);
   } else if (field.bounds_vary) {
     range = Within(range, field.bounds, walk_);
   }
@@ -247,7 +257,8 @@ bool Builder::MakeNumber(const Field& field, Value& value) {
 
   std::optional<absl::int128> units = chooser_.Choose(unknown, range, [&] {
     if (state.forced) return range.low;
-    const absl::int128 wanted = is_size ? DrawSize(field.slot, range) : sampler_.Draw(field, range);
+    const absl::int128 wanted =
+        is_size ? sampler_.DrawSize(range, CountsCases(field.slot)) : sampler_.Draw(field, range);
     return state.pool ? state.pool->Nearest(wanted, range).value_or(wanted) : wanted;
   });
   if (!units) return Fail(field, "has no value within its bounds");
@@ -278,8 +289,9 @@ bool Builder::MakeSize(const Field& field, bool word) {
   const Unknown unknown{extent.slot, shared ? no_sums : extent.sums,
                         word && !extent.stated ? &field : scope_};
   if (!extent.exact) range = Affordable(extent.slot, chooser_.Narrow(unknown, range));
-  const std::optional<absl::int128> size = chooser_.Choose(
-      unknown, range, [&] { return extent.exact ? range.low : DrawSize(extent.slot, range); });
+  const std::optional<absl::int128> size = chooser_.Choose(unknown, range, [&] {
+    return extent.exact ? range.low : sampler_.DrawSize(range, CountsCases(extent.slot));
+  });
   if (!size)
     return Fail(field, word ? "has no length within its bounds" : "has no count within its bounds");
   if (*size > options_.max_bytes - spent_)
@@ -292,10 +304,11 @@ Range Builder::Affordable(int slot, Range range) {
   const Register& size = outline_[slot];
   if (range.empty()) return range;
   const Field& field = *size.field;
-  const Bounds& bounds = size.kind == Register::Kind::kValue
-                             ? field.bounds
-                             : ExtentOf(field, size.kind == Register::Kind::kLength).bounds;
-  if (!bounds.max && size.conditions.empty()) range.high = range.Clamp(options_.max_count);
+  const absl::int128 unbounded = size.kind == Register::Kind::kValue ? field.high : kLargestSize;
+  const bool has_max = size.kind == Register::Kind::kValue && field.bounds.max;
+  if (range.high >= unbounded && !has_max) {
+    range.high = range.Clamp(CountsCases(slot) ? options_.max_count / 100 + 1 : options_.max_count);
+  }
   for (const auto& [list, word] : size.sized) {
     if (word || !list->graph || !outline_.Settled(list->graph->nodes, size.moment - 1)) continue;
     const Range counts = EdgeCounts(*list->graph, Nodes(*list->graph));
@@ -308,11 +321,10 @@ Range Builder::Affordable(int slot, Range range) {
   return range;
 }
 
-absl::int128 Builder::DrawSize(int slot, Range range) {
-  return sampler_.DrawSize(
-      range, std::ranges::any_of(outline_[slot].sized, [&](const Register::Sized& sized) {
-        return outline_[*sized.field].holds_sizes;
-      }));
+bool Builder::CountsCases(int slot) const {
+  return std::ranges::any_of(outline_[slot].sized, [&](const Register::Sized& sized) {
+    return outline_[*sized.field].holds_sizes;
+  });
 }
 
 int64_t Builder::Nodes(const GraphRule& graph) const {
@@ -323,7 +335,7 @@ int64_t Builder::Nodes(const GraphRule& graph) const {
 void Builder::Arrange(const Field& field, bool word, Value& items) {
   std::vector<Value>& parts = items.parts();
   const auto less = [&](auto& a, auto& b) {
-    if (word) return a.bits < b.bits;
+    if (word || (field.kind == Kind::kInteger && field.is_signed)) return a.bits < b.bits;
     if (field.kind != Kind::kWord) return NumberOf(field, a) < NumberOf(field, b);
     return std::ranges::lexicographical_compare(a.characters(), b.characters(), {}, &Value::bits,
                                                 &Value::bits);

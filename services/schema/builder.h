@@ -69,7 +69,7 @@ class Builder {
 
   // The part of the range for which a size keeps the text within its budget.
   Range Affordable(int slot, Range range);
-  absl::int128 DrawSize(int slot, Range range);
+  bool CountsCases(int slot) const;
   int64_t Nodes(const GraphRule& graph) const;
   void Arrange(const Field& field, bool word, Value& items);
   void Spend(int64_t bytes);

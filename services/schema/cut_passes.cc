@@ -276,6 +276,31 @@ void AddGraphPasses(const Outline& outline, int slot, const Field& list,
                                }));
 }
 
+// Whether it is a number with a fixed bound that each item of a list has. What a whole case has,
+// such as its number of players, is left out: raising that can make a trial very slow.
+bool IsAmount(const Outline& outline, const Field& field) {
+  const Field* list = &field;
+  while (list != nullptr && !list->repeated) list = list->owner->parent;
+  return field.kind == Field::Kind::kInteger && field.bounds.max && !field.bounds_vary &&
+         list != nullptr && !outline[*list].holds_sizes;
+}
+
+// Cuts as `cut` does, and raises every value of the field to its largest. Where a failure needs
+// some total, a few large items can then do the work of many small ones.
+Pass WithLargest(const Pass& cut, const Field& field) {
+  return [cut, &field](Value& input, int64_t effort) {
+    Series series = cut(input, std::max(std::min<int64_t>(effort, 4), effort / 8));
+    series.edit = [edit = std::move(series.edit), &field](int level, int64_t index) {
+      std::optional<Value> copy = edit(level, index);
+      if (!copy) return copy;
+      for (Value* value : ItemsWithin(*copy, nullptr, &field))
+        value->bits = static_cast<int64_t>(field.high);
+      return copy;
+    };
+    return series;
+  };
+}
+
 }  // namespace
 
 void AddCutPasses(const Outline& outline, std::vector<Pass>& passes) {
@@ -285,6 +310,7 @@ void AddCutPasses(const Outline& outline, std::vector<Pass>& passes) {
   }
   std::ranges::sort(slots, {}, [&](int slot) { return outline[slot].moment; });
 
+  std::vector<Pass> plain_cuts;
   for (const int slot : slots) {
     const Register& size = outline[slot];
     bool spans_tree = false;
@@ -292,6 +318,7 @@ void AddCutPasses(const Outline& outline, std::vector<Pass>& passes) {
       const Field* list = name->owner->parent;
       if (list == nullptr || !list->graph || list->graph->from != name) continue;
       AddGraphPasses(outline, slot, *list, passes);
+      plain_cuts.push_back(passes.back());
       spans_tree = spans_tree || list->graph->tree();
     }
     for (const Names names : {Names::kRenumbered, Names::kKept, Names::kDropped}) {
@@ -303,6 +330,7 @@ void AddCutPasses(const Outline& outline, std::vector<Pass>& passes) {
                         span.Cut(ChunkAt(positions, level, index), names);
                         return true;
                       }));
+      if (names == Names::kRenumbered && !size.sized.empty()) plain_cuts.push_back(passes.back());
     }
     if (size.names.empty()) continue;
     // Lower names for what is named first, once there are few.
@@ -316,6 +344,11 @@ void AddCutPasses(const Outline& outline, std::vector<Pass>& passes) {
           span.Exchange(index / positions, index % positions);
           return index / positions < index % positions;
         }));
+  }
+
+  for (const Field* field : outline.fields()) {
+    if (!IsAmount(outline, *field)) continue;
+    for (const Pass& cut : plain_cuts) passes.push_back(WithLargest(cut, *field));
   }
 }
 

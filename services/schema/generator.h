@@ -19,7 +19,8 @@ inline constexpr int kMaxSize = 100;
 struct GeneratorOptions {
   // No input is longer. Nested counts share it.
   int64_t max_bytes = 8 * kMiB;
-  // The cap on a count or a length that the schema does not bound.
+  // The cap on a count or a length that the schema does not bound. For cases, whose items hold
+  // lists in their turn, it is a hundredth of this.
   int64_t max_count = 100'000;
 };
 

@@ -41,8 +41,10 @@ std::optional<Violation> ListRules::CheckOrder(absl::string_view bytes, int64_t 
 std::optional<Violation> ListRules::CheckDistinctFields(int64_t line) {
   for (const Field* field : list_.distinct_fields) {
     const Number value = walk_[field->slot];
-    const auto [first, added] =
-        first_use_.try_emplace(absl::int128(value), walk_.index(list_), field);
+    const absl::int128 key =
+        value < 0 ? absl::int128(static_cast<int64_t>(value)) : static_cast<uint64_t>(value);
+    if (first_use_.empty()) first_use_.reserve(28);
+    const auto [first, added] = first_use_.try_emplace(key, walk_.index(list_), field);
     if (added) continue;
     return Violation{line, absl::StrCat(walk_.Path(*field), " is ", FormatNumber(value), ", as is ",
                                         walk_.Path(list_), "[", first->second.first, "].",

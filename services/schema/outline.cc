@@ -109,7 +109,9 @@ void Outline::VisitExtent(const Field& field, bool word, const Field* scope) {
   Estimate(extent.bounds, size.least, size.most);
   Estimate({extent.exact, extent.exact}, size.least, size.most);
   for (const int slot : extent.exact ? Sources(*extent.exact) : std::vector{extent.slot}) {
-    registers_[slot].sized.push_back({&field, word});
+    // Rows that grow with their position follow no one position of the list that holds them.
+    if (!extent.exact || !ReadsPosition(*extent.exact))
+      registers_[slot].sized.push_back({&field, word});
     registers_[slot].is_size = true;
   }
   if (!extent.bounds.min) return;
@@ -154,6 +156,12 @@ std::vector<int> Outline::Sources(const Expression& expression) const {
   std::ranges::sort(sources);
   sources.erase(std::unique(sources.begin(), sources.end()), sources.end());
   return sources;
+}
+
+bool Outline::ReadsPosition(const Expression& expression) const {
+  return std::ranges::any_of(expression.variables(), [&](const Expression::Variable& variable) {
+    return registers_[variable.slot].kind == Register::Kind::kPosition;
+  });
 }
 
 void Outline::AddName(const Expression& bound, const Field& field) {

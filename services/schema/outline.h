@@ -86,6 +86,7 @@ class Outline {
   void AttachConditions(const Record& record, int begin);
   // The registers that are free to choose and that decide what the expression reads.
   std::vector<int> Sources(const Expression& expression) const;
+  bool ReadsPosition(const Expression& expression) const;
   void AddName(const Expression& bound, const Field& field);
   void Estimate(const Bounds& bounds, Number& least, Number& most) const;
 

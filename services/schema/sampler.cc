@@ -30,12 +30,21 @@ Range Window(Range range, int scale) {
 
 }  // namespace
 
-Sampler::Sampler(const Outline& outline, Random& random, int size)
-    : outline_(outline),
+Sampler::Sampler(const Outline& outline, Random& random, int size, int setbacks_so_far)
+    : setbacks(setbacks_so_far),
+      outline_(outline),
       random_(random),
       size_(size),
       extreme_(size > 0 && random.OneIn(size == kMaxSize ? 5 : 24)),
+      lavish_(size > 0 && random.OneIn(4)),
       styles_(outline.plan().field_count) {}
+
+int64_t Sampler::Budget(int64_t bytes) const {
+  constexpr int64_t kUnit = 128;
+  if (setbacks >= kSetbacksToLoosen) return bytes;
+  return std::min(bytes,
+                  kUnit * (3 + static_cast<int64_t>(Window({0, bytes / kUnit}, size_).high)));
+}
 
 absl::int128 Sampler::Draw(const Field& field, Range range) {
   if (setbacks >= kSetbacksToLoosen) {
@@ -58,7 +67,9 @@ absl::int128 Sampler::DrawSize(Range range, bool of_cases) {
     scale = static_cast<int>(random_.Below(std::min(kMaxSize, size_ + 2 * setbacks) + 1));
   } else if (extreme_) {
     return Remember(Window(range, scale).high);
-  } else if (random_.OneIn(5)) {
+  } else if (random_.OneIn(16)) {
+    return Remember(range.low);
+  } else if (random_.OneIn(6)) {
     scale = static_cast<int>(random_.Below(size_ + 1));
   }
   const Range window = Window(range, scale);
@@ -75,7 +86,7 @@ Sampler::Style Sampler::NewStyle(const Field& field, Range range) {
   const absl::int128 span = range.high - range.low;
   const bool cheap = span <= 128 || field.bounds_vary;
   if (cheap ? !random_.OneIn(span <= 16 || field.bounds_vary ? 8 : 3)
-            : size_ > 0 && random_.OneIn(6)) {
+            : lavish_ && !random_.OneIn(3)) {
     style.scale = kMaxSize;
   } else if (size_ > 0 && random_.OneIn(4)) {
     style.scale = static_cast<int>(random_.Below(std::min(kMaxSize, 2 * size_)));

@@ -16,7 +16,11 @@ namespace juiz::schema {
 // Serves one input. No range that it is given is empty.
 class Sampler {
  public:
-  Sampler(const Outline& outline, Random& random, int size);
+  Sampler(const Outline& outline, Random& random, int size, int setbacks_so_far);
+
+  // How many of these bytes an input of this size should take, so that nested counts do not
+  // multiply.
+  int64_t Budget(int64_t bytes) const;
 
   // The next value of a field, or character of a word. Each field keeps to a style of its own.
   absl::int128 Draw(const Field& field, Range range);
@@ -28,7 +32,7 @@ class Sampler {
 
   // How often what is being made has failed so far. Styles and the size count for less as it grows,
   // since they may be the cause.
-  int setbacks = 0;
+  int setbacks;
 
  private:
   enum class Manner { kUniform, kNotable, kHighest, kLowest, kCycle, kFew, kNarrow, kRuns, kDrift };
@@ -55,6 +59,7 @@ class Sampler {
   Random& random_;
   int size_;
   bool extreme_;  // Everything is at or near its largest, for overflow.
+  bool lavish_;   // Values may be large whatever the size.
   int64_t epoch_ = 0;
   std::vector<Style> styles_;
   std::array<absl::int128, 4> recent_ = {};

@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "absl/container/flat_hash_set.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
@@ -81,7 +82,9 @@ struct Shrinker::State {
     work += kStepWork + (edited ? std::ssize(printed) : 0);
     if (!edited || !Repair(outline, *edited)) return std::nullopt;
     absl::StatusOr<std::string> text = codec.Print(*edited);
-    if (!text.ok() || !Smaller(*text, printed) || *text == best) return std::nullopt;
+    if (!text.ok() || !Smaller(*text, printed) || *text == best ||
+        absl::StartsWith(*text, kByteOrderMark))
+      return std::nullopt;
     if (!seen.insert(std::hash<std::string>()(*text)).second || !codec.CheckProduced(*text).ok())
       return std::nullopt;
     return *std::move(text);

@@ -138,7 +138,7 @@ std::string LettersOf(const Field& word) {
 ValueCodec::ValueCodec(const Plan& plan) : plan_(plan), printer_(plan) {}
 
 absl::StatusOr<Value> ValueCodec::Parse(absl::string_view text) {
-  JUIZ_RETURN_IF_ERROR(ParseToWire(Strictness::kAccepted, text));
+  JUIZ_RETURN_IF_ERROR(ParseToWire(Strictness::kAccepted, absl::StripPrefix(text, kByteOrderMark)));
   return Decode(*plan_.root, wire_);
 }
 
@@ -155,7 +155,7 @@ absl::Status ValueCodec::CheckProduced(absl::string_view text) {
 }
 
 absl::Status ValueCodec::ParseToWire(Strictness strictness, absl::string_view text) {
-  StringSource source(absl::StripPrefix(text, kByteOrderMark));
+  StringSource source(text);
   wire_.clear();
   const std::optional<Violation> violation = Parser(plan_, strictness).Parse(source, wire_);
   return violation ? absl::InvalidArgumentError(ToString(*violation)) : absl::OkStatus();

@@ -1,10 +1,12 @@
 // The bytes are "<layout of Input>|<layout of Part>|<text>", with ";" between a layout's lines.
-// Any layout that the compiler accepts must read back what it prints.
+// Any layout that the compiler accepts must read back what it prints, and what is generated or
+// shrunk for it.
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "juiz/v1/options.pb.h"
 #include "services/schema/compiler.h"
+#include "services/schema/generator.h"
 #include "tests/fuzz/oracles.h"
 
 namespace juiz::schema {
@@ -55,7 +57,12 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const pb::FileDescriptor* built = pool.BuildFile(file);
   if (built == nullptr) return 0;
   const absl::StatusOr<Plan> plan = Compile(*built->message_type(0), Role::kInput);
-  if (plan.ok()) CheckText(*plan, parts[2]);
+  if (!plan.ok()) return 0;
+  CheckText(*plan, parts[2]);
+  const auto made =
+      Generator(*plan, {.max_bytes = 1000}).Generate(size, static_cast<int>(size % kMaxSize));
+  if (made.ok()) CheckText(*plan, *made);
+  CheckShrinking(*plan, parts[2]);
   return 0;
 }
 

@@ -3,7 +3,9 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "absl/strings/match.h"
 #include "services/base/text.h"
+#include "services/schema/shrinker.h"
 #include "tests/schema/schemas.h"
 
 namespace juiz::schema {
@@ -38,6 +40,17 @@ void CheckText(const Plan& plan, absl::string_view text) {
   const absl::StatusOr<std::string> printed = PrintWire(plan, *wire);
   Require(printed.ok(), "what is parsed can be printed");
   Require(ParseText(plan, *printed) == wire, "what is printed parses to the same bytes");
+}
+
+void CheckShrinking(const Plan& plan, absl::string_view text) {
+  const absl::StatusOr<std::string> wire = ParseText(plan, text);
+  if (!wire.ok() || wire->size() > 10'000 || absl::StartsWith(text, kByteOrderMark)) return;
+  const auto shrinker = Shrinker::Create(plan, std::string(text));
+  Require(shrinker.ok(), "a valid text can be shrunk");
+  for (const std::string& candidate : (*shrinker)->Next(8)) {
+    Require(ParseText(plan, candidate).ok(), "a candidate is valid");
+    CheckText(plan, candidate);
+  }
 }
 
 }  // namespace juiz::schema

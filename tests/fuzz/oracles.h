@@ -24,6 +24,9 @@ const Schema& ExampleSchema(size_t index);
 // parsed comes back the same after printing.
 void CheckText(const Plan& plan, absl::string_view text);
 
+// The first candidates that a valid text gives pass CheckText(), and the parser.
+void CheckShrinking(const Plan& plan, absl::string_view text);
+
 }  // namespace juiz::schema
 
 #endif  // JUIZ_TESTS_FUZZ_ORACLES_H_

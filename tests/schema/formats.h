@@ -1,0 +1,116 @@
+// Schemas with rules of every kind, for the generator and the shrinker.
+
+#ifndef JUIZ_TESTS_SCHEMA_FORMATS_H_
+#define JUIZ_TESTS_SCHEMA_FORMATS_H_
+
+#include <charconv>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "services/schema/parser.h"
+#include "services/schema/proto_source.h"
+#include "tests/schema/schemas.h"
+#include "tests/support/support.h"
+
+namespace juiz::schema {
+
+// Names, and bodies for LoadInput().
+inline constexpr std::pair<const char*, const char*> kFormats[] = {
+    {"Permutation", R"(<<"#p", "p">>
+        repeated int32 p = 1 [{min_count: "1" max_count: "2e5" min: "1" max: "#p" distinct: true}];)"},
+    {"Parents", R"(<<"n", "parents", "weights">> int32 n = 1 [{min: "2" max: "1e5"}];
+        repeated int32 parents = 2 [{count: "n - 1" min: "1" max: "@"}];
+        repeated int64 weights = 3 [{count: "n" min: "-1e18" max: "1e18"}];)"},
+    {"ConnectedGraph", R"(<<"n m", "edges">> int32 n = 1 [{min: "1" max: "1e5"}];
+        int32 m = 2 [{min: "0" max: "2e5"}];
+        repeated Edge edges = 3 [{count: "m" graph: {nodes: "n" from: "a" to: "b" simple: true connected: true}}];
+        message Edge { <<"a b">> int32 a = 1; int32 b = 2; })"},
+    {"Dag", R"(<<"n #edges", "edges">> int32 n = 1 [{min: "1" max: "500"}];
+        repeated Edge edges = 2 [{graph: {nodes: "n" from: "a" to: "b" zero_based: true
+                                          simple: true acyclic: true directed: true}}];
+        message Edge { <<"a b">> int32 a = 1; int32 b = 2; })"},
+    {"Multigraph", R"(<<"n #edges", "edges">> int64 n = 1 [{min: "1" max: "1e18"}];
+        repeated Edge edges = 2 [{graph: {nodes: "n" from: "a" to: "b" directed: true}}];
+        message Edge { <<"a b">> int64 a = 1; int64 b = 2; })"},
+    {"Forest", R"(<<"n #edges", "edges">> int32 n = 1 [{min: "1" max: "1000"}];
+        repeated Edge edges = 2 [{graph: {nodes: "n" from: "a" to: "b" acyclic: true}}];
+        message Edge { <<"a b">> require = "a < b"; int32 a = 1; int32 b = 2; })"},
+    {"TreeWithQueries", R"(<<"#colours #queries", "colours", "edges", "queries">>
+        repeated int32 colours = 1 [{min_count: "1" min: "1" max: "3"}];
+        repeated Pair edges = 2 [{count: "#colours - 1" tree: {nodes: "#colours" from: "a" to: "b"}}];
+        repeated Pair queries = 3 [{min_count: "1"}];
+        message Pair { <<"a b">> int32 a = 1 [{min: "1" max: "#colours"}];
+                       int32 b = 2 [{min: "1" max: "#colours"}]; })"},
+    {"DistinctPairs", R"(<<"n #pairs", "pairs">> int32 n = 1 [{min: "1" max: "800"}];
+        repeated Pair pairs = 2 [{max_count: "1e4" distinct: true}];
+        message Pair { <<"a b">> int32 a = 1 [{min: "1" max: "n"}];
+                       int32 b = 2 [{min: "a + 1" max: "n"}]; })"},
+    {"SumOverCases", R"(<<"#cases", "cases">> require = "sum(#cases.v) <= 2000";
+        repeated Case cases = 1 [{min_count: "1" max_count: "1e4"}];
+        message Case { <<"#v k", "v">> int32 k = 2 [{min: "1" max: "#v"}];
+          repeated int32 v = 1 [{min_count: "1" max_count: "2000" min: "1" max: "1e9"}]; })"},
+    {"StatedTotal", R"(<<"#v total", "v">> require = "sum(v) == total";
+        int64 total = 1 [{min: "1" max: "1e9"}];
+        repeated int32 v = 2 [{min_count: "1" max_count: "100" min: "1" max: "1e9"}];)"},
+    {"Conditions", R"(<<"a b c", "v">> require = "a % 7 == 3 && a * b <= 1e12";
+        require = "c == a + b"; require = "sum(v) % 10 == 0"; produce_only = "b > 5";
+        int64 a = 1 [{min: "1" max: "1e9"}]; int64 b = 2 [{min: "1" max: "1e9"}]; int64 c = 3;
+        repeated int32 v = 4 [{count: "3" min: "0" max: "99"}];)"},
+    {"Area", R"(<<"h w", "rows[]">> require = "h * w <= 5000";
+        int32 h = 1 [{min: "1" max: "5000"}]; int32 w = 2 [{min: "1" max: "5000"}];
+        repeated string rows = 3 [{count: "h" length: "w" alphabet: ".X"}];)"},
+    {"PowerOfTwo", R"(<<"k", "v">> int32 k = 1 [{min: "0" max: "40"}];
+        repeated bool v = 2 [{count: "2 ^ k"}];)"},
+    {"Dictionary", R"(<<"#words", "words[]">>
+        repeated string words = 1 [{increasing: true max_length: "6" alphabet: "ab"}];)"},
+    {"Sentences", R"(<<"#lines", "lines[]">>
+        repeated string lines = 1 [{spaces: true max_length: "80" alphabet: "a-z ,"}];)"},
+    {"Points", R"(<<"radius #points", "points">>
+        double radius = 1 [{min: "0.1" max: "99.9" decimals: 1}];
+        repeated Point points = 2 [{distinct: true min_count: "3" max_count: "1000"}];
+        message Point { <<"x y">> double x = 1 [{min: "-radius" max: "radius" decimals: 3}];
+                        double y = 2 [{min: "x" max: "1e13"}]; })"},
+};
+
+inline std::shared_ptr<const Schema> Format(absl::string_view name) {
+  for (const auto& [each, body] : kFormats) {
+    if (each == name) return Must(LoadInput(body));
+  }
+  for (const Example& example : Examples()) {
+    if (example.name == name) return Must(LoadInput(example.body));
+  }
+  const std::string file = absl::StrCat("juiz/problems/", name, "/v1/", name, ".proto");
+  return Must(CompileProto(file, Must(ReadFile(SourceRoot() / "proto" / file))));
+}
+
+// Those above, the examples of layouts, and the built-in problems.
+inline std::vector<std::string> FormatNames() {
+  std::vector<std::string> names = {"bits", "gomoku", "pulosapo", "sobe_desce", "visita", "zip"};
+  for (const auto& format : kFormats) names.emplace_back(format.first);
+  for (const Example& example : Examples()) names.emplace_back(example.name);
+  return names;
+}
+
+// Why Juiz may not produce the text, or "".
+inline std::string Objection(const Plan& plan, absl::string_view text) {
+  StringSource source(text);
+  std::string wire;
+  const std::optional<Violation> violation =
+      Parser(plan, Strictness::kProduced).Parse(source, wire);
+  return violation ? ToString(*violation) : "";
+}
+
+inline std::vector<int64_t> Numbers(absl::string_view text) {
+  std::vector<int64_t> numbers;
+  const char* const end = text.data() + text.size();
+  for (const char* next = text.data(); next < end; ++next)
+    next = std::from_chars(next, end, numbers.emplace_back()).ptr;
+  return numbers;
+}
+
+}  // namespace juiz::schema
+
+#endif  // JUIZ_TESTS_SCHEMA_FORMATS_H_
