@@ -124,8 +124,11 @@ void Attempt::Take(v1::EvaluateResponse& response) {
   if (response.summary().verdict() == v1::VERDICT_JUDGE_ERROR &&
       Forgive(absl::InternalError("a judge error")))
     return;
-  if (stalled_ && outslept_ && lease_.faults < kStallsForgiven) {
-    trouble_ = absl::AbortedError("the machine stood still during a test");
+  // A compiler has a time limit too.
+  const bool may_have_waited =
+      outslept_ || response.summary().verdict() == v1::VERDICT_COMPILE_ERROR;
+  if (stalled_ && may_have_waited && lease_.faults < kStallsForgiven) {
+    trouble_ = absl::AbortedError("the machine stood still while it was judged");
     return End(Ending::kFault);
   }
   judgement_.mutable_summary()->Swap(response.mutable_summary());

@@ -237,10 +237,11 @@ TEST_F(Faults, AFullDiskRefusesClearlyAndLosesNothing) {
   contest_.emplace(/*on_postgres=*/false);
   const std::string data = contest_->DataOf(0);
   Must(MakeFolders(data));
-  const auto node =
-      contest_->Start({"--slots", "1"}, 0,
-                      {"unshare", "--user", "--map-root-user", "--mount", "sh", "-c",
-                       R"(mount -t tmpfs -o size=64m small "$0" && exec "$@")", data});
+  const auto node = contest_->Start(
+      {"--slots", "1"}, 0,
+      {"unshare", "--user", "--map-root-user", "--mount", "sh", "-c",
+       R"(mount -t tmpfs -o size=64m small "$0" && exec unshare -U --map-user=1 --map-group=1 "$@")",
+       data});
   contest_->ImportSum(*node);
   // Each is a program of its own, which has yet to be compiled onto that disk.
   std::vector<std::string> acknowledged;
@@ -257,7 +258,7 @@ TEST_F(Faults, AFullDiskRefusesClearlyAndLosesNothing) {
   absl::Status refusal;
   while (refusal.ok()) refusal = submit();
   EXPECT_TRUE(absl::IsResourceExhausted(refusal)) << refusal;
-  EXPECT_THAT(std::string(refusal.message()), HasSubstr("disk is full"));
+  EXPECT_THAT(std::string(refusal.message()), HasSubstr("juiz.db is full"));
   for (const std::string& id : acknowledged) Must(node->Get(id));
   absl::SleepFor(absl::Seconds(1));
 

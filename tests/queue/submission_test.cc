@@ -16,7 +16,7 @@ JUIZ_TEST_CONTESTS(Submissions);
 
 // It holds its slot until it is stopped.
 v1::CreateSubmissionRequest Endless() {
-  v1::CreateSubmissionRequest request = InCOn("", SumProgram("sleep(99);"));
+  v1::CreateSubmissionRequest request = InCOn("1 2", SumProgram("sleep(99);"));
   request.mutable_own_test()->mutable_limits()->set_time_seconds(20);
   return request;
 }

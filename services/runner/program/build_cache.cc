@@ -162,8 +162,8 @@ absl::StatusOr<BuildCache::Result> BuildCache::Get(
   if (built.succeeded) {
     absl::StatusOr<Result> stored = Store(key, std::move(built));
     if (stored.ok()) return stored;
-    return absl::InternalError(
-        absl::StrCat("cannot write to the compile cache: ", stored.status().message()));
+    const absl::Status failure = WithContext("cannot write to the compile cache", stored.status());
+    return absl::IsResourceExhausted(failure) ? failure : absl::InternalError(failure.message());
   }
   // Once the file has no name, only those who are already waiting can read it.
   std::move(end_turn).Invoke();
