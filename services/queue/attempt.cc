@@ -77,6 +77,10 @@ absl::Status Attempt::Proceed(Library& library) {
     // The language failed its self-test, so this node will not claim the submission again.
     if (absl::IsFailedPrecondition(next.status()))
       return absl::UnavailableError(next.status().message());
+    if (absl::IsInvalidArgument(next.status())) {
+      RefuseSource(next.status());
+      break;
+    }
     // Here it is a limit that the problem is past, on any node.
     if (absl::IsResourceExhausted(next.status()))
       return absl::InternalError(next.status().message());
@@ -132,6 +136,15 @@ void Attempt::Take(v1::EvaluateResponse& response) {
     return End(Ending::kFault);
   }
   judgement_.mutable_summary()->Swap(response.mutable_summary());
+  End(Ending::kVerdict);
+}
+
+// As for a language in which the problem has no grader.
+void Attempt::RefuseSource(const absl::Status& reason) {
+  judgement_.mutable_compile()->set_verdict(v1::VERDICT_COMPILE_ERROR);
+  judgement_.mutable_compile()->set_log(std::string(reason.message()));
+  judgement_.mutable_summary()->set_verdict(v1::VERDICT_COMPILE_ERROR);
+  judgement_.mutable_summary()->set_total(judgement_.test_count());
   End(Ending::kVerdict);
 }
 
