@@ -28,7 +28,13 @@ inline constexpr int64_t kMaxKeyBytes = 256;
 inline constexpr int64_t kMaxOwnTestBytes = 8 * kMiB;
 inline constexpr int kMaxOwnTestSeconds = 20;
 inline constexpr int64_t kMaxOwnTestMemoryBytes = 2 * kGiB;
-inline constexpr int64_t kMaxOwnTestOutputBytes = 2 * kMiB;
+inline constexpr int64_t kMaxOwnTestOutputBytes = 4 * kMiB;
+inline constexpr int kMaxOwnTestWallSeconds = 60;
+inline constexpr int kMaxOwnTestFiles = 128;
+inline constexpr int kMaxOwnTestRuns = 20;
+inline constexpr int kMaxOwnTestProcesses = 128;
+// Of the arguments together, and of the compiler's options.
+inline constexpr int64_t kMaxWordsBytes = 4096;
 inline constexpr int64_t kDefaultOwnTestOutputBytes = kMiB;
 
 // The size in which large files travel best.

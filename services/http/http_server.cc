@@ -3,40 +3,209 @@
 #include <microhttpd.h>
 #include <netdb.h>
 
+#include <atomic>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "absl/time/clock.h"
 #include "services/base/text.h"
+#include "services/base/units.h"
+#include "services/http/deadlines.h"
 
 namespace juiz {
 namespace {
 
-constexpr unsigned kMostConnections = 32;
-constexpr unsigned kIdleSeconds = 10;
+// For a connection's headers, and its buffers.
+constexpr size_t kConnectionBytes = 64 * kKiB;
+// Of all the bodies that are being received or handled.
+constexpr int64_t kMostHeldBytes = 512 * kMiB;
 
-MHD_Result Serve(void* handler, MHD_Connection* connection, const char* path, const char* method,
-                 const char*, const char*, size_t*, void**) {
-  HttpServer::Response response = {MHD_HTTP_METHOD_NOT_ALLOWED, "only GET is served\n"};
-  if (const absl::string_view verb = method;
-      verb == MHD_HTTP_METHOD_GET || verb == MHD_HTTP_METHOD_HEAD) {
-    const char* authorization =
-        MHD_lookup_connection_value(connection, MHD_HEADER_KIND, MHD_HTTP_HEADER_AUTHORIZATION);
-    response = (*static_cast<HttpServer::Handler*>(handler))(
-        {path, std::string(absl::NullSafeStringView(authorization))});
-  }
-  const std::unique_ptr<MHD_Response, void (*)(MHD_Response*)> reply(
-      MHD_create_response_from_buffer(response.body.size(), response.body.data(),
-                                      MHD_RESPMEM_MUST_COPY),
-      MHD_destroy_response);
-  if (reply == nullptr) return MHD_NO;
-  MHD_add_response_header(reply.get(), MHD_HTTP_HEADER_CONTENT_TYPE, response.content_type.c_str());
-  return MHD_queue_response(connection, response.status, reply.get());
+absl::Duration TimeFor(size_t bytes) { return absl::Seconds(1.0 * bytes / (32 * kKiB)); }
+
+int SocketOf(MHD_Connection* connection) {
+  return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+}
+
+std::map<std::string, std::string> ValuesOf(MHD_Connection* connection, MHD_ValueKind kind) {
+  std::map<std::string, std::string> values;
+  const MHD_KeyValueIterator add = [](void* to, MHD_ValueKind of, const char* key,
+                                      const char* value) {
+    (*static_cast<decltype(values)*>(
+        to))[of == MHD_HEADER_KIND ? absl::AsciiStrToLower(key) : key] =
+        std::string(absl::NullSafeStringView(value));
+    return MHD_YES;
+  };
+  MHD_get_connection_values(connection, kind, add, &values);
+  return values;
+}
+
+HttpResponse Refusal(int status, absl::string_view reason) {
+  return {status, absl::StrCat(R"({"error":")", reason, R"("})"), "application/json"};
 }
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(const std::string& address,
-                                                              std::optional<TlsIdentity> tls,
-                                                              Handler handler) {
+std::string HttpRequest::Header(const std::string& name) const {
+  const auto found = headers.find(name);
+  return found == headers.end() ? "" : found->second;
+}
+
+std::map<std::string, std::string> ParseForm(absl::string_view text) {
+  const auto unescape = [](absl::string_view escaped) {
+    std::string bytes = absl::StrReplaceAll(escaped, {{"+", " "}});
+    bytes.resize(MHD_http_unescape(bytes.data()));
+    return bytes;
+  };
+  std::map<std::string, std::string> fields;
+  for (const absl::string_view field : absl::StrSplit(text, '&', absl::SkipEmpty())) {
+    const std::pair<absl::string_view, absl::string_view> pair =
+        absl::StrSplit(field, absl::MaxSplits('=', 1));
+    fields[unescape(pair.first)] = unescape(pair.second);
+  }
+  return fields;
+}
+
+// What libmicrohttpd calls.
+class HttpServer::Daemon {
+ public:
+  explicit Daemon(Options options)
+      : options_(std::move(options)),
+        deadlines_(options_.most_connections - options_.most_connections / 8) {}
+
+  ~Daemon() {
+    if (daemon_ == nullptr) return;
+    // Stopping closes the connections, so the last replies get a moment to leave.
+    for (int i = 0; i < 100 && exchanges_ > 0; ++i) absl::SleepFor(absl::Milliseconds(10));
+    MHD_stop_daemon(daemon_);
+  }
+
+  // Gives the port, or 0.
+  unsigned Listen(const addrinfo& place) {
+    const std::optional<TlsIdentity>& tls = options_.tls;
+    const unsigned flags = MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD |
+                           MHD_USE_ITC | (place.ai_family == AF_INET6 ? MHD_USE_IPv6 : 0) |
+                           (tls ? MHD_USE_TLS : 0);
+    daemon_ = MHD_start_daemon(
+        flags, 0, nullptr, nullptr, OnRequest, this, MHD_OPTION_SOCK_ADDR, place.ai_addr,
+        MHD_OPTION_CONNECTION_LIMIT, static_cast<unsigned>(options_.most_connections),
+        MHD_OPTION_CONNECTION_MEMORY_LIMIT, kConnectionBytes, MHD_OPTION_NOTIFY_CONNECTION,
+        OnConnection, this, MHD_OPTION_NOTIFY_COMPLETED, OnCompleted, this,
+        tls ? MHD_OPTION_HTTPS_MEM_CERT : MHD_OPTION_END, tls ? tls->certificates.c_str() : "",
+        MHD_OPTION_HTTPS_MEM_KEY, tls ? tls->key.c_str() : "", MHD_OPTION_END);
+    return daemon_ == nullptr ? 0 : MHD_get_daemon_info(daemon_, MHD_DAEMON_INFO_BIND_PORT)->port;
+  }
+
+ private:
+  struct Exchange {
+    HttpRequest request;
+    // Once it is set, the rest of the body is passed over.
+    std::optional<HttpResponse> refusal;
+    size_t received = 0;
+  };
+
+  static void OnConnection(void* self, MHD_Connection* connection, void**,
+                           MHD_ConnectionNotificationCode code) {
+    Daemon& daemon = *static_cast<Daemon*>(self);
+    if (code == MHD_CONNECTION_NOTIFY_STARTED)
+      return daemon.deadlines_.Add(SocketOf(connection), daemon.options_.patience);
+    daemon.deadlines_.Remove(SocketOf(connection));
+  }
+
+  static void OnCompleted(void* self, MHD_Connection* connection, void** state,
+                          MHD_RequestTerminationCode) {
+    Daemon& daemon = *static_cast<Daemon*>(self);
+    const std::unique_ptr<Exchange> exchange(
+        static_cast<Exchange*>(std::exchange(*state, nullptr)));
+    if (exchange == nullptr) return;
+    daemon.held_bytes_ -= std::ssize(exchange->request.body);
+    daemon.deadlines_.Set(SocketOf(connection), daemon.options_.patience);
+    --daemon.exchanges_;
+  }
+
+  // It is called for the headers, for each piece of the body, and at the end.
+  static MHD_Result OnRequest(void* self, MHD_Connection* connection, const char* path,
+                              const char* method, const char*, const char* piece, size_t* size,
+                              void** state) {
+    Daemon& daemon = *static_cast<Daemon*>(self);
+    auto* exchange = static_cast<Exchange*>(*state);
+    if (exchange == nullptr) {
+      ++daemon.exchanges_;
+      *state = exchange = new Exchange{{method, path, ValuesOf(connection, MHD_GET_ARGUMENT_KIND),
+                                        ValuesOf(connection, MHD_HEADER_KIND)}};
+      return daemon.Begin(connection, *exchange);
+    }
+    if (*size > 0) return daemon.Receive(connection, *exchange, {piece, std::exchange(*size, 0)});
+    daemon.deadlines_.Set(SocketOf(connection), absl::InfiniteDuration());
+    return daemon.Send(connection, exchange->refusal ? *exchange->refusal
+                                                     : daemon.options_.handle(exchange->request));
+  }
+
+  HttpResponse TooLarge() const {
+    return Refusal(MHD_HTTP_CONTENT_TOO_LARGE,
+                   "a request may have " + FormatBytes(options_.most_body_bytes));
+  }
+
+  // A refusal waits for the body if that is of a sensible size, since a caller that is still
+  // sending would see only a broken connection.
+  MHD_Result Begin(MHD_Connection* connection, Exchange& exchange) {
+    size_t stated = 0;
+    if (absl::SimpleAtoi(exchange.request.Header("content-length"), &stated) &&
+        stated > options_.most_body_bytes) {
+      exchange.refusal = TooLarge();
+    } else if (options_.screen) {
+      exchange.refusal = options_.screen(exchange.request);
+    }
+    const bool at_once =
+        stated > 4 * options_.most_body_bytes || !exchange.request.Header("expect").empty();
+    return exchange.refusal && at_once ? Send(connection, *exchange.refusal) : MHD_YES;
+  }
+
+  MHD_Result Receive(MHD_Connection* connection, Exchange& exchange, absl::string_view piece) {
+    exchange.received += piece.size();
+    if (exchange.received > 4 * options_.most_body_bytes) return MHD_NO;
+    if (exchange.refusal) return MHD_YES;
+    if (exchange.received > options_.most_body_bytes) {
+      exchange.refusal = TooLarge();
+    } else if (held_bytes_ > kMostHeldBytes) {
+      exchange.refusal = Refusal(MHD_HTTP_SERVICE_UNAVAILABLE, "too many large requests at once");
+    } else {
+      held_bytes_ += std::ssize(piece);
+      absl::StrAppend(&exchange.request.body, piece);
+      deadlines_.Extend(SocketOf(connection), TimeFor(piece.size()));
+    }
+    return MHD_YES;
+  }
+
+  MHD_Result Send(MHD_Connection* connection, HttpResponse response) {
+    deadlines_.Set(SocketOf(connection), options_.patience + TimeFor(response.body.size()));
+    const std::unique_ptr<MHD_Response, void (*)(MHD_Response*)> reply(
+        MHD_create_response_from_buffer(response.body.size(), response.body.data(),
+                                        MHD_RESPMEM_MUST_COPY),
+        MHD_destroy_response);
+    if (reply == nullptr) return MHD_NO;
+    response.headers.insert(
+        {{"Content-Type", response.content_type}, {"X-Content-Type-Options", "nosniff"}});
+    for (const auto& [name, value] : response.headers)
+      MHD_add_response_header(reply.get(), name.c_str(), value.c_str());
+    return MHD_queue_response(connection, response.status, reply.get());
+  }
+
+  const Options options_;
+  Deadlines deadlines_;
+  std::atomic<int64_t> held_bytes_ = 0;
+  std::atomic<int> exchanges_ = 0;
+  MHD_Daemon* daemon_ = nullptr;
+};
+
+HttpServer::HttpServer() = default;
+HttpServer::~HttpServer() = default;
+
+absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(Options options) {
+  const std::string address = options.address;
   const size_t colon = address.rfind(':');
   const std::string host = address.substr(0, colon);
   const std::string bare_host(absl::StripSuffix(absl::StripPrefix(host, "["), "]"));
@@ -49,28 +218,14 @@ absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(const std::string&
   const std::unique_ptr<addrinfo, void (*)(addrinfo*)> place(found, freeaddrinfo);
 
   std::unique_ptr<HttpServer> server(new HttpServer);
-  server->handler_ = std::move(handler);
-  const std::optional<TlsIdentity>& identity = server->tls_ = std::move(tls);
-  const unsigned flags = MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD |
-                         MHD_USE_ITC | (place->ai_family == AF_INET6 ? MHD_USE_IPv6 : 0) |
-                         (identity ? MHD_USE_TLS : 0);
-  server->daemon_ = MHD_start_daemon(
-      flags, 0, nullptr, nullptr, Serve, &server->handler_, MHD_OPTION_SOCK_ADDR, place->ai_addr,
-      MHD_OPTION_CONNECTION_LIMIT, kMostConnections, MHD_OPTION_CONNECTION_TIMEOUT, kIdleSeconds,
-      identity ? MHD_OPTION_HTTPS_MEM_CERT : MHD_OPTION_END,
-      identity ? identity->certificates.c_str() : "", MHD_OPTION_HTTPS_MEM_KEY,
-      identity ? identity->key.c_str() : "", MHD_OPTION_END);
-  if (server->daemon_ == nullptr) {
+  server->daemon_ = std::make_unique<Daemon>(std::move(options));
+  const unsigned port = server->daemon_->Listen(*place);
+  if (port == 0) {
     return absl::UnavailableError(absl::StrCat("cannot listen on ", Printable(address),
                                                ": it is in use, or not this machine's"));
   }
-  const unsigned chosen = MHD_get_daemon_info(server->daemon_, MHD_DAEMON_INFO_BIND_PORT)->port;
-  server->address_ = address.ends_with(":0") ? absl::StrCat(host, ":", chosen) : address;
+  server->address_ = absl::StrCat(host, ":", port);
   return server;
-}
-
-HttpServer::~HttpServer() {
-  if (daemon_ != nullptr) MHD_stop_daemon(daemon_);
 }
 
 }  // namespace juiz

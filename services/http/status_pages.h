@@ -8,8 +8,8 @@
 namespace juiz {
 
 // /metrics and /health. With `needs_token`, the metrics are for admins.
-HttpServer::Response ServeStatusPage(const HttpServer::Request& request, Metrics& metrics,
-                                     const Gatekeeper& gatekeeper, bool needs_token);
+HttpResponse ServeStatusPage(const HttpRequest& request, Metrics& metrics,
+                             const Gatekeeper& gatekeeper, bool needs_token);
 
 }  // namespace juiz
 

@@ -172,16 +172,17 @@ std::vector<std::string> Workshop::UsableLanguages(Scheduler& scheduler) const {
 absl::StatusOr<std::shared_ptr<const Program>> Workshop::CompileJuryCode(
     const Code& code, const Cancellation& cancellation) const {
   JUIZ_ASSIGN_OR_RETURN(const Language* language, Choose(code));
-  JUIZ_ASSIGN_OR_RETURN(
-      Compilation compilation,
-      languages_->Compile(*language, SourcesOf(code.files), cancellation, kJuryCompileTimeFactor));
+  JUIZ_ASSIGN_OR_RETURN(Compilation compilation,
+                        languages_->Compile(*language, SourcesOf(code.files), cancellation,
+                                            {kJuryCompileTimeFactor}));
   if (compilation.program == nullptr) return absl::FailedPreconditionError(compilation.log);
   return std::move(compilation.program);
 }
 
 absl::StatusOr<Workshop::Build> Workshop::Compile(const Code& submission, const Problem& problem,
                                                   const Limits& limits,
-                                                  const Cancellation& cancellation) const {
+                                                  const Cancellation& cancellation,
+                                                  const Extras& extras) const {
   JUIZ_ASSIGN_OR_RETURN(const Language* language, Choose(submission));
   std::vector<SourceFile> files = SourcesOf(submission.files);
   if (const auto* included = IncludedFor(problem, *language, languages_->definitions())) {
@@ -190,8 +191,10 @@ absl::StatusOr<Workshop::Build> Workshop::Compile(const Code& submission, const 
     return absl::InvalidArgumentError("the problem has graders, but none for " +
                                       Printable(language->name));
   }
+  for (const CodeFile& file : extras.companions)
+    files.push_back({file.name, file.content, /*is_companion=*/true});
   const absl::StatusOr<Compilation> compilation =
-      languages_->Compile(*language, files, cancellation);
+      languages_->Compile(*language, files, cancellation, {.flags = extras.flags});
   if (absl::IsFailedPrecondition(compilation.status())) return compilation.status();
 
   Build build;

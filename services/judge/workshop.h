@@ -20,6 +20,12 @@ class Program;
 class Sandbox;
 class Scheduler;
 
+// What a caller's own test may add to a compile.
+struct Extras {
+  std::vector<CodeFile> companions;
+  std::vector<std::string> flags;
+};
+
 // Where a source becomes a program: the sandbox and the languages, or the reason why
 // this host has none. Thread-safe.
 class Workshop {
@@ -64,7 +70,8 @@ class Workshop {
   // These need a slot. A submission is compiled with the problem's included files; an error means
   // that its language is unknown or unavailable, or lacks the grader that the problem needs.
   absl::StatusOr<Build> Compile(const Code& submission, const Problem& problem,
-                                const Limits& limits, const Cancellation& cancellation) const;
+                                const Limits& limits, const Cancellation& cancellation,
+                                const Extras& extras = {}) const;
   // An error holds what the compiler said.
   absl::StatusOr<std::shared_ptr<const Program>> CompileJuryCode(
       const Code& code, const Cancellation& cancellation) const;

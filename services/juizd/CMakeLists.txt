@@ -3,7 +3,7 @@ target_compile_definitions(juiz_setup PRIVATE JUIZ_VERSION="${PROJECT_VERSION}")
 
 juiz_add_program(juizd DIRECTORY "${JUIZ_BIN_DIR}"
   SOURCES logging.cc main.cc serve.cc stores.cc token_commands.cc
-  DEPS juiz_http juiz_postgres juiz_setup juiz_webhook)
+  DEPS juiz_http juiz_judge0 juiz_postgres juiz_setup juiz_webhook)
 
 # One folder below the root, like bin/, so that InstallRoot() holds.
 juiz_add_program(juizd-private DIRECTORY "${PROJECT_BINARY_DIR}/libexec"

@@ -38,6 +38,13 @@ void DefineDoor(CLI::App& app, Flags& flags) {
   app.add_option("--drain-time", flags.drain_seconds, "How long open calls get after SIGTERM")
       ->type_name("SECONDS")
       ->check(Between(0, 86'400));
+  CLI::Option* http =
+      app.add_option("--http", flags.http, "HOST:PORT for Judge0's REST API")->type_name("ADDR");
+  app.add_option("--http-origin", flags.http_origins,
+                 "A site whose pages may call it, as https://site.example; may be repeated")
+      ->type_name("ORIGIN")
+      ->allow_extra_args(false)
+      ->needs(http);
   app.add_option("--metrics", flags.metrics, "HOST:PORT for Prometheus's /metrics, and /health")
       ->type_name("ADDR");
 }
@@ -84,6 +91,8 @@ void DefineQueue(CLI::App& app, Flags& flags) {
   app.add_option("--keep-days", flags.keep_days, "How long results are kept; 0 is for ever")
       ->type_name("DAYS")
       ->check(Between(0, 1e5));
+  app.add_flag("--allow-compiler-options", flags.compiler_options,
+               "Let a submission with its own test give the compiler options");
   CLI::Option* secret = app.add_option("--webhook-secret-file", flags.webhook_secret_file,
                                        "Holds the secret that signs webhooks")
                             ->type_name("FILE");

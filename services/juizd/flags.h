@@ -22,6 +22,8 @@ struct Flags {
   std::string tls_key;
   bool insecure = false;
   std::string metrics;
+  std::string http;
+  std::vector<std::string> http_origins;
   double drain_seconds = 30;
 
   std::vector<std::string> plugins;
@@ -35,6 +37,7 @@ struct Flags {
   double expiry_seconds = 3600;
   double keep_days = 0;
   int64_t queue_limit = 100'000;
+  bool compiler_options = false;
 
   std::vector<std::string> webhook_hosts;
   std::string webhook_secret_file;

@@ -6,6 +6,8 @@
 #include "services/auth/gatekeeper.h"
 #include "services/base/status.h"
 #include "services/http/status_pages.h"
+#include "services/judge0/callback.h"
+#include "services/judge0/door.h"
 #include "services/juizd/commands.h"
 #include "services/juizd/logging.h"
 #include "services/juizd/stores.h"
@@ -58,6 +60,7 @@ QueueOptions QueueOptionsOf(const Flags& flags, const WebhookHosts& hosts, Metri
                        .retention = flags.keep_days == 0 ? absl::InfiniteDuration()
                                                          : absl::Hours(24 * flags.keep_days),
                        .caller_limit = flags.queue_limit,
+                       .compiler_options = flags.compiler_options,
                        .on_claim = std::bind_front(&Metrics::CountWait, &metrics),
                        .on_verdict = std::bind_front(&Metrics::CountVerdict, &metrics)};
   if (!flags.webhook_hosts.empty())
@@ -71,12 +74,12 @@ absl::StatusOr<std::unique_ptr<HttpServer>> StartStatusPages(const Flags& flags,
                                                              const Gatekeeper& gatekeeper) {
   if (flags.metrics.empty()) return nullptr;
   const bool exposed = !IsLocal(flags.metrics);
-  JUIZ_ASSIGN_OR_RETURN(auto server,
-                        HttpServer::Start(flags.metrics, exposed ? tls : std::nullopt,
-                                          [&, exposed](const HttpServer::Request& request) {
-                                            return ServeStatusPage(request, metrics, gatekeeper,
-                                                                   /*needs_token=*/exposed);
-                                          }));
+  const auto serve = [&, exposed](const HttpRequest& request) {
+    return ServeStatusPage(request, metrics, gatekeeper, /*needs_token=*/exposed);
+  };
+  JUIZ_ASSIGN_OR_RETURN(auto server, HttpServer::Start({.address = flags.metrics,
+                                                        .tls = exposed ? tls : std::nullopt,
+                                                        .handle = serve}));
   spdlog::info("metrics on {} at /metrics", server->address());
   return server;
 }
@@ -122,7 +125,7 @@ absl::Status Serve(const Flags& flags) {
   Database& database = *stores.database;
   JUIZ_ASSIGN_OR_RETURN(const std::unique_ptr<Gatekeeper> gatekeeper,
                         AwaitGatekeeper(database, stop));
-  for (const std::string& address : {flags.listen, flags.metrics}) {
+  for (const std::string& address : {flags.listen, flags.metrics, flags.http}) {
     if (flags.insecure || address.empty()) continue;
     JUIZ_RETURN_IF_ERROR(CheckExposure(address, tls.has_value(), gatekeeper->asks_for_tokens()));
   }
@@ -131,11 +134,20 @@ absl::Status Serve(const Flags& flags) {
   Metrics metrics(database, library);
   JUIZ_ASSIGN_OR_RETURN(const auto status_pages,
                         StartStatusPages(flags, tls, metrics, *gatekeeper));
-  Queue queue(database, library, QueueOptionsOf(flags, hosts, metrics));
+  const QueueOptions queue_options = QueueOptionsOf(flags, hosts, metrics);
+  Queue queue(database, library, queue_options);
   std::optional<Courier> courier;
-  if (!secrets.empty()) courier.emplace(database, hosts, secrets);
+  if (!secrets.empty()) courier.emplace(database, hosts, secrets, judge0::CallbackBody);
   JUIZ_ASSIGN_OR_RETURN(const std::unique_ptr<RpcServer> server,
                         RpcServer::Start(library, queue, {flags.listen, tls, gatekeeper.get()}));
+  std::unique_ptr<HttpServer> door;
+  if (!flags.http.empty()) {
+    spdlog::info("testing the languages, whose versions Judge0's API names");
+    JUIZ_ASSIGN_OR_RETURN(door,
+                          judge0::OpenDoor(database, *judge, queue, *gatekeeper,
+                                           {flags.http, tls, flags.http_origins, queue_options}));
+    spdlog::info("Judge0's API on {} over {}", door->address(), tls ? "HTTPS" : "HTTP");
+  }
   RunUntilStopped(flags, stop, *judge, *gatekeeper, queue, *server);
   return absl::OkStatus();
 }

@@ -22,6 +22,11 @@ absl::Status CheckRequest(const QueueOptions& options, const Caller& caller,
         absl::StrCat("an idempotency key may have ", kMaxKeyBytes, " bytes"));
   }
   if (request.has_own_test()) JUIZ_RETURN_IF_ERROR(CheckOwnTest(request.own_test()));
+  if (request.own_test().compiler_options_size() > 0 &&
+      (!options.compiler_options || !request.problem().empty())) {
+    return absl::InvalidArgumentError(
+        "compiler options need the operator's leave, and cannot go with a problem");
+  }
   if (request.webhook_url().empty()) return absl::OkStatus();
   if (options.check_webhook) return options.check_webhook(request.webhook_url());
   return absl::InvalidArgumentError(
@@ -63,6 +68,7 @@ Application Apply(const Judge& judge, const QueueOptions& options, const Caller&
                                          .problem = request.problem(),
                                          .own_test = request.has_own_test(),
                                          .webhook_url = request.webhook_url(),
+                                         .judge0_language = request.judge0().language_id(),
                                          .request = request.SerializeAsString()},
                           .refusal = CheckRequest(options, caller, request)};
   if (application.refusal.ok())

@@ -20,6 +20,8 @@ struct QueueOptions {
   absl::Duration retention = absl::InfiniteDuration();
   // The most live submissions that one caller may have waiting.
   int64_t caller_limit = 100'000;
+  // Whether an own test may give the compiler options.
+  bool compiler_options = false;
   // A private server judges only the submissions that it is asked to watch, and no other node knows
   // of it.
   bool is_private = false;

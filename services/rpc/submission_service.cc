@@ -69,7 +69,12 @@ class SubmissionService final : public v1::SubmissionService::CallbackService {
   grpc::ServerUnaryReactor* CreateSubmission(grpc::CallbackServerContext* context,
                                              const v1::CreateSubmissionRequest* request,
                                              v1::CreateSubmissionResponse* response) override {
-    return Pass(&Queue::Create, Role::kSubmitter, context, *request, response);
+    return Answer(context, gate_, Role::kSubmitter, response,
+                  [&](const Caller& caller, const auto& reply) {
+                    if (request->has_judge0())
+                      return reply(absl::InvalidArgumentError("only the server sets `judge0`"));
+                    queue_.Create(caller, *request, reply);
+                  });
   }
 
   grpc::ServerUnaryReactor* GetSubmission(grpc::CallbackServerContext* context,

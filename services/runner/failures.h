@@ -29,10 +29,13 @@ inline Outcome CpuLimitExceeded(const Limits& limits, absl::Duration cpu_time) {
       .cpu_time = cpu_time};
 }
 
+inline std::string StillWaitingAfter(absl::Duration time) {
+  return absl::StrCat("was still asleep or waiting after ", absl::ToDoubleSeconds(time), " s");
+}
+
 inline Outcome WallLimitExceeded(const Limits& limits, absl::Duration cpu_time) {
   return {.verdict = v1::VERDICT_TIME_LIMIT_EXCEEDED,
-          .message = absl::StrCat("was still asleep or waiting after ",
-                                  absl::ToDoubleSeconds(limits.wall_time()), " s"),
+          .message = StillWaitingAfter(limits.wall_time()),
           .cpu_time = cpu_time};
 }
 

@@ -14,5 +14,6 @@ juiz_add_library(juiz_postgres
   DEPS juiz_database PostgreSQL::PostgreSQL)
 
 juiz_add_library(juiz_submissions
-  SOURCES deliveries.cc leases.cc nodes.cc submission_reader.cc submission_writer.cc tokens.cc
+  SOURCES deliveries.cc judge0_queries.cc leases.cc nodes.cc submission_reader.cc 
+          submission_writer.cc tokens.cc
   DEPS juiz_database juiz_submission_proto)

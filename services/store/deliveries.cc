@@ -1,6 +1,7 @@
 #include "services/store/deliveries.h"
 
 #include "services/base/status.h"
+#include "services/store/submission_reader.h"
 
 namespace juiz {
 
@@ -19,18 +20,25 @@ absl::StatusOr<std::vector<DueDelivery>> ClaimDeliveries(Sql& sql, int64_t count
         "?2",
         {delivery.number, delivery.attempt, delivery.tries, absl::ToInt64Milliseconds(term)}));
     JUIZ_RETURN_IF_ERROR(sql.Run(
-        "SELECT webhook_url, id, owner, problem, language, judgement FROM submissions "
+        "SELECT webhook_url, id, owner, problem, language, judgement, judge0_language FROM "
+        "submissions "
         "JOIN judgements ON submission = number WHERE number = ?1 AND judgements.attempt = ?2",
         {delivery.number, delivery.attempt}, [&](const Row& row) {
           v1::Submission& submission = delivery.submission;
           submission.set_id(row.Bytes(1));
+          submission.set_state(v1::SUBMISSION_STATE_DONE);
           submission.set_owner(row.Bytes(2));
           submission.set_problem(row.Bytes(3));
           submission.set_language(row.Bytes(4));
           // With no URL it fails, in plain sight.
           if (submission.mutable_judgement()->ParseFromString(row.Bytes(5)))
             delivery.url = row.Bytes(0);
+          delivery.for_judge0 = row.Integer(6) != 0;
         }));
+    if (!delivery.for_judge0) continue;
+    const absl::Status read =
+        ReadTests(sql, delivery.number, 0, *delivery.submission.mutable_judgement());
+    if (!absl::IsDataLoss(read)) JUIZ_RETURN_IF_ERROR(read);
   }
   return due;
 }

@@ -14,14 +14,18 @@
 
 namespace juiz {
 
+inline constexpr absl::Duration kDeliveryTimeout = absl::Seconds(15);
+inline constexpr int64_t kMostDeliveryTries = 80;
+
 struct DueDelivery {
   int64_t number = 0;
   int64_t attempt = 0;
   // With this one.
   int64_t tries = 0;
   std::string url;
-  // With the judgement of that attempt, and no tests.
+  // With the judgement of that attempt; with its tests only for Judge0.
   v1::Submission submission;
+  bool for_judge0 = false;
 };
 
 // Takes at most `count` that are due, and keeps other nodes from them for `term`.

@@ -57,6 +57,7 @@ constexpr const char* kMigrations[] = {
         need_2 BLOB NOT NULL,
         need_3 BLOB NOT NULL,
         webhook_url BLOB NOT NULL,
+        judge0_language INTEGER NOT NULL DEFAULT 0,  -- Not 0 if it came through that API.
         created_at INTEGER NOT NULL,
         state INTEGER NOT NULL,
         attempt INTEGER NOT NULL,  -- That of the last final judgement, or 0.
@@ -73,6 +74,7 @@ constexpr const char* kMigrations[] = {
       CREATE INDEX submissions_by_verdict ON submissions (verdict, number)
         WHERE verdict IS NOT NULL;
       CREATE INDEX submissions_by_end ON submissions (ended_at) WHERE ended_at IS NOT NULL;
+      CREATE INDEX submissions_of_judge0 ON submissions (number) WHERE judge0_language > 0;
       CREATE TABLE requests (
         submission INTEGER PRIMARY KEY,
         request BLOB NOT NULL

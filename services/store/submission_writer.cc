@@ -59,12 +59,12 @@ absl::StatusOr<absl::Time> InsertSubmission(Sql& sql, const NewSubmission& submi
   int64_t now = 0;
   JUIZ_RETURN_IF_ERROR(sql.Run(
       "INSERT INTO submissions (id, owner, idempotency_key, problem, language, own_test, need_1, "
-      "need_2, need_3, webhook_url, created_at, state, attempt) "
-      "VALUES (?1, ?2, nullif(?3, ?4), ?5, ?6, ?7, ?8, ?9, ?10, ?11, {now}, 1, 0) "
+      "need_2, need_3, webhook_url, judge0_language, created_at, state, attempt) "
+      "VALUES (?1, ?2, nullif(?3, ?4), ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, {now}, 1, 0) "
       "RETURNING number, created_at",
       {submission.id, submission.owner, no_key + submission.idempotency_key, no_key,
        submission.problem, submission.language, int64_t{submission.own_test}, need_1, need_2,
-       need_3, submission.webhook_url},
+       need_3, submission.webhook_url, submission.judge0_language},
       [&](const Row& row) {
         number = row.Integer(0);
         now = row.Integer(1);

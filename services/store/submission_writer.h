@@ -24,6 +24,8 @@ struct NewSubmission {
   bool own_test = false;
   Needs needs;
   std::string webhook_url;
+  // Not zero if it came through the Judge0 API.
+  int64_t judge0_language = 0;
 
   // A serialized CreateSubmissionRequest.
   std::string request;

@@ -19,11 +19,11 @@ namespace juiz {
 namespace {
 
 constexpr int64_t kMostAtOnce = 64;
-constexpr absl::Duration kTimeout = absl::Seconds(15);
+
 constexpr absl::Duration kPollEvery = absl::Milliseconds(500);
 // Waits double from a second to this, so the tries span about three days.
 constexpr absl::Duration kLongestWait = absl::Hours(1);
-constexpr int64_t kMostTries = 80;
+
 constexpr int kGone = 410;
 
 DeliveryResult Failure(const DueDelivery& delivery, std::string error,
@@ -31,8 +31,8 @@ DeliveryResult Failure(const DueDelivery& delivery, std::string error,
   absl::BitGen random;
   const absl::Duration wait =
       absl::Seconds(int64_t{1} << std::min<int64_t>(delivery.tries - 1, 20));
-  return {.state = delivery.tries < kMostTries ? v1::Delivery::STATE_PENDING
-                                               : v1::Delivery::STATE_FAILED,
+  return {.state = delivery.tries < kMostDeliveryTries ? v1::Delivery::STATE_PENDING
+                                                       : v1::Delivery::STATE_FAILED,
           .error = std::move(error),
           // Spread out, so that a receiver that comes back does not get them all at once.
           .retry_after =
@@ -69,10 +69,12 @@ struct Courier::Transfer {
   std::optional<DeliveryResult> result;
 };
 
-Courier::Courier(Database& database, WebhookHosts hosts, std::vector<std::string> secrets)
+Courier::Courier(Database& database, WebhookHosts hosts, std::vector<std::string> secrets,
+                 BodyWriter judge0_body)
     : database_(database),
       hosts_(std::move(hosts)),
       secrets_(std::move(secrets)),
+      judge0_body_(std::move(judge0_body)),
       curl_(StartCurl()),
       loop_([this] { return Step(); }),
       listening_(database.Listen([this](absl::string_view news) {
@@ -125,7 +127,7 @@ absl::Status Courier::Exchange(bool claiming) {
       room -= !transfer.result;
     }
     if (!claiming) return absl::OkStatus();
-    JUIZ_ASSIGN_OR_RETURN(due, ClaimDeliveries(sql, room, kTimeout + absl::Seconds(5)));
+    JUIZ_ASSIGN_OR_RETURN(due, ClaimDeliveries(sql, room, kDeliveryTimeout + absl::Seconds(5)));
     return absl::OkStatus();
   }));
   transfers_.remove_if([](const Transfer& transfer) {
@@ -151,8 +153,11 @@ void Courier::Begin(Transfer& transfer) {
     transfer.result = Failure(delivery, Printable(allowed.message()));
     return;
   }
-  const Letter letter = WriteLetter(delivery.submission, secrets_, absl::Now());
-  curl_slist* headers = nullptr;
+  const BodyWriter write_body = delivery.for_judge0 ? judge0_body_ : DescribeVerdict;
+  const Letter letter =
+      WriteLetter(delivery.submission, write_body(delivery.submission), secrets_, absl::Now());
+  // Few receivers answer the question that libcurl asks before a large body.
+  curl_slist* headers = curl_slist_append(nullptr, "Expect:");
   for (const std::string& header : letter.headers)
     headers = curl_slist_append(headers, header.c_str());
   transfer.headers.reset(headers, curl_slist_free_all);
@@ -169,10 +174,11 @@ void Courier::Begin(Transfer& transfer) {
   // A proxy from the environment is no host that the operator listed.
   curl_easy_setopt(handle, CURLOPT_PROXY, "");
   curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
-  curl_easy_setopt(handle, CURLOPT_TIMEOUT_MS, absl::ToInt64Milliseconds(kTimeout));
+  curl_easy_setopt(handle, CURLOPT_TIMEOUT_MS, absl::ToInt64Milliseconds(kDeliveryTimeout));
   curl_easy_setopt(handle, CURLOPT_USERAGENT, "juiz");
   curl_easy_setopt(handle, CURLOPT_HTTPHEADER, headers);
   curl_easy_setopt(handle, CURLOPT_COPYPOSTFIELDS, letter.body.c_str());
+  if (delivery.for_judge0) curl_easy_setopt(handle, CURLOPT_CUSTOMREQUEST, "PUT");
   curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, stop_reading);
   curl_multi_add_handle(curl_.get(), handle);
 }

@@ -2,11 +2,13 @@
 #define JUIZ_SERVICES_WEBHOOK_COURIER_H_
 
 #include <atomic>
+#include <functional>
 #include <list>
 #include <memory>
 #include <string>
 #include <vector>
 
+#include "juiz/v1/submission.pb.h"
 #include "services/base/loop.h"
 #include "services/store/database.h"
 #include "services/webhook/hosts.h"
@@ -17,8 +19,12 @@ namespace juiz {
 // one. A webhook is sent at least once: twice if a node dies between sending it and noting that.
 class Courier {
  public:
-  // `database` must outlive it.
-  Courier(Database& database, WebhookHosts hosts, std::vector<std::string> secrets);
+  using BodyWriter = std::function<std::string(const v1::Submission&)>;
+
+  // `database` must outlive it. A submission that came through the Judge0 API gets a PUT of
+  // `judge0_body` in place of our POST.
+  Courier(Database& database, WebhookHosts hosts, std::vector<std::string> secrets,
+          BodyWriter judge0_body);
   // Those under way are left due, for another node or the next start.
   ~Courier();
 
@@ -33,6 +39,7 @@ class Courier {
   Database& database_;
   const WebhookHosts hosts_;
   const std::vector<std::string> secrets_;
+  const BodyWriter judge0_body_;
   const std::shared_ptr<void> curl_;
   std::list<Transfer> transfers_;
   std::atomic<bool> more_may_be_due_ = true;

@@ -48,8 +48,7 @@ std::string Sign(const std::vector<std::string>& secrets, const std::string& id,
   });
 }
 
-Letter WriteLetter(const v1::Submission& submission, const std::vector<std::string>& secrets,
-                   absl::Time now) {
+std::string DescribeVerdict(const v1::Submission& submission) {
   using Json = nlohmann::ordered_json;
   const v1::Judgement& judgement = submission.judgement();
   const v1::Summary& summary = judgement.summary();
@@ -67,8 +66,12 @@ Letter WriteLetter(const v1::Submission& submission, const std::vector<std::stri
         {"maxScore", summary.max_score()},
         {"passed", summary.passed()},
         {"total", summary.total()}}}};
-  std::string body = event.dump(-1, ' ', false, Json::error_handler_t::replace);
-  const std::string id = absl::StrCat(submission.id(), "_", judgement.attempt());
+  return event.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+Letter WriteLetter(const v1::Submission& submission, std::string body,
+                   const std::vector<std::string>& secrets, absl::Time now) {
+  const std::string id = absl::StrCat(submission.id(), "_", submission.judgement().attempt());
   return {{"content-type: application/json", "webhook-id: " + id,
            absl::StrCat("webhook-timestamp: ", absl::ToUnixSeconds(now)),
            "webhook-signature: " + Sign(secrets, id, now, body)},

@@ -22,9 +22,12 @@ struct Letter {
   std::string body;
 };
 
-// Its id and its body are the same on every try.
-Letter WriteLetter(const v1::Submission& submission, const std::vector<std::string>& secrets,
-                   absl::Time now);
+// Our own body: the event submission.judged.
+std::string DescribeVerdict(const v1::Submission& submission);
+
+// Its id is the same on every try.
+Letter WriteLetter(const v1::Submission& submission, std::string body,
+                   const std::vector<std::string>& secrets, absl::Time now);
 
 // The value of the header webhook-signature.
 std::string Sign(const std::vector<std::string>& secrets, const std::string& id, absl::Time time,

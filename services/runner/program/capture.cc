@@ -117,6 +117,18 @@ std::string Excerpt::Show(size_t head, size_t tail) const {
       PrintableLines(absl::StripTrailingAsciiWhitespace(kept.substr(kept.size() - tail))));
 }
 
+std::string Excerpt::Bytes() const {
+  if (size_ <= 2 * kEndBytes) return kept_;
+  // Cut between characters, so that text stays text.
+  const auto boundary = [&](size_t at) {
+    for (int i = 0; i < 3 && (kept_[at] & 0xC0) == 0x80; ++i) at += at < kEndBytes ? -1 : 1;
+    return at;
+  };
+  return absl::StrCat(kept_.substr(0, boundary(kEndBytes - 1)), "\n[",
+                      FormatBytes(size_ - 2 * kEndBytes), " left out]\n",
+                      kept_.substr(boundary(kept_.size() - kEndBytes)));
+}
+
 absl::StatusOr<Captured> Capture(Sandbox& sandbox, Command& command, ByteSink& out, ByteSink& err,
                                  const Cancellation& cancellation) {
   std::array<Drain, 2> drains = {Drain{&out}, Drain{&err}};

@@ -34,6 +34,9 @@ class Excerpt final : public ByteSink {
   // lay between. Neither may pass kEndBytes.
   std::string Show(size_t head, size_t tail) const;
 
+  // All that was written or, of more than twice kEndBytes, both ends and a note of the rest.
+  std::string Bytes() const;
+
   static constexpr size_t kEndBytes = 32 << 10;
 
  private:

@@ -37,6 +37,7 @@ std::string Key(const std::vector<Words>& lists, const std::vector<PlacedSource>
   for (const PlacedSource& file : files) {
     add(file.name);
     add(file.text);
+    if (file.is_companion) digester.Add("+");
   }
   return digester.Finish();
 }
@@ -94,16 +95,17 @@ Compiler::Compiler(const Venue& venue, const BuildCache& cache, const Language& 
                        language.keep})) {}
 
 absl::StatusOr<Compilation> Compiler::Compile(const std::vector<SourceFile>& files,
-                                              const Cancellation& cancellation, int time_factor) {
+                                              const Cancellation& cancellation,
+                                              const CompileOptions& options) {
   const absl::StatusOr<std::vector<PlacedSource>> sources = PlaceSources(language_, files);
   if (absl::IsInvalidArgument(sources.status())) {
     return Compilation{.log = std::string(sources.status().message()), .toolchain = version_};
   }
   JUIZ_RETURN_IF_ERROR(sources.status());
-  JUIZ_ASSIGN_OR_RETURN(BuildCache::Result built,
-                        cache_.Get(Key({{"compile", recipe_key_}}, *sources), cancellation, [&] {
-                          return BuildProgram(*sources, time_factor, cancellation);
-                        }));
+  JUIZ_ASSIGN_OR_RETURN(
+      BuildCache::Result built,
+      cache_.Get(Key({{"compile", recipe_key_}, options.flags}, *sources), cancellation,
+                 [&] { return BuildProgram(*sources, options, cancellation); }));
   Compilation compilation{
       .log = std::move(built.log), .cached = built.reused, .toolchain = version_};
   if (built.entry != nullptr) {
@@ -146,7 +148,8 @@ absl::StatusOr<Build> Compiler::SelfTest(const Cancellation& cancellation) {
 }
 
 absl::StatusOr<Build> Compiler::BuildProgram(const std::vector<PlacedSource>& sources,
-                                             int time_factor, const Cancellation& cancellation) {
+                                             const CompileOptions& options,
+                                             const Cancellation& cancellation) {
   if (language_.compile.empty()) {
     JUIZ_ASSIGN_OR_RETURN(std::vector<CollectedFile> files, SealSources(sources));
     return Build{.succeeded = true, .files = std::move(files)};
@@ -154,18 +157,23 @@ absl::StatusOr<Build> Compiler::BuildProgram(const std::vector<PlacedSource>& so
   // The main file's name is ours. The "./" keeps another's from being read as an option.
   Words paths = {sources.front().name};
   for (size_t i = 1; i < sources.size(); ++i) {
-    if (!ExtensionOf(language_, sources[i].name).empty()) paths.push_back("./" + sources[i].name);
+    if (sources[i].is_companion || ExtensionOf(language_, sources[i].name).empty()) continue;
+    paths.push_back("./" + sources[i].name);
   }
-  Command command = toolchain_.MakeCommand(
-      language_.compile, language_.compile_environment,
-      {{"{main}", {paths.front()}}, {"{sources}", paths}, {"{prepared}", {kPreparedFolder}}});
+  Words flags = toolchain_.flags;
+  flags.insert(flags.end(), options.flags.begin(), options.flags.end());
+  Command command = toolchain_.MakeCommand(language_.compile, language_.compile_environment,
+                                           {{"{main}", {paths.front()}},
+                                            {"{sources}", paths},
+                                            {"{flags}", flags},
+                                            {"{prepared}", {kPreparedFolder}}});
   command.collect = language_.keep;
   JUIZ_ASSIGN_OR_RETURN(const auto prepared, Prepared(sources, cancellation));
   if (prepared != nullptr) command.mounts.push_back({prepared->files, kPreparedFolder});
-  return RunBuildStep(
-      venue_.sandbox, std::move(command), sources,
-      {language_.compile_time * time_factor, language_.compile_memory_bytes, kMaxProgramBytes},
-      cancellation);
+  return RunBuildStep(venue_.sandbox, std::move(command), sources,
+                      {language_.compile_time * options.time_factor, language_.compile_memory_bytes,
+                       kMaxProgramBytes},
+                      cancellation);
 }
 
 absl::StatusOr<std::shared_ptr<const CacheEntry>> Compiler::Prepared(

@@ -30,6 +30,13 @@ struct Compilation {
   std::string toolchain;
 };
 
+struct CompileOptions {
+  // The compiler gets this many times the language's time.
+  int time_factor = 1;
+  // After the language's own.
+  Words flags;
+};
+
 // One language with one toolchain. Thread-safe. Its arguments must outlive it.
 class Compiler {
  public:
@@ -47,11 +54,13 @@ class Compiler {
 
   // Leaves `time` for the caller to set.
   absl::StatusOr<Compilation> Compile(const std::vector<SourceFile>& files,
-                                      const Cancellation& cancellation, int time_factor = 1);
+                                      const Cancellation& cancellation,
+                                      const CompileOptions& options = {});
 
  private:
   absl::StatusOr<Build> SelfTest(const Cancellation& cancellation);
-  absl::StatusOr<Build> BuildProgram(const std::vector<PlacedSource>& sources, int time_factor,
+  absl::StatusOr<Build> BuildProgram(const std::vector<PlacedSource>& sources,
+                                     const CompileOptions& options,
                                      const Cancellation& cancellation);
   // Null if the sources can do without.
   absl::StatusOr<std::shared_ptr<const CacheEntry>> Prepared(

@@ -8,6 +8,7 @@
 #include "services/base/status.h"
 #include "services/base/text.h"
 #include "services/blob/spool.h"
+#include "services/runner/failures.h"
 
 namespace juiz {
 namespace {
@@ -27,6 +28,8 @@ absl::StatusOr<StagedCommand> Stage(const Program& program, const Invocation& in
     JUIZ_ASSIGN_OR_RETURN(staged.files.emplace_back(), SealGiven(given));
     command.files.push_back({name, staged.files.back().get()});
   }
+  command.limits.wall_time = invocation.wall_time.value_or(command.limits.wall_time);
+  command.limits.processes = invocation.processes.value_or(command.limits.processes);
   command.collect = invocation.collect;
   if (!invocation.output_file.empty()) {
     command.collect.push_back(invocation.output_file);
@@ -51,6 +54,9 @@ Finished Gather(const Program& program, const Invocation& invocation, Captured r
                              : run.report.disk_full;
   }
   finished.outcome = program.Explain(run, finished.errors, invocation.limits);
+  if (run.report.ending == Ending::kWallLimit && invocation.wall_time && !run.overflowed) {
+    finished.outcome.message = StillWaitingAfter(*invocation.wall_time);
+  }
   if (run.report.ending == Ending::kExited && !run.overflowed) {
     finished.exit_code = run.report.exit_code;
   }
@@ -72,10 +78,10 @@ absl::StatusOr<Finished> Invoke(const Program& program, const Invocation& invoca
   Spool output(program.venue().spool_folder, invocation.limits.output_bytes);
   Excerpt dropped;
   Excerpt errors;
-  JUIZ_ASSIGN_OR_RETURN(
-      Captured run,
-      Capture(program.venue().sandbox, staged.command,
-              prints_output ? static_cast<ByteSink&>(output) : dropped, errors, cancellation));
+  ByteSink& printed = prints_output ? static_cast<ByteSink&>(output) : dropped;
+  JUIZ_ASSIGN_OR_RETURN(Captured run,
+                        Capture(program.venue().sandbox, staged.command, printed,
+                                invocation.errors_to_output ? printed : errors, cancellation));
   Finished finished = Gather(program, invocation, std::move(run), std::move(errors));
   if (prints_output) finished.outcome.output = output.Take();
   return finished;

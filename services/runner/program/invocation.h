@@ -31,6 +31,11 @@ struct Invocation {
   Words collect;
   // If set, the file that is its output. What it prints on standard output is then dropped.
   std::string output_file;
+  // For Invoke alone: standard error goes wherever standard output does.
+  bool errors_to_output = false;
+  // In place of the usual limits.
+  std::optional<absl::Duration> wall_time;
+  std::optional<int> processes;
 };
 
 struct Finished {

@@ -90,10 +90,11 @@ std::vector<LanguageStatus> Languages::List(const Cancellation& cancellation) {
 
 absl::StatusOr<Compilation> Languages::Compile(const Language& language,
                                                const std::vector<SourceFile>& files,
-                                               const Cancellation& cancellation, int time_factor) {
+                                               const Cancellation& cancellation,
+                                               const CompileOptions& options) {
   const absl::Time start = absl::Now();
   JUIZ_ASSIGN_OR_RETURN(const auto compiler, FindCompiler(language, cancellation));
-  absl::StatusOr<Compilation> compilation = compiler->Compile(files, cancellation, time_factor);
+  absl::StatusOr<Compilation> compilation = compiler->Compile(files, cancellation, options);
   if (!compilation.ok()) return AsJudgesFailure(compilation.status());
   compilation->time = absl::Now() - start;
   return compilation;

@@ -80,11 +80,11 @@ class Languages {
 
   // Blocks: hold a slot. `language` comes from Choose, and the first file is the main one.
   // FAILED_PRECONDITION means that the language is unavailable, and CANCELLED what it says. Any
-  // other error is INTERNAL, the judge's own failure. The compiler gets `time_factor` times the
-  // language's time.
+  // other error is INTERNAL, the judge's own failure.
   absl::StatusOr<Compilation> Compile(const Language& language,
                                       const std::vector<SourceFile>& files,
-                                      const Cancellation& cancellation, int time_factor = 1);
+                                      const Cancellation& cancellation,
+                                      const CompileOptions& options = {});
 
  private:
   struct Trial {

@@ -28,6 +28,7 @@ bool Clash(const std::string& a, const std::string& b) {
 }
 
 absl::StatusOr<std::string> ReadText(const SourceFile& file) {
+  if (file.is_companion) return file.content.ReadAll();
   if (const absl::Status text = CheckIsText(file.content); !text.ok()) {
     return absl::InvalidArgumentError(absl::StrCat(Quoted(file.name), " ", text.message()));
   }
@@ -71,7 +72,7 @@ absl::StatusOr<std::vector<PlacedSource>> PlaceSources(const Language& language,
                        " cannot name a source file: each needs a relative path of "
                        "its own, without \"..\""));
     }
-    placed[i].name = name;
+    placed[i] = {.name = name, .is_companion = files[i].is_companion};
   }
   absl::string_view extension = ExtensionOf(language, files[0].name);
   if (extension.empty()) extension = language.extensions.front();

@@ -24,13 +24,16 @@ struct SourceFile {
   // Any bytes, for the main file. For another, the path by which the main one refers to it.
   std::string name;
   Content content;
+  // It is only put beside the others, exactly as it is, and need not be text.
+  bool is_companion = false;
 };
 
 struct PlacedSource {
   // A relative path that stays in its folder.
   std::string name;
-  // With no byte-order mark, and LF for CRLF.
+  // Unless it is a companion, with no byte-order mark, and LF for CRLF.
   std::string text;
+  bool is_companion = false;
 };
 
 // The one of the language's extensions that ends `file_name`, or nothing.

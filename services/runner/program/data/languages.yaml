@@ -97,7 +97,8 @@ java:
     command: ["{tool}", -J-XX:+UseSerialGC, -J-XX:TieredStopAtLevel=1, -d, classes, JuizJavac.java]
     keep: [classes]
   compile: ["{home}/bin/java", -XX:+UseSerialGC, -XX:TieredStopAtLevel=1, -XX:-UsePerfData,
-            -Xms64m, -Xmx1g, -Xss64m, -cp, "{prepared}/classes", JuizJavac, "{flags}", "{sources}"]
+            -Xms64m, -Xmx1g, -Xss64m, -cp, "{prepared}/classes", JuizJavac,
+            -sourcepath, ., -encoding, UTF-8, "{flags}", "{sources}"]
   keep: [classes]
   # The heap starts at its full size, or at 1 GiB, since the host may refuse to promise more at once.
   # NewRatio lets one array take most of it. The JVM's own warnings must stay out of the output.
