@@ -76,7 +76,7 @@ absl::StatusOr<Exit> Generate(Connection& connection, const Arguments& arguments
   v1::TestText text;
   v1::PassedOver passed_over;
   uint32_t done = 0;
-  JUIZ_RETURN_IF_ERROR(connection.Generate(request, [&](const v1::GenerateResponse& response) {
+  const auto take = [&](const v1::GenerateResponse& response) {
     *text.mutable_input() += response.text().input();
     *text.mutable_answer() += response.text().answer();
     if (!response.has_origin()) return absl::OkStatus();
@@ -94,7 +94,8 @@ absl::StatusOr<Exit> Generate(Connection& connection, const Arguments& arguments
     }
     text.Clear();
     return absl::OkStatus();
-  }));
+  };
+  JUIZ_RETURN_IF_ERROR(connection.Generate(request, take));
   progress.Clear();
   if (saving && !arguments.json) {
     NotePassedOver(passed_over);
