@@ -7,7 +7,7 @@ namespace {
 
 constexpr int kDraws = 8;
 constexpr int kNeighbours = 1024;
-const Range kAnyTotal = {-(absl::int128(1) << 63), absl::int128(1) << 63};
+constexpr Range kAnyTotal = {absl::MakeInt128(-1, uint64_t{1} << 63), uint64_t{1} << 63};
 
 }  // namespace
 

@@ -16,7 +16,7 @@ int64_t ValueBytes(const Field& field, const Facts& facts) {
   if (field.kind == Field::Kind::kEnum) return bytes;
   const Number magnitude = std::max(std::abs(facts.least), std::abs(facts.most));
   bytes = 1 + (facts.least < 0);
-  for (Number power = 10; power <= std::min(magnitude, 1e19L); power *= 10) ++bytes;
+  for (auto rest = static_cast<uint64_t>(std::min(1e19L, magnitude)); rest > 9; rest /= 10) ++bytes;
   return field.kind == Field::Kind::kDecimal ? bytes + 1 + field.decimals.value_or(6) : bytes;
 }
 
