@@ -30,7 +30,7 @@ class ShrinkCall final : public ThreadedCall<ShrinkReactor, v1::ShrinkResponse> 
 };
 
 template <typename Call>
-Call* Begin(absl::StatusOr<CallGate::Pass> pass, std::function<absl::Status(Call&)> work) {
+Call* Begin(absl::StatusOr<CallGate::Pass> pass, const std::function<absl::Status(Call&)>& work) {
   const auto call = std::make_shared<Call>();
   if (call->Enter(std::move(pass))) call->RunOnThread([call, work] { return work(*call); });
   return call.get();
