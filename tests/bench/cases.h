@@ -32,6 +32,7 @@ void Spread(const Options&);
 void QueueSpeed(const Options&);
 void Cluster(const Options&);
 void StoreSize(const Options&);
+void Judge0Api(const Options&);
 
 // Of stress tests.
 void Catch(const Options& options);

@@ -36,6 +36,7 @@ constexpr Case kCases[] = {
     {"queue", "what the queue adds to a verdict, and how many it passes", QueueSpeed},
     {"cluster", "the time of a CPU-bound submission, on nodes of one slot", Cluster},
     {"stored", "listing and claiming, by how many submissions are stored", StoreSize},
+    {"judge0", "the wait for verdicts through Judge0's API", Judge0Api},
     {"catch", "the search for an input that breaks each wrong solution", Catch},
     {"acquit", "the same search, on right solutions", Acquit},
     {"shrink", "how small a failing input becomes", Shrink},

@@ -3,32 +3,20 @@
 import base64
 import json
 import os
-import re
 import subprocess
 import tempfile
 import unittest
-from pathlib import Path
 
 import grpc
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
+from server import ROOT, Server
 
-ROOT = Path(__file__).resolve().parents[2]
 BITS = "juiz.problems.bits.v1.BitsService"
 
 
 def setUpModule():
     global address
-    folder = tempfile.TemporaryDirectory()
-    unittest.addModuleCleanup(folder.cleanup)
-    server = subprocess.Popen(
-        [ROOT / "build/bin/juizd", "--listen", "127.0.0.1:0", "--data", folder.name],
-        stderr=subprocess.PIPE,
-        text=True,
-    )
-    unittest.addModuleCleanup(server.communicate)
-    unittest.addModuleCleanup(server.terminate)
-    found = (re.search(r"listening on (\S+)", line) for line in server.stderr)
-    address = next(filter(None, found))[1]
+    address = Server(unittest.addModuleCleanup).start().address()
 
 
 def grpcurl(*arguments, data=None):

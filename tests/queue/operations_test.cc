@@ -1,10 +1,7 @@
 // What an operator relies on: metrics, health, the log, the configuration file and backups.
 
-#include <curl/curl.h>
-
-#include <sstream>
-
 #include "tests/queue/fixture.h"
+#include "tests/support/http.h"
 
 namespace juiz {
 namespace {
@@ -13,21 +10,7 @@ using testing::ContainsRegex;
 
 // The body of a page of the node's metrics server.
 std::string Fetch(const TestServer& node, const std::string& path) {
-  const std::string log = node.Log();
-  std::string address;
-  std::istringstream(log.substr(log.find("metrics on ") + sizeof "metrics on")) >> address;
-  std::string body;
-  const curl_write_callback append = [](char* bytes, size_t, size_t size, void* to) {
-    static_cast<std::string*>(to)->append(bytes, size);
-    return size;
-  };
-  const std::unique_ptr<CURL, void (*)(CURL*)> curl(curl_easy_init(), curl_easy_cleanup);
-  curl_easy_setopt(curl.get(), CURLOPT_URL, absl::StrCat("http://", address, path).c_str());
-  curl_easy_setopt(curl.get(), CURLOPT_PROXY, "");
-  curl_easy_setopt(curl.get(), CURLOPT_WRITEFUNCTION, append);
-  curl_easy_setopt(curl.get(), CURLOPT_WRITEDATA, &body);
-  EXPECT_EQ(curl_easy_perform(curl.get()), CURLE_OK);
-  return body;
+  return HttpClient(AddressOf(node, "metrics")).Call(path);
 }
 
 class Operations : public ContestTest {};

@@ -2,5 +2,5 @@ juiz_add_library(juiz_test_support SOURCES juiz_process.cc postgres.cc DEPS juiz
 add_dependencies(juiz_test_support juiz juizd)
 
 juiz_add_library(juiz_test_platform
-  SOURCES contest.cc platform.cc
-  DEPS juiz_standard_proto juiz_submission_grpc juiz_test_support)
+  SOURCES contest.cc http.cc platform.cc
+  DEPS juiz_standard_proto juiz_submission_grpc juiz_test_support CURL::libcurl)

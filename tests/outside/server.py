@@ -1,0 +1,52 @@
+"""A real `juizd` for the tests in this folder."""
+
+import base64
+import os
+import re
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+JUIZD = ROOT / "build/bin/juizd"
+
+
+class Server:
+    """`later` takes what is to be done when the test ends. The data folder is new."""
+
+    def __init__(self, later):
+        folder = tempfile.TemporaryDirectory()
+        later(folder.cleanup)
+        self.later = later
+        self.folder = Path(folder.name)
+        self.data = self.folder / "data"
+        self.secret = self.folder / "secret"
+        self.secret.write_bytes(b"whsec_" + base64.b64encode(os.urandom(32)))
+        # The other tests' compile cache, so that each language is tested only once.
+        cache = ROOT / "build/test-data/cache"
+        cache.mkdir(parents=True, exist_ok=True)
+        self.data.mkdir()
+        (self.data / "cache").symlink_to(cache)
+
+    def token(self, name, role):
+        command = [JUIZD, "token", "add", name, "--role", role, "--data", self.data]
+        return subprocess.check_output(command, text=True).strip()
+
+    def start(self, *flags):
+        with (self.folder / "log").open("w") as log:
+            command = [JUIZD, "--listen", "127.0.0.1:0", "--data", self.data, *flags]
+            self.process = subprocess.Popen(command, stderr=log)
+        self.later(self.process.wait)
+        self.later(self.process.terminate)
+        while "listening on" not in self.log():
+            if self.process.poll() is not None:
+                raise RuntimeError(self.log())
+            time.sleep(0.01)
+        return self
+
+    def log(self):
+        return (self.folder / "log").read_text()
+
+    def address(self, of="listening"):
+        return re.search(rf"{of} on (\S+)", self.log())[1]
