@@ -45,6 +45,8 @@ absl::StatusOr<std::string> ReadToken(const Connection::Options& options) {
   JUIZ_RETURN_IF_ERROR(Unusable(text.status()));
   const absl::string_view token =
       absl::StripAsciiWhitespace(absl::StripPrefix(*text, kByteOrderMark));
+  if (token.empty() && !options.token_file.empty())
+    return absl::InvalidArgumentError(options.token_file + " is empty");
   if (std::ranges::all_of(token, absl::ascii_isgraph)) return std::string(token);
   return absl::InvalidArgumentError(
       absl::StrCat(options.token_file.empty() ? "JUIZ_TOKEN" : options.token_file,
@@ -65,7 +67,7 @@ absl::StatusOr<std::shared_ptr<grpc::Channel>> OpenRemoteChannel(
           "a certificate authority is given, so the server's address must begin with https://");
     const absl::StatusOr<std::string> authorities = ReadFile(options.ca_file);
     JUIZ_RETURN_IF_ERROR(Unusable(authorities.status()));
-    if (!absl::StrContains(*authorities, "-----BEGIN"))
+    if (!absl::StrContains(*authorities, "CERTIFICATE-----"))
       return absl::InvalidArgumentError(options.ca_file + " holds no certificate in PEM");
     trust.pem_root_certs = *authorities;
   }

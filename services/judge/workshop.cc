@@ -122,7 +122,9 @@ absl::StatusOr<std::unique_ptr<Workshop>> Workshop::Open(
 
 absl::StatusOr<Code> Workshop::Admit(const v1::Source& source) {
   size_t bytes = 0;
-  for (const v1::SourceFile& file : source.files()) bytes += file.content().size();
+  for (const v1::SourceFile& file : source.files()) {
+    bytes += file.name().size() + file.content().size();
+  }
   if (source.files_size() > kMaxSubmittedFiles || bytes > kMaxSubmittedBytes) {
     return absl::ResourceExhaustedError(absl::StrCat("a source may have ", kMaxSubmittedFiles,
                                                      " files, of ", FormatBytes(kMaxSubmittedBytes),

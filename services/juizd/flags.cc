@@ -4,9 +4,12 @@
 
 #include <CLI/CLI.hpp>
 #include <filesystem>
+#include <sstream>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "services/base/text.h"
+#include "services/blob/text_reader.h"
 
 namespace juiz {
 namespace {
@@ -22,6 +25,39 @@ std::string DefaultDataFolder() {
   const char* home = std::getenv("HOME");
   return home == nullptr || home[0] == '\0' ? "" : absl::StrCat(home, "/.local/share/juiz");
 }
+
+// CLI11's format, read as people save files, with errors that name a key and never show a value.
+class SettingsFile final : public CLI::ConfigTOML {
+ public:
+  explicit SettingsFile(const CLI::App& app) : app_(app) {}
+
+  std::vector<CLI::ConfigItem> from_config(std::istream& file) const override {
+    const Content content(std::string(std::istreambuf_iterator<char>(file), {}));
+    if (const absl::Status is_text = CheckIsText(content); !is_text.ok()) Refuse(is_text.message());
+    std::istringstream text(std::string(absl::StripPrefix(*content.in_memory(), kByteOrderMark)));
+    std::vector<CLI::ConfigItem> items = CLI::ConfigTOML::from_config(text);
+    for (CLI::ConfigItem& item : items) {
+      const std::string key = item.fullname();
+      if (app_.get_option_no_throw("--" + key) == nullptr) {
+        Refuse(absl::StrCat("has the unknown setting ",
+                            Quoted(key.substr(0, key.find_first_of(" \t.:"))),
+                            "; each line must be a flag's name, = and its value"));
+      }
+      if (!item.inputs.empty() && item.inputs[0].starts_with('"')) {
+        Refuse(absl::StrCat("has an open quote after ", key,
+                            "; a # begins a comment even there, so in a URL write %23"));
+      }
+    }
+    return items;
+  }
+
+ private:
+  [[noreturn]] static void Refuse(absl::string_view reason) {
+    throw CLI::ConfigError(absl::StrCat("the file of --config ", reason));
+  }
+
+  const CLI::App& app_;
+};
 
 CLI::Validator Between(double low, double high) { return CLI::Range(low, high).description(""); }
 
@@ -140,7 +176,7 @@ std::variant<Flags, int> ParseFlags(int argc, char** argv) {
   app.footer("Example: juizd --listen 127.0.0.1:50051 --slots 4");
   app.set_config("--config", "", "A file of lines such as `slots = 4`; flags override it")
       ->type_name("FILE");
-  app.allow_config_extras(CLI::config_extras_mode::error);
+  app.config_formatter(std::make_shared<SettingsFile>(app));
   app.add_option("--data", flags.data, "Where state lives")->type_name("DIR")->envname("JUIZ_DATA");
   app.add_option("--database", flags.database,
                  "postgresql://..., which makes this a cluster's node")

@@ -3,6 +3,7 @@
 #include "absl/strings/str_format.h"
 #include "services/auth/issuer.h"
 #include "services/base/status.h"
+#include "services/base/text.h"
 #include "services/juizd/commands.h"
 #include "services/juizd/stores.h"
 
@@ -11,6 +12,9 @@ namespace juiz {
 absl::Status ManageTokens(const Flags& flags) {
   JUIZ_ASSIGN_OR_RETURN(const Stores stores, OpenStores(flags));
   Database& database = *stores.database;
+  // A mistyped folder would otherwise pass for the server's.
+  std::cerr << "the store: " << (flags.database.empty() ? Printable(flags.data) : "PostgreSQL")
+            << '\n';
   if (flags.command == Flags::Command::kAddToken) {
     const Role role = flags.role == "admin" ? Role::kAdmin : Role::kSubmitter;
     JUIZ_ASSIGN_OR_RETURN(const std::string token, IssueToken(database, {flags.token_name, role}));
@@ -20,6 +24,7 @@ absl::Status ManageTokens(const Flags& flags) {
     std::cout << "revoked " << count << '\n';
   } else {
     JUIZ_ASSIGN_OR_RETURN(const std::vector<StoredToken> tokens, ReadTokens(database));
+    if (tokens.empty()) std::cout << "no tokens, so every caller is an admin\n";
     for (const StoredToken& token : tokens) {
       std::cout << absl::StrFormat(
           "%s  %s  %-9s  %s%s\n", IdOf(token),

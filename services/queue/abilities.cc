@@ -10,6 +10,16 @@ constexpr absl::Duration kLookAgainAfter = absl::Seconds(5);
 
 }  // namespace
 
+std::vector<std::string> JuryNeeds(const Judge& judge, const Problem& problem) {
+  std::vector<std::string> needs;
+  for (const auto* program : {&problem.interactor, &problem.checker}) {
+    if (!program->has_value()) continue;
+    const absl::StatusOr<std::string> language = judge.NameLanguage((*program)->code);
+    if (language.ok()) needs.push_back(LanguageAbility(*language));
+  }
+  return needs;
+}
+
 std::string Abilities::Current() {
   const std::lock_guard lock(mutex_);
   if (SteadyNow() >= expiry_) {

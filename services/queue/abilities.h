@@ -3,11 +3,15 @@
 
 #include <mutex>
 #include <string>
+#include <vector>
 
 #include "absl/time/time.h"
 #include "services/judge/judge.h"
 
 namespace juiz {
+
+// The abilities that a problem's checker and interactor need.
+std::vector<std::string> JuryNeeds(const Judge& judge, const Problem& problem);
 
 // What this node is able to judge, as the store takes it. Thread-safe.
 class Abilities {

@@ -1,9 +1,11 @@
 #include "services/queue/admission.h"
 
 #include "services/base/api_limits.h"
+#include "services/base/package_limits.h"
 #include "services/base/random.h"
 #include "services/base/status.h"
 #include "services/judge/own_test.h"
+#include "services/queue/abilities.h"
 #include "services/queue/disclosure.h"
 
 namespace juiz {
@@ -41,7 +43,8 @@ absl::Status Examine(const Judge& judge, const Caller& caller,
   JUIZ_ASSIGN_OR_RETURN(submission.language, judge.NameLanguage(code));
   submission.needs[0] = LanguageAbility(submission.language);
   application.may_be_plugin =
-      absl::IsNotFound(found.status()) || absl::IsFailedPrecondition(found.status());
+      (absl::IsNotFound(found.status()) || absl::IsFailedPrecondition(found.status())) &&
+      CheckProblemId(request.problem()).ok();
   if (application.may_be_plugin || (found.ok() && (*found)->plugin != nullptr)) {
     submission.needs[1] = PluginAbility(request.problem());
   }
@@ -50,10 +53,8 @@ absl::Status Examine(const Judge& judge, const Caller& caller,
 
   const Problem& problem = (*found)->problem;
   if (problem.tests.empty()) return absl::InvalidArgumentError("the problem has no tests");
-  if (const auto& jury = problem.interactor ? problem.interactor : problem.checker) {
-    const absl::StatusOr<std::string> language = judge.NameLanguage(jury->code);
-    if (language.ok() && *language != submission.language)
-      submission.needs[2] = LanguageAbility(*language);
+  for (const std::string& need : JuryNeeds(judge, problem)) {
+    if (need != submission.needs[0]) submission.needs[2] = need;
   }
   return absl::OkStatus();
 }

@@ -45,12 +45,12 @@ Attempt::~Attempt() {
   if (evaluation_ != nullptr) evaluation_->Cancel();
 }
 
-void Attempt::Advance(Library& library) {
+void Attempt::Advance(Library& library, Abilities& abilities) {
   if (ending_ != Ending::kNone) return;
-  if (const absl::Status status = Proceed(library); !status.ok()) Fail(status);
+  if (const absl::Status status = Proceed(library, abilities); !status.ok()) Fail(status);
 }
 
-absl::Status Attempt::Proceed(Library& library) {
+absl::Status Attempt::Proceed(Library& library, Abilities& abilities) {
   JUIZ_RETURN_IF_ERROR(request_.status());
   spool_folder_ = library.judge().spool_folder();
   if (search_ == nullptr) {
@@ -70,7 +70,12 @@ absl::Status Attempt::Proceed(Library& library) {
   if (evaluation_ == nullptr) {
     const std::lock_guard lock(search_->mutex);
     if (!search_->found) return absl::OkStatus();
-    JUIZ_RETURN_IF_ERROR(Begin(library.judge(), *search_->found));
+    if (lease_.is_rejudge && absl::IsNotFound(search_->found->status())) {
+      trouble_ = search_->found->status();
+      End(Ending::kDropped);
+      return absl::OkStatus();
+    }
+    JUIZ_RETURN_IF_ERROR(Begin(library.judge(), abilities, *search_->found));
   }
   while (ending_ == Ending::kNone && result_bytes_ < kMostUnstoredBytes) {
     absl::StatusOr<std::optional<v1::EvaluateResponse>> next = evaluation_->Next();
@@ -91,7 +96,7 @@ absl::Status Attempt::Proceed(Library& library) {
   return absl::OkStatus();
 }
 
-absl::Status Attempt::Begin(Judge& judge, const Library::Found& found) {
+absl::Status Attempt::Begin(Judge& judge, Abilities& abilities, const Library::Found& found) {
   JUIZ_ASSIGN_OR_RETURN(loaded_, found);
   const Priority priority = lease_.is_rejudge ? Priority::kBackground : Priority::kLive;
   judgement_.set_problem_version(loaded_->Fingerprint());
@@ -100,6 +105,12 @@ absl::Status Attempt::Begin(Judge& judge, const Library::Found& found) {
     JUIZ_ASSIGN_OR_RETURN(evaluation_, judge.RunOwnTest(loaded_, request_->source(),
                                                         request_->own_test(), wake_, priority));
     return absl::OkStatus();
+  }
+  // The problem may have changed since the submission came.
+  for (const std::string& need : JuryNeeds(judge, loaded_->problem)) {
+    if (abilities.Current().find(need) != std::string::npos) continue;
+    lacking_ = need;
+    return absl::UnavailableError("this node lacks " + need);
   }
   v1::EvaluateStart start;
   *start.mutable_source() = request_->source();
@@ -172,6 +183,10 @@ void Attempt::End(Ending ending) {
   if (evaluation_ != nullptr) evaluation_->Cancel();
 }
 
+absl::Duration Attempt::duration() const {
+  return (ending_ == Ending::kNone ? SteadyNow() : ended_) - begun_;
+}
+
 absl::Time Attempt::due() const {
   if (ending_ != Ending::kNone || result_bytes_ >= kMostUnstoredBytes) return absl::InfinitePast();
   return has_news_ ? last_stored_ + kReportEvery : absl::InfiniteFuture();
@@ -180,7 +195,11 @@ absl::Time Attempt::due() const {
 absl::StatusOr<bool> Attempt::Store(Sql& sql) const {
   if (ending_ == Ending::kNone || ending_ == Ending::kVerdict)
     return StoreReport(sql, lease_, judgement_, results_);
-  return Release(sql, lease_, /*as_fault=*/ending_ == Ending::kFault);
+  JUIZ_ASSIGN_OR_RETURN(const bool stood,
+                        Release(sql, lease_, /*as_fault=*/ending_ == Ending::kFault));
+  if (stood && !lacking_.empty()) JUIZ_RETURN_IF_ERROR(SetJuryNeed(sql, lease_, lacking_));
+  if (stood && ending_ == Ending::kDropped) JUIZ_RETURN_IF_ERROR(Dequeue(sql, lease_));
+  return stood;
 }
 
 void Attempt::Stored() {

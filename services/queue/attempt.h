@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "absl/status/statusor.h"
+#include "services/queue/abilities.h"
 #include "services/store/leases.h"
 #include "services/store/library.h"
 
@@ -23,6 +24,10 @@ class Attempt {
     kFault,
     // This node cannot judge it now, which is no fault of the submission.
     kHandBack,
+    // The node took more than it can judge soon, or is shutting down.
+    kSurplus,
+    // It is a rejudge whose problem is gone, so the verdict that it had stands.
+    kDropped,
   };
 
   // `wake` is called, from any thread, when Advance has something to do.
@@ -35,10 +40,13 @@ class Attempt {
   Ending ending() const { return ending_; }
   // Why it ended with no verdict.
   const absl::Status& trouble() const { return trouble_; }
-  absl::Duration duration() const { return ended_ - begun_; }
+  // So far, or until it ended.
+  absl::Duration duration() const;
 
   // Begins, or takes what the pipeline has found. It never waits.
-  void Advance(Library& library);
+  void Advance(Library& library, Abilities& abilities);
+
+  void EndAsSurplus() { End(Ending::kSurplus); }
 
   // Says that this machine stood still for a while, so a program may have seemed to sleep.
   void NoteStall() { stalled_ = true; }
@@ -53,8 +61,8 @@ class Attempt {
  private:
   struct Search;
 
-  absl::Status Proceed(Library& library);
-  absl::Status Begin(Judge& judge, const Library::Found& found);
+  absl::Status Proceed(Library& library, Abilities& abilities);
+  absl::Status Begin(Judge& judge, Abilities& abilities, const Library::Found& found);
   void Take(v1::EvaluateResponse& response);
   void RefuseSource(const absl::Status& reason);
   void Fail(const absl::Status& status);
@@ -83,6 +91,7 @@ class Attempt {
   absl::Time ended_;
   Ending ending_ = Ending::kNone;
   absl::Status trouble_;
+  std::string lacking_;  // What the problem's checker or interactor needs, and this node has not.
 };
 
 }  // namespace juiz

@@ -62,6 +62,17 @@ absl::Status DiscloseLookup(const Caller& caller, const absl::Status& status) {
   return absl::FailedPreconditionError("the problem could not be loaded; an admin can see why");
 }
 
+absl::Status DiscloseError(const Caller& caller, const absl::Status& status) {
+  if (caller.is_admin()) return status;
+  if (absl::IsUnavailable(status) || absl::IsAborted(status)) {
+    return absl::UnavailableError("the server or its store is unavailable; try again");
+  }
+  if (absl::IsInternal(status) || absl::IsDataLoss(status) || absl::IsUnknown(status)) {
+    return {status.code(), "the server failed; an admin can see why"};
+  }
+  return status;
+}
+
 void Disclose(const Caller& caller, v1::Problem& problem) {
   if (caller.is_admin()) return;
   v1::Problem shown;

@@ -17,6 +17,9 @@ void Disclose(const Caller& caller, v1::Submission& submission);
 // The error of looking for a problem. Why a package does not load may quote it.
 absl::Status DiscloseLookup(const Caller& caller, const absl::Status& status);
 
+// The error of any call. The store's own words may name its host, its user or its files.
+absl::Status DiscloseError(const Caller& caller, const absl::Status& status);
+
 // The statement, samples and limits.
 void Disclose(const Caller& caller, v1::Problem& problem);
 

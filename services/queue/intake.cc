@@ -23,6 +23,7 @@ constexpr absl::Duration kRefusalStands = absl::Milliseconds(500);
 struct Intake::Ledger {
   Roster roster;
   std::optional<std::string> owner;
+  Needs needs;
   Standing standing;
 };
 
@@ -42,10 +43,9 @@ void Intake::Add(Application application, Reply<v1::Submission> reply) {
       application.submission.idempotency_key.empty()) {
     return reply(application.refusal);
   }
-  {
-    const std::lock_guard lock(mutex_);
-    waiting_.push_back({std::move(application), std::move(reply)});
-  }
+  const std::lock_guard lock(mutex_);
+  waiting_.push_back({std::move(application), std::move(reply)});
+  // Under the lock, since once the reply has gone this may be destroyed.
   loop_.Wake();
 }
 
@@ -101,9 +101,10 @@ absl::Status Intake::Record(Sql& sql, Ledger& ledger, Entry& entry) {
     entry.result = status;
     return absl::OkStatus();
   };
-  if (ledger.owner != submission.owner) {
+  if (ledger.owner != submission.owner || ledger.needs != submission.needs) {
     JUIZ_RETURN_IF_ERROR(ExcludeOwner(sql, submission.owner));
-    JUIZ_ASSIGN_OR_RETURN(ledger.standing, ReadStanding(sql, submission.owner));
+    JUIZ_ASSIGN_OR_RETURN(ledger.standing, ReadStanding(sql, submission.owner, submission.needs));
+    ledger.needs = submission.needs;
     ledger.owner = submission.owner;
   }
   if (!submission.idempotency_key.empty()) {

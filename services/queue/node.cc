@@ -55,14 +55,12 @@ Node::Node(Database& database, Library& library, Abilities& abilities, const Que
 Node::~Node() {
   loop_.Stop();
   if (attempts_.empty()) return;
-  const absl::Status status = database_.Write([this](Sql& sql) {
-    for (const Attempt& attempt : attempts_) {
-      JUIZ_RETURN_IF_ERROR((HasEnded(attempt) ? attempt.Store(sql)
-                                              : Release(sql, attempt.lease(), /*as_fault=*/false))
-                               .status());
-    }
-    return absl::OkStatus();
-  });
+  for (Attempt& attempt : attempts_) {
+    if (!HasEnded(attempt)) attempt.EndAsSurplus();
+  }
+  Round round;
+  const absl::Status status = Transact(/*renewing=*/false, /*claiming=*/false, round);
+  if (status.ok()) Commit(round);
   if (!status.ok()) spdlog::warn("the leases must run out, since {}", Printable(status.message()));
 }
 
@@ -78,10 +76,11 @@ void Node::Want(const std::string& id) {
 absl::Duration Node::Step() {
   const absl::Time start = SteadyNow();
   const bool stalled = start - std::exchange(last_step_, start) > kStall;
+  ShedSurplus();
   absl::Time due = absl::InfiniteFuture();
   for (Attempt& attempt : attempts_) {
     if (stalled) attempt.NoteStall();
-    if (!IsSuspect(attempt.lease()) || attempts_.size() == 1) attempt.Advance(library_);
+    if (!IsSuspect(attempt.lease()) || attempts_.size() == 1) attempt.Advance(library_, abilities_);
     if (attempt.ending() == Attempt::Ending::kHandBack) {
       abilities_.Forget();
       no_claim_before_ = SteadyNow() + kPauseAfterHandingBack;
@@ -111,6 +110,22 @@ absl::Duration Node::Step() {
   if (claim_at <= now) next_claim_ = round.more_may_wait ? now : now + kPollEvery;
   Commit(round);
   return absl::ZeroDuration();
+}
+
+// What was claimed in the hope that it is quick goes back once some of it is not, or it would be
+// kept from other nodes and go before those who come later.
+void Node::ShedSurplus() {
+  const auto is_slow = [](const Attempt& attempt) { return attempt.duration() > 2 * kQuick; };
+  for (const bool rejudges : {false, true}) {
+    int kept = 0;
+    bool slow = false;
+    for (Attempt& attempt : attempts_) {
+      if (HasEnded(attempt) || attempt.lease().is_rejudge != rejudges) continue;
+      slow |= is_slow(attempt);
+      if (slow) work_is_quick_ = false;
+      if (slow && ++kept > library_.judge().slots() && !options_.is_private) attempt.EndAsSurplus();
+    }
+  }
 }
 
 absl::Status Node::Transact(bool renewing, bool claiming, Round& round) {
@@ -181,7 +196,8 @@ void Node::Commit(Round& round) {
     const bool lost = round.lost.contains(&attempt);
     if (!lost && !HasEnded(attempt)) return false;
     Announce(attempt, lost);
-    work_is_quick_ = !lost && attempt.duration() < kQuick;
+    if (!lost && attempt.ending() == Attempt::Ending::kVerdict)
+      work_is_quick_ = attempt.duration() < kQuick;
     return true;
   });
   for (const Attempt& attempt : round.claimed) {
@@ -203,9 +219,11 @@ void Node::Announce(const Attempt& attempt, bool lost) const {
               {"verdict", Verdict_Name(judgement.summary().verdict())},
               {"seconds", absl::ToDoubleSeconds(attempt.duration())}});
     options_.on_verdict(judgement.summary().verdict(), judgement.compile());
+  } else if (attempt.trouble().ok()) {
+    LogEvent("handed_back", lease.id, {{"attempt", lease.attempt}});
   } else {
-    LogTrouble("handed_back", lease.id,
-               {{"attempt", lease.attempt}, {"reason", attempt.trouble().message()}});
+    LogTrouble(attempt.ending() == Attempt::Ending::kDropped ? "rejudge_dropped" : "handed_back",
+               lease.id, {{"attempt", lease.attempt}, {"reason", attempt.trouble().message()}});
   }
 }
 

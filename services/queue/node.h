@@ -40,6 +40,7 @@ class Node {
   };
 
   absl::Duration Step();
+  void ShedSurplus();
   absl::Status Transact(bool renewing, bool claiming, Round& round);
   std::vector<Wish> Wishes();
   absl::Status ClaimWork(Sql& sql, Round& round);

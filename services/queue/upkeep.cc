@@ -113,8 +113,9 @@ absl::StatusOr<bool> Upkeep::ExpireBlocked() {
       return absl::OkStatus();
     }));
     for (const Lease& lease : expired) {
-      LogTrouble("expired", lease.id, {{"reason", blocked.second}});
-      options_.on_verdict(v1::VERDICT_JUDGE_ERROR, {});
+      LogTrouble(lease.is_rejudge ? "rejudge_dropped" : "expired", lease.id,
+                 {{"reason", blocked.second}});
+      if (!lease.is_rejudge) options_.on_verdict(v1::VERDICT_JUDGE_ERROR, {});
     }
     more |= std::ssize(expired) == kBatchSize;
   }

@@ -35,7 +35,7 @@ class WatchCall final : public grpc::ServerWriteReactor<v1::WatchSubmissionRespo
     // The call may end with the next step, and Await may not have let go of it yet.
     mutex_.lock();
     mutex_.unlock();
-    if (!sighting.ok()) return Finish(ToGrpc(sighting.status()));
+    if (!sighting.ok()) return Finish(ToGrpc(DiscloseError(watch_.caller, sighting.status())));
     watch_ = std::move(sighting->next);
     response_.mutable_submission()->Swap(&sighting->submission);
     if (sighting->is_last) return StartWriteAndFinish(&response_, {}, grpc::Status::OK);

@@ -6,6 +6,7 @@
 
 #include <utility>
 
+#include "services/queue/disclosure.h"
 #include "services/queue/reply.h"
 #include "services/rpc/call_gate.h"
 #include "services/rpc/grpc_status.h"
@@ -24,13 +25,13 @@ grpc::ServerUnaryReactor* Answer(grpc::CallbackServerContext* context, CallGate&
     return reactor;
   }
   start(visit->caller, Reply<Response>([context, reactor, response,
-                                        place = visit->place](absl::StatusOr<Response> result) {
+                                        held = *visit](absl::StatusOr<Response> result) {
           if (result.ok()) response->Swap(&*result);
           if (const std::optional<absl::Duration> time = RetryTimeOf(result.status())) {
             context->AddTrailingMetadata("grpc-retry-pushback-ms",
                                          std::to_string(absl::ToInt64Milliseconds(*time)));
           }
-          reactor->Finish(ToGrpc(result.status()));
+          reactor->Finish(ToGrpc(DiscloseError(held.caller, result.status())));
         }));
   return reactor;
 }

@@ -1,17 +1,26 @@
 #include "services/store/deliveries.h"
 
+#include "absl/strings/str_split.h"
 #include "services/base/status.h"
 #include "services/store/submission_reader.h"
 
 namespace juiz {
 
+std::string ReceiverOf(const std::string& url) {
+  const std::vector<absl::string_view> parts =
+      absl::StrSplit(url, absl::ByAnyChar("/?#"), absl::SkipEmpty());
+  const absl::string_view host = parts.size() < 2 ? "" : parts[1];
+  return absl::StrCat("/", host.substr(host.rfind('@') + 1), "/");
+}
+
 absl::StatusOr<std::vector<DueDelivery>> ClaimDeliveries(Sql& sql, int64_t count,
+                                                         const std::string& busy_receivers,
                                                          absl::Duration term) {
   std::vector<DueDelivery> due;
   JUIZ_RETURN_IF_ERROR(sql.Run(
       "SELECT submission, attempt, tries FROM deliveries WHERE state = 1 AND due_at <= {now} "
-      "ORDER BY due_at LIMIT ?1 {skip locked}",
-      {count}, [&](const Row& row) {
+      "AND instr(?2, receiver) = 0 ORDER BY due_at LIMIT ?1 {skip locked}",
+      {count, " " + busy_receivers}, [&](const Row& row) {
         due.push_back({row.Integer(0), row.Integer(1), row.Integer(2) + 1});
       }));
   for (DueDelivery& delivery : due) {

@@ -28,8 +28,13 @@ struct DueDelivery {
   bool for_judge0 = false;
 };
 
-// Takes at most `count` that are due, and keeps other nodes from them for `term`.
+// Names the host of a URL so that a list of them is their concatenation.
+std::string ReceiverOf(const std::string& url);
+
+// Takes at most `count` that are due, but none for `busy_receivers`, and keeps other nodes from
+// them for `term`.
 absl::StatusOr<std::vector<DueDelivery>> ClaimDeliveries(Sql& sql, int64_t count,
+                                                         const std::string& busy_receivers,
                                                          absl::Duration term);
 
 struct DeliveryResult {

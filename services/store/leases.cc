@@ -3,6 +3,7 @@
 #include <google/protobuf/util/time_util.h>
 
 #include "services/base/status.h"
+#include "services/store/deliveries.h"
 #include "services/store/submission_rows.h"
 
 namespace juiz {
@@ -42,21 +43,31 @@ absl::Status StoreJudgement(Sql& sql, const Lease& lease, v1::Judgement& judgeme
        judgement.SerializeAsString()});
 }
 
+// Removes the reports of attempts that gave no verdict.
+absl::Status DropUnfinishedWork(Sql& sql, int64_t number) {
+  JUIZ_RETURN_IF_ERROR(
+      sql.Send("DELETE FROM test_results WHERE submission = ?1 AND attempt IN "
+               "(SELECT attempt FROM judgements WHERE submission = ?1 AND verdict = 0)",
+               {number}));
+  return sql.Send("DELETE FROM judgements WHERE submission = ?1 AND verdict = 0", {number});
+}
+
 // For a submission that has just left the queue.
 absl::Status Conclude(Sql& sql, const Lease& lease, v1::Judgement& judgement, int64_t now) {
   *judgement.mutable_end_time() = TimeUtil::MillisecondsToTimestamp(now);
   JUIZ_RETURN_IF_ERROR(StoreJudgement(sql, lease, judgement));
   if (lease.attempt > 1) JUIZ_RETURN_IF_ERROR(DropUnfinishedWork(sql, lease.number));
-  JUIZ_ASSIGN_OR_RETURN(
-      const int64_t url_size,
-      sql.Integer("UPDATE submissions SET state = 3, attempt = ?2, attempts = ?2, verdict = ?3, "
-                  "ended_at = ?4 WHERE number = ?1 RETURNING CAST(length(webhook_url) AS BIGINT)",
-                  {lease.number, lease.attempt, int64_t{judgement.summary().verdict()}, now}));
-  if (url_size > 0) {
+  std::string url;
+  JUIZ_RETURN_IF_ERROR(
+      sql.Run("UPDATE submissions SET state = 3, attempt = ?2, attempts = ?2, verdict = ?3, "
+              "ended_at = ?4 WHERE number = ?1 RETURNING webhook_url",
+              {lease.number, lease.attempt, int64_t{judgement.summary().verdict()}, now},
+              [&](const Row& row) { url = row.Bytes(0); }));
+  if (!url.empty()) {
     JUIZ_RETURN_IF_ERROR(
-        sql.Send("INSERT INTO deliveries (submission, attempt, state, tries, due_at) VALUES (?1, "
-                 "?2, 1, 0, ?3)",
-                 {lease.number, lease.attempt, now}));
+        sql.Send("INSERT INTO deliveries (submission, attempt, state, tries, due_at, receiver) "
+                 "VALUES (?1, ?2, 1, 0, ?3, ?4)",
+                 {lease.number, lease.attempt, now, ReceiverOf(url)}));
     JUIZ_RETURN_IF_ERROR(sql.Notify(kDeliveryDue));
   }
   return NotifyChanged(sql, lease.id);
@@ -142,6 +153,10 @@ absl::StatusOr<bool> Release(Sql& sql, const Lease& lease, bool as_fault) {
   return true;
 }
 
+absl::Status SetJuryNeed(Sql& sql, const Lease& lease, const std::string& jury_ability) {
+  return sql.Send("UPDATE queue SET need_3 = ?2 WHERE number = ?1", {lease.number, jury_ability});
+}
+
 absl::StatusOr<std::vector<Lease>> ReapLeases(Sql& sql, int64_t most_crashes) {
   JUIZ_ASSIGN_OR_RETURN(
       std::vector<Lease> leases,
@@ -184,16 +199,23 @@ absl::StatusOr<std::vector<Lease>> Expire(Sql& sql, const Needs& needs, absl::Du
                               " FROM queue WHERE lease_until = 0 AND need_1 = ?1 AND need_2 = ?2 "
                               "AND need_3 = ?3 AND queued_at < {now} - ?4 LIMIT ?5 {skip locked}"),
                  {needs[0], needs[1], needs[2], absl::ToInt64Milliseconds(patience), count}));
-  for (const Lease& lease : leases) JUIZ_RETURN_IF_ERROR(GiveUp(sql, lease, error));
+  for (const Lease& lease : leases) {
+    JUIZ_RETURN_IF_ERROR(lease.is_rejudge ? Dequeue(sql, lease) : GiveUp(sql, lease, error));
+  }
   return leases;
 }
 
-absl::Status DropUnfinishedWork(Sql& sql, int64_t number) {
-  JUIZ_RETURN_IF_ERROR(
-      sql.Send("DELETE FROM test_results WHERE submission = ?1 AND attempt IN "
-               "(SELECT attempt FROM judgements WHERE submission = ?1 AND verdict = 0)",
-               {number}));
-  return sql.Send("DELETE FROM judgements WHERE submission = ?1 AND verdict = 0", {number});
+absl::Status Dequeue(Sql& sql, const Lease& lease) {
+  JUIZ_RETURN_IF_ERROR(sql.Send("DELETE FROM queue WHERE number = ?1", {lease.number}));
+  JUIZ_RETURN_IF_ERROR(DropUnfinishedWork(sql, lease.number));
+  // `attempt` names the judgement that stands, and `attempts` keeps a stale node out of the next.
+  JUIZ_RETURN_IF_ERROR(sql.Send(
+      "UPDATE submissions SET ended_at = {now}, attempts = ?2, "
+      "state = CASE WHEN attempt = 0 THEN 4 ELSE 3 END, verdict = "
+      "(SELECT verdict FROM judgements WHERE submission = ?1 AND attempt = submissions.attempt) "
+      "WHERE number = ?1",
+      {lease.number, lease.attempt}));
+  return NotifyChanged(sql, lease.id);
 }
 
 absl::StatusOr<QueueDepth> MeasureQueue(Sql& sql) {

@@ -56,13 +56,15 @@ absl::StatusOr<std::vector<Lease>> ReapLeases(Sql& sql, int64_t most_crashes);
 
 // What the waiting submissions need, each once.
 absl::StatusOr<std::vector<Needs>> ListNeeds(Sql& sql);
-// Ends as judge errors at most `count` of those with these needs that have waited over `patience`,
-// and gives them.
+// Ends at most `count` of those with these needs that have waited over `patience`, and gives them.
+// A live one is a judge error; a rejudge keeps the verdict that it had.
 absl::StatusOr<std::vector<Lease>> Expire(Sql& sql, const Needs& needs, absl::Duration patience,
                                           const std::string& error, int64_t count);
 
-// Removes the reports of attempts that gave no verdict.
-absl::Status DropUnfinishedWork(Sql& sql, int64_t number);
+// These two are for a submission whose row in the queue this transaction has written or locked.
+// It leaves the queue with no new verdict: done, if it had one before, and otherwise cancelled.
+absl::Status Dequeue(Sql& sql, const Lease& lease);
+absl::Status SetJuryNeed(Sql& sql, const Lease& lease, const std::string& jury_ability);
 
 struct QueueDepth {
   int64_t live = 0;

@@ -119,6 +119,7 @@ constexpr const char* kMigrations[] = {
         state INTEGER NOT NULL,
         tries INTEGER NOT NULL,
         due_at INTEGER NOT NULL,
+        receiver BLOB NOT NULL,  -- The URL's host, between slashes.
         last_error BLOB,
         PRIMARY KEY (submission, attempt)
       ) {clustered};

@@ -153,7 +153,6 @@ absl::StatusOr<std::vector<SubmissionHead>> FindSubmissions(Sql& sql, const Rost
   }
 
   std::vector<SubmissionHead> found;
-  absl::Status decoded;
   JUIZ_RETURN_IF_ERROR(
       sql.Run(absl::StrCat(
                   kColumns,
@@ -164,9 +163,10 @@ absl::StatusOr<std::vector<SubmissionHead>> FindSubmissions(Sql& sql, const Rost
               parameters, [&](const Row& row) {
                 v1::Submission& submission = found.emplace_back(ToHead(row, roster)).submission;
                 if (submission.state() != v1::SUBMISSION_STATE_DONE) return;
-                decoded.Update(Decode(row.Bytes(kColumnCount), *submission.mutable_judgement()));
+                // One that is damaged is listed with none, so that it can be found and rejudged.
+                if (!submission.mutable_judgement()->ParseFromString(row.Bytes(kColumnCount)))
+                  submission.clear_judgement();
               }));
-  JUIZ_RETURN_IF_ERROR(decoded);
   return found;
 }
 

@@ -24,16 +24,18 @@ absl::StatusOr<std::optional<KeyedSubmission>> FindByKey(Sql& sql, const std::st
   return found;
 }
 
-absl::StatusOr<Standing> ReadStanding(Sql& sql, const std::string& owner) {
+absl::StatusOr<Standing> ReadStanding(Sql& sql, const std::string& owner, const Needs& needs) {
   Standing standing;
-  // The first that waits may be one that no node can judge, so those being judged count too.
+  // The first that waits may be one that no node can judge, so those being judged count too:
+  // those like it, since nodes with other abilities may be far ahead.
   JUIZ_RETURN_IF_ERROR(sql.Run(
       "SELECT (SELECT turn FROM queue WHERE lease_until = 0 AND priority = 0 "
       "        ORDER BY priority, turn, number LIMIT 1), "
-      "       (SELECT max(turn) FROM queue WHERE lease_until > 0 AND priority = 0), "
+      "       (SELECT max(turn) FROM queue WHERE lease_until > 0 AND priority = 0 "
+      "        AND need_1 = ?2 AND need_2 = ?3 AND need_3 = ?4), "
       "       (SELECT max(turn) FROM queue WHERE lease_until = 0 AND priority = 0 AND owner = ?1), "
       "       (SELECT min(turn) FROM queue WHERE lease_until = 0 AND priority = 0 AND owner = ?1)",
-      {owner}, [&](const Row& row) {
+      {owner, needs[0], needs[1], needs[2]}, [&](const Row& row) {
         standing.next_turn = std::max({row.Integer(0), row.Integer(1), row.Integer(2)}) + 1;
         standing.span = row.Integer(3) == 0 ? 0 : row.Integer(2) - row.Integer(3) + 1;
       }));
@@ -92,17 +94,8 @@ absl::StatusOr<Cancelled> CancelSubmission(Sql& sql, int64_t number, bool may_ca
                                }));
   if (id.empty()) return Cancelled::kNotPending;
   if (is_rejudge && !may_cancel_rejudge) return Cancelled::kIsRejudge;
-  JUIZ_RETURN_IF_ERROR(sql.Send("DELETE FROM queue WHERE number = ?1", {number}));
-  JUIZ_RETURN_IF_ERROR(DropUnfinishedWork(sql, number));
-  // `attempt` names the judgement that stands, and `attempts` keeps a stale node out of the next.
-  JUIZ_RETURN_IF_ERROR(sql.Send(
-      "UPDATE submissions SET ended_at = {now}, attempts = ?2, "
-      "state = CASE WHEN attempt = 0 THEN 4 ELSE 3 END, verdict = "
-      "(SELECT verdict FROM judgements WHERE submission = ?1 AND attempt = submissions.attempt) "
-      "WHERE number = ?1",
-      {number, attempt}));
+  JUIZ_RETURN_IF_ERROR(Dequeue(sql, {.number = number, .id = id, .attempt = attempt}));
   JUIZ_RETURN_IF_ERROR(sql.Notify(kLeaseWithdrawn));
-  JUIZ_RETURN_IF_ERROR(NotifyChanged(sql, id));
   return Cancelled::kYes;
 }
 
@@ -119,12 +112,13 @@ absl::Status RejudgeSubmission(Sql& sql, int64_t number) {
                     "WHERE number = ?1 AND state <> 1 RETURNING 1",
                     {number}));
     if (reopened == 0) return absl::OkStatus();
+    // The checker may have changed. The node that claims it finds out what that needs now.
     JUIZ_RETURN_IF_ERROR(
         sql.Send("INSERT INTO queue (number, id, owner, need_1, need_2, need_3, priority, turn, "
                  "queued_at, attempt) "
-                 "SELECT number, id, owner, need_1, need_2, need_3, 1, number, {now}, attempts "
+                 "SELECT number, id, owner, need_1, need_2, ?2, 1, number, {now}, attempts "
                  "FROM submissions WHERE number = ?1",
-                 {number}));
+                 {number, absl::string_view()}));
   }
   return sql.Notify(kQueueGrew);
 }

@@ -51,7 +51,7 @@ struct Standing {
   // No fewer than the owner has waiting.
   int64_t span = 0;
 };
-absl::StatusOr<Standing> ReadStanding(Sql& sql, const std::string& owner);
+absl::StatusOr<Standing> ReadStanding(Sql& sql, const std::string& owner, const Needs& needs);
 
 struct Backlog {
   int64_t count = 0;

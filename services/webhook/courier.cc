@@ -3,6 +3,7 @@
 #include <curl/curl.h>
 
 #include <algorithm>
+#include <map>
 #include <optional>
 
 #include "absl/random/random.h"
@@ -18,7 +19,9 @@
 namespace juiz {
 namespace {
 
-constexpr int64_t kMostAtOnce = 64;
+constexpr int64_t kMostAtOnce = 512;
+// A receiver that has this many under way gets no more, so one that hangs holds up no other.
+constexpr int64_t kMostForOne = 32;
 
 constexpr absl::Duration kPollEvery = absl::Milliseconds(500);
 // Waits double from a second to this, so the tries span about three days.
@@ -95,12 +98,13 @@ Courier::~Courier() {
 absl::Duration Courier::Step() {
   Drive();
   const auto has_ended = [](const Transfer& transfer) { return transfer.result.has_value(); };
-  const bool claiming = std::ranges::count_if(transfers_, std::not_fn(has_ended)) < kMostAtOnce &&
-                        (more_may_be_due_.exchange(false) || SteadyNow() >= next_poll_);
+  const bool any_ended = std::ranges::any_of(transfers_, has_ended);
+  const bool claiming =
+      std::ranges::count_if(transfers_, std::not_fn(has_ended)) < kMostAtOnce &&
+      (more_may_be_due_.exchange(false) || any_ended || SteadyNow() >= next_poll_);
   if (claiming) next_poll_ = SteadyNow() + kPollEvery;
   // The queue reports a store that fails.
-  if ((claiming || std::ranges::any_of(transfers_, has_ended)) && !Exchange(claiming).ok())
-    return kPollEvery;
+  if (claiming && !Exchange(/*claiming=*/true).ok()) return kPollEvery;
   return transfers_.empty() ? next_poll_ - SteadyNow() : absl::ZeroDuration();
 }
 
@@ -120,14 +124,23 @@ void Courier::Drive() {
 absl::Status Courier::Exchange(bool claiming) {
   std::vector<DueDelivery> due;
   int64_t room = kMostAtOnce;
+  std::map<std::string, int64_t> under_way;
+  std::string busy;
+  for (const Transfer& transfer : transfers_) {
+    if (transfer.result) continue;
+    --room;
+    const std::string receiver = ReceiverOf(transfer.delivery.url);
+    if (++under_way[receiver] == kMostForOne) busy += receiver;
+  }
+  room = std::min(room, kMostForOne);
   JUIZ_RETURN_IF_ERROR(database_.Write([&](Sql& sql) -> absl::Status {
     for (const Transfer& transfer : transfers_) {
       if (transfer.result)
         JUIZ_RETURN_IF_ERROR(SettleDelivery(sql, transfer.delivery, *transfer.result));
-      room -= !transfer.result;
     }
     if (!claiming) return absl::OkStatus();
-    JUIZ_ASSIGN_OR_RETURN(due, ClaimDeliveries(sql, room, kDeliveryTimeout + absl::Seconds(5)));
+    JUIZ_ASSIGN_OR_RETURN(due,
+                          ClaimDeliveries(sql, room, busy, kDeliveryTimeout + absl::Seconds(5)));
     return absl::OkStatus();
   }));
   transfers_.remove_if([](const Transfer& transfer) {

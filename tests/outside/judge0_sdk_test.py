@@ -11,8 +11,10 @@ from server import Server
 
 # Each doubles a number.
 PROGRAMS = {
-    (48, 49, 50, 103): '#include <stdio.h>\nint main() { int n; scanf("%d", &n); printf("%d", 2 * n); }',
-    (52, 53, 54, 105): "#include <iostream>\nint main() { int n; std::cin >> n; std::cout << 2 * n; }",
+    (48, 49, 50, 103): """#include <stdio.h>
+        int main() { int n; scanf("%d", &n); printf("%d", 2 * n); }""",
+    (52, 53, 54, 105): """#include <iostream>
+        int main() { int n; std::cin >> n; std::cout << 2 * n; }""",
     (62,): """public class Main { public static void main(String[] a) {
         System.out.println(2 * new java.util.Scanner(System.in).nextInt()); } }""",
     (63, 102): "console.log(2 * require('fs').readFileSync(0, 'utf8'))",
@@ -20,9 +22,10 @@ PROGRAMS = {
     (73, 108): """fn main() { let mut line = String::new();
         std::io::stdin().read_line(&mut line).unwrap();
         println!("{}", 2 * line.trim().parse::<i32>().unwrap()); }""",
-    (60, 107): 'package main\nimport "fmt"\nfunc main() { var n int; fmt.Scan(&n); fmt.Print(2 * n) }',
+    (60, 107): """package main; import "fmt"
+        func main() { var n int; fmt.Scan(&n); fmt.Print(2 * n) }""",
     (67,): "var n: longint; begin read(n); writeln(2 * n) end.",
-}  # fmt: skip
+}
 SOURCES = {language: source for ids, source in PROGRAMS.items() for language in ids}
 
 

@@ -155,7 +155,10 @@ class Submissions(Door):
         self.assertEqual((result["stdout"], result["stderr"]), (f"{words}\ne\n", None))
 
     def test_compiler_options_and_additional_files_are_part_of_what_is_cached(self):
-        source = '#include <stdio.h>\n#include "n.h"\nint two(); int main() { printf("%d", N * M * two()); }'
+        source = """#include <stdio.h>
+            #include "n.h"
+            int two();
+            int main() { printf("%d", N * M * two()); }"""
         for n, m in [(3, 5), (3, 7), (4, 7)]:
             files = {"n.h": f"#define N {n}", "two.c": "int two() { return 2; }", "main.c": "?"}
             result = self.run_program(

@@ -191,7 +191,7 @@ class Faults : public testing::Test {
     EXPECT_EQ(contest_->Query("SELECT count(*) FROM queue"), "0");
     EXPECT_GT(interrupted, 0);
     std::cout << count << " submissions, " << rounds << " rounds of faults, " << interrupted
-              << " judged more than once\n";
+              << " claimed more than once\n";
   }
 
   static auto ClusterFaults() {

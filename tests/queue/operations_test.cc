@@ -21,19 +21,21 @@ TEST_P(Operations, MetricsCountWhatHappened) {
   contest_.ImportSum(*node);
   for (int i = 0; i < 2; ++i) node->Judge(InC("sum", SumProgram()));
   ASSERT_TRUE(IsBeingJudged(*node, Must(node->Create(InC("sum", SumProgram("sleep(99);")))).id()));
+  // By now the node knows that it is slow, and takes no other.
+  absl::SleepFor(absl::Milliseconds(400));
   Must(node->Create(InC("sum", SumProgram())));
   const std::string page = Fetch(*node, "/metrics");
-  for (const char* line : {R"(juiz_verdicts_total{verdict="accepted"} 2)",
-                           R"(juiz_verdicts_total{verdict="wrong_answer"} 0)",
-                           R"(juiz_compile_cache_total{result="hit"} 1)",
-                           R"(juiz_compile_cache_total{result="miss"} 1)", "juiz_slots 1",
-                           "juiz_slots_busy 1", "juiz_store_up 1", "juiz_webhooks_pending 0"}) {
+  for (const char* line :
+       {R"(juiz_verdicts_total{verdict="accepted"} 2)",
+        R"(juiz_verdicts_total{verdict="wrong_answer"} 0)",
+        R"(juiz_compile_cache_total{result="hit"} 1)",
+        R"(juiz_compile_cache_total{result="miss"} 1)", R"(juiz_queue_depth{priority="live"} 1)",
+        "juiz_queue_judging 1", "juiz_slots 1", "juiz_slots_busy 1", "juiz_store_up 1",
+        "juiz_webhooks_pending 0"}) {
     EXPECT_THAT(page, HasSubstr(absl::StrCat("\n", line, "\n")));
   }
-  // After quick submissions a node takes more than one for each slot.
-  const bool waits = Says(page, R"(juiz_queue_depth{priority="live"} 1)");
-  EXPECT_THAT(page, HasSubstr(waits ? "juiz_queue_judging 1" : "juiz_queue_judging 2"));
-  EXPECT_THAT(page, ContainsRegex("juiz_queue_wait_seconds_count [34]"));
+
+  EXPECT_THAT(page, HasSubstr("juiz_queue_wait_seconds_count 3"));
   EXPECT_THAT(page, ContainsRegex(R"(juiz_problem_cache_total.result="hit". [1-9])"));
 }
 
@@ -92,16 +94,22 @@ class Settings : public WithFiles {};
 
 TEST_F(Settings, AFileSetsFlagsAndAWrongKeyIsNamed) {
   const std::string file =
-      Write("juizd.conf", "# A door alone.\r\nslots = 0\r\nqueue-limit = 1\r\n");
+      Write("juizd.conf", "\xEF\xBB\xBF# A door alone.\r\nslots = 0\r\nqueue-limit = 1\r\n");
   const TestServer server({"--config", file});
   EXPECT_THAT(
       server.Log(),
       ContainsRegex(R"(time=[-0-9]+T[0-9:.]+Z level=info msg="listening on .* with 0 slots")"));
   EXPECT_THAT(TestServer({"--config", file, "--slots", "3"}).Log(), HasSubstr("with 3 slots"));
-  const Finished wrong =
-      RunProgram({InstallRoot() / "bin/juizd", "--config", Write("wrong.conf", "slotz = 2\n")});
-  EXPECT_EQ(wrong.status, 2);
-  EXPECT_THAT(wrong.err, HasSubstr("slotz"));
+  for (const auto& [text, cause] : {std::pair("slotz = 2\n", "unknown setting \"slotz\""),
+                                    {"# CR\rslots = 2\r", "CR"},
+                                    {"database \"postgresql://a:secret@b\"\n", "unknown setting"},
+                                    {"database = \"postgresql://a:secret#@b\"\n", "%23"}}) {
+    const Finished wrong = RunProgram({InstallRoot() / "bin/juizd", "token", "list", "--data",
+                                       Path("data"), "--config", Write("wrong.conf", text)});
+    EXPECT_EQ(wrong.status, 2);
+    EXPECT_THAT(wrong.err, HasSubstr(cause));
+    EXPECT_THAT(wrong.err, Not(HasSubstr("secret")));
+  }
 }
 
 }  // namespace

@@ -43,7 +43,8 @@ class QueueStore : public DatabaseTest {
 
   std::string Add(NewSubmission submission = {}) {
     if (submission.id.empty()) submission.id = RandomUuid();
-    Do(InsertSubmission, submission, Do(ReadStanding, submission.owner).next_turn);
+    Do(InsertSubmission, submission,
+       Do(ReadStanding, submission.owner, submission.needs).next_turn);
     return submission.id;
   }
 
@@ -239,10 +240,10 @@ TEST_P(QueueStore, RetentionSparesWhatIsPendingOrStillToBeDelivered) {
   EXPECT_FALSE(Do(FindByKey, std::string("b"), std::string("key")));
   EXPECT_EQ(Do(DeleteOldSubmissions, kOver, 10), 1);
 
-  const DueDelivery first = Do(ClaimDeliveries, 10, kOver).at(0);
-  const DueDelivery second = Do(ClaimDeliveries, 10, kLong).at(0);
+  const DueDelivery first = Do(ClaimDeliveries, 10, "", kOver).at(0);
+  const DueDelivery second = Do(ClaimDeliveries, 10, "", kLong).at(0);
   Do(SettleDelivery, first, DeliveryResult{v1::Delivery::STATE_PENDING, "late news", kOver});
-  EXPECT_THAT(Do(ClaimDeliveries, 10, kLong), IsEmpty());
+  EXPECT_THAT(Do(ClaimDeliveries, 10, "", kLong), IsEmpty());
   Do(SettleDelivery, second, DeliveryResult());
   EXPECT_EQ(Do(DeleteOldSubmissions, kOver, 10), 1);
   for (const char* table : {"submissions", "requests", "queue"}) {

@@ -151,6 +151,38 @@ TEST_P(Submissions, ARejudgeTakesTheNewVersionAndWaitsForLiveOnes) {
             judge->Log().find("event=claimed submission=" + first.id()));
 }
 
+TEST_P(Submissions, ARejudgeThatCannotRunLeavesTheVerdictThatStood) {
+  const std::string no_bash = Write("languages.yaml", "bash: {tools: [no-such-shell]}\n");
+  const auto node = contest_.Start({"--languages", no_bash, "--expiry-time", "0.5"});
+  contest_.ImportSum(*node);
+  v1::RejudgeSubmissionsRequest rejudge;
+  rejudge.set_id(node->Judge(InC("sum", SumProgram())).id());
+  const std::string package = contest_.WriteSum();
+  Must(WriteFile(package + "/output_validator/check.sh", "exit 43\n"));
+  const std::pair<std::vector<std::string>, const char*> changes[] = {
+      {{"import", package}, "no running server has the language bash"},
+      {{"delete", "sum"}, "there is no problem"}};
+  for (const auto& change : changes) {
+    ASSERT_EQ(node->Juiz(change.first).status, 0);
+    Must(node->Rejudge(rejudge));
+    EXPECT_EQ(VerdictOf(Must(node->Await(rejudge.id()))), v1::VERDICT_ACCEPTED);
+    EXPECT_TRUE(Eventually([&] {
+      return Says(node->Log(), "event=rejudge_dropped submission=" + rejudge.id() + " ") &&
+             Says(node->Log(), change.second);
+    }));
+  }
+}
+
+TEST_P(Submissions, SlowOnesThatCameAfterQuickOnesAreNotHoarded) {
+  const auto node = contest_.Start({"--slots", "1"});
+  for (int i = 0; i < 3; ++i) node->Judge(InCOn("1 2", SumProgram()));
+  for (int i = 0; i < 6; ++i) Must(node->Create(Endless()));
+  absl::SleepFor(absl::Milliseconds(100));
+  v1::ListSubmissionsRequest list;
+  list.mutable_filter()->set_state(v1::SUBMISSION_STATE_QUEUED);
+  EXPECT_TRUE(Eventually([&] { return Must(node->List(list)).submissions_size() == 5; }));
+}
+
 TEST_P(Submissions, AFullQueueSaysWhenToReturnAndOtherCallersStillGetIn) {
   const std::string flood = contest_.NewToken("flood", "submitter");
   const std::string calm = contest_.NewToken("calm", "submitter");

@@ -34,7 +34,7 @@ class Receiver {
   }
 
   const std::string& host() const { return host_; }
-  void Open() { listen(socket_.get(), 8); }
+  void Open() { listen(socket_.get(), 128); }
   bool IsCalled(int milliseconds) const {
     pollfd waiting{socket_.get(), POLLIN, 0};
     return poll(&waiting, 1, milliseconds) == 1;
@@ -141,6 +141,22 @@ TEST_P(Webhooks, NeitherARedirectNorAProxyLeadsElsewhere) {
               FailsWith(absl::StatusCode::kInvalidArgument, "has not listed"));
   EXPECT_THAT(contest_.Start({}, 1)->Create(request),
               FailsWith(absl::StatusCode::kInvalidArgument, "sends no webhooks"));
+}
+
+TEST_P(Webhooks, AReceiverThatHangsHoldsUpNoOther) {
+  Receiver hanging;
+  hanging.Open();
+  receiver_.Open();
+  std::vector<std::string> flags = flags_;
+  flags.insert(flags.end(), {"--webhook-host", hanging.host()});
+  const auto node = contest_.Start(flags);
+  v1::CreateSubmissionRequest request = InCOn("1 2", SumProgram());
+  request.set_webhook_url("http://" + hanging.host() + "/");
+  for (int i = 0; i < 100; ++i) Must(node->Create(request));
+  const std::string id = Submit(*node);
+  receiver_.Answer("200 OK");
+  ASSERT_TRUE(Reaches(*node, id, v1::Delivery::STATE_DELIVERED, ""));
+  EXPECT_NE(contest_.Query("SELECT count(*) FROM deliveries WHERE tries = 0"), "0");
 }
 
 TEST(WebhookHosts, AUrlMustNameAListedHostAndPort) {
