@@ -52,6 +52,14 @@ absl::StatusOr<v1::Matchup> BeginMatchup(const Arguments& arguments) {
     if (std::error_code error; std::filesystem::is_directory(file, error)) {
       return absl::InvalidArgumentError(arguments.save_file + " is a folder");
     }
+    for (const auto& given :
+         {arguments.sources, arguments.references, arguments.files, {arguments.path}}) {
+      for (const std::string& path : given) {
+        if (std::error_code error; !std::filesystem::equivalent(file, path, error)) continue;
+        return absl::InvalidArgumentError(
+            absl::StrCat("--save would overwrite ", path, ", which this command reads"));
+      }
+    }
     if (file.has_parent_path()) JUIZ_RETURN_IF_ERROR(Unusable(MakeFolders(file.parent_path())));
   }
   v1::Matchup matchup;
@@ -114,6 +122,7 @@ absl::StatusOr<Exit> Follow(const Arguments& arguments, StressReport::Kind kind,
       std::cout << "saved the input as " << Printable(arguments.save_file) << '\n';
   }
   if (summary.verdict() == v1::VERDICT_INVALID_INPUT) return Exit::kWrongCall;
+  if (kind == StressReport::Kind::kSearch && OnlyDoubts(summary)) return Exit::kJudgeFailed;
   return ExitFor(summary.verdict(), false);
 }
 

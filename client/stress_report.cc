@@ -44,6 +44,11 @@ void NotePassedOver(const v1::PassedOver& passed_over) {
             << "; the first: " << Indent(PrintableLines(passed_over.reason()), kMargin) << '\n';
 }
 
+bool OnlyDoubts(const v1::StressSummary& summary) {
+  return summary.verdict() == v1::VERDICT_ACCEPTED &&
+         summary.doubtful_timeouts() == summary.tests();
+}
+
 StressReport::StressReport(Kind kind) : kind_(kind) { progress_.Show("compiling"); }
 
 void StressReport::Show(const v1::StressEvent& event) {
@@ -74,6 +79,8 @@ std::string StressReport::Headline(const v1::StressSummary& summary) const {
   const std::string verdict = PaintedVerdict(summary.verdict());
   const std::string tests = Counted(summary.tests(), "test");
   if (summary.verdict() == v1::VERDICT_ACCEPTED) {
+    if (kind_ == Kind::kSearch && OnlyDoubts(summary))
+      return "undecided: no run of " + tests + " ended in time";
     if (kind_ == Kind::kSearch) {
       return absl::StrFormat("%s in %s, %.1f s", Paint(Colour::kGreen, "no failure"), tests,
                              summary.seconds());
@@ -99,7 +106,7 @@ void StressReport::Show(const v1::StressSummary& summary) const {
   NotePassedOver(summary.passed_over());
   if (summary.doubtful_timeouts() > 0 && kind_ == Kind::kSearch) {
     Warn(Counted(summary.doubtful_timeouts(), "run") +
-         " passed the time limit, but not clearly enough to blame the solution");
+         " went over the time limit, but only just, or where the accepted submission did too");
   }
   std::cout << '\n' << Headline(summary) << '\n';
   if (!summary.has_result()) return;

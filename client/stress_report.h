@@ -11,6 +11,9 @@ namespace juiz::client {
 // Says on standard error how many inputs were passed over, if any were, and why.
 void NotePassedOver(const v1::PassedOver& passed_over);
 
+// Whether every run of a search timed out, and none clearly.
+bool OnlyDoubts(const v1::StressSummary& summary);
+
 // Shows a stress test, or the shrinking of one input, to a person as it goes.
 class StressReport {
  public:

@@ -195,6 +195,7 @@ Finding Examiner::Admit(Outcome made, Strictness strictness,
                         const Cancellation& cancellation) const {
   if (!made.ended_well()) {
     Finding unmade;
+    unmade.was_made = false;
     unmade.result.set_verdict(made.verdict);
     unmade.result.set_message(made.message);
     return unmade;
@@ -209,6 +210,11 @@ Finding Examiner::Admit(Outcome made, Strictness strictness,
       const bool refused = ruling.verdict() == v1::VERDICT_INVALID_INPUT;
       if (!refused || settings == groups_[0]) result = std::move(ruling);
       if (!refused) break;
+    }
+    // A validator that could not run vouches for nothing.
+    if (result.verdict() == v1::VERDICT_UNCHECKED ||
+        (result.verdict() == v1::VERDICT_ACCEPTED && !result.message().empty())) {
+      result.set_verdict(v1::VERDICT_JUDGE_ERROR);
     }
   }
   return {.result = std::move(result), .input = std::move(test.input), .settings = test.settings};
@@ -244,7 +250,9 @@ void Examiner::Judge(Finding& finding, v1::Verdict expected,
   }
   if (expected == kTimeout || (expected == v1::VERDICT_ACCEPTED && finding.verdict() == kTimeout)) {
     finding.result = RunOne(*solution_with_margin_, test, cancellation, &finding.output);
-    if (finding.verdict() != kTimeout || reference_was_slow) {
+    const bool failed_otherwise =
+        expected != kTimeout && finding.verdict() != kTimeout && IsFailure(finding.verdict());
+    if (!failed_otherwise && (finding.verdict() != kTimeout || reference_was_slow)) {
       finding.result.set_verdict(v1::VERDICT_SKIPPED);
     }
   }

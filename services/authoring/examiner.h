@@ -25,6 +25,8 @@ struct Finding {
   Content output;
   // Those of the group that admitted the input.
   std::shared_ptr<const TestSettings> settings;
+  // False if the generator gave up, which it does only after many tries of its own.
+  bool was_made = true;
 };
 
 // The validators, the reference and the solution of a matchup, each compiled once. All but Open and

@@ -14,6 +14,7 @@ namespace {
 // Of one input with no size given: small enough to read.
 constexpr int kLoneSize = 20;
 constexpr int kMaxTries = 400;
+constexpr int kMaxUnmade = 10;
 // Past this many tries, each is smaller than the one before, since small inputs break fewer rules.
 constexpr int kTriesAtFullSize = 40;
 
@@ -34,7 +35,9 @@ int SizeOf(const v1::Inputs& inputs, int64_t index, int64_t count) {
 Made MakeValid(InputMaker& maker, const Examiner& examiner, uint64_t seed, int size,
                const Cancellation& cancellation) {
   Made made;
-  for (int tries = 0; tries < kMaxTries && !cancellation.cancelled(); ++tries) {
+  int unmade = 0;
+  for (int tries = 0; tries < kMaxTries && unmade < kMaxUnmade && !cancellation.cancelled();
+       ++tries) {
     if (tries >= kTriesAtFullSize && size > 0) --size;
     made.origin.set_seed(tries == 0 ? seed : SeedOf(~seed, tries));
     made.origin.set_size(size);
@@ -42,6 +45,7 @@ Made MakeValid(InputMaker& maker, const Examiner& examiner, uint64_t seed, int s
                                   schema::Strictness::kProduced, cancellation);
     if (made.finding.verdict() != v1::VERDICT_INVALID_INPUT) break;
     PassOver(made.finding, made.passed_over);
+    unmade += !made.finding.was_made;
   }
   return made;
 }

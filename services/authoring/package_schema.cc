@@ -13,11 +13,15 @@
 namespace juiz {
 
 absl::StatusOr<std::shared_ptr<const schema::Schema>> ReadPackageSchema(const Package& package) {
-  // By whether it has another name, and then by its depth.
+  // An archive may hold the package in a folder.
+  std::string root = package.empty() ? "" : package.begin()->first;
+  while (!root.empty() && !(root.ends_with('/') && package.rbegin()->first.starts_with(root)))
+    root.pop_back();
+  // By whether it has another name or place, and then by its depth.
   std::vector<std::pair<std::pair<bool, int64_t>, std::string>> found;
   for (const auto& [path, file] : package) {
     if (ExtensionOf(path) != ".proto") continue;
-    const bool other_name = StemOf(path) != "schema";
+    const bool other_name = path != root + "schema.proto";
     if (other_name &&
         !absl::StrContains(ReadText(package, path).value_or(""), "juiz/v1/options.proto")) {
       continue;
@@ -35,7 +39,7 @@ absl::StatusOr<std::shared_ptr<const schema::Schema>> ReadPackageSchema(const Pa
     return Refuse(Printable(path), " ", is_text.message());
   }
   JUIZ_ASSIGN_OR_RETURN(const std::string text, ReadText(package, path));
-  return schema::CompileProto(Printable(path.substr(path.rfind('/') + 1)), text);
+  return schema::CompileProto(Printable(path.substr(root.size())), text);
 }
 
 }  // namespace juiz

@@ -28,6 +28,7 @@ constexpr absl::Duration kReportEvery = absl::Milliseconds(100);
 constexpr int64_t kWindow = 4096;
 // After this many invalid inputs with no valid one between them, the search gives up.
 constexpr int64_t kMaxInvalidInARow = 1000;
+constexpr int64_t kMaxUnmadeInARow = 40;
 // What shrinking finds depends on its batches, so these must not depend on the slots.
 constexpr int64_t kBatch = 16;
 constexpr int64_t kBatchBytes = 32 * kMiB;
@@ -88,6 +89,7 @@ class Session {
     SizeMix mix(inputs);
     std::vector<Attempt> attempts(kWindow);
     int64_t last_valid = -1;
+    int64_t unmade = 0;
 
     const auto allowed = [&](int64_t taken) {
       return std::min({taken < SizeMix::kPilot ? SizeMix::kPilot : taken + kWindow,
@@ -106,7 +108,7 @@ class Session {
       examiner_->Judge(finding, v1::VERDICT_ACCEPTED, cancellation);
       attempt.bytes = finding.input.size() + finding.answer.size();
       if (EndsSearch(finding)) return true;
-      finding = {.result = std::move(finding.result)};
+      finding = {.result = std::move(finding.result), .was_made = finding.was_made};
       return false;
     };
     const auto take = [&](int64_t job) {
@@ -115,10 +117,14 @@ class Session {
       mix.Learn(job, attempt.bytes);
       if (attempt.finding.verdict() == v1::VERDICT_INVALID_INPUT) {
         PassOver(attempt.finding, *summary_.mutable_passed_over());
-        if (job - last_valid >= kMaxInvalidInARow) return NothingIsValid(summary_.passed_over());
+        unmade += !attempt.finding.was_made;
+        if (job - last_valid >= kMaxInvalidInARow || unmade >= kMaxUnmadeInARow) {
+          return NothingIsValid(summary_.passed_over());
+        }
         return Report();
       }
       last_valid = job;
+      unmade = 0;
       if (EndsSearch(attempt.finding)) {
         summary_.mutable_origin()->set_seed(SeedOf(inputs.seed(), job));
         summary_.mutable_origin()->set_size(mix.SizeOf(job));

@@ -2,6 +2,7 @@
 
 #include <microhttpd.h>
 #include <netdb.h>
+#include <poll.h>
 
 #include <atomic>
 
@@ -21,7 +22,7 @@ namespace {
 
 // For a connection's headers, and its buffers.
 constexpr size_t kConnectionBytes = 64 * kKiB;
-// Of all the bodies that are being received or handled.
+// Of all the bodies that are being received, handled or sent. Small ones pass regardless.
 constexpr int64_t kMostHeldBytes = 512 * kMiB;
 
 absl::Duration TimeFor(size_t bytes) { return absl::Seconds(1.0 * bytes / (32 * kKiB)); }
@@ -87,7 +88,7 @@ class HttpServer::Daemon {
   unsigned Listen(const addrinfo& place) {
     const std::optional<TlsIdentity>& tls = options_.tls;
     const unsigned flags = MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD |
-                           MHD_USE_ITC | (place.ai_family == AF_INET6 ? MHD_USE_IPv6 : 0) |
+                           MHD_USE_ITC | (place.ai_family == AF_INET6 ? MHD_USE_DUAL_STACK : 0) |
                            (tls ? MHD_USE_TLS : 0);
     daemon_ = MHD_start_daemon(
         flags, 0, nullptr, nullptr, OnRequest, this, MHD_OPTION_SOCK_ADDR, place.ai_addr,
@@ -95,7 +96,8 @@ class HttpServer::Daemon {
         MHD_OPTION_CONNECTION_MEMORY_LIMIT, kConnectionBytes, MHD_OPTION_NOTIFY_CONNECTION,
         OnConnection, this, MHD_OPTION_NOTIFY_COMPLETED, OnCompleted, this,
         tls ? MHD_OPTION_HTTPS_MEM_CERT : MHD_OPTION_END, tls ? tls->certificates.c_str() : "",
-        MHD_OPTION_HTTPS_MEM_KEY, tls ? tls->key.c_str() : "", MHD_OPTION_END);
+        MHD_OPTION_HTTPS_MEM_KEY, tls ? tls->key.c_str() : "", MHD_OPTION_HTTPS_PRIORITIES,
+        "NORMAL:-VERS-TLS1.0:-VERS-TLS1.1", MHD_OPTION_END);
     return daemon_ == nullptr ? 0 : MHD_get_daemon_info(daemon_, MHD_DAEMON_INFO_BIND_PORT)->port;
   }
 
@@ -105,6 +107,7 @@ class HttpServer::Daemon {
     // Once it is set, the rest of the body is passed over.
     std::optional<HttpResponse> refusal;
     size_t received = 0;
+    int64_t held = 0;
   };
 
   static void OnConnection(void* self, MHD_Connection* connection, void**,
@@ -121,7 +124,7 @@ class HttpServer::Daemon {
     const std::unique_ptr<Exchange> exchange(
         static_cast<Exchange*>(std::exchange(*state, nullptr)));
     if (exchange == nullptr) return;
-    daemon.held_bytes_ -= std::ssize(exchange->request.body);
+    daemon.held_bytes_ -= exchange->held;
     daemon.deadlines_.Set(SocketOf(connection), daemon.options_.patience);
     --daemon.exchanges_;
   }
@@ -140,8 +143,33 @@ class HttpServer::Daemon {
     }
     if (*size > 0) return daemon.Receive(connection, *exchange, {piece, std::exchange(*size, 0)});
     daemon.deadlines_.Set(SocketOf(connection), absl::InfiniteDuration());
-    return daemon.Send(connection, exchange->refusal ? *exchange->refusal
-                                                     : daemon.options_.handle(exchange->request));
+    return daemon.Send(connection,
+                       exchange->refusal ? *exchange->refusal : daemon.Handle(*exchange));
+  }
+
+  HttpResponse Handle(Exchange& exchange) {
+    HttpResponse response;
+    try {
+      response = options_.handle(exchange.request);
+    } catch (const std::exception&) {
+      // It must not unwind through the library.
+      return Refusal(MHD_HTTP_INTERNAL_SERVER_ERROR, "the server failed");
+    }
+    // Only a read can be refused this late: another reply may hold a token.
+    if (held_bytes_ > kMostHeldBytes && response.body.size() > kConnectionBytes &&
+        exchange.request.method == "GET")
+      return TooBusy();
+    Hold(exchange, response.body.size());
+    return response;
+  }
+
+  void Hold(Exchange& exchange, size_t bytes) {
+    exchange.held += static_cast<int64_t>(bytes);
+    held_bytes_ += static_cast<int64_t>(bytes);
+  }
+
+  static HttpResponse TooBusy() {
+    return Refusal(MHD_HTTP_SERVICE_UNAVAILABLE, "too many large requests at once");
   }
 
   HttpResponse TooLarge() const {
@@ -152,6 +180,11 @@ class HttpServer::Daemon {
   // A refusal waits for the body if that is of a sensible size, since a caller that is still
   // sending would see only a broken connection.
   MHD_Result Begin(MHD_Connection* connection, Exchange& exchange) {
+    deadlines_.Set(SocketOf(connection), options_.patience);
+    exchange.request.has_hung_up = [socket = SocketOf(connection)] {
+      pollfd state{socket, POLLRDHUP, 0};
+      return poll(&state, 1, 0) == 1;
+    };
     size_t stated = 0;
     if (absl::SimpleAtoi(exchange.request.Header("content-length"), &stated) &&
         stated > options_.most_body_bytes) {
@@ -170,10 +203,10 @@ class HttpServer::Daemon {
     if (exchange.refusal) return MHD_YES;
     if (exchange.received > options_.most_body_bytes) {
       exchange.refusal = TooLarge();
-    } else if (held_bytes_ > kMostHeldBytes) {
-      exchange.refusal = Refusal(MHD_HTTP_SERVICE_UNAVAILABLE, "too many large requests at once");
+    } else if (held_bytes_ > kMostHeldBytes && exchange.received > kConnectionBytes) {
+      exchange.refusal = TooBusy();
     } else {
-      held_bytes_ += std::ssize(piece);
+      Hold(exchange, piece.size());
       absl::StrAppend(&exchange.request.body, piece);
       deadlines_.Extend(SocketOf(connection), TimeFor(piece.size()));
     }

@@ -23,6 +23,8 @@ struct HttpRequest {
   std::map<std::string, std::string> query;
   std::map<std::string, std::string> headers;
   std::string body;
+  // Whether the caller has closed the connection.
+  std::function<bool()> has_hung_up;
 };
 
 struct HttpResponse {

@@ -96,7 +96,7 @@ class OwnRun {
     v1::Run& run = *result.mutable_run();
     if (finished->exit_code) run.set_exit_code(*finished->exit_code);
     run.set_signal(finished->signal);
-    run.set_errors(finished->errors.Bytes());
+    if (!test_->errors_to_output()) run.set_errors(finished->errors.Bytes());
     return result;
   }
 

@@ -12,6 +12,7 @@
 #include "services/base/caller.h"
 #include "services/judge0/json.h"
 #include "services/judge0/languages.h"
+#include "services/judge0/waiting_room.h"
 #include "services/queue/queue.h"
 
 namespace juiz::judge0 {
@@ -24,6 +25,7 @@ struct House {
   const QueueOptions options;
   const Toolchains toolchains;
 
+  mutable WaitingRoom waiting_room;
   mutable struct {
     std::mutex mutex;
     absl::Time expiry;

@@ -4,6 +4,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "services/base/api_limits.h"
 #include "services/base/status.h"
@@ -12,7 +13,7 @@
 namespace juiz::judge0 {
 namespace {
 
-constexpr size_t kMostConnections = 2 * kMostWaiting;
+constexpr size_t kMostConnections = 2 * WaitingRoom::kSeats;
 constexpr int kDeepestJson = 8;
 constexpr int kMostJsonValues = 10'000;
 
@@ -47,11 +48,15 @@ constexpr Route kRoutes[] = {
     {"GET", "/workers", ShowWorkers},
     {"POST", "/authenticate", Nothing},
     {"POST", "/authorize", Nothing, Role::kAdmin},
-    {"GET", "", Nothing},
+
 };
 
 const Route* FindRoute(const HttpRequest& request, std::string& subject) {
-  const absl::string_view path = absl::StripSuffix(request.path, "/");
+  // A base URL that ends in a slash doubles one.
+  std::string squeezed;
+  for (const absl::string_view part : absl::StrSplit(request.path, '/', absl::SkipEmpty()))
+    absl::StrAppend(&squeezed, "/", part);
+  const absl::string_view path = absl::StripSuffix(squeezed, ".json");
   for (const Route& route : kRoutes) {
     if (route.method != (request.method == "HEAD" ? "GET" : request.method)) continue;
     if (absl::EndsWith(route.path, "/") ? !absl::StartsWith(path, route.path) : path != route.path)
@@ -119,6 +124,9 @@ class Door {
                                              request.Header("access-control-request-headers")},
                                             {"Access-Control-Max-Age", "600"}}});
     }
+    // Load balancers ask for it.
+    if (request.path == "/" && (request.method == "GET" || request.method == "HEAD"))
+      return HttpResponse();
     if (!Admit(request).ok()) return ForPages(request, {.status = 401});
     return std::nullopt;
   }

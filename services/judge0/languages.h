@@ -18,7 +18,7 @@ struct Alias {
   const char* title;
   // What Judge0 calls the source.
   const char* file;
-  bool takes_options;
+  bool is_compiled;
 };
 
 absl::Span<const Alias> Aliases();

@@ -32,6 +32,8 @@ absl::Status Unpack(const std::string& archive, const std::string& source_name, 
     v1::SourceFile& added = *test.add_files();
     added.set_name(name);
     JUIZ_ASSIGN_OR_RETURN(*added.mutable_content(), ReadFile(tree->Locate(name)));
+    // Links unpack to more than the archive states.
+    JUIZ_RETURN_IF_ERROR(CheckOwnTest(test));
   }
   return absl::OkStatus();
 }
@@ -126,7 +128,7 @@ class OrderReader {
       if (!unpacked.ok()) Refuse("additional_files", unpacked.message());
       order_.request.mutable_judge0()->set_additional_files(std::move(archive));
     }
-    if (const absl::Status size = CheckOwnTest(test_); !size.ok())
+    if (const absl::Status size = CheckOwnTest(test_); !size.ok() && order_.errors.is_null())
       Refuse(test_.files().empty() ? "stdin" : "additional_files", size.message());
   }
 
@@ -171,7 +173,7 @@ class OrderReader {
     if (test_.compiler_options().empty()) return;
     if (!options_.compiler_options) {
       Refuse("compiler_options", "setting compiler options is not allowed");
-    } else if (alias != nullptr && !alias->takes_options) {
+    } else if (alias != nullptr && !alias->is_compiled) {
       Refuse("compiler_options", "setting compiler options is only allowed for compiled languages");
     }
   }

@@ -27,9 +27,6 @@ HttpResponse ShowSystem(const House& house, const Call& call);
 HttpResponse ShowStatistics(const House& house, const Call& call);
 HttpResponse ShowWorkers(const House& house, const Call& call);
 
-// How many calls may wait for a verdict at once: well under the number of connections.
-inline constexpr int kMostWaiting = 512;
-
 }  // namespace juiz::judge0
 
 #endif  // JUIZ_SERVICES_JUDGE0_ROUTES_H_

@@ -1,6 +1,9 @@
 #include "services/judge0/statuses.h"
 
+#include <algorithm>
 #include <csignal>
+
+#include "services/judge0/languages.h"
 
 namespace juiz::judge0 {
 
@@ -45,11 +48,19 @@ Status StatusOf(v1::Verdict verdict) {
   }
 }
 
+bool IsSyntaxErrorOfScript(const v1::Judgement& judgement) {
+  return judgement.summary().verdict() == v1::VERDICT_COMPILE_ERROR &&
+         std::ranges::any_of(Aliases(), [&](const Alias& alias) {
+           return !alias.is_compiled && alias.language == judgement.compile().language();
+         });
+}
+
 Status StatusOf(const v1::Submission& submission) {
   if (submission.state() == v1::SUBMISSION_STATE_JUDGING) return Status::kProcessing;
   if (submission.state() == v1::SUBMISSION_STATE_CANCELLED) return Status::kInternalError;
   const v1::Judgement& judgement = submission.judgement();
   const v1::Verdict verdict = judgement.summary().verdict();
+  if (IsSyntaxErrorOfScript(judgement)) return Status::kNonZeroExit;
   if (verdict != v1::VERDICT_RUNTIME_ERROR || judgement.tests().empty()) return StatusOf(verdict);
   switch (judgement.tests(0).run().signal()) {
     case 0:

@@ -26,6 +26,9 @@ enum class Status {
 
 const char* DescriptionOf(Status status);
 
+// Judge0 compiles no script, so there it is a run that exits with 1.
+bool IsSyntaxErrorOfScript(const v1::Judgement& judgement);
+
 // With its test, which tells the runtime errors apart.
 Status StatusOf(const v1::Submission& submission);
 // The verdict's alone.

@@ -1,8 +1,8 @@
-#include <atomic>
 
-#include "absl/cleanup/cleanup.h"
+
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
+#include "absl/time/clock.h"
 #include "services/base/clock.h"
 #include "services/base/status.h"
 #include "services/judge0/order.h"
@@ -19,6 +19,7 @@ namespace {
 // Then the submission is shown as it stands, and its token goes on working.
 constexpr absl::Duration kLongestWait = absl::Minutes(5);
 constexpr int64_t kMostOnPage = 100;
+constexpr size_t kMostShownBytes = 32 * kMiB;
 constexpr char kOneNotText[] =
     "some attributes for this submission cannot be converted to UTF-8, use base64_encoded=true "
     "query parameter";
@@ -58,12 +59,18 @@ absl::StatusOr<Json> ShowMany(const House& house, const Call& call,
                               const std::vector<std::string>& tokens) {
   JUIZ_ASSIGN_OR_RETURN(const View view, ViewOf(call));
   Json list = Json::array();
+  size_t bytes = 0;
   for (const std::string& token : tokens) {
     const absl::StatusOr<Stored> stored = Read(house, call.caller, token);
     if (!absl::IsNotFound(stored.status())) JUIZ_RETURN_IF_ERROR(stored.status());
     std::optional<Json> shown =
         stored.ok() ? view.Show(stored->submission, stored->request, house.toolchains) : Json();
     if (!shown) return absl::InvalidArgumentError(kSomeNotText);
+    for (const Json& value : *shown)
+      bytes += value.is_string() ? value.get_ref<const std::string&>().size() : 0;
+    if (bytes > kMostShownBytes)
+      return absl::InvalidArgumentError(
+          "the reply would be too large; ask for fewer submissions or fields");
     list.push_back(*std::move(shown));
   }
   return list;
@@ -87,22 +94,30 @@ std::future<Created> Enqueue(const House& house, const Call& call, const Order& 
       [&](auto reply) { house.queue.Create(call.caller, order.request, reply); });
 }
 
-// As it last stood, if the wait fails: the caller must not lose its token.
-v1::Submission AwaitVerdict(const House& house, const Caller& caller, v1::Submission submission) {
+// As it last stood, if the wait has to end: the caller must not lose its token.
+v1::Submission AwaitVerdict(const House& house, const Call& call, v1::Submission submission) {
   const absl::Time deadline = SteadyNow() + kLongestWait;
-  for (Watch watch{caller, submission.id()};;) {
+  const auto may_wait = [&] {
+    return SteadyNow() < deadline && !house.queue.closed() && !call.http.has_hung_up();
+  };
+  for (Watch watch{call.caller, submission.id()}; may_wait();) {
     Watchers::Ticket ticket = 0;
     auto coming = Ask<Sighting>([&](auto reply) { ticket = house.queue.Await(watch, reply); });
-    if (coming.wait_for(absl::ToChronoMilliseconds(deadline - SteadyNow())) ==
-        std::future_status::timeout)
-      house.queue.Abandon(ticket);
+    while (coming.wait_for(std::chrono::seconds(1)) == std::future_status::timeout) {
+      if (!may_wait()) house.queue.Abandon(ticket);
+    }
     absl::StatusOr<Sighting> sighting = coming.get();
-    if (!sighting.ok()) return submission;
+    if (!sighting.ok()) {
+      // The store may be back in a moment.
+      if (may_wait()) absl::SleepFor(absl::Milliseconds(250));
+      continue;
+    }
     submission = std::move(sighting->submission);
-    if (sighting->is_last) return submission;
+    if (sighting->is_last) break;
     // The test is to come with the verdict, however early it was stored.
     watch.revision = sighting->next.revision;
   }
+  return submission;
 }
 
 }  // namespace
@@ -113,17 +128,16 @@ HttpResponse CreateOne(const House& house, const Call& call) {
   const Order order = OrderOf(house, call, call.parameters);
   if (!order.errors.is_null()) return Respond(422, order.errors);
 
-  static std::atomic<int> waiting = 0;
   const bool waits = call.IsTrue("wait");
-  const absl::Cleanup leave = [&] { waiting -= waits; };
-  if (waits && ++waiting > kMostWaiting)
+  const std::shared_ptr<void> seat = waits ? house.waiting_room.Take(call.caller.name) : nullptr;
+  if (waits && seat == nullptr)
     return Error(503, "too many callers are waiting; try again, or without wait");
   const Created created = Enqueue(house, call, order).get();
   if (!created.ok()) return ErrorFor(created.status());
   const std::string& token = created->submission().id();
   if (!waits) return Respond(201, {{"token", token}});
-  return Respond(201, view->Show(AwaitVerdict(house, call.caller, created->submission()),
-                                 order.request, house.toolchains)
+  return Respond(201, view->Show(AwaitVerdict(house, call, created->submission()), order.request,
+                                 house.toolchains)
                           .value_or(Json{{"error", kOneNotText}, {"token", token}}));
 }
 
@@ -168,8 +182,8 @@ HttpResponse ShowBatch(const House& house, const Call& call) {
   const std::vector<std::string> tokens =
       absl::StrSplit(listed, absl::ByAnyChar(", "), absl::SkipEmpty());
   if (const absl::Status size = CheckBatchSize(tokens.size()); !size.ok()) return ErrorFor(size);
-  const absl::StatusOr<Json> list = ShowMany(house, call, tokens);
-  return list.ok() ? Respond(200, {{"submissions", *list}}) : ErrorFor(list.status());
+  absl::StatusOr<Json> list = ShowMany(house, call, tokens);
+  return list.ok() ? Respond(200, {{"submissions", *std::move(list)}}) : ErrorFor(list.status());
 }
 
 HttpResponse ListAll(const House& house, const Call& call) {

@@ -11,6 +11,7 @@
 #include "services/base/text.h"
 #include "services/judge0/callback.h"
 #include "services/judge0/settings.h"
+#include "services/queue/disclosure.h"
 
 namespace juiz::judge0 {
 namespace {
@@ -102,7 +103,15 @@ void AddResult(const v1::Submission& submission, Json& all) {
   const v1::Judgement& judgement = submission.judgement();
   all["finished_at"] = ShowMoment(judgement.end_time());
   all["message"] = UnlessEmpty(judgement.error());
-  all["compile_output"] = UnlessEmpty(judgement.compile().log());
+  const bool script_failed = IsSyntaxErrorOfScript(judgement);
+  all[script_failed ? "stderr" : "compile_output"] = UnlessEmpty(judgement.compile().log());
+  if (script_failed) {
+    all.update({{"message", "Exited with error status 1"},
+                {"exit_code", 1},
+                {"time", "0.0"},
+                {"wall_time", "0.0"},
+                {"memory", 0}});
+  }
   if (judgement.tests().empty() || !judgement.tests(0).has_run()) return;
   const v1::TestResult& result = judgement.tests(0);
   all["stdout"] = UnlessEmpty(result.output());
@@ -177,7 +186,9 @@ std::optional<Json> View::Show(const v1::Submission& submission,
 }
 
 std::string CallbackBody(const v1::Submission& submission) {
-  return View::Parse("", /*base64=*/true)->Show(submission, {}, Toolchains({}))->dump();
+  v1::Submission shown = submission;
+  Disclose({submission.owner(), Role::kSubmitter}, shown);
+  return View::Parse("", /*base64=*/true)->Show(shown, {}, Toolchains({}))->dump();
 }
 
 }  // namespace juiz::judge0

@@ -35,8 +35,8 @@ class SettingsFile final : public CLI::ConfigTOML {
     const Content content(std::string(std::istreambuf_iterator<char>(file), {}));
     if (const absl::Status is_text = CheckIsText(content); !is_text.ok()) Refuse(is_text.message());
     std::istringstream text(std::string(absl::StripPrefix(*content.in_memory(), kByteOrderMark)));
-    std::vector<CLI::ConfigItem> items = CLI::ConfigTOML::from_config(text);
-    for (CLI::ConfigItem& item : items) {
+    std::vector<CLI::ConfigItem> settings = CLI::ConfigTOML::from_config(text);
+    for (CLI::ConfigItem& item : settings) {
       const std::string key = item.fullname();
       if (app_.get_option_no_throw("--" + key) == nullptr) {
         Refuse(absl::StrCat("has the unknown setting ",
@@ -48,7 +48,7 @@ class SettingsFile final : public CLI::ConfigTOML {
                             "; a # begins a comment even there, so in a URL write %23"));
       }
     }
-    return items;
+    return settings;
   }
 
  private:

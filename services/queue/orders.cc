@@ -58,7 +58,7 @@ absl::StatusOr<v1::RejudgeSubmissionsResponse> CarryOutRejudge(
   do {
     const int64_t before = page.empty() ? INT64_MAX : page.back().number;
     std::vector<std::string> queued;
-    JUIZ_RETURN_IF_ERROR(WriteWithRetries(database, [&](Sql& sql) -> absl::Status {
+    const auto queue_page = [&](Sql& sql) -> absl::Status {
       queued.clear();
       JUIZ_ASSIGN_OR_RETURN(const Roster roster, Roster::Read(sql));
       if (request.has_id()) {
@@ -77,7 +77,8 @@ absl::StatusOr<v1::RejudgeSubmissionsResponse> CarryOutRejudge(
       JUIZ_ASSIGN_OR_RETURN(const SubmissionHead first, ReadHead(sql, roster, caller, queued[0]));
       response.set_obstacle(first.submission.obstacle());
       return absl::OkStatus();
-    }));
+    };
+    JUIZ_RETURN_IF_ERROR(WriteWithRetries(database, queue_page));
     for (const std::string& id : queued) LogEvent("rejudging", id, {{"caller", caller.name}});
     response.set_count(response.count() + queued.size());
   } while (std::ssize(page) == kRejudgedAtOnce);

@@ -47,6 +47,7 @@ void Queue::Join() {
 }
 
 void Queue::Close() {
+  closed_ = true;
   watchers_.Close();
   const std::lock_guard lock(mutex_);
   joined_ = true;

@@ -1,6 +1,7 @@
 #ifndef JUIZ_SERVICES_QUEUE_QUEUE_H_
 #define JUIZ_SERVICES_QUEUE_QUEUE_H_
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -44,6 +45,7 @@ class Queue {
 
   // Stops judging, hands the leases back and ends the watches. The other calls still work.
   void Close();
+  bool closed() const { return closed_; }
 
  private:
   // Needs the lock.
@@ -58,6 +60,7 @@ class Queue {
 
   std::mutex mutex_;
   bool joined_ = false;
+  std::atomic<bool> closed_ = false;
   std::optional<Upkeep> upkeep_;
   std::optional<Node> node_;
 

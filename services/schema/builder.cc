@@ -189,7 +189,7 @@ bool Builder::MakeListItem(const Field& list, const Edge* edge, Value& item,
   const int setbacks = sampler_.setbacks;
   absl::InlinedVector<Number, 4> sums;
   for (const int slot : sums_) sums.push_back(walk_[slot]);
-  for (int tries = 0; tries < kItemTries && work_ <= 4 * options_.max_bytes; ++tries) {
+  for (int tries = 0; tries < kItemTries && work() <= 4 * options_.max_bytes; ++tries) {
     if (edge != nullptr) {
       // A rule such as from < to may want the edge the other way round.
       const GraphRule& graph = *list.graph;

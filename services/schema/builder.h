@@ -31,7 +31,8 @@ class Builder {
   const std::string& failure() const { return failure_; }
 
   // The bytes that it has made, those thrown away included.
-  int64_t work() const { return work_; }
+  // A number that was tried in vain counts as 16 bytes.
+  int64_t work() const { return work_ + 16 * chooser_.wasted(); }
 
  private:
   // Hands out each number once.

@@ -109,6 +109,8 @@ std::optional<absl::int128> Chooser::Choose(const Unknown& unknown, Range range,
       if (range.Contains(near) && Allows(unknown, near)) return near;
     }
   }
+  wasted_ += kDraws +
+             static_cast<int64_t>(std::min<absl::int128>(2 * kNeighbours, range.high - range.low));
   return std::nullopt;
 }
 

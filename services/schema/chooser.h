@@ -48,6 +48,9 @@ class Chooser {
   // The condition that last stood in the way, if one has since this was last called.
   const Expression* TakeObstacle() { return std::exchange(obstacle_, nullptr); }
 
+  // How many numbers it has tried in the searches that found none.
+  int64_t wasted() const { return wasted_; }
+
  private:
   // What a sum may come to.
   struct Quota {
@@ -69,6 +72,7 @@ class Chooser {
   Random& random_;
   std::vector<Quota> quotas_;
   const Expression* obstacle_ = nullptr;
+  int64_t wasted_ = 0;
 };
 
 }  // namespace juiz::schema

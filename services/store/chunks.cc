@@ -119,7 +119,7 @@ absl::StatusOr<absl::flat_hash_set<std::string>> Chunks::List(const FileList& fi
     std::ranges::advance(next, kRowsAtOnce, files.end());
     const FileList some(first, next);
     if (cancellation_.cancelled()) return absl::CancelledError();
-    JUIZ_RETURN_IF_ERROR(database_.Write([&](Sql& sql) {
+    const auto add_files = [&](Sql& sql) {
       JUIZ_RETURN_IF_ERROR(InsertFiles(sql, number_, some));
       return sql.Run(
           "SELECT digest FROM files WHERE version = ?1 AND path BETWEEN ?2 AND ?3 AND size <> "
@@ -127,7 +127,8 @@ absl::StatusOr<absl::flat_hash_set<std::string>> Chunks::List(const FileList& fi
           "AND place = size / ?4 AND length(bytes) < ?4), -1)",
           {number_, some.begin()->first, some.rbegin()->first, kStoredChunkBytes},
           [&](const Row& row) { lacking.insert(row.Bytes(0)); });
-    }));
+    };
+    JUIZ_RETURN_IF_ERROR(database_.Write(add_files));
   }
   return lacking;
 }

@@ -62,13 +62,14 @@ absl::StatusOr<std::optional<Manifest>> ProblemStore::FindListing(const std::str
 
 absl::Status ProblemStore::Point(const std::string& id, const std::string& version) {
   absl::Status found = NoSuchVersion(version);
-  JUIZ_RETURN_IF_ERROR(database_.Write([&](Sql& sql) {
+  const auto point = [&](Sql& sql) {
     JUIZ_RETURN_IF_ERROR(sql.Exclude(kVersionsLock));
     return sql.Run(
         "INSERT INTO problems SELECT ?1, digest FROM versions WHERE digest = ?2 "
         "ON CONFLICT (id) DO UPDATE SET version_digest = excluded.version_digest RETURNING 1",
         {id, version}, [&](const Row&) { found = absl::OkStatus(); });
-  }));
+  };
+  JUIZ_RETURN_IF_ERROR(database_.Write(point));
   return found;
 }
 

@@ -65,14 +65,15 @@ absl::Status NoteUse(Sql& sql, int64_t number) {
 absl::StatusOr<std::optional<Manifest>> ReadListing(Database& database, int64_t number) {
   std::optional<std::string> name;
   FileList files;
-  JUIZ_RETURN_IF_ERROR(database.Read([&](Sql& sql) {
+  const auto read = [&](Sql& sql) {
     JUIZ_RETURN_IF_ERROR(sql.Run("SELECT name FROM versions WHERE number = ?1 AND digest NOTNULL",
                                  {number}, [&](const Row& row) { name = row.Bytes(0); }));
     return sql.Run("SELECT path, digest, size, executable FROM files WHERE version = ?1", {number},
                    [&](const Row& row) {
                      files[row.Bytes(0)] = {{row.Bytes(1), row.Integer(2)}, row.Integer(3) != 0};
                    });
-  }));
+  };
+  JUIZ_RETURN_IF_ERROR(database.Read(read));
   if (!name) return std::nullopt;
   for (const auto& [path, file] : files) {
     // It is about to be a file's name.
@@ -83,13 +84,14 @@ absl::StatusOr<std::optional<Manifest>> ReadListing(Database& database, int64_t 
 
 absl::StatusOr<bool> Withdraw(Database& database, int64_t number, absl::Duration grace) {
   bool withdrawn = false;
-  JUIZ_RETURN_IF_ERROR(database.Write([&](Sql& sql) {
+  const auto withdraw = [&](Sql& sql) {
     JUIZ_RETURN_IF_ERROR(sql.Exclude(kVersionsLock));
     return sql.Run(absl::StrCat("UPDATE versions SET digest = NULL, used_at = -1 WHERE number = ?1 "
                                 "AND (?2 = 0 OR used_at < {now} / 1000 - ?2) AND ",
                                 kIsSpare, " RETURNING 1"),
                    {number, absl::ToInt64Seconds(grace)}, [&](const Row&) { withdrawn = true; });
-  }));
+  };
+  JUIZ_RETURN_IF_ERROR(database.Write(withdraw));
   return withdrawn;
 }
 

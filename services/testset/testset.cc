@@ -179,6 +179,7 @@ class Pairer {
       } else if (named_ != nullptr && !named_->contains(file->path)) {
         continue;
       } else if (file->role == Role::kNone) {
+        if (absl::EndsWith(file->path, ".proto")) continue;  // The schema.
         strays_.Add(file->path, " is not named like an input or an answer, and is ignored");
       } else if (inputs == 0) {
         orphans_.Add(file->path, " is an answer with no input");

@@ -133,7 +133,7 @@ absl::Status Courier::Exchange(bool claiming) {
     if (++under_way[receiver] == kMostForOne) busy += receiver;
   }
   room = std::min(room, kMostForOne);
-  JUIZ_RETURN_IF_ERROR(database_.Write([&](Sql& sql) -> absl::Status {
+  const auto exchange = [&](Sql& sql) -> absl::Status {
     for (const Transfer& transfer : transfers_) {
       if (transfer.result)
         JUIZ_RETURN_IF_ERROR(SettleDelivery(sql, transfer.delivery, *transfer.result));
@@ -142,7 +142,8 @@ absl::Status Courier::Exchange(bool claiming) {
     JUIZ_ASSIGN_OR_RETURN(due,
                           ClaimDeliveries(sql, room, busy, kDeliveryTimeout + absl::Seconds(5)));
     return absl::OkStatus();
-  }));
+  };
+  JUIZ_RETURN_IF_ERROR(database_.Write(exchange));
   transfers_.remove_if([](const Transfer& transfer) {
     if (!transfer.result) return false;
     const std::string& id = transfer.delivery.submission.id();

@@ -54,6 +54,40 @@ class Stress : public WithFiles {
   }
 };
 
+TEST_F(Stress, AValidatorThatCannotRunClearsNobody) {
+  const std::string problem = WriteProblem();
+  Write("p/input_validators/v.hs", "main = return ()\n");
+  const nlohmann::json summary =
+      Summarize(3, {"stress", problem, "--source", Program("a.c", "return 0;"), "--tests", "3"});
+  EXPECT_THAT(summary["result"]["message"].get<std::string>(), HasSubstr("v.hs"));
+}
+
+TEST_F(Stress, AnImpossibleRuleIsNamedSoon) {
+  const std::string problem = WriteProblem();
+  Write("p/schema.proto", R"(syntax = "proto3";
+    import "juiz/v1/options.proto";
+    message Input { option (juiz.v1.layout) = {lines: ["#cases", "cases"]}; repeated Case cases = 1 [(juiz.v1.rule) = {min_count: "1"}]; }
+    message Case { option (juiz.v1.layout) = {lines: ["#asks", "asks"]}; repeated Ask asks = 1 [(juiz.v1.rule) = {min_count: "1"}]; }
+    message Ask {
+      option (juiz.v1.layout) = {lines: ["x"]};
+      option (juiz.v1.require) = "x % 2 == 2";
+      int32 x = 1 [(juiz.v1.rule) = {min: "1", max: "1e9"}];
+    })");
+  const Finished run = RunJuiz({"gen", problem});
+  EXPECT_EQ(run.status, 3);
+  EXPECT_THAT(run.err, HasSubstr("x % 2 == 2"));
+}
+
+TEST_F(Stress, SavesOverNoFileThatItReadsAndTakesNoStrayFileForTheSchema) {
+  const std::string problem = WriteProblem();
+  const std::string source = Program("a.c", "return 0;");
+  EXPECT_EQ(RunJuiz({"stress", problem, "--source", source, "--save", source}).status, 2);
+  EXPECT_THAT(Must(ReadFile(source)), HasSubstr("main"));
+  std::filesystem::remove(Path("p/schema.proto"));
+  Write("p/attachments/schema.proto", "syntax = \"proto3\"; message Point {}\n");
+  EXPECT_EQ(RunJuiz({"test", problem, "--source", Doubler("b.c")}).status, 0);
+}
+
 TEST_F(Stress, GeneratesValidTestsWithAnswersForEachBuiltInProblem) {
   const TestServer server({"--data", SharedDataFolder()});
   for (const char* id :

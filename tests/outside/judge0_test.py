@@ -119,6 +119,10 @@ class Submissions(Door):
         result = self.run_program("not C", C)
         self.assertEqual((result["status_id"], result["time"], result["stdout"]), (6, None, None))
         self.assertIn("error", result["compile_output"])
+        result = self.run_program("print(")
+        self.assertEqual((result["status_id"], result["compile_output"]), (11, None))
+        self.assertIn("SyntaxError", result["stderr"])
+        self.assertEqual(self.status_of("raise MemoryError", redirect_stderr_to_stdout=True), 12)
 
     def test_only_space_at_the_ends_of_lines_is_passed_over(self):
         echo = "import sys; sys.stdout.buffer.write(sys.stdin.buffer.read())"
@@ -261,7 +265,7 @@ class Submissions(Door):
     def test_the_other_routes(self):
         self.run_program("pass")
         self.assertEqual([each["id"] for each in self.call("GET", "/statuses")[1]], [*range(1, 15)])
-        self.assertEqual(self.call("GET", "/version"), (200, "1.13.1"))
+        self.assertEqual(self.call("GET", "//version"), (200, "1.13.1"))
         self.assertEqual(self.call("GET", "/languages/54")[1]["source_file"], "main.cpp")
         self.assertIs(self.call("GET", "/languages/all")[1][0]["is_archived"], False)
         self.assertEqual(len(self.call("GET", "/config_info")[1]), 39)
@@ -328,6 +332,10 @@ class Guarded(Door):
         status, refusal = self.call("POST", "/submissions?wait=true", HELLO)
         self.assertEqual(status, 503)
         self.assertIn("waiting", refusal["error"])
+        # Another caller still has a seat.
+        admin = {"X-Auth-Token": self.admin}
+        waiting.append(self.connect())
+        waiting[-1].request("POST", "/submissions?wait=true", json.dumps(HELLO), admin)
 
         dawdling = [self.connect() for _ in range(700)]
         for connection in dawdling:

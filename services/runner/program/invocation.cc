@@ -13,6 +13,20 @@
 namespace juiz {
 namespace {
 
+class Tee final : public ByteSink {
+ public:
+  Tee(ByteSink& first, ByteSink& second) : first_(first), second_(second) {}
+
+  absl::Status Write(absl::string_view bytes) override {
+    JUIZ_RETURN_IF_ERROR(first_.Write(bytes));
+    return second_.Write(bytes);
+  }
+
+ private:
+  ByteSink& first_;
+  ByteSink& second_;
+};
+
 absl::StatusOr<Fd> SealGiven(const Given& given) {
   if (given.content == nullptr) return MakeSealedFile("");
   return given.verbatim ? SealBytes(*given.content) : SealText(*given.content);
@@ -79,9 +93,12 @@ absl::StatusOr<Finished> Invoke(const Program& program, const Invocation& invoca
   Excerpt dropped;
   Excerpt errors;
   ByteSink& printed = prints_output ? static_cast<ByteSink&>(output) : dropped;
+  // A runtime says that it ran out of memory in what it prints.
+  Tee both(errors, printed);
+  const bool merged = invocation.errors_to_output;
   JUIZ_ASSIGN_OR_RETURN(Captured run,
-                        Capture(program.venue().sandbox, staged.command, printed,
-                                invocation.errors_to_output ? printed : errors, cancellation));
+                        Capture(program.venue().sandbox, staged.command, merged ? both : printed,
+                                merged ? static_cast<ByteSink&>(both) : errors, cancellation));
   Finished finished = Gather(program, invocation, std::move(run), std::move(errors));
   if (prints_output) finished.outcome.output = output.Take();
   return finished;
