@@ -227,7 +227,10 @@ class Submissions(Door):
 
     def test_a_batch_compiles_once_and_keeps_its_order(self):
         source = f"// {time.time()}\n#include <stdio.h>\nint main() {{ putchar(getchar()); }}"
-        batch = [{"language_id": C, "source_code": source, "stdin": c} for c in "abcdefgh"]
+        batch = [
+            {"language_id": C, "source_code": source, "stdin": c, "expected_output": c}
+            for c in "abcdefgh"
+        ]
         status, created = self.call("POST", "/submissions/batch", {"submissions": [*batch, {}]})
         self.assertEqual((status, list(created.pop())), (201, ["language_id", "source_code"]))
         tokens = [each["token"] for each in created]
