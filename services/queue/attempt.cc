@@ -123,6 +123,7 @@ absl::Status Attempt::Begin(Judge& judge, Abilities& abilities, const Library::F
 
 void Attempt::Take(v1::EvaluateResponse& response) {
   has_news_ = true;
+  work_ += absl::Seconds(response.compile().seconds());
   if (response.has_compile()) judgement_.mutable_compile()->Swap(response.mutable_compile());
   output_ += response.output();
   if (response.has_batch()) {
@@ -131,6 +132,7 @@ void Attempt::Take(v1::EvaluateResponse& response) {
       result.set_sample(request_->has_own_test() || loaded_->problem.tests[result.index()].sample);
       outslept_ |= result.verdict() == v1::VERDICT_TIME_LIMIT_EXCEEDED &&
                    result.cpu_seconds() < judgement_.compile().limits().time_seconds();
+      work_ += absl::Seconds(result.wall_seconds());
       result_bytes_ += result.ByteSizeLong();
       *results_.add_results() = std::move(result);
     }

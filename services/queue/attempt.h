@@ -40,6 +40,8 @@ class Attempt {
   Ending ending() const { return ending_; }
   // Why it ended with no verdict.
   const absl::Status& trouble() const { return trouble_; }
+  // The time for which it has held slots, as far as that is known.
+  absl::Duration work() const { return work_; }
   // So far, or until it ended.
   absl::Duration duration() const;
 
@@ -86,6 +88,7 @@ class Attempt {
   bool stalled_ = false;
   bool outslept_ = false;  // A test ran out of time, but not of CPU time.
   std::filesystem::path spool_folder_;
+  absl::Duration work_;
   absl::Time begun_;
   absl::Time last_stored_;
   absl::Time ended_;

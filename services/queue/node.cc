@@ -22,8 +22,9 @@ constexpr absl::Duration kPauseAfterHandingBack = absl::Seconds(1);
 constexpr absl::Duration kStall = absl::Milliseconds(750);
 // Submissions this quick take about as long as a round, so a node holds several for each slot.
 // Otherwise it holds one, and leaves the rest to other nodes.
-constexpr absl::Duration kQuick = absl::Milliseconds(50);
+constexpr absl::Duration kQuick = absl::Milliseconds(10);
 constexpr int kQuickPerSlot = 8;
+constexpr absl::Duration kNotQuickAfter = absl::Milliseconds(150);
 // A submission that has lost this many nodes is judged alone, so that if it kills the next one no
 // other takes the blame.
 constexpr int64_t kSuspectCrashes = 2;
@@ -115,7 +116,7 @@ absl::Duration Node::Step() {
 // What was claimed in the hope that it is quick goes back once some of it is not, or it would be
 // kept from other nodes and go before those who come later.
 void Node::ShedSurplus() {
-  const auto is_slow = [](const Attempt& attempt) { return attempt.duration() > 2 * kQuick; };
+  const auto is_slow = [](const Attempt& attempt) { return attempt.duration() > kNotQuickAfter; };
   for (const bool rejudges : {false, true}) {
     int kept = 0;
     bool slow = false;
@@ -197,7 +198,7 @@ void Node::Commit(Round& round) {
     if (!lost && !HasEnded(attempt)) return false;
     Announce(attempt, lost);
     if (!lost && attempt.ending() == Attempt::Ending::kVerdict)
-      work_is_quick_ = attempt.duration() < kQuick;
+      work_is_quick_ = attempt.work() < kQuick;
     return true;
   });
   for (const Attempt& attempt : round.claimed) {
