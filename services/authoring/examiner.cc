@@ -151,6 +151,9 @@ absl::Status Examiner::PrepareReference(const Cancellation& cancellation) {
     started_.set_reference("solver " + loaded_.plugin->offer().solvers[reference_solver_]);
     reference_ = judge_.PrepareSolver(loaded_, reference_solver_,
                                       ForOwnCode(loaded_.problem.limits, limits_), cancellation);
+    strict_reference_.runner = MakeSolverRunner(loaded_.plugin, reference_solver_,
+                                                ForOwnCode(loaded_.problem.limits, limits_),
+                                                judge_.spool_folder(), Strictness::kProduced);
     return absl::OkStatus();
   }
   absl::Status first_failure;
@@ -218,6 +221,23 @@ Finding Examiner::Admit(Outcome made, Strictness strictness,
     }
   }
   return {.result = std::move(result), .input = std::move(test.input), .settings = test.settings};
+}
+
+Finding Examiner::AdmitAndAnswer(Outcome made, const Cancellation& cancellation) const {
+  Finding finding;
+  // One call to the plugin's host does both. If that fails, the two steps say whose fault it is.
+  if (made.ended_well() && strict_reference_.runner && !validators_->conduct) {
+    finding = {.input = made.output, .settings = groups_[0]};
+    finding.result =
+        RunOne(strict_reference_, {.input = made.output}, cancellation, &finding.answer);
+    if (finding.verdict() == v1::VERDICT_UNCHECKED) {
+      finding.result.set_verdict(v1::VERDICT_ACCEPTED);
+      return finding;
+    }
+  }
+  finding = Admit(std::move(made), Strictness::kProduced, cancellation);
+  Answer(finding, cancellation);
+  return finding;
 }
 
 void Examiner::BlameReference(const v1::TestResult& failure, Finding& finding) const {

@@ -50,6 +50,9 @@ class Examiner {
   Finding Admit(Outcome made, schema::Strictness strictness,
                 const Cancellation& cancellation) const;
 
+  // Admit, by the rules for what is produced, and then Answer.
+  Finding AdmitAndAnswer(Outcome made, const Cancellation& cancellation) const;
+
   // Each of these does nothing unless the verdict so far is "accepted".
   void Answer(Finding& finding, const Cancellation& cancellation) const;
   // If "accepted" is `expected`, a timeout counts only when a second run passes the time limit by a
@@ -83,6 +86,8 @@ class Examiner {
   std::array<Pipeline, 2> rules_;  // By strictness.
   std::unique_ptr<Pipeline> validators_;
   std::unique_ptr<Pipeline> reference_;
+  // If the reference is a solver: one that holds its input to all the schema's and plugin's rules.
+  Pipeline strict_reference_;
   std::unique_ptr<Pipeline> solution_;
   std::unique_ptr<Pipeline> solution_with_margin_;
   // Past this, a reference from the package would itself be too slow.

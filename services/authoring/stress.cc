@@ -101,10 +101,8 @@ class Session {
       attempt.in_time = job == 0 || absl::Now() < deadline;
       if (!attempt.in_time) return true;
       Finding& finding = attempt.finding;
-      finding =
-          examiner_->Admit(maker->Make(SeedOf(inputs.seed(), job), mix.SizeOf(job), cancellation),
-                           Strictness::kProduced, cancellation);
-      examiner_->Answer(finding, cancellation);
+      finding = examiner_->AdmitAndAnswer(
+          maker->Make(SeedOf(inputs.seed(), job), mix.SizeOf(job), cancellation), cancellation);
       examiner_->Judge(finding, v1::VERDICT_ACCEPTED, cancellation);
       attempt.bytes = finding.input.size() + finding.answer.size();
       if (EndsSearch(finding)) return true;

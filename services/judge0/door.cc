@@ -8,6 +8,7 @@
 #include "absl/strings/strip.h"
 #include "services/base/api_limits.h"
 #include "services/base/status.h"
+#include "services/base/text.h"
 #include "services/judge0/routes.h"
 
 namespace juiz::judge0 {
@@ -48,7 +49,6 @@ constexpr Route kRoutes[] = {
     {"GET", "/workers", ShowWorkers},
     {"POST", "/authenticate", Nothing},
     {"POST", "/authorize", Nothing, Role::kAdmin},
-
 };
 
 const Route* FindRoute(const HttpRequest& request, std::string& subject) {
@@ -70,7 +70,8 @@ const Route* FindRoute(const HttpRequest& request, std::string& subject) {
 // Nothing for a body that is neither a form nor a JSON object.
 std::optional<Json> ParametersOf(const HttpRequest& request) {
   Json parameters = Json::object();
-  const absl::string_view body = absl::StripLeadingAsciiWhitespace(request.body);
+  const absl::string_view body =
+      absl::StripLeadingAsciiWhitespace(absl::StripPrefix(request.body, kByteOrderMark));
   // curl calls whatever it sends a form.
   if (absl::StartsWithIgnoreCase(request.Header("content-type"),
                                  "application/x-www-form-urlencoded") &&

@@ -21,6 +21,8 @@ namespace juiz::judge0 {
 namespace {
 
 absl::Status Unpack(const std::string& archive, const std::string& source_name, v1::OwnTest& test) {
+  // A zip of nothing is only its closing record.
+  if (archive.starts_with("PK\5\6")) return absl::OkStatus();
   JUIZ_ASSIGN_OR_RETURN(const Fd file, MakeSealedFile(archive));
   const std::string path = absl::StrCat("/proc/self/fd/", file.get());
   const absl::StatusOr<FileTree> tree =
@@ -29,6 +31,8 @@ absl::Status Unpack(const std::string& archive, const std::string& source_name, 
     return absl::InvalidArgumentError(absl::StripPrefix(tree.status().message(), path + ": "));
   for (const std::string& name : tree->files()) {
     if (name == source_name) continue;
+    if (name.starts_with("solution/"))
+      return absl::InvalidArgumentError("no folder may be named solution, as the program is");
     v1::SourceFile& added = *test.add_files();
     added.set_name(name);
     JUIZ_ASSIGN_OR_RETURN(*added.mutable_content(), ReadFile(tree->Locate(name)));
@@ -86,7 +90,8 @@ class OrderReader {
   const Alias* ReadLanguage(const std::function<bool(const Alias&)>& can_judge) {
     const std::string text = Text("language_id");
     int64_t id = 0;
-    const Alias* alias = absl::SimpleAtoi(text, &id) ? FindAlias(id) : nullptr;
+    const Alias* alias =
+        absl::SimpleAtoi(absl::StripSuffix(text, ".0"), &id) ? FindAlias(id) : nullptr;
     if (IsBlank("language_id")) Refuse("language_id", "can't be blank");
     if (alias == nullptr) {
       Refuse("language_id",

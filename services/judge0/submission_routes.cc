@@ -1,5 +1,3 @@
-
-
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "absl/time/clock.h"
@@ -18,6 +16,8 @@ namespace {
 
 // Then the submission is shown as it stands, and its token goes on working.
 constexpr absl::Duration kLongestWait = absl::Minutes(5);
+// A caller that has closed only its own side looks like one that has left.
+constexpr absl::Duration kShortestWait = absl::Seconds(30);
 constexpr int64_t kMostOnPage = 100;
 constexpr size_t kMostShownBytes = 32 * kMiB;
 constexpr char kOneNotText[] =
@@ -66,8 +66,7 @@ absl::StatusOr<Json> ShowMany(const House& house, const Call& call,
     std::optional<Json> shown =
         stored.ok() ? view.Show(stored->submission, stored->request, house.toolchains) : Json();
     if (!shown) return absl::InvalidArgumentError(kSomeNotText);
-    for (const Json& value : *shown)
-      bytes += value.is_string() ? value.get_ref<const std::string&>().size() : 0;
+    bytes += TextOf(*shown).size();
     if (bytes > kMostShownBytes)
       return absl::InvalidArgumentError(
           "the reply would be too large; ask for fewer submissions or fields");
@@ -96,9 +95,11 @@ std::future<Created> Enqueue(const House& house, const Call& call, const Order& 
 
 // As it last stood, if the wait has to end: the caller must not lose its token.
 v1::Submission AwaitVerdict(const House& house, const Call& call, v1::Submission submission) {
-  const absl::Time deadline = SteadyNow() + kLongestWait;
+  const absl::Time start = SteadyNow();
   const auto may_wait = [&] {
-    return SteadyNow() < deadline && !house.queue.closed() && !call.http.has_hung_up();
+    const absl::Duration waited = SteadyNow() - start;
+    return waited < kLongestWait && !house.queue.closed() &&
+           (waited < kShortestWait || !call.http.has_hung_up());
   };
   for (Watch watch{call.caller, submission.id()}; may_wait();) {
     Watchers::Ticket ticket = 0;
@@ -107,6 +108,7 @@ v1::Submission AwaitVerdict(const House& house, const Call& call, v1::Submission
       if (!may_wait()) house.queue.Abandon(ticket);
     }
     absl::StatusOr<Sighting> sighting = coming.get();
+    if (absl::IsNotFound(sighting.status()) || absl::IsDataLoss(sighting.status())) break;
     if (!sighting.ok()) {
       // The store may be back in a moment.
       if (may_wait()) absl::SleepFor(absl::Milliseconds(250));

@@ -89,7 +89,9 @@ class Submissions(Door):
 
     def test_a_request_comes_back_with_its_numbers_as_strings_or_not(self):
         asked = {"cpu_time_limit": "2.5", "memory_limit": "64000", "number_of_runs": 2}
-        result = self.run_program("print(1)", language="71", stdin=5, **asked)
+        result = self.run_program(
+            "print(1)", language="71", stdin=5, additional_files=zipped({}), **asked
+        )
         self.assertEqual(len(result), 35)
         self.assertEqual(self.call("GET", f"/submissions/{result['token']}?fields=*")[1], result)
         shown = [result[name] for name in (*asked, "wall_time_limit", "stdin", "expected_output")]
@@ -194,6 +196,7 @@ class Submissions(Door):
             ("callback_url", "http://127.0.0.1:1/", "has not listed"),
             ("additional_files", "?", "base64"),
             ("additional_files", zipped({"../up": ""}), "../up"),
+            ("additional_files", zipped({"solution/a": ""}), "named solution"),
             ("additional_files", zipped({"big": bytes(9 << 20)}), "8 MiB"),
         ]:
             with self.subTest(reason):

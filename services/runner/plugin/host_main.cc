@@ -161,9 +161,11 @@ int Call(const JuizProblem& problem, const Request& request, JuizBytes input, Ju
   const int validity =
       problem.validate == nullptr ? JUIZ_OK : problem.validate(problem.context, input, reply);
   if (validity != JUIZ_OK || request.operation == Operation::kValidate) return validity;
-  if (request.operation == Operation::kValidateProduced) {
-    return problem.produce_only == nullptr ? JUIZ_OK
-                                           : problem.produce_only(problem.context, input, reply);
+  if (request.operation != Operation::kSolve) {
+    const int produced = problem.produce_only == nullptr
+                             ? JUIZ_OK
+                             : problem.produce_only(problem.context, input, reply);
+    if (produced != JUIZ_OK || request.operation == Operation::kValidateProduced) return produced;
   }
   const int status = problem.solve(problem.context, request.variant, input, reply);
   return status == JUIZ_INVALID ? JUIZ_FAILED : status;

@@ -131,7 +131,10 @@ class PluginRunner final : public Runner {
     return limits;
   }
 
-  bool solving() const { return request_.operation == Operation::kSolve; }
+  bool solving() const {
+    return request_.operation == Operation::kSolve ||
+           request_.operation == Operation::kSolveProduced;
+  }
 
   bool NeedsHost() const {
     if (validation_.plugin == nullptr) return false;
@@ -177,12 +180,15 @@ class PluginRunner final : public Runner {
 }  // namespace
 
 std::unique_ptr<Runner> MakeSolverRunner(std::shared_ptr<const Plugin> plugin, uint32_t solver,
-                                         const Limits& limits, std::filesystem::path spool_folder) {
+                                         const Limits& limits, std::filesystem::path spool_folder,
+                                         schema::Strictness strictness) {
+  const bool produced = strictness == schema::Strictness::kProduced;
   std::shared_ptr<const schema::Schema> schema(plugin, &plugin->schema());
   return std::make_unique<PluginRunner>(
-      Validation{std::move(schema), std::move(plugin)},
-      host_protocol::Request{.operation = Operation::kSolve, .variant = solver}, limits,
-      std::move(spool_folder));
+      Validation{std::move(schema), std::move(plugin), strictness},
+      host_protocol::Request{.operation = produced ? Operation::kSolveProduced : Operation::kSolve,
+                             .variant = solver},
+      limits, std::move(spool_folder));
 }
 
 std::unique_ptr<Runner> MakeValidatorRunner(Validation validation, const Limits& limits) {

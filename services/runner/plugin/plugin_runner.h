@@ -17,8 +17,10 @@
 
 namespace juiz {
 
-std::unique_ptr<Runner> MakeSolverRunner(std::shared_ptr<const Plugin> plugin, uint32_t solver,
-                                         const Limits& limits, std::filesystem::path spool_folder);
+std::unique_ptr<Runner> MakeSolverRunner(
+    std::shared_ptr<const Plugin> plugin, uint32_t solver, const Limits& limits,
+    std::filesystem::path spool_folder,
+    schema::Strictness strictness = schema::Strictness::kAccepted);
 
 // What the inputs of all slots reach together. Thread-safe.
 class SharedCoverage {

@@ -22,7 +22,7 @@ inline constexpr int kLibraryFd = 5;
 // The host sends what it has, and takes no further input of the request, past this many bytes.
 inline constexpr size_t kFlushBytes = size_t{1} << 20;
 
-enum class Operation : uint32_t { kSolve, kValidate, kValidateProduced, kGenerate };
+enum class Operation : uint32_t { kSolve, kValidate, kValidateProduced, kGenerate, kSolveProduced };
 
 // Followed by `size` bytes: the inputs, each after its length as an InputLength.
 struct Request {
