@@ -191,7 +191,10 @@ absl::Duration Attempt::duration() const {
 
 absl::Time Attempt::due() const {
   if (ending_ != Ending::kNone || result_bytes_ >= kMostUnstoredBytes) return absl::InfinitePast();
-  return has_news_ ? last_stored_ + kReportEvery : absl::InfiniteFuture();
+  if (!has_news_) return absl::InfiniteFuture();
+  // On one beat, so that all of a node's reports share a transaction.
+  return absl::UnixEpoch() +
+         absl::Ceil(last_stored_ - absl::UnixEpoch() + kReportEvery / 2, kReportEvery);
 }
 
 absl::StatusOr<bool> Attempt::Store(Sql& sql) const {
