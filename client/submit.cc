@@ -75,7 +75,7 @@ absl::StatusOr<Exit> Follow(Connection& connection, const std::string& id, bool 
   for (absl::Time deadline = absl::InfiniteFuture();; absl::SleepFor(kRetryEvery)) {
     v1::WatchSubmissionRequest request = view.Resumption();
     request.set_id(Printable(id));
-    const absl::Status status =
+    absl::Status status =
         connection.WatchSubmission(request, [&](const v1::WatchSubmissionResponse& response) {
           const v1::Submission& submission = response.submission();
           deadline = absl::InfiniteFuture();

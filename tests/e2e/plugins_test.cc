@@ -1,5 +1,6 @@
 // Plugins that misbehave, and plugin folders that change under a running server.
 
+#include "absl/strings/str_replace.h"
 #include "tests/e2e/fixture.h"
 #include "tests/e2e/stream.h"
 
@@ -104,7 +105,7 @@ TEST_F(PluginFolder, WhatCannotBeLoadedIsSkippedWithTheReason) {
                              "bad-yaml: juiz.yaml: unknown key \"shema\"",
                              "stray.so: a plugin belongs in a problem's folder"}) {
     EXPECT_THAT(list.err, HasSubstr(reason));
-    EXPECT_THAT(server.Log(), HasSubstr(reason));
+    EXPECT_THAT(server.Log(), HasSubstr(absl::StrReplaceAll(reason, {{"\"", "\\\""}})));
   }
   EXPECT_THAT(server.Juiz({"test", "other-abi"}).err, HasSubstr("ABI version 99"));
 }

@@ -217,8 +217,8 @@ TEST_P(Store, KeepsAVersionThatAPendingSubmissionNames) {
     Must(
         WriteOne(*database_,
                  "INSERT INTO submissions (id, problem, owner, language, own_test, need_1, need_2, "
-                 "need_3, webhook_url, webhook_format, created_at, state, attempt) "
-                 "VALUES (?1, ?1, ?2, ?2, 0, ?2, ?2, ?2, ?2, ?2, 0, 1, 0)",
+                 "need_3, webhook_url, created_at, state, attempt) "
+                 "VALUES (?1, ?1, ?2, ?2, 0, ?2, ?2, ?2, ?2, 0, 1, 0)",
                  {problem, ""}));
   }
   CollectLater(*other_);
