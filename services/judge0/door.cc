@@ -204,8 +204,9 @@ absl::StatusOr<std::unique_ptr<HttpServer>> OpenDoor(Database& database, Judge& 
                                                      const DoorOptions& options) {
   v1::GetCapabilitiesResponse capabilities;
   if (judge.slots() > 0)
-    capabilities =
-        *Ask<v1::GetCapabilitiesResponse>([&](auto reply) { judge.GetCapabilities(reply); }).get();
+    capabilities = *Ask<v1::GetCapabilitiesResponse>([&](const auto& reply) {
+                      judge.GetCapabilities(reply);
+                    }).get();
   const auto door =
       std::make_shared<Door>(database, judge, queue, gatekeeper, options, capabilities);
   return HttpServer::Start({.address = options.address,

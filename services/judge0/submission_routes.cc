@@ -90,7 +90,7 @@ Order OrderOf(const House& house, const Call& call, const Json& fields) {
 
 std::future<Created> Enqueue(const House& house, const Call& call, const Order& order) {
   return Ask<v1::CreateSubmissionResponse>(
-      [&](auto reply) { house.queue.Create(call.caller, order.request, reply); });
+      [&](const auto& reply) { house.queue.Create(call.caller, order.request, reply); });
 }
 
 // As it last stood, if the wait has to end: the caller must not lose its token.
@@ -103,7 +103,8 @@ v1::Submission AwaitVerdict(const House& house, const Call& call, v1::Submission
   };
   for (Watch watch{call.caller, submission.id()}; may_wait();) {
     Watchers::Ticket ticket = 0;
-    auto coming = Ask<Sighting>([&](auto reply) { ticket = house.queue.Await(watch, reply); });
+    auto coming =
+        Ask<Sighting>([&](const auto& reply) { ticket = house.queue.Await(watch, reply); });
     while (coming.wait_for(std::chrono::seconds(1)) == std::future_status::timeout) {
       if (!may_wait()) house.queue.Abandon(ticket);
     }

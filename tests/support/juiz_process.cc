@@ -76,7 +76,7 @@ Finished TestServer::Juiz(std::vector<std::string> arguments, const std::string&
 std::vector<pid_t> Descendants(pid_t pid) {
   std::vector<std::pair<pid_t, pid_t>> parents;
   for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
-    const pid_t process = std::atoi(entry.path().filename().c_str());
+    const pid_t process = std::strtol(entry.path().filename().c_str(), nullptr, 10);
     const std::string stat = process == 0 ? "" : ReadFile(entry.path() / "stat").value_or("");
     char state = 'Z';
     pid_t parent = 0;

@@ -48,6 +48,7 @@ std::string IdentityMap(const char* map) {
   unsigned count = 0;
   int length = 0;
   for (const char* rest = text.c_str();
+       // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the kernel wrote it.
        std::sscanf(rest, "%u %*u %u%n", &first, &count, &length) == 2; rest += length) {
     const std::string start = std::to_string(first) + " ";
     identity.append(start).append(start).append(std::to_string(count)).append("\n");
