@@ -18,7 +18,7 @@ namespace juiz {
 absl::StatusOr<std::vector<std::string>> ReadWebhookSecrets(const std::filesystem::path& file) {
   const absl::StatusOr<std::string> text = ReadFile(file);
   if (!text.ok()) return absl::InvalidArgumentError(text.status().message());
-  const absl::Status unusable = absl::InvalidArgumentError(
+  absl::Status unusable = absl::InvalidArgumentError(
       file.native() +
       " must hold, in ASCII, whsec_ and 24 to 64 bytes in base 64; make one with: "
       "echo whsec_$(openssl rand -base64 32)");

@@ -44,7 +44,7 @@ std::unique_ptr<grpc::ClientContext> Platform::NewContext() const {
 absl::StatusOr<v1::Submission> Platform::Create(const v1::CreateSubmissionRequest& request) const {
   const auto context = NewContext();
   v1::CreateSubmissionResponse response;
-  const absl::Status status =
+  absl::Status status =
       FromGrpc(Stub(channel_).CreateSubmission(context.get(), request, &response));
   if (status.ok()) return response.submission();
   const auto& trailers = context->GetServerTrailingMetadata();
