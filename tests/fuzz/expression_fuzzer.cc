@@ -8,8 +8,9 @@ namespace juiz::schema {
 namespace {
 
 absl::StatusOr<std::string> Evaluate(absl::string_view text) {
-  const auto expression =
-      Expression::Parse(text, [](const Reference& reference) { return reference.path[0][0] % 4; });
+  const auto expression = Expression::Parse(text, [](const Reference& reference) {
+    return reference.path.empty() ? 0 : reference.path[0][0] % 4;
+  });
   if (!expression.ok()) return expression.status();
   return FormatNumber(expression->Evaluate({0, -1, 0.5, 1e18}));
 }
