@@ -177,7 +177,7 @@ absl::Status ShrinkFailedTest(Connection& connection, const Arguments& arguments
   if (input) {
     JUIZ_ASSIGN_OR_RETURN(file, InputFile::Open(*input, kMaxTestFileBytes));
   } else {
-    request.set_own_test(index);
+    request.set_problem_test(index);
   }
   return RunShrink(connection, arguments, StressReport::Kind::kAfterTest, std::move(request),
                    std::move(file))

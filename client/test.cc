@@ -82,7 +82,7 @@ absl::StatusOr<Exit> Test(Connection& connection, const Arguments& arguments) {
     JUIZ_RETURN_IF_ERROR(ReadSource(arguments, *start.mutable_source()));
   }
   *start.mutable_limits() = arguments.limits;
-  start.set_own_tests(list.tests.empty());
+  start.set_problem_tests(list.tests.empty());
   start.set_return_outputs(writing);
   start.set_stop_on_failure(arguments.stop_on_failure);
 
@@ -122,7 +122,8 @@ absl::StatusOr<Exit> Test(Connection& connection, const Arguments& arguments) {
   }
   absl::Status shrunk;
   if (failed) {
-    const auto input = start.own_tests() ? std::nullopt : std::optional(list.tests[*failed].input);
+    const auto input =
+        start.problem_tests() ? std::nullopt : std::optional(list.tests[*failed].input);
     shrunk = ShrinkFailedTest(connection, arguments, start, *failed, input);
   }
   if (arguments.json) PrintJson(summary);
@@ -136,7 +137,7 @@ absl::StatusOr<Exit> Validate(Connection& connection, const Arguments& arguments
   v1::ValidateRequest request;
   JUIZ_ASSIGN_OR_RETURN(const std::string problem, ResolveProblem(connection, arguments.problem));
   request.mutable_start()->set_problem(problem);
-  request.mutable_start()->set_own_tests(list.tests.empty());
+  request.mutable_start()->set_problem_tests(list.tests.empty());
 
   v1::Verdict verdict = v1::VERDICT_JUDGE_ERROR;
   bool all_usable = true;

@@ -274,14 +274,14 @@ absl::Status Stress(Judge& judge, const LoadedProblem& loaded, const v1::StressR
 absl::Status Shrink(Judge& judge, const LoadedProblem& loaded, const v1::ShrinkRequest& first,
                     Content input, const Cancellation& cancellation, SendEvent send) {
   std::optional<Recipe> recipe;
-  if (first.has_own_test()) {
+  if (first.has_problem_test()) {
     const std::vector<Test>& tests = loaded.problem.tests;
-    if (first.own_test() >= tests.size() || input.size() > 0) {
+    if (first.problem_test() >= tests.size() || input.size() > 0) {
       return absl::InvalidArgumentError(
-          absl::StrCat("own_test must be below ", tests.size(), ", and come with no input"));
+          absl::StrCat("problem_test must be below ", tests.size(), ", and come with no input"));
     }
-    input = tests[first.own_test()].input;
-    recipe = tests[first.own_test()].recipe;
+    input = tests[first.problem_test()].input;
+    recipe = tests[first.problem_test()].recipe;
   }
   const auto make = [&](const Cancellation& stop) {
     if (!recipe) return Outcome{.output = std::move(input)};

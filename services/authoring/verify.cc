@@ -54,7 +54,7 @@ absl::StatusOr<v1::DataCheck> CheckData(const char* subject, JuryRuns& runs, Jur
 absl::StatusOr<v1::DataCheck> CheckInputs(const Loaded& loaded, JuryRuns& runs) {
   const auto start = [&](Judge& judge, std::function<void()> on_progress) {
     v1::ValidateStart request;
-    request.set_own_tests(true);
+    request.set_problem_tests(true);
     return judge.Validate(loaded, request, std::move(on_progress));
   };
   return CheckData("inputs", runs, start, [](const v1::TestResult&) { return true; });
@@ -118,7 +118,7 @@ absl::Status Try(const Loaded& loaded, JuryRuns& runs, Entrant& entrant) {
     }
     v1::EvaluateStart request;
     request.set_solver(entrant.solver);
-    request.set_own_tests(true);
+    request.set_problem_tests(true);
     return judge.Evaluate(loaded, request, std::move(on_progress));
   };
   JUIZ_ASSIGN_OR_RETURN(entrant.check, CheckSubmission(problem, expected, overtime, runs, start));

@@ -57,7 +57,7 @@ absl::Status Evaluation::Add(Tests tests) {
   int64_t bytes = 0;
   for (const Test& test : *tests) bytes += SizeOf(test);
   const std::lock_guard lock(mutex_);
-  if (closed_) return absl::InvalidArgumentError("no tests may be sent along with own_tests");
+  if (closed_) return absl::InvalidArgumentError("no tests may be sent along with problem_tests");
   const int64_t count = std::ssize(*tests);
   if (added_ + count > kMaxTests) {
     return absl::ResourceExhaustedError(absl::StrCat("more than ", kMaxTests, " tests"));

@@ -113,7 +113,7 @@ absl::StatusOr<std::shared_ptr<Evaluation>> Judge::Evaluate(const Loaded& loaded
   options.stop_on_failure = start.stop_on_failure();
   options.priority = priority;
   options.on_progress = std::move(on_progress);
-  if (start.own_tests()) {
+  if (start.problem_tests()) {
     options.groups =
         ScoreByGroups(problem, start.stop_on_failure() ? GroupScorer::Skipping::kAfterFailure
                                                        : GroupScorer::Skipping::kByGroups);
@@ -123,7 +123,7 @@ absl::StatusOr<std::shared_ptr<Evaluation>> Judge::Evaluate(const Loaded& loaded
   } else {
     JUIZ_RETURN_IF_ERROR(PlanSolver(start, loaded, limits, options));
   }
-  return Start(loaded, start.own_tests(), std::move(options));
+  return Start(loaded, start.problem_tests(), std::move(options));
 }
 
 absl::StatusOr<std::shared_ptr<Evaluation>> Judge::EvaluateCode(
@@ -138,7 +138,7 @@ absl::StatusOr<std::shared_ptr<Evaluation>> Judge::EvaluateCode(
       ScoreByGroups(loaded->problem, run_every_test ? GroupScorer::Skipping::kNone
                                                     : GroupScorer::Skipping::kByGroups);
   PlanCode(code, loaded, limits, options);
-  return Start(loaded, /*own_tests=*/true, std::move(options));
+  return Start(loaded, /*problem_tests=*/true, std::move(options));
 }
 
 absl::StatusOr<std::shared_ptr<Evaluation>> Judge::Validate(const Loaded& loaded,
@@ -165,7 +165,7 @@ absl::StatusOr<std::shared_ptr<Evaluation>> Judge::Validate(const Loaded& loaded
     }
     return Evaluation::Preparation{std::move(pipeline)};
   };
-  return Start(loaded, start.own_tests(), std::move(options));
+  return Start(loaded, start.problem_tests(), std::move(options));
 }
 
 absl::StatusOr<std::shared_ptr<Evaluation>> Judge::CheckAnswers(const Loaded& loaded,
@@ -196,7 +196,7 @@ absl::StatusOr<std::shared_ptr<Evaluation>> Judge::CheckAnswers(const Loaded& lo
     jury_.AddChecker(loaded->problem, *pipeline, cancellation);
     return Evaluation::Preparation{std::move(pipeline)};
   };
-  return Start(loaded, /*own_tests=*/true,
+  return Start(loaded, /*problem_tests=*/true,
                {.prepare = prepare, .on_progress = std::move(on_progress)});
 }
 
@@ -247,7 +247,7 @@ absl::Status Judge::PlanSolver(const v1::EvaluateStart& start, const Loaded& loa
   const std::vector<std::string>& solvers = loaded->plugin->offer().solvers;
   options.started.set_solver(solvers[solver]);
   // A generated test has no answer file, and no solver may vouch for itself.
-  const bool has_second_opinion = start.own_tests() && solvers.size() > 1;
+  const bool has_second_opinion = start.problem_tests() && solvers.size() > 1;
   options.prepare = [this, solver, limits, has_second_opinion,
                      loaded](const Cancellation& cancellation) {
     std::unique_ptr<Pipeline> pipeline = PrepareSolver(*loaded, solver, limits, cancellation);
@@ -319,10 +319,10 @@ std::unique_ptr<Pipeline> Judge::PrepareValidators(const LoadedProblem& loaded,
 }
 
 absl::StatusOr<std::shared_ptr<Evaluation>> Judge::Start(
-    const std::shared_ptr<const LoadedProblem>& loaded, bool own_tests,
+    const std::shared_ptr<const LoadedProblem>& loaded, bool problem_tests,
     Evaluation::Options options) {
   JUIZ_RETURN_IF_ERROR(CheckHasSlots());
-  if (!own_tests) return Evaluation::Start(scheduler_, std::move(options));
+  if (!problem_tests) return Evaluation::Start(scheduler_, std::move(options));
   if (loaded->problem.tests.empty()) {
     return absl::InvalidArgumentError("the problem has no tests of its own; name some");
   }

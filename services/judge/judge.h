@@ -136,7 +136,7 @@ class Judge {
                           const Limits& limits, Evaluation::Options& options) const;
   void PlanCode(Code code, const Loaded& loaded, const Limits& limits,
                 Evaluation::Options& options) const;
-  absl::StatusOr<std::shared_ptr<Evaluation>> Start(const Loaded& loaded, bool own_tests,
+  absl::StatusOr<std::shared_ptr<Evaluation>> Start(const Loaded& loaded, bool problem_tests,
                                                     Evaluation::Options options);
 
   const std::filesystem::path spool_folder_;

@@ -174,7 +174,7 @@ absl::StatusOr<std::shared_ptr<Evaluation>> Judge::RunOwnTest(const Loaded& load
     return preparation;
   };
   JUIZ_ASSIGN_OR_RETURN(std::shared_ptr<Evaluation> evaluation,
-                        Start(loaded, /*own_tests=*/false, std::move(options)));
+                        Start(loaded, /*problem_tests=*/false, std::move(options)));
   // The pipeline holds a test's files to being text, which a verbatim one need not be.
   Test shown{.name = "own test"};
   if (!test.verbatim()) shown.input = Content(test.input());

@@ -114,7 +114,7 @@ absl::Status Attempt::Begin(Judge& judge, Abilities& abilities, const Library::F
   }
   v1::EvaluateStart start;
   *start.mutable_source() = request_->source();
-  start.set_own_tests(true);
+  start.set_problem_tests(true);
   start.set_stop_on_failure(request_->stop_on_failure());
   judgement_.set_test_count(loaded_->problem.tests.size());
   JUIZ_ASSIGN_OR_RETURN(evaluation_, judge.Evaluate(loaded_, start, wake_, priority));

@@ -58,7 +58,7 @@ absl::StatusOr<Content> ReadInput(ShrinkCall& call, v1::ShrinkRequest request, c
     }
     JUIZ_RETURN_IF_ERROR(written);
     if (!call.Read(request)) return input.Take();
-    if (request.has_matchup() || request.has_own_test()) {
+    if (request.has_matchup() || request.has_problem_test()) {
       return absl::InvalidArgumentError("only the first message may hold more than input");
     }
   }

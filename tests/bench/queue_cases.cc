@@ -74,7 +74,7 @@ void MeasureDelayAndRate(Contest& contest) {
   const auto connection = Must(client::Connection::Open({node->address()}));
   v1::EvaluateRequest direct;
   direct.mutable_start()->set_problem("one");
-  direct.mutable_start()->set_own_tests(true);
+  direct.mutable_start()->set_problem_tests(true);
   *direct.mutable_start()->mutable_source() = request.source();
 
   std::vector<double> queued;

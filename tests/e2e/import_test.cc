@@ -230,7 +230,7 @@ TEST_F(Import, ARunningEvaluationKeepsItsVersionFromOtherProcesses) {
   const auto call = stub.Evaluate(&context);
   v1::EvaluateRequest request;
   request.mutable_start()->set_problem("sum");
-  request.mutable_start()->set_own_tests(true);
+  request.mutable_start()->set_problem_tests(true);
   v1::SourceFile& source = *request.mutable_start()->mutable_source()->add_files();
   source.set_name("slow.sh");
   source.set_content(std::string("sleep 1; ") + kSum);
