@@ -19,7 +19,7 @@
 namespace juiz::client {
 namespace {
 
-grpc::ChannelArguments Arguments() {
+grpc::ChannelArguments ChannelSettings() {
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(4 * kMaxMessageBytes);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 30'000);
@@ -116,7 +116,7 @@ absl::StatusOr<std::unique_ptr<Connection>> Connection::Open(const Options& opti
   std::unique_ptr<Connection> connection(new Connection);
   if (!options.address.empty()) {
     connection->name_ = "the server at " + options.address;
-    JUIZ_ASSIGN_OR_RETURN(connection->channel_, OpenRemoteChannel(options, Arguments()));
+    JUIZ_ASSIGN_OR_RETURN(connection->channel_, OpenRemoteChannel(options, ChannelSettings()));
     return connection;
   }
 
@@ -131,8 +131,8 @@ absl::StatusOr<std::unique_ptr<Connection>> Connection::Open(const Options& opti
   connection->name_ = "the private server";
   connection->private_server_ = *std::move(child);
   connection->lifeline_ = std::move(lifeline.write);
-  connection->channel_ =
-      grpc::CreateCustomInsecureChannelFromFd("private", sockets.first.Release(), Arguments());
+  connection->channel_ = grpc::CreateCustomInsecureChannelFromFd("private", sockets.first.Release(),
+                                                                 ChannelSettings());
   return connection;
 }
 

@@ -15,7 +15,6 @@ namespace {
 // Past this many, a failure gets no explanation, and a line only if every test does.
 constexpr uint64_t kFailuresExplained = 10;
 constexpr size_t kWidestName = 40;
-constexpr absl::string_view kMargin = "    ";
 
 std::string Side(bool present, const std::string& line) {
   if (!present) return "(no such line)";

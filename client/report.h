@@ -11,6 +11,9 @@
 
 namespace juiz::client {
 
+// Before the lines that explain a verdict.
+inline constexpr absl::string_view kMargin = "    ";
+
 // Why a test failed, in printable lines. It may be empty.
 std::string Explain(const v1::TestResult& result);
 

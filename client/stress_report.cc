@@ -11,7 +11,6 @@
 namespace juiz::client {
 namespace {
 
-constexpr absl::string_view kMargin = "    ";
 constexpr size_t kLinesShown = 30;
 constexpr size_t kColumnsShown = 160;
 

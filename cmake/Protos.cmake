@@ -35,4 +35,8 @@ function(juiz_add_protos name)
   target_link_libraries(${name} PUBLIC protobuf::libprotobuf ${arg_DEPS})
   target_compile_options(${name} PRIVATE -w)
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+  if(NOT arg_GRPC)
+    # Every file of messages defines the same static tables.
+    set_target_properties(${name} PROPERTIES UNITY_BUILD OFF)
+  endif()
 endfunction()

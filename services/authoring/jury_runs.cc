@@ -13,7 +13,7 @@
 namespace juiz {
 namespace {
 
-constexpr absl::Duration kReportEvery = absl::Milliseconds(100);
+constexpr absl::Duration kProgressEvery = absl::Milliseconds(100);
 constexpr absl::Duration kLookForCancellationEvery = absl::Milliseconds(20);
 
 class Doorbell {
@@ -38,7 +38,7 @@ class Doorbell {
 
 void JuryRuns::Report(absl::string_view activity, size_t done, size_t total) {
   const std::lock_guard lock(mutex_);
-  if (done > 0 && absl::Now() - last_report_ < kReportEvery) return;
+  if (done > 0 && absl::Now() - last_report_ < kProgressEvery) return;
   on_progress_(absl::StrCat(activity, ": ", done, " of ", total));
   last_report_ = absl::Now();
 }

@@ -211,20 +211,20 @@ absl::StatusOr<v1::Verdict> VerdictOfInexact(const Content& answer, const Conten
   return matched ? v1::VERDICT_PRESENTATION_ERROR : v1::VERDICT_WRONG_ANSWER;
 }
 
-struct Excerpt {
+struct Quotation {
   uint64_t line = 1;
   std::optional<std::string> text;  // Absent past the last line.
 };
 
 // Reads a text again for the line around `offset`, so that matching need not keep track.
-Excerpt Quote(ByteSource& source, int64_t offset, bool spacing_counts) {
+Quotation Quote(ByteSource& source, int64_t offset, bool spacing_counts) {
   Cursor cursor(source);
-  Excerpt excerpt;
+  Quotation quotation;
   std::string text;
   bool cut = false;
   while (cursor.offset() < offset && cursor.Peek() != kEnd) {
     const absl::string_view piece = cursor.Piece().substr(0, offset - cursor.offset());
-    excerpt.line += std::ranges::count(piece, '\n');
+    quotation.line += std::ranges::count(piece, '\n');
     const size_t line_start = piece.rfind('\n') + 1;
     if (line_start > 0) text.clear();
     text.append(piece.begin() + line_start, piece.end());
@@ -232,7 +232,7 @@ Excerpt Quote(ByteSource& source, int64_t offset, bool spacing_counts) {
     if (std::ssize(text) > kContext) text.erase(0, text.size() - kContext);
     cursor.Skip(piece.size());
   }
-  if (text.empty() && cursor.Peek() == kEnd) return excerpt;
+  if (text.empty() && cursor.Peek() == kEnd) return quotation;
   for (; cursor.Peek() != kEnd && cursor.Peek() != '\n'; cursor.Skip(1)) {
     if (cursor.offset() == offset + kContext) {
       text += "...";
@@ -241,12 +241,12 @@ Excerpt Quote(ByteSource& source, int64_t offset, bool spacing_counts) {
     text.push_back(static_cast<char>(cursor.Peek()));
   }
   const absl::string_view visible = absl::StripTrailingAsciiWhitespace(text);
-  excerpt.text = absl::StrCat(cut ? "..." : "", visible);
+  quotation.text = absl::StrCat(cut ? "..." : "", visible);
   // What differs may be what cannot be seen.
   for (size_t i = visible.size(); spacing_counts && i < text.size(); ++i) {
-    absl::StrAppend(&*excerpt.text, "\\x", absl::Hex(text[i], absl::kZeroPad2));
+    absl::StrAppend(&*quotation.text, "\\x", absl::Hex(text[i], absl::kZeroPad2));
   }
-  return excerpt;
+  return quotation;
 }
 
 }  // namespace
@@ -266,8 +266,8 @@ absl::StatusOr<std::optional<Mismatch>> Compare(const Comparison& comparison, co
   ContentReader output_again(output);
   const bool spacing_counts =
       comparison.strict_spacing || comparison.kind == Comparison::Kind::kExact;
-  const Excerpt expected = Quote(answer_again, in_answer.offset(), spacing_counts);
-  const Excerpt actual = Quote(output_again, in_output.offset(), spacing_counts);
+  const Quotation expected = Quote(answer_again, in_answer.offset(), spacing_counts);
+  const Quotation actual = Quote(output_again, in_output.offset(), spacing_counts);
   // Where line breaks do not count, the two may part on lines of different numbers.
   const bool in_step = comparison.kind != Comparison::Kind::kTokens;
   Mismatch mismatch{v1::VERDICT_WRONG_ANSWER};

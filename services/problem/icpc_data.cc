@@ -23,7 +23,6 @@
 namespace juiz {
 namespace {
 
-using Aggregation = Group::Aggregation;
 constexpr size_t kRoot = GroupBuilder::kRoot;
 
 // "secret/easy" for "secret/easy/1".
@@ -226,7 +225,7 @@ class DataReader {
     }
     if (plan_.scoring)
       return legacy_ ? ScoreByGrader(folder, group) : ScoreByMaximum(folder, group);
-    group.aggregation = Aggregation::kAllOrNothing;
+    group.aggregation = Group::Aggregation::kAllOrNothing;
     group.max_score = index == kRoot || group.name == "secret" ? kFullScore : 0;
     return absl::OkStatus();
   }
@@ -244,10 +243,11 @@ class DataReader {
       scores.push_back(member.group ? problem_.groups[*member.group].max_score : member.points);
     }
     if (scores.empty()) return 0;
-    if (group.aggregation == Aggregation::kMin) return std::ranges::min(scores);
-    if (group.aggregation == Aggregation::kMax) return std::ranges::max(scores);
+    if (group.aggregation == Group::Aggregation::kMin) return std::ranges::min(scores);
+    if (group.aggregation == Group::Aggregation::kMax) return std::ranges::max(scores);
     const double sum = std::accumulate(scores.begin(), scores.end(), 0.0);
-    return group.aggregation == Aggregation::kSum ? sum : sum / static_cast<double>(scores.size());
+    return group.aggregation == Group::Aggregation::kSum ? sum
+                                                         : sum / static_cast<double>(scores.size());
   }
 
   absl::Status ScoreByGrader(const Folder& folder, Group& group) {
@@ -273,15 +273,15 @@ class DataReader {
     const bool is_secret = group.name == "secret";
     if (!is_root && !absl::StartsWith(group.name, "secret")) return absl::OkStatus();
     group.aggregation = folder.scoring.aggregation.value_or(
-        is_root || is_secret ? Aggregation::kSum : Aggregation::kAllOrNothing);
-    group.stop_on_failure = group.aggregation != Aggregation::kSum;
+        is_root || is_secret ? Group::Aggregation::kSum : Group::Aggregation::kAllOrNothing);
+    group.stop_on_failure = group.aggregation != Group::Aggregation::kSum;
     if (is_root) {
       group.max_score = BestScore(group);
       return absl::OkStatus();
     }
 
     const bool secret_passes_or_fails =
-        folders_.at("secret").scoring.aggregation == Aggregation::kAllOrNothing;
+        folders_.at("secret").scoring.aggregation == Group::Aggregation::kAllOrNothing;
     if (!folder.scoring.max_score && !is_secret && !secret_passes_or_fails) {
       return Refuse("it has no max_score, and unbounded scoring is not supported");
     }
@@ -291,10 +291,11 @@ class DataReader {
     if (tests > 0 && tests < std::ssize(group.members)) {
       return Refuse("it holds both tests and groups, so its score is not defined");
     }
-    if (group.aggregation != Aggregation::kAllOrNothing && tests > 0) {
-      const double shares = group.aggregation == Aggregation::kSum ? static_cast<double>(tests) : 1;
+    if (group.aggregation != Group::Aggregation::kAllOrNothing && tests > 0) {
+      const double shares =
+          group.aggregation == Group::Aggregation::kSum ? static_cast<double>(tests) : 1;
       for (Member& member : group.members) member.points = group.max_score / shares;
-    } else if (group.aggregation != Aggregation::kAllOrNothing) {
+    } else if (group.aggregation != Group::Aggregation::kAllOrNothing) {
       const double best = BestScore(group);
       if (best > group.max_score + 1e-6) {
         return Refuse("its groups are worth ", best, ", more than its max_score of ",
@@ -332,10 +333,10 @@ class DataReader {
     }
     // A sample that fails ends the judging, and then its verdict is all that the grader is given.
     Group& sample = problem_.groups[*root.members[0].group];
-    sample.aggregation = Aggregation::kAllOrNothing;
+    sample.aggregation = Group::Aggregation::kAllOrNothing;
     sample.max_score = 0;
     root.accept_if_any = false;
-    if (plan_.scoring) root.aggregation = Aggregation::kSum;
+    if (plan_.scoring) root.aggregation = Group::Aggregation::kSum;
   }
 
   // Its points would silently be lost.

@@ -14,7 +14,7 @@
 namespace juiz {
 namespace {
 
-constexpr absl::Duration kPollEvery = absl::Milliseconds(250);
+constexpr absl::Duration kReadEvery = absl::Milliseconds(250);
 // With many watches, polling takes no more than this part of the time.
 constexpr int kPollShare = 10;
 constexpr size_t kMostInOneRead = 64;
@@ -108,7 +108,7 @@ absl::Duration Watchers::Step() {
   const absl::Time end = SteadyNow();
   lock.lock();
   if (polling)
-    next_poll_ = end + std::clamp(kPollShare * (end - start), kPollEvery, absl::Seconds(10));
+    next_poll_ = end + std::clamp(kPollShare * (end - start), kReadEvery, absl::Seconds(10));
   return waiters_.empty() ? absl::InfiniteDuration() : next_poll_ - end;
 }
 

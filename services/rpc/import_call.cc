@@ -13,7 +13,7 @@ namespace {
 
 constexpr int kDigestsInMessage = 8192;
 
-absl::Status OutOfOrder() {
+absl::Status ImportOutOfOrder() {
   return absl::InvalidArgumentError("the whole manifest must come first, and then only pieces");
 }
 
@@ -29,7 +29,7 @@ class Pieces final : public ByteSource {
       next_ = 0;
       if (!read_(request_)) return nullptr;
       if (request_.has_pieces()) continue;
-      status_ = OutOfOrder();
+      status_ = ImportOutOfOrder();
       return nullptr;
     }
     return &request_.pieces().pieces(next_);
@@ -87,7 +87,7 @@ class ImportCall final : public ThreadedCall<ImportReactor, v1::ImportProblemRes
 
   absl::Status Run(Library& library) {
     v1::ImportProblemRequest request;
-    if (!Read(request) || !request.has_manifest()) return OutOfOrder();
+    if (!Read(request) || !request.has_manifest()) return ImportOutOfOrder();
     const std::string id = request.manifest().id();
     if (std::ssize(request.manifest().name()) > kMaxNameBytes) {
       return absl::ResourceExhaustedError(
@@ -100,7 +100,7 @@ class ImportCall final : public ThreadedCall<ImportReactor, v1::ImportProblemRes
             file.path(), {{file.digest(), static_cast<int64_t>(file.size())}, file.executable()}));
       }
       if (request.manifest().last()) break;
-      if (!Read(request) || !request.has_manifest()) return OutOfOrder();
+      if (!Read(request) || !request.has_manifest()) return ImportOutOfOrder();
     }
 
     JUIZ_ASSIGN_OR_RETURN(const auto loaded, library.Import(id, manifest, *this));

@@ -11,7 +11,7 @@ namespace {
 
 using absl::StatusCode;
 
-enum class Needs { kNothing, kAnyToken, kAdmin };
+enum class Admits { kAnyone, kAnyToken, kAdmin };
 
 class Access : public WithFiles {
  protected:
@@ -27,24 +27,24 @@ class Access : public WithFiles {
 };
 
 TEST_F(Access, EveryMethodAgainstEveryRole) {
-  std::map<std::string, Needs> table = {
-      {"grpc.health.v1.Health/Check", Needs::kNothing},
-      {"grpc.reflection.v1.ServerReflection/ServerReflectionInfo", Needs::kAdmin},
-      {"grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo", Needs::kAdmin},
-      {"juiz.v1.ProblemService/ListProblems", Needs::kAnyToken},
-      {"juiz.v1.ProblemService/GetProblem", Needs::kAnyToken},
-      {"juiz.v1.SubmissionService/CreateSubmission", Needs::kAnyToken},
-      {"juiz.v1.SubmissionService/GetSubmission", Needs::kAnyToken},
-      {"juiz.v1.SubmissionService/WatchSubmission", Needs::kAnyToken},
-      {"juiz.v1.SubmissionService/ListSubmissions", Needs::kAnyToken},
-      {"juiz.v1.SubmissionService/CancelSubmission", Needs::kAnyToken},
+  std::map<std::string, Admits> table = {
+      {"grpc.health.v1.Health/Check", Admits::kAnyone},
+      {"grpc.reflection.v1.ServerReflection/ServerReflectionInfo", Admits::kAdmin},
+      {"grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo", Admits::kAdmin},
+      {"juiz.v1.ProblemService/ListProblems", Admits::kAnyToken},
+      {"juiz.v1.ProblemService/GetProblem", Admits::kAnyToken},
+      {"juiz.v1.SubmissionService/CreateSubmission", Admits::kAnyToken},
+      {"juiz.v1.SubmissionService/GetSubmission", Admits::kAnyToken},
+      {"juiz.v1.SubmissionService/WatchSubmission", Admits::kAnyToken},
+      {"juiz.v1.SubmissionService/ListSubmissions", Admits::kAnyToken},
+      {"juiz.v1.SubmissionService/CancelSubmission", Admits::kAnyToken},
   };
   // Every other method that there is, or ever will be, is for admins.
   for (const auto* message :
        {v1::SolveRequest::descriptor(), v1::Problem::descriptor(), v1::Submission::descriptor()}) {
     const google::protobuf::ServiceDescriptor& service = *message->file()->service(0);
     for (int i = 0; i < service.method_count(); ++i) {
-      table.try_emplace(service.full_name() + "/" + service.method(i)->name(), Needs::kAdmin);
+      table.try_emplace(service.full_name() + "/" + service.method(i)->name(), Admits::kAdmin);
     }
   }
   const std::string revoked = contest_.NewToken("former", "admin");
@@ -54,24 +54,26 @@ TEST_F(Access, EveryMethodAgainstEveryRole) {
   for (const absl::string_view line :
        absl::StrSplit(As(admin_, {"problems", "--json"}).out, '\n', absl::SkipEmpty())) {
     table[nlohmann::json::parse(line.begin(), line.end())["service"].get<std::string>() +
-          "/Solve"] = Needs::kAdmin;
+          "/Solve"] = Admits::kAdmin;
   }
   ASSERT_TRUE(table.contains("juiz.problems.bits.v1.BitsService/Solve"));
 
-  const std::pair<std::string, Needs> callers[] = {{"", Needs::kNothing},
-                                                   {"juiz_0", Needs::kNothing},
-                                                   {revoked, Needs::kNothing},
-                                                   {submitter_, Needs::kAnyToken},
-                                                   {admin_, Needs::kAdmin}};
+  const std::pair<std::string, Admits> callers[] = {{"", Admits::kAnyone},
+                                                    {"juiz_0", Admits::kAnyone},
+                                                    {revoked, Admits::kAnyone},
+                                                    {submitter_, Admits::kAnyToken},
+                                                    {admin_, Admits::kAdmin}};
   for (const auto& [token, has] : callers) {
     const Platform caller(node_->address(), token);
     for (const auto& [method, needs] : table) {
       SCOPED_TRACE(absl::StrCat(method, " with \"", token, "\""));
       const absl::Status status = caller.CallEmpty("/" + method);
-      EXPECT_EQ(absl::IsUnauthenticated(status), has < needs && has == Needs::kNothing) << status;
-      EXPECT_EQ(absl::IsPermissionDenied(status), has < needs && has == Needs::kAnyToken) << status;
+      EXPECT_EQ(absl::IsUnauthenticated(status), has < needs && has == Admits::kAnyone) << status;
+      EXPECT_EQ(absl::IsPermissionDenied(status), has < needs && has == Admits::kAnyToken)
+          << status;
       EXPECT_FALSE(absl::IsUnimplemented(status) || absl::IsDeadlineExceeded(status)) << status;
-      if (has == Needs::kAdmin && (Says(method, "JudgeService") || Says(method, "juiz.problems"))) {
+      if (has == Admits::kAdmin &&
+          (Says(method, "JudgeService") || Says(method, "juiz.problems"))) {
         EXPECT_THAT(std::string(status.message()), HasSubstr("has no slots"));
       }
     }

@@ -54,14 +54,14 @@ TEST(Layouts, IgnoreWhiteSpaceAndPieces) {
   }
 }
 
-struct Outcome {
+struct Reading {
   const char* text;
   const char* violation;  // Empty for a valid text.
 };
 
-void ExpectOutcomes(absl::string_view body, std::initializer_list<Outcome> outcomes) {
+void ExpectReadings(absl::string_view body, std::initializer_list<Reading> readings) {
   const auto schema = Must(LoadInput(body));
-  for (const auto& [text, violation] : outcomes) {
+  for (const auto& [text, violation] : readings) {
     for (const size_t piece : {1, 3, 1000}) {
       EXPECT_EQ(std::string(ParseText(schema->input(), text, piece).status().message()), violation)
           << text;
@@ -70,7 +70,7 @@ void ExpectOutcomes(absl::string_view body, std::initializer_list<Outcome> outco
 }
 
 TEST(Violations, OfIntegers) {
-  ExpectOutcomes(R"(<<"a b c">> int32 a = 1; uint64 b = 2; bool c = 3;)",
+  ExpectReadings(R"(<<"a b c">> int32 a = 1; uint64 b = 2; bool c = 3;)",
                  {{"2147483648 0 0", "line 1: a is 2147483648, at most 2147483647"},
                   {"-2147483649 0 0", "line 1: a is -2147483649, at least -2147483648"},
                   {"0 -1 0", "line 1: b is -1, at least 0"},
@@ -82,7 +82,7 @@ TEST(Violations, OfIntegers) {
                   {"- 0 0", R"(line 1: a is "-", not an integer)"},
                   {"+1 0 0", R"(line 1: a is "+1", not an integer)"},
                   {"\x1b[2J 0 0", R"(line 1: a is "\x1b[2J", not an integer)"}});
-  ExpectOutcomes(
+  ExpectReadings(
       R"(<<"a b">> int64 a = 1 [{min: "-1e18", max: "10^18 + 1"}];
                     int64 b = 2 [{min: "a + 1"}];)",
       {{"1000000000000000001 1000000000000000002", ""},
@@ -91,7 +91,7 @@ TEST(Violations, OfIntegers) {
 }
 
 TEST(Violations, OfDecimals) {
-  ExpectOutcomes(R"(<<"x">> double x = 1 [{min: "-0.1", max: "0.3", decimals: 2}];)",
+  ExpectReadings(R"(<<"x">> double x = 1 [{min: "-0.1", max: "0.3", decimals: 2}];)",
                  {{"-0.10", ""},
                   {"0.3", ""},
                   {"0.31", "line 1: x is 0.31, at most 0.3"},
@@ -103,7 +103,7 @@ TEST(Violations, OfDecimals) {
 }
 
 TEST(Violations, OfWords) {
-  ExpectOutcomes(
+  ExpectReadings(
       R"(<<"a b">> string a = 1 [{min_length: "2", max_length: "3", alphabet: "a-c0-"}];
          string b = 2 [{length: "#a"}];)",
       {{"b0- xyz", ""},
@@ -112,10 +112,10 @@ TEST(Violations, OfWords) {
        {"ad xy", R"(line 1: a has "d" at position 2, not one of "a-c0-")"},
        {"ab x", "line 1: b has length 1, not 2 (#a)"},
        {"ab x\xE3", R"(line 1: b is "x\xe3", which is not UTF-8)"}});
-  ExpectOutcomes(R"(<<"#rows #rows[]", "rows[]">> repeated bytes rows = 1 [{max_length: "3"}];)",
+  ExpectReadings(R"(<<"#rows #rows[]", "rows[]">> repeated bytes rows = 1 [{max_length: "3"}];)",
                  {{"2 2\nab\nabc", "line 3: rows[1] has length 3, not 2"},
                   {"1 4\nabcd", "line 1: #rows[] is 4, at most 3"}});
-  ExpectOutcomes(R"(<<"e">> E e = 1; enum E { A = 0; B = 1 [word = "b"]; C = 2 [word = "c"]; })",
+  ExpectReadings(R"(<<"e">> E e = 1; enum E { A = 0; B = 1 [word = "b"]; C = 2 [word = "c"]; })",
                  {{"A", R"(line 1: e is "A", not one of "b" "c")"}});
 }
 
@@ -129,7 +129,7 @@ TEST(Violations, OfAWordPastTheLimit) {
 }
 
 TEST(Violations, OfLinesAndCounts) {
-  ExpectOutcomes(
+  ExpectReadings(
       R"(<<"#v", "v", "k">> repeated int32 v = 1 [{min_count: "1", max_count: "3"}]; int32 k = 2;)",
       {{"", "line 1: #v is missing: the file ends too soon"},
        {"two", R"(line 1: #v is "two", not an integer)"},
@@ -141,21 +141,21 @@ TEST(Violations, OfLinesAndCounts) {
        {"1\n5\n", "line 3: k is missing: the file ends too soon"},
        {"1\n5\n6 7\n", R"(line 3: found "7" where the line should end, after k)"},
        {"1\n5\n6\n\n7\n", R"(line 5: found "7" where the input should have ended)"}});
-  ExpectOutcomes(R"(<<"n", "v[]">> int32 n = 1; repeated int32 v = 2 [{count: "n / 2"}];)",
+  ExpectReadings(R"(<<"n", "v[]">> int32 n = 1; repeated int32 v = 2 [{count: "n / 2"}];)",
                  {{"3\n1", ""},
                   {"2\n1 2", R"(line 2: found "2" where the line should end, after v[0])"},
                   {"-2", "line 1: the count of v is -1 (n / 2), which no list can have"}});
-  ExpectOutcomes(R"(<<"n #v", "v">> int32 n = 1; repeated int32 v = 2 [{count: "n"}];)",
+  ExpectReadings(R"(<<"n #v", "v">> int32 n = 1; repeated int32 v = 2 [{count: "n"}];)",
                  {{"1 2", "line 1: #v is 2, not 1 (n)"}, {"1 -1", "line 1: #v is -1, at least 0"}});
-  ExpectOutcomes(
+  ExpectReadings(
       R"(<<"v[]">> repeated int32 v = 1 [{min_count: "2", max_count: "2"}];)",
       {{"", "line 1: v has 0 items, at least 2"}, {"1\n2\n3", "line 3: v has 3 items, at most 2"}});
-  ExpectOutcomes(R"(<<"k blank">> int32 k = 1; Blank blank = 2; message Blank { <<"">> })",
+  ExpectReadings(R"(<<"k blank">> int32 k = 1; Blank blank = 2; message Blank { <<"">> })",
                  {{"1 2", R"(line 1: found "2" where the line should end)"}});
 }
 
 TEST(Violations, InARunOfPlainNumbers) {
-  ExpectOutcomes(R"(<<"#v", "v[]", "'u' u">> repeated sint32 v = 1 [{min: "1", max: "6"}];
+  ExpectReadings(R"(<<"#v", "v[]", "'u' u">> repeated sint32 v = 1 [{min: "1", max: "6"}];
                     repeated uint64 u = 2;)",
                  {{"3\n1\n2\n3\nu 1 2 3\n", ""},
                   {"4\n1\n2\n3\n7\n", "line 5: v[3] is 7, at most 6"},
@@ -170,11 +170,11 @@ TEST(Violations, InARunOfPlainNumbers) {
 }
 
 TEST(Violations, OfFixedWordsAndTags) {
-  ExpectOutcomes(R"(<<"'Case #'@':' v[]">> repeated int32 v = 1;)",
+  ExpectReadings(R"(<<"'Case #'@':' v[]">> repeated int32 v = 1;)",
                  {{"case #1: 5", R"(line 1: found "case", not "Case")"},
                   {"Case #1: 5\nCase #3: 5", R"(line 2: the number of v[1] is "3", not 2)"},
                   {"Case #1", R"(line 1: ":" is missing: the line ends too soon)"}});
-  ExpectOutcomes(
+  ExpectReadings(
       R"(<<"#steps", "steps">> repeated Step steps = 1;
          message Step { <<"op">> oneof op { int32 add = 1 [tag = "+"]; bool ask = 2 [tag = "?"]; } })",
       {{"1\n- 1", R"(line 2: the tag of steps[0] is "-", not one of "+" "?")"},
@@ -183,14 +183,14 @@ TEST(Violations, OfFixedWordsAndTags) {
 }
 
 TEST(Violations, OfOrderAndDistinctness) {
-  ExpectOutcomes(
+  ExpectReadings(
       R"(<<"'a' a", "'b' b", "'c' c">> repeated int64 a = 1 [{increasing: true}];
          repeated string b = 2 [{non_decreasing: true}]; repeated double c = 3 [{distinct: true}];)",
       {{"a -1 9223372036854775806 9223372036854775807\nb x x y\nc 1 2", ""},
        {"a 1 2 2", "line 1: a[2] is 2 after 2, but items must increase"},
        {"a\nb y x", R"(line 2: b[1] is "x" after "y", but items must not decrease)"},
        {"a\nb\nc 0 1 -0.0", "line 3: c[2] repeats c[0], but items must be distinct"}});
-  ExpectOutcomes(R"(<<"p">> repeated P p = 1 [{distinct: true}];
+  ExpectReadings(R"(<<"p">> repeated P p = 1 [{distinct: true}];
                     message P { <<"x y">> int32 x = 1; string y = 2; })",
                  {{"1 a\n1 b\n01 a", "line 3: p[2] repeats p[0], but items must be distinct"}});
 }
@@ -201,14 +201,14 @@ constexpr char kRoads[] = R"(
     message Road { <<"a b length">> int32 a = 1; int32 b = 2; int32 length = 3 [{max: "100"}]; })";
 
 TEST(Violations, OfTrees) {
-  ExpectOutcomes(
+  ExpectReadings(
       kRoads,
       {{"1", ""},
        {"3\n1 2 100\n2 3 101", "line 3: roads[1].length is 101, at most 100"},
        {"4\n1 2 1\n2 1 1\n3 4 1", "line 3: roads[1] closes a cycle, but roads must form a tree"},
        {"2\n2 2 1", "line 2: roads[0] closes a cycle, but roads must form a tree"},
        {"2\n1 3 1", "line 2: roads[0].b is 3, but the nodes are 1 to 2"}});
-  ExpectOutcomes(
+  ExpectReadings(
       R"(<<"e">> repeated E e = 1 [{tree: {nodes: "2" from: "a" to: "b" zero_based: true}}];
          message E { <<"a b">> int32 a = 1; int32 b = 2; })",
       {{"0 1", ""},
@@ -217,7 +217,7 @@ TEST(Violations, OfTrees) {
 }
 
 TEST(Violations, OfConditions) {
-  ExpectOutcomes(
+  ExpectReadings(
       R"pb(<<"size", "#cases", "cases">> Size size = 1; repeated Case cases = 2;
            require = "sum(#cases.v) <= 3"; require = "sum(cases.v) != #cases";
            message Size { <<"width">> int32 width = 1; }
@@ -243,10 +243,10 @@ TEST(Parser, AllocatesNothingForAPromise) {
 
   constexpr char kRow[] = R"(repeated Row rows = 2;
                              message Row { <<"v">> repeated int32 v = 1 [{count: "w"}]; })";
-  ExpectOutcomes(absl::StrCat(R"(<<"w #rows", "rows">> int32 w = 1;)", kRow),
+  ExpectReadings(absl::StrCat(R"(<<"w #rows", "rows">> int32 w = 1;)", kRow),
                  {{"1 99999999999", "line 1: #rows is 99999999999, more than any input can hold"},
                   {"0 1000000000", "line 1: rows has over a million empty items"}});
-  ExpectOutcomes(absl::StrCat(R"(<<"w", "rows">> int32 w = 1;)", kRow),
+  ExpectReadings(absl::StrCat(R"(<<"w", "rows">> int32 w = 1;)", kRow),
                  {{"0\n7", R"(line 2: found "7" where the input should have ended)"}});
 }
 

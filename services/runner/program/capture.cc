@@ -19,8 +19,6 @@
 namespace juiz {
 namespace {
 
-constexpr int kCancellationCheckMs = 10;
-
 class FileSink final : public ByteSink {
  public:
   explicit FileSink(const Fd& file) : file_(file) {}

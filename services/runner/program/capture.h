@@ -16,6 +16,9 @@
 
 namespace juiz {
 
+// How long a wait on a running program may go without looking for a cancellation.
+inline constexpr int kCancellationCheckMs = 10;
+
 // A sealed memory file of the content as TextReader reads it.
 absl::StatusOr<Fd> SealText(const Content& content);
 

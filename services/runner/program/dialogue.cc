@@ -21,7 +21,6 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr int kCancellationCheckMs = 10;
 constexpr int kIdleCheckMs = 1;
 // Threads that hand work to each other can all look asleep for an instant.
 constexpr int kIdleChecks = 3;
