@@ -12,7 +12,7 @@
 #include "juiz/v1/stress.pb.h"
 #include "services/judge/catalog.h"
 #include "services/runner/runner.h"
-#include "services/schema/generator.h"
+#include "services/schema/generate/generator.h"
 
 namespace juiz {
 

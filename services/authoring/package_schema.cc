@@ -8,7 +8,7 @@
 #include "services/base/text.h"
 #include "services/blob/text_reader.h"
 #include "services/problem/package_files.h"
-#include "services/schema/proto_source.h"
+#include "services/schema/compile/proto_source.h"
 
 namespace juiz {
 

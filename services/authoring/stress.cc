@@ -11,7 +11,7 @@
 #include "services/base/text.h"
 #include "services/blob/text_reader.h"
 #include "services/runner/plugin/plugin_runner.h"
-#include "services/schema/shrinker.h"
+#include "services/schema/shrink/shrinker.h"
 
 namespace juiz {
 namespace {

@@ -11,7 +11,7 @@
 #include "services/base/files.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
-#include "services/problem/icpc.h"
+#include "services/problem/plugin_package.h"
 
 namespace juiz {
 namespace {
@@ -161,7 +161,7 @@ void Catalog::Load(const std::vector<fs::path>& changed) {
   std::map<fs::path, Problem> problems;
   for (const fs::path& folder : changed) {
     Package& package = packages_[folder];
-    absl::StatusOr<Problem> problem = ReadIcpcPackage(folder);
+    absl::StatusOr<Problem> problem = ReadPluginPackage(folder);
     package.error = problem.status();
     package.library = problem.ok() ? problem->plugin.library : "";
     package.library_signature.clear();

@@ -13,7 +13,7 @@
 #include "services/runner/failures.h"
 #include "services/runner/plugin/plugin_runner.h"
 #include "services/runner/program/program_runner.h"
-#include "services/schema/generator.h"
+#include "services/schema/generate/generator.h"
 
 namespace juiz {
 namespace {

@@ -1,6 +1,9 @@
 juiz_add_library(juiz_problem
-  SOURCES bare_importer.cc boca_importer.cc chores.cc cms_importer.cc group_builder.cc icpc.cc
-    icpc_data.cc icpc_domjudge.cc icpc_folder.cc icpc_importer.cc icpc_rules.cc icpc_submissions.cc importer.cc package_files.cc
-    polygon_importer.cc polygon_tests.cc sources.cc yaml.cc
+  SOURCES chores.cc importer.cc package_files.cc plugin_package.cc
+          formats/bare.cc formats/boca.cc formats/cms.cc formats/group_builder.cc
+          formats/programs.cc formats/yaml.cc
+          formats/icpc/data.cc formats/icpc/domjudge.cc formats/icpc/folder.cc
+          formats/icpc/importer.cc formats/icpc/rules.cc formats/icpc/submissions.cc
+          formats/polygon/importer.cc formats/polygon/tests.cc
   DEPS juiz_api_proto juiz_blob juiz_testset absl::flat_hash_map absl::flat_hash_set
     absl::str_format PkgConfig::YamlCpp pugixml::pugixml)

@@ -7,7 +7,7 @@
 #include "services/base/status.h"
 #include "services/base/text.h"
 #include "services/problem/chores.h"
-#include "services/problem/formats.h"
+#include "services/problem/formats/formats.h"
 #include "services/problem/package_files.h"
 #include "services/testset/package_marks.h"
 

@@ -1,6 +1,8 @@
 juiz_add_library(juiz_schema
-  SOURCES builder.cc chooser.cc compiler.cc coverage.cc cut_passes.cc expression.cc footprint.cc
-          generator.cc graph_shapes.cc layout.cc list_rules.cc outline.cc parser.cc plan.cc
-          printer.cc proto_source.cc repair.cc rule_compiler.cc sampler.cc scanner.cc schema.cc
-          shrinker.cc value.cc value_passes.cc
+  SOURCES coverage.cc expression.cc list_rules.cc outline.cc parser.cc plan.cc printer.cc scanner.cc
+          schema.cc value.cc
+          compile/compiler.cc compile/layout.cc compile/proto_source.cc compile/rule_compiler.cc
+          generate/builder.cc generate/chooser.cc generate/footprint.cc generate/generator.cc
+          generate/graph_shapes.cc generate/sampler.cc
+          shrink/cut_passes.cc shrink/repair.cc shrink/shrinker.cc shrink/value_passes.cc
   DEPS juiz_base juiz_options_proto absl::flat_hash_map absl::inlined_vector absl::int128)

@@ -5,7 +5,7 @@
 
 #include "absl/strings/match.h"
 #include "services/base/text.h"
-#include "services/schema/shrinker.h"
+#include "services/schema/shrink/shrinker.h"
 #include "tests/schema/schemas.h"
 
 namespace juiz::schema {

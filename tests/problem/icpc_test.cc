@@ -1,9 +1,8 @@
-#include "services/problem/icpc.h"
-
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include "services/problem/chores.h"
+#include "services/problem/plugin_package.h"
 #include "tests/problem/packages.h"
 
 namespace juiz {
@@ -292,7 +291,7 @@ TEST(Icpc, AnUploadedPackageNamesNoPlugin) {
 TEST(Icpc, APluginsProblemHasItsGeneratedTestsAndKeepsItsFiles) {
   const TempDir folder = Must(TempDir::Create());
   for (const auto& [path, bytes] : PluginProblem()) Must(WriteFile(folder.path() / path, bytes));
-  const Problem problem = Must(ReadIcpcPackage(folder.path()));
+  const Problem problem = Must(ReadPluginPackage(folder.path()));
   Must(WriteFile(folder.path() / "data/sample/1.in", "replaced"));
   EXPECT_EQ(problem.plugin.library, folder.path() / "p.so");
   EXPECT_EQ(Outline(problem),

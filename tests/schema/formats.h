@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "services/schema/compile/proto_source.h"
 #include "services/schema/parser.h"
-#include "services/schema/proto_source.h"
 #include "tests/schema/schemas.h"
 #include "tests/support/support.h"
 

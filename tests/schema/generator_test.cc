@@ -1,4 +1,4 @@
-#include "services/schema/generator.h"
+#include "services/schema/generate/generator.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

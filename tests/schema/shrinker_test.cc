@@ -1,4 +1,4 @@
-#include "services/schema/shrinker.h"
+#include "services/schema/shrink/shrinker.h"
 
 #include <gtest/gtest.h>
 
@@ -9,7 +9,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "services/schema/generator.h"
+#include "services/schema/generate/generator.h"
 #include "tests/schema/formats.h"
 
 namespace juiz::schema {

@@ -1,0 +1,82 @@
+// What the parts of the ICPC importer share.
+
+#ifndef JUIZ_SERVICES_PROBLEM_FORMATS_ICPC_PARTS_H_
+#define JUIZ_SERVICES_PROBLEM_FORMATS_ICPC_PARTS_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "services/problem/package.h"
+#include "services/problem/problem.h"
+
+namespace juiz {
+
+// A juiz.yaml.
+struct JuizSettings {
+  std::string plugin;
+  std::string schema;
+  bool compares_lines = false;
+  std::vector<Test> generated;
+};
+
+// What a testdata.yaml says of scores. A folder inherits each from the one above.
+struct LegacyGrading {
+  std::optional<bool> stop_on_failure;
+  std::optional<double> accept_score;
+  std::optional<double> reject_score;
+  // The top of `range`, which may be infinite.
+  std::optional<double> best_score;
+};
+
+// What the package's top says about how the rest is to be read.
+struct IcpcPlan {
+  enum class Version { kLegacy, kDraft, k2025 };
+
+  Version version = Version::kLegacy;
+  bool scoring = false;
+  bool interactive = false;
+  bool custom_validation = false;
+  // They come before those of a folder.
+  std::vector<std::string> checker_flags;
+  // From problem.yaml, where it overrides every folder's.
+  LegacyGrading grading;
+  // With it come Juiz's default limits and natural order, and no test is skipped.
+  std::optional<JuizSettings> juiz;
+};
+
+absl::StatusOr<JuizSettings> ReadJuizSettings(const Package& package);
+
+// Reads all but the plugin. Tests may lack answers if `juiz` names one.
+absl::Status ImportIcpcWith(const Package& package, std::optional<JuizSettings> juiz,
+                            Problem& problem);
+
+// The time limit that DOMjudge keeps, if none is stated. The problem has its checker by then.
+absl::Status ReadDomjudgeFiles(const Package& package, Problem& problem);
+
+// Each path under data/, less ".in", with its test's index. Copies of a test share one.
+using IcpcTestNames = std::vector<std::pair<std::string, size_t>>;
+
+// The tests and groups under data/. The problem has its checker and validators by then.
+absl::StatusOr<IcpcTestNames> ReadIcpcData(const Package& package, const IcpcPlan& plan,
+                                           Problem& problem);
+
+// What is under submissions/ and include/.
+absl::Status ReadIcpcSubmissions(const Package& package, const IcpcPlan& plan,
+                                 const IcpcTestNames& tests, Problem& problem);
+
+inline constexpr char kIcpcRulesPath[] = "submissions/submissions.yaml";
+
+// Applies that file to the submissions, which have their folders' defaults by then.
+absl::Status ReadIcpcRules(const Package& package, const IcpcTestNames& tests, Problem& problem);
+
+// The format has four verdicts, and each stands for some of ours. Throws on any other name.
+std::set<v1::Verdict> IcpcVerdicts(const std::vector<std::string>& names);
+
+// The ids of the languages that one of the format's codes covers. Kattis runs the first.
+std::vector<std::string> IcpcLanguages(const std::string& code);
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_PROBLEM_FORMATS_ICPC_PARTS_H_

@@ -1,0 +1,188 @@
+// submissions/submissions.yaml, of the 2025-09 format.
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "services/base/text.h"
+#include "services/problem/formats/icpc/parts.h"
+#include "services/problem/formats/programs.h"
+#include "services/problem/formats/yaml.h"
+#include "services/problem/package_files.h"
+
+namespace juiz {
+namespace {
+
+constexpr size_t kMaxAlternatives = 1000;
+
+[[noreturn]] void Fail(const YAML::Node& where, const std::string& message) {
+  throw YAML::Exception(where.Mark(), message);
+}
+
+// A pattern matches a path, and all that is under a folder that it matches.
+class Glob {
+ public:
+  // "a.{c,py}" stands for "a.c" and "a.py".
+  explicit Glob(const YAML::Node& key) {
+    std::vector<std::string> open = {std::string(absl::StripSuffix(key.Scalar(), "/"))};
+    for (size_t steps = 0; !open.empty(); ++steps) {
+      if (steps > kMaxAlternatives) Fail(key, Quoted(key.Scalar()) + " has too many alternatives");
+      const std::string next = std::move(open.back());
+      open.pop_back();
+      const size_t right = next.find('}');
+      const size_t left = next.rfind('{', right);
+      if (right == std::string::npos || left == std::string::npos) {
+        patterns_.push_back(next);
+        continue;
+      }
+      const std::string choices = next.substr(left + 1, right - left - 1);
+      for (const absl::string_view choice : absl::StrSplit(choices, ',')) {
+        open.push_back(absl::StrCat(next.substr(0, left), choice, next.substr(right + 1)));
+      }
+    }
+  }
+
+  bool Covers(const std::string& path) const { return Matches(path, FNM_LEADING_DIR); }
+  bool Names(const std::string& path) const { return Matches(path, 0); }
+
+ private:
+  bool Matches(const std::string& path, int flags) const {
+    return std::ranges::any_of(patterns_, [&](const std::string& pattern) {
+      return fnmatch(pattern.c_str(), path.c_str(), FNM_PATHNAME | flags) == 0;
+    });
+  }
+
+  std::vector<std::string> patterns_;
+};
+
+bool OptsOutOfTiming(const YAML::Node& yaml) {
+  const YAML::Node use = Field(yaml, "use_for_time_limit");
+  return use && !use.as<bool>(true);
+}
+
+bool ForbidsSlowness(const std::set<v1::Verdict>& permitted) {
+  return !permitted.contains(v1::VERDICT_TIME_LIMIT_EXCEEDED);
+}
+
+// All but its name and what it covers. `groups` are those whose scores it may speak of.
+SubmissionRule ReadRule(const YAML::Node& yaml, std::vector<size_t> groups) {
+  SubmissionRule rule{.permitted = OrAccepted(Failures())};
+  if (const YAML::Node names = Field(yaml, "permitted")) {
+    rule.permitted = IcpcVerdicts(WordsOf(names));
+  }
+  if (const YAML::Node names = Field(yaml, "required")) {
+    rule.required = IcpcVerdicts(WordsOf(names));
+  }
+  const std::optional<std::string> use = TextField(yaml, "use_for_time_limit");
+  if (use == "lower") rule.permitted.erase(v1::VERDICT_TIME_LIMIT_EXCEEDED);
+  if (use == "upper") rule.required = {v1::VERDICT_TIME_LIMIT_EXCEEDED};
+  rule.sets_time_limit = ForbidsSlowness(rule.permitted) && !OptsOutOfTiming(yaml);
+  rule.message = TextField(yaml, "message").value_or("");
+  if (const YAML::Node score = Field(yaml, "score")) {
+    if (score.IsSequence() && score.size() != 2) Fail(score, "a range of scores has two ends");
+    if (groups.empty()) Fail(score, "only a group has a score");
+    rule.least_score = NumberOf(score.IsSequence() ? score[0] : score);
+    rule.most_score = NumberOf(score.IsSequence() ? score[1] : score);
+    rule.scored_groups = std::move(groups);
+  }
+  return rule;
+}
+
+// Sets what an entry says of the program itself, and of the defaults of its folder.
+void Amend(const YAML::Node& yaml, bool names_folder, JurySubmission& submission) {
+  Code& code = submission.code;
+  if (const auto language = TextField(yaml, "language"))
+    code.language = IcpcLanguages(*language)[0];
+  if (const auto entry = TextField(yaml, "entrypoint")) {
+    std::ranges::stable_partition(code.files, [&](const CodeFile& file) {
+      return file.name == *entry || StemOf(file.name) == *entry;
+    });
+  }
+  if (const YAML::Node names = Field(yaml, "permitted"); names && names_folder) {
+    submission.permitted = IcpcVerdicts(WordsOf(names));
+    submission.sets_time_limit = ForbidsSlowness(submission.permitted);
+    submission.full_score.reset();
+  }
+  if (const YAML::Node names = Field(yaml, "required"); names && names_folder) {
+    submission.required = IcpcVerdicts(WordsOf(names));
+  }
+  if (OptsOutOfTiming(yaml)) submission.sets_time_limit = false;
+  if (Field(yaml, "score")) submission.full_score.reset();
+}
+
+// An entry's rule for all the tests, then its rules for some.
+std::vector<std::shared_ptr<const SubmissionRule>> ReadRules(const std::string& name,
+                                                             const YAML::Node& yaml,
+                                                             const IcpcTestNames& tests,
+                                                             Problem& problem) {
+  if (!yaml.IsMap()) return {};
+  SubmissionRule overall = ReadRule(yaml, {0});
+  overall.name = name;
+  std::vector rules = {std::make_shared<const SubmissionRule>(std::move(overall))};
+  const std::vector<std::string> known = Words(
+      "language entrypoint permitted required score message authors model_solution "
+      "use_for_time_limit");
+  for (const auto& entry : yaml) {
+    if (absl::c_linear_search(known, entry.first.Scalar())) continue;
+    const Glob glob(entry.first);
+    std::set<size_t> covered;
+    for (const auto& [path, index] : tests) {
+      if (glob.Covers(path)) covered.insert(index);
+    }
+    if (covered.empty() || !entry.second.IsMap()) {
+      problem.notices.push_back(absl::StrCat(kIcpcRulesPath, ": ", Quoted(entry.first.Scalar()),
+                                             " under ", Quoted(name), " is no key and no test"));
+      continue;
+    }
+    std::vector<size_t> groups;
+    for (size_t i = 1; i < problem.groups.size(); ++i) {
+      if (glob.Names(problem.groups[i].name)) groups.push_back(i);
+    }
+    SubmissionRule rule = ReadRule(entry.second, std::move(groups));
+    rule.name = absl::StrCat(name, " on ", entry.first.Scalar());
+    rule.tests = std::move(covered);
+    rules.push_back(std::make_shared<const SubmissionRule>(std::move(rule)));
+  }
+  return rules;
+}
+
+void ApplyEntry(const YAML::Node& key, const YAML::Node& yaml, bool names_folder,
+                const IcpcTestNames& tests, Problem& problem) {
+  const Glob glob(key);
+  const auto rules = ReadRules(key.Scalar(), yaml, tests, problem);
+  bool matched = false;
+  for (JurySubmission& submission : problem.submissions) {
+    const std::string& path = submission.code.name;
+    if (!glob.Covers(path.substr(path.find('/') + 1))) continue;
+    matched = true;
+    Amend(yaml, names_folder, submission);
+    submission.rules.insert(submission.rules.end(), rules.begin(), rules.end());
+  }
+  if (matched || names_folder) return;
+  problem.notices.push_back(
+      absl::StrCat(kIcpcRulesPath, ": ", Quoted(key.Scalar()), " matches no submission"));
+}
+
+}  // namespace
+
+absl::Status ReadIcpcRules(const Package& package, const IcpcTestNames& tests, Problem& problem) {
+  return ReadYaml(package, kIcpcRulesPath, [&](const YAML::Node& yaml) {
+    // A folder's entry replaces its defaults, and the other entries add to them.
+    for (const bool names_folder : {true, false}) {
+      for (const auto& entry : yaml) {
+        if (names_folder != (entry.first.Scalar().find_first_of("/*{") == std::string::npos)) {
+          continue;
+        }
+        ApplyEntry(entry.first, entry.second, names_folder, tests, problem);
+      }
+    }
+    return absl::OkStatus();
+  });
+}
+
+}  // namespace juiz

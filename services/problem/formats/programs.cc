@@ -1,0 +1,208 @@
+#include "services/problem/formats/programs.h"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <map>
+#include <vector>
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "services/base/status.h"
+#include "services/base/text.h"
+#include "services/blob/text_reader.h"
+#include "services/problem/package_files.h"
+#include "services/testset/naming.h"
+
+namespace juiz {
+namespace {
+
+constexpr std::pair<const char*, const char*> kExtensions[] = {
+    {"bash", ".sh"},
+    {"c", ".c"},
+    {"cobol", ".cob"},
+    {"cpp", ".cpp .cc .cxx .c++ .C"},
+    {"csharp", ".cs"},
+    {"d", ".d"},
+    {"fsharp", ".fs"},
+    {"go", ".go"},
+    {"haskell", ".hs"},
+    {"java", ".java"},
+    {"javascript", ".js .mjs .cjs"},
+    {"julia", ".jl"},
+    {"kotlin", ".kt"},
+    {"lisp", ".lisp .cl"},
+    {"lua", ".lua"},
+    {"objectivec", ".m"},
+    {"ocaml", ".ml"},
+    {"pascal", ".pas .pp .dpr"},
+    {"php", ".php"},
+    {"prolog", ".pl"},
+    {"python", ".py .py3"},
+    {"python2", ".py2"},
+    {"ruby", ".rb"},
+    {"rust", ".rs"},
+    {"scala", ".scala .sc"},
+    {"swift", ".swift"},
+    {"typescript", ".ts"},
+    {"zig", ".zig"},
+};
+
+bool IsOneOf(absl::string_view word, absl::string_view words) {
+  return absl::c_linear_search(Words(words), word);
+}
+
+std::string FirstLine(const Content& content) {
+  ContentReader reader(content);
+  const absl::string_view start = absl::StripPrefix(reader.Next(), kByteOrderMark).substr(0, 256);
+  return std::string(start.substr(0, start.find('\n')));
+}
+
+bool IsBinary(const CodeFile& file) {
+  return IsOneOf(ExtensionOf(file.name), ".exe .o .class .pyc .gch") ||
+         absl::StartsWith(FirstLine(file.content), "\177ELF");
+}
+
+bool SaysPython2(const std::string& first_line) {
+  return absl::StartsWith(first_line, "#!") &&
+         (absl::StrContains(first_line, "python2") || absl::StrContains(first_line, "pypy2"));
+}
+
+// The patterns of the sources that `script` compiles into "run". None if it does anything else, or
+// has a flag that could change what the program does.
+std::vector<std::string> PlainlyCompiled(absl::string_view script) {
+  std::vector<std::string> command;
+  for (const absl::string_view line : absl::StrSplit(script, '\n')) {
+    std::vector<std::string> words = Words(line);
+    if (words.empty() || words[0][0] == '#') continue;
+    if (line.find_first_of(";|&$`<>") != absl::string_view::npos) return {};
+    if (IsOneOf(words[0], "set chmod exit")) continue;
+    if (!command.empty() || !IsOneOf(words[0], "gcc g++ cc c++ clang clang++")) return {};
+    command = std::move(words);
+  }
+  std::vector<std::string> sources;
+  bool makes_run = false;
+  for (size_t i = 1; i < command.size(); ++i) {
+    const absl::string_view word = absl::StripPrefix(command[i], "./");
+    if (word == "-o" && i + 1 < command.size()) {
+      makes_run = IsOneOf(command[++i], "run ./run");
+    } else if (IsOneOf(LanguageOf(word), "c cpp")) {
+      sources.emplace_back(word);
+    } else if (!absl::StartsWith(word, "-O") && !absl::StartsWith(word, "-std=") &&
+               !IsOneOf(word, "-g -s -static -pipe -pedantic -lm -I. -Wall -Wextra -Wshadow")) {
+      return {};
+    }
+  }
+  return makes_run ? sources : std::vector<std::string>();
+}
+
+// Leaves only the sources that the folder's build script names.
+absl::Status FollowBuildScript(const Package& package, const std::string& folder, Code& code) {
+  std::vector<std::string> sources;
+  if (package.contains(folder + "build")) {
+    JUIZ_ASSIGN_OR_RETURN(const std::string script, ReadText(package, folder + "build"));
+    sources = PlainlyCompiled(script);
+  }
+  if (sources.empty()) {
+    return Refuse(code.name, ": a program with its own build or run script is not supported");
+  }
+  std::erase_if(code.files, [&](const CodeFile& file) {
+    const auto names_it = [&](const std::string& pattern) {
+      return fnmatch(pattern.c_str(), file.name.c_str(), FNM_PATHNAME) == 0;
+    };
+    return IsOneOf(file.name, "build run") ||
+           (!LanguageOf(file.name).empty() && std::ranges::none_of(sources, names_it));
+  });
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+std::string LanguageOf(absl::string_view path) {
+  for (const auto& [language, extensions] : kExtensions) {
+    if (IsOneOf(ExtensionOf(path), extensions)) return language;
+  }
+  return "";
+}
+
+bool IsHeader(absl::string_view path) {
+  return IsOneOf(ExtensionOf(path), ".h .hh .hpp .hxx .inc");
+}
+
+absl::StatusOr<Code> ReadProgram(const Package& package, const std::string& path) {
+  Code code{.name = std::string(absl::StripSuffix(path, "/"))};
+  if (code.name == path) {
+    JUIZ_ASSIGN_OR_RETURN(const PackageFile* file, NeedFile(package, path));
+    code.files.push_back({std::string(NameOf(path)), file->content});
+  } else {
+    for (const auto& [inner, file] : FilesUnder(package, path)) {
+      code.files.push_back({inner.substr(path.size()), file.content});
+    }
+    std::erase_if(code.files, IsBinary);
+    const auto is_script = [](const CodeFile& file) { return IsOneOf(file.name, "build run"); };
+    if (std::ranges::any_of(code.files, is_script)) {
+      JUIZ_RETURN_IF_ERROR(FollowBuildScript(package, path, code));
+    }
+  }
+
+  // A shell script beside other sources only builds or tries them.
+  std::map<std::string, int> weights;
+  for (const CodeFile& file : code.files) {
+    const std::string language = LanguageOf(file.name);
+    if (!language.empty()) weights[language] += language == "bash" ? 0 : 1;
+  }
+  if (weights.empty()) return Refuse(code.name, ": it is not source code in a known language");
+  code.language =
+      std::ranges::max_element(weights, {}, [](const auto& entry) { return entry.second; })->first;
+
+  std::ranges::stable_sort(code.files, {}, [&](const CodeFile& file) {
+    if (LanguageOf(file.name) != code.language) return 2;
+    return IsOneOf(StemOf(file.name), "main Main __main__") ? 0 : 1;
+  });
+  if (code.language == "python" && SaysPython2(FirstLine(code.files[0].content))) {
+    code.language = "python2";
+  }
+  return code;
+}
+
+void AddHeadersBeside(const Package& package, Code& code) {
+  if (!package.contains(code.name) || !IsOneOf(code.language, "c cpp")) return;
+  for (const std::string& path : EntriesOf(package, std::string(FolderOf(code.name)))) {
+    if (IsHeader(path)) code.files.push_back({std::string(NameOf(path)), package.at(path).content});
+  }
+}
+
+absl::StatusOr<Code> ReadScript(const Package& package, const std::string& path) {
+  JUIZ_ASSIGN_OR_RETURN(const PackageFile* file, NeedFile(package, path));
+  const std::string first_line = FirstLine(file->content);
+  if (absl::StartsWith(first_line, "\177ELF") || absl::StartsWith(first_line, "MZ") ||
+      (absl::StrContains(first_line, '\0') && CheckIsText(file->content).ok())) {
+    return Refuse(path, ": a compiled program without its source is not supported");
+  }
+  JUIZ_ASSIGN_OR_RETURN(std::string text, ReadText(package, path));
+  Code code{.name = path, .language = "bash", .files = {{"script.sh", Content(std::move(text))}}};
+  if (!absl::StartsWith(first_line, "#!")) return code;
+  for (const std::string& word : Words(first_line.substr(2))) {
+    if (IsOneOf(NameOf(word), "sh bash dash")) return code;
+    if (!absl::StartsWith(NameOf(word), "python")) continue;
+    code.language = SaysPython2(first_line) ? "python2" : "python";
+    code.files[0].name = "script.py";
+    return code;
+  }
+  return Refuse(path, ": a script for ", Quoted(first_line), " is not supported");
+}
+
+std::set<v1::Verdict> Failures() {
+  return {v1::VERDICT_WRONG_ANSWER,          v1::VERDICT_PRESENTATION_ERROR,
+          v1::VERDICT_TIME_LIMIT_EXCEEDED,   v1::VERDICT_MEMORY_LIMIT_EXCEEDED,
+          v1::VERDICT_OUTPUT_LIMIT_EXCEEDED, v1::VERDICT_RUNTIME_ERROR};
+}
+
+std::set<v1::Verdict> OrAccepted(std::set<v1::Verdict> verdicts) {
+  verdicts.insert(v1::VERDICT_ACCEPTED);
+  return verdicts;
+}
+
+}  // namespace juiz

@@ -1,0 +1,18 @@
+#ifndef JUIZ_SERVICES_PROBLEM_PLUGIN_PACKAGE_H_
+#define JUIZ_SERVICES_PROBLEM_PLUGIN_PACKAGE_H_
+
+#include <filesystem>
+
+#include "absl/status/statusor.h"
+#include "services/problem/problem.h"
+
+namespace juiz {
+
+// Reads a folder in the ICPC layout that has a juiz.yaml, as docs/plugins.md describes it. The
+// folder's name is the id. The problem does not change when the folder's files are replaced. An
+// error names the file at fault.
+absl::StatusOr<Problem> ReadPluginPackage(const std::filesystem::path& folder);
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_PROBLEM_PLUGIN_PACKAGE_H_

@@ -1,0 +1,168 @@
+#include "services/schema/compile/proto_source.h"
+
+#include <google/protobuf/compiler/parser.h>
+#include <google/protobuf/descriptor.pb.h>
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "juiz/v1/options.pb.h"
+#include "services/base/status.h"
+#include "services/base/text.h"
+#include "services/base/units.h"
+
+namespace juiz::schema {
+namespace {
+
+namespace pb = google::protobuf;
+
+constexpr int64_t kMaxSource = kMiB;
+// Protobuf's parser recurses with no limit of its own.
+constexpr int kMaxNesting = 64;
+
+// Keeps the first fault. Lines and columns come to it counted from 0.
+class Faults final : public pb::io::ErrorCollector, public pb::DescriptorPool::ErrorCollector {
+ public:
+  explicit Faults(const std::string& name) : name_(name) {}
+
+  absl::Status At(int line, int column, absl::string_view message) {
+    status.Update(absl::InvalidArgumentError(absl::StrCat(name_, ":", std::max(line, 0) + 1, ":",
+                                                          column + 1, ": ", Printable(message))));
+    return status;
+  }
+
+  void AddError(int line, pb::io::ColumnNumber column, const std::string& message) override {
+    At(line, column, message).IgnoreError();
+  }
+
+  void AddError(const std::string&, const std::string& element, const pb::Message* descriptor,
+                ErrorLocation location, const std::string& message) override {
+    int line = 0;
+    int column = 0;
+    if (location == IMPORT) {
+      locations.FindImport(descriptor, element, &line, &column);
+      AddError(line, column, "a schema can import only \"juiz/v1/options.proto\", and only once");
+      return;
+    }
+    if (!locations.Find(descriptor, location, &line, &column))
+      locations.Find(descriptor, NAME, &line, &column);
+    AddError(line, column, message);
+  }
+
+  pb::compiler::SourceLocationTable locations;
+  absl::Status status;
+
+ private:
+  const std::string& name_;
+};
+
+absl::Status Parse(const std::string& text, Faults& faults, pb::FileDescriptorProto& file) {
+  const auto size = static_cast<int>(text.size());
+  pb::io::ArrayInputStream first_reading(text.data(), size);
+  pb::io::Tokenizer tokens(&first_reading, &faults);
+  for (int depth = 0; tokens.Next();) {
+    const pb::io::Tokenizer::Token& token = tokens.current();
+    depth += (token.text == "{" || token.text == "<") -
+             (depth > 0 && (token.text == "}" || token.text == ">"));
+    if (depth > kMaxNesting) return faults.At(token.line, token.column, "braces nest over 64 deep");
+  }
+  faults.status = absl::OkStatus();  // The parser meets the same faults, in order with its own.
+
+  pb::io::ArrayInputStream stream(text.data(), size);
+  pb::io::Tokenizer tokenizer(&stream, &faults);
+  pb::compiler::Parser parser;
+  parser.RecordErrorsTo(&faults);
+  parser.RecordSourceLocationsTo(&faults.locations);
+  parser.SetRequireSyntaxIdentifier(true);
+  return parser.Parse(&tokenizer, &file) ? faults.status
+                                         : faults.At(0, 0, "this is not a .proto file");
+}
+
+absl::Status AddService(Faults& faults, pb::FileDescriptorProto& file) {
+  const auto has = [&](const std::string& name) {
+    return std::ranges::count(file.message_type(), name, &pb::DescriptorProto::name) > 0;
+  };
+  if (!has("Input")) return faults.At(0, 0, "there is no message named Input");
+  if (!has("Output")) file.add_message_type()->set_name("Output");
+  pb::ServiceDescriptorProto& service = *file.add_service();
+  service.set_name("Solver");
+  pb::MethodDescriptorProto& solve = *service.add_method();
+  solve.set_name("Solve");
+  solve.set_input_type("Input");
+  solve.set_output_type("Output");
+  return absl::OkStatus();
+}
+
+// An error of the schema's opens with the full name of what is at fault. It is placed there, or at
+// the first text that it quotes, if that stands within.
+absl::Status Place(absl::string_view error, const pb::DescriptorPool& pool, absl::string_view text,
+                   Faults& faults) {
+  const std::pair<std::string, absl::string_view> parts =
+      absl::StrSplit(error, absl::MaxSplits(": ", 1));
+  const auto& [element, why] = parts;
+  pb::SourceLocation where = {};
+  const auto find = [&](const auto* descriptor) {
+    if (descriptor == nullptr) return false;
+    descriptor->GetSourceLocation(&where);
+    return true;
+  };
+  if (!find(pool.FindFieldByName(element)) && !find(pool.FindMessageTypeByName(element)) &&
+      !find(pool.FindServiceByName(element))) {
+    return faults.At(0, 0, why.empty() ? error : why);
+  }
+  const absl::string_view message = error.substr(element.rfind('.') + 1);
+  const std::vector<absl::string_view> quotes = absl::StrSplit(why, '"');
+  const std::vector<absl::string_view> lines = absl::StrSplit(text, '\n');
+  for (int line = where.start_line; quotes.size() > 2 && line <= where.end_line; ++line) {
+    const size_t column = lines[line].find(absl::StrCat("\"", quotes[1], "\""),
+                                           line == where.start_line ? where.start_column : 0);
+    if (column != absl::string_view::npos)
+      return faults.At(line, static_cast<int>(column), message);
+  }
+  return faults.At(where.start_line, where.start_column, message);
+}
+
+}  // namespace
+
+absl::StatusOr<std::shared_ptr<const Schema>> CompileProto(const std::string& name,
+                                                           absl::string_view text,
+                                                           const std::string& default_package) {
+  Faults faults(name);
+  if (std::ssize(text) > kMaxSource) return faults.At(0, 0, "the file is over 1 MiB long");
+  // Protobuf counts a tab as up to eight columns, and editors as one.
+  const std::string source =
+      absl::StrReplaceAll(absl::StripPrefix(text, kByteOrderMark), {{"\t", " "}});
+  if (absl::StrContains(source, '\0')) {
+    return faults.At(0, 0, "the file holds zero bytes, as UTF-16 does; save it as UTF-8");
+  }
+  pb::FileDescriptorProto file;
+  JUIZ_RETURN_IF_ERROR(Parse(source, faults, file));
+  file.set_name(name);
+  if (!file.has_package() && !default_package.empty()) file.set_package(default_package);
+  if (file.service().empty()) JUIZ_RETURN_IF_ERROR(AddService(faults, file));
+  if (file.service_size() > 1) {
+    faults.AddError(name, "", &file.service(1), Faults::NAME, "a schema has at most one service");
+    return faults.status;
+  }
+
+  pb::DescriptorPool pool;
+  pb::FileDescriptorSet files;
+  for (const pb::FileDescriptor* imported : WithImports(*v1::Rule::descriptor()->file())) {
+    imported->CopyTo(files.add_file());
+    pool.BuildFile(*files.file().rbegin());
+  }
+  const pb::FileDescriptor* built = pool.BuildFileCollectingErrors(file, &faults);
+  if (built == nullptr) return faults.status;
+  built->CopyTo(files.add_file());
+  auto schema = Schema::Load(files.SerializeAsString(), built->service(0)->full_name());
+  if (!schema.ok()) return Place(schema.status().message(), pool, source, faults);
+  return schema;
+}
+
+}  // namespace juiz::schema

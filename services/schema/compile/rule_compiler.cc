@@ -1,0 +1,344 @@
+#include "services/schema/compile/rule_compiler.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "juiz/v1/options.pb.h"
+#include "services/base/status.h"
+#include "services/base/text.h"
+
+namespace juiz::schema {
+namespace {
+
+using Kind = Field::Kind;
+
+constexpr uint32_t kMaxDecimals = 20;
+
+const v1::Rule& RuleOf(const Field& field) {
+  return field.descriptor->options().GetExtension(v1::rule);
+}
+
+bool IsNumber(const Field& field) {
+  return field.kind == Kind::kInteger || field.kind == Kind::kDecimal;
+}
+
+absl::Status CheckRulesFit(const Field& field) {
+  const v1::Rule& rule = RuleOf(field);
+  const bool word = field.kind == Kind::kWord;
+  const struct {
+    bool used;
+    bool fits;
+    const char* message;
+  } uses[] = {
+      {!(rule.min() + rule.max()).empty(), IsNumber(field), "min and max are for numbers"},
+      {!(rule.count() + rule.min_count() + rule.max_count()).empty(), field.repeated,
+       "count, min_count and max_count are for lists"},
+      {!(rule.length() + rule.min_length() + rule.max_length() + rule.alphabet()).empty(), word,
+       "length, min_length, max_length and alphabet are for words"},
+      {rule.has_decimals(), field.kind == Kind::kDecimal && rule.decimals() <= kMaxDecimals,
+       "decimals is for doubles, and is at most 20"},
+      {rule.distinct(), field.repeated, "distinct is for lists"},
+      {rule.increasing() || rule.non_decreasing(), field.repeated && (word || IsNumber(field)),
+       "increasing and non_decreasing are for lists of numbers or words"},
+      {rule.has_tree(), field.repeated && field.kind == Kind::kMessage,
+       "tree is for lists of messages"},
+      {rule.has_graph(), field.repeated && field.kind == Kind::kMessage && !rule.has_tree(),
+       "graph is for lists of messages that are not trees"},
+      {!rule.distinct_fields().empty(), field.repeated && field.kind == Kind::kMessage,
+       "distinct_fields is for lists of messages"},
+      {!rule.until().empty(), field.repeated && !field.count.stated && rule.count().empty(),
+       "until is for lists that have no count"},
+      {!rule.until().empty(), rule.until().size() <= kMaxFixedText, "until takes over 1 KiB"},
+      {rule.spaces(), word, "spaces is for words"},
+  };
+  for (const auto& use : uses) {
+    if (use.used && !use.fits) return Faulty(field, use.message);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckNotEmpty(const Field& field, const Bounds& bounds) {
+  if (bounds.min && bounds.max && bounds.min->constant() && bounds.max->constant() &&
+      bounds.min->Evaluate({}) > bounds.max->Evaluate({})) {
+    return Faulty(field, absl::StrCat("nothing lies between ", bounds.min->text(), " and ",
+                                      bounds.max->text()));
+  }
+  return absl::OkStatus();
+}
+
+std::bitset<256> ParseAlphabet(absl::string_view text) {
+  std::bitset<256> allowed;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const int first = static_cast<unsigned char>(text[i]);
+    if (i + 2 < text.size() && text[i + 1] == '-' && text[i + 2] > text[i]) i += 2;
+    for (int c = first; c <= static_cast<unsigned char>(text[i]); ++c) allowed.set(c);
+  }
+  return allowed;
+}
+
+absl::Status Unusable(const Reference& reference, absl::string_view why) {
+  return absl::InvalidArgumentError(absl::StrCat(absl::StrJoin(reference.path, "."), " ", why));
+}
+
+}  // namespace
+
+struct RuleCompiler::ExtentTexts {
+  static ExtentTexts Count(const v1::Rule& rule) {
+    return {"count", rule.count(), rule.min_count(), rule.max_count()};
+  }
+  static ExtentTexts Length(const v1::Rule& rule) {
+    return {"length", rule.length(), rule.min_length(), rule.max_length()};
+  }
+
+  std::string name;
+  std::string exact;
+  std::string min;
+  std::string max;
+};
+
+absl::Status Faulty(const Field& field, absl::string_view why) {
+  return absl::InvalidArgumentError(absl::StrCat(field.descriptor->full_name(), ": ", why));
+}
+
+absl::Status Faulty(const Record& record, absl::string_view why) {
+  return absl::InvalidArgumentError(absl::StrCat(record.descriptor->full_name(), ": ", why));
+}
+
+Field* FindField(Record& record, absl::string_view name) {
+  const auto found = std::ranges::find(record.fields, std::string(name), &Field::name);
+  return found == record.fields.end() ? nullptr : &*found;
+}
+
+absl::Status RuleCompiler::StateCount(Field& field) {
+  if (field.count.stated || HasBegun(field)) {
+    return Faulty(field, "its count may stand once in the layout, before the list");
+  }
+  JUIZ_RETURN_IF_ERROR(CompileExtent(field, field.count, ExtentTexts::Count(RuleOf(field))));
+  field.count.stated = true;
+  return absl::OkStatus();
+}
+
+absl::Status RuleCompiler::StateLength(Field& field) {
+  if (field.length.stated || HasBegun(field)) {
+    return Faulty(field, "its length may stand once in the layout, before the word");
+  }
+  JUIZ_RETURN_IF_ERROR(CompileExtent(field, field.length, ExtentTexts::Length(RuleOf(field))));
+  field.length.stated = true;
+  return absl::OkStatus();
+}
+
+absl::Status RuleCompiler::Begin(Field& field) {
+  if (!begun_.insert(&field).second) return Faulty(field, "it stands twice in the layout");
+  JUIZ_RETURN_IF_ERROR(CheckRulesFit(field));
+  const v1::Rule& rule = RuleOf(field);
+  if (field.repeated && !field.count.stated) {
+    JUIZ_RETURN_IF_ERROR(CompileExtent(field, field.count, ExtentTexts::Count(rule)));
+  }
+  if (field.kind == Kind::kWord && !field.length.stated) {
+    JUIZ_RETURN_IF_ERROR(CompileExtent(field, field.length, ExtentTexts::Length(rule)));
+  }
+  JUIZ_RETURN_IF_ERROR(CompileBounds(field));
+  if (rule.has_decimals()) field.decimals = rule.decimals();
+  field.alphabet_text = rule.alphabet();
+  if (!rule.alphabet().empty()) field.alphabet = ParseAlphabet(rule.alphabet());
+  field.spaces = rule.spaces();
+  for (const absl::string_view word :
+       absl::StrSplit(rule.until(), absl::ByAnyChar(" \t\r\n"), absl::SkipEmpty())) {
+    absl::StrAppend(&field.until, word, " ");
+  }
+  field.distinct = rule.distinct();
+  field.increasing = rule.increasing();
+  field.non_decreasing = rule.non_decreasing();
+  if (IsNumber(field) && (field.increasing || field.non_decreasing)) ValueSlot(field);
+  return absl::OkStatus();
+}
+
+absl::Status RuleCompiler::End(Field& field) {
+  ended_.insert(&field);
+  const v1::Rule& rule = RuleOf(field);
+  if (rule.has_tree()) {
+    JUIZ_RETURN_IF_ERROR(CompileGraph(field, "tree", rule.tree()));
+    field.graph->connected = field.graph->acyclic = true;
+  } else if (rule.has_graph()) {
+    JUIZ_RETURN_IF_ERROR(CompileGraph(field, "graph", rule.graph()));
+    field.graph->simple = rule.graph().simple();
+    field.graph->connected = rule.graph().connected();
+    field.graph->acyclic = rule.graph().acyclic();
+    field.graph->directed = rule.graph().directed();
+  }
+  return CompileDistinctFields(field);
+}
+
+absl::Status RuleCompiler::End(Record& record) {
+  const auto compile = [&](absl::string_view option, const auto& extension,
+                           std::vector<Expression>& conditions) {
+    for (const std::string& text : record.descriptor->options().GetRepeatedExtension(extension)) {
+      absl::StatusOr<Expression> condition = Expression::Parse(
+          text, [&](const Reference& reference) { return Resolve(record, reference); });
+      if (!condition.ok()) {
+        return Faulty(record,
+                      absl::StrCat(option, " ", Quoted(text), ": ", condition.status().message()));
+      }
+      conditions.push_back(*std::move(condition));
+    }
+    return absl::OkStatus();
+  };
+  JUIZ_RETURN_IF_ERROR(compile("require", v1::require, record.requirements));
+  return compile("produce_only", v1::produce_only, record.produce_only);
+}
+
+absl::Status RuleCompiler::CompileExtent(Field& field, Extent& extent, const ExtentTexts& texts) {
+  extent.slot = plan_.register_count++;
+  JUIZ_RETURN_IF_ERROR(Compile(field, texts.name, texts.exact, extent.exact));
+  JUIZ_RETURN_IF_ERROR(Compile(field, "min_" + texts.name, texts.min, extent.bounds.min));
+  JUIZ_RETURN_IF_ERROR(Compile(field, "max_" + texts.name, texts.max, extent.bounds.max));
+  return CheckNotEmpty(field, extent.bounds);
+}
+
+absl::Status RuleCompiler::CompileBounds(Field& field) {
+  Bounds& bounds = field.bounds;
+  JUIZ_RETURN_IF_ERROR(Compile(field, "min", RuleOf(field).min(), bounds.min));
+  JUIZ_RETURN_IF_ERROR(Compile(field, "max", RuleOf(field).max(), bounds.max));
+  JUIZ_RETURN_IF_ERROR(CheckNotEmpty(field, bounds));
+  if (field.kind != Kind::kInteger) return absl::OkStatus();
+
+  const auto low = static_cast<Number>(field.low);
+  const auto high = static_cast<Number>(field.high);
+  for (const std::optional<Expression>* bound : {&bounds.min, &bounds.max}) {
+    if (!*bound) continue;
+    if (!(*bound)->constant()) {
+      field.bounds_vary = true;
+      continue;
+    }
+    const Number value = (*bound)->Evaluate({});
+    if (!(value >= low && value <= high)) {
+      return Faulty(field, absl::StrCat("the bound ", (*bound)->text(), " does not fit in ",
+                                        field.descriptor->type_name()));
+    }
+    if (bound == &bounds.min) field.low = absl::int128(std::ceil(value));
+    if (bound == &bounds.max) field.high = absl::int128(std::floor(value));
+  }
+  return absl::OkStatus();
+}
+
+template <typename Rule>
+absl::Status RuleCompiler::CompileGraph(Field& field, const std::string& name, const Rule& rule) {
+  std::optional<Expression> nodes;
+  JUIZ_RETURN_IF_ERROR(Compile(field, name + ".nodes", rule.nodes(), nodes));
+  if (!nodes) return Faulty(field, name + " needs nodes");
+  const Field* from = IntegerOfItem(field, rule.from());
+  const Field* to = IntegerOfItem(field, rule.to());
+  if (from == nullptr || to == nullptr || from == to) {
+    return Faulty(field,
+                  absl::StrCat(name, ".from and ", name, ".to must name two integer fields of ",
+                               field.record->descriptor->name()));
+  }
+  field.graph = GraphRule{*std::move(nodes), from, to, rule.zero_based() ? 0 : 1};
+  return absl::OkStatus();
+}
+
+absl::Status RuleCompiler::CompileDistinctFields(Field& field) {
+  for (const std::string& name : RuleOf(field).distinct_fields()) {
+    const Field* member = IntegerOfItem(field, name);
+    if (member == nullptr || std::ranges::count(field.distinct_fields, member) > 0) {
+      return Faulty(field, absl::StrCat("distinct_fields must name different integer fields of ",
+                                        field.record->descriptor->name()));
+    }
+    field.distinct_fields.push_back(member);
+  }
+  return absl::OkStatus();
+}
+
+const Field* RuleCompiler::IntegerOfItem(Field& list, absl::string_view name) {
+  Field* field = FindField(*list.record, name);
+  if (field == nullptr || field->kind != Kind::kInteger || field->repeated || !field->tag.empty()) {
+    return nullptr;
+  }
+  ValueSlot(*field);
+  return field;
+}
+
+absl::Status RuleCompiler::Compile(Field& field, absl::string_view rule, const std::string& text,
+                                   std::optional<Expression>& expression) {
+  if (text.empty()) return absl::OkStatus();
+  absl::StatusOr<Expression> parsed = Expression::Parse(text, [&](const Reference& reference) {
+    // A rule for each item has the item's own position.
+    const bool of_item = !absl::EndsWith(rule, "count") && !absl::EndsWith(rule, "nodes");
+    return reference.path.empty() && of_item ? ResolvePosition(&field)
+                                             : Resolve(*field.owner, reference);
+  });
+  if (!parsed.ok()) {
+    return Faulty(field, absl::StrCat(rule, " ", Quoted(text), ": ", parsed.status().message()));
+  }
+  expression = *std::move(parsed);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<int> RuleCompiler::Resolve(Record& scope, const Reference& reference) {
+  if (reference.path.empty()) return ResolvePosition(scope.parent);
+  // The nearest message that has the first name, then downwards.
+  Field* field = nullptr;
+  for (Record* record = &scope; record != nullptr && field == nullptr;
+       record = record->parent == nullptr ? nullptr : record->parent->owner) {
+    field = FindField(*record, reference.path[0]);
+  }
+  Field* list = nullptr;  // The first list that the path goes through.
+  for (size_t i = 1; field != nullptr && i < reference.path.size(); ++i) {
+    if (!field->tag.empty() && list == nullptr) break;
+    if (field->repeated && list == nullptr) list = field;
+    field = field->record ? FindField(*field->record, reference.path[i]) : nullptr;
+  }
+  if (field == nullptr) return Unusable(reference, "is no field here");
+  if (!field->tag.empty() && list == nullptr) {
+    return Unusable(reference, "is in a oneof, so it may have no value");
+  }
+  if (reference.length ? !field->repeated && field->kind != Kind::kWord : !IsNumber(*field)) {
+    return Unusable(reference, reference.length ? "has no length" : "is not a number");
+  }
+
+  if (reference.sum) {
+    if (list == nullptr && field->repeated && !reference.length) list = field;
+    if (list == nullptr || !ended_.contains(list)) {
+      return Unusable(reference, "is not in a list that has been read by then");
+    }
+    return ResolveSum(*list, *field, reference.length);
+  }
+  const Extent& extent = field->repeated ? field->count : field->length;
+  const bool stated = reference.length && extent.stated;
+  if ((list != nullptr && !stated) || (field->repeated && !reference.length)) {
+    return Unusable(reference, "has many values; use # or sum()");
+  }
+  if (!stated && !ended_.contains(field)) {
+    return Unusable(reference, "has not been read by then; state the rule with (juiz.v1.require)");
+  }
+  return reference.length ? extent.slot : ValueSlot(*field);
+}
+
+absl::StatusOr<int> RuleCompiler::ResolvePosition(Field* list) {
+  while (list != nullptr && !list->repeated) list = list->owner->parent;
+  if (list == nullptr || !HasBegun(*list)) return absl::InvalidArgumentError("@ stands in no list");
+  if (list->position_slot < 0) list->position_slot = plan_.register_count++;
+  return list->position_slot;
+}
+
+int RuleCompiler::ResolveSum(Field& list, Field& field, bool length) {
+  const int sum = plan_.register_count++;
+  list.resets.push_back(sum);
+  if (length) {
+    (field.repeated ? field.count : field.length).sums.push_back(sum);
+  } else {
+    ValueSlot(field);
+    field.sums.push_back(sum);
+  }
+  return sum;
+}
+
+int RuleCompiler::ValueSlot(Field& field) {
+  if (field.slot < 0) field.slot = plan_.register_count++;
+  return field.slot;
+}
+
+}  // namespace juiz::schema

@@ -1,0 +1,367 @@
+#include "services/schema/generate/builder.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/container/inlined_vector.h"
+#include "absl/strings/str_cat.h"
+
+namespace juiz::schema {
+namespace {
+
+using Kind = Field::Kind;
+
+constexpr int kItemTries = 48;
+constexpr int64_t kLargestSize = int64_t{1} << 60;
+
+// The decimals between the field's bounds, as whole numbers of a last digit. They stay under 2^53,
+// so that a division gives the very double that the parser would read.
+Range DecimalRange(const Field& field, const Walk& walk, int digits, double& per_unit) {
+  constexpr double kExact = 9e15;
+  const auto bound = [&](const std::optional<Expression>& rule, double otherwise) {
+    return rule ? std::clamp(static_cast<double>(walk.Evaluate(*rule)), -kExact, kExact)
+                : otherwise;
+  };
+  const double min = bound(field.bounds.min, std::min(0.0, bound(field.bounds.max, 0)) - 1e9);
+  const double max = bound(field.bounds.max, std::max(0.0, min) + 1e9);
+  if (!(min <= max)) return {1, 0};
+  for (per_unit = 1; digits > 0 && std::max(-min, max) * per_unit * 10 < kExact; --digits)
+    per_unit *= 10;
+  const double low = std::round(min * per_unit);
+  const double high = std::round(max * per_unit);
+  return {static_cast<int64_t>(low) + (low / per_unit < min),
+          static_cast<int64_t>(high) - (high / per_unit > max)};
+}
+
+// What tells the item from others of its list.
+std::string Key(const Field& list, Value& item) {
+  std::string key;
+  if (list.record) {
+    Encode(*list.record, item, key);
+  } else if (list.kind == Kind::kWord) {
+    for (const Value& character : item.parts()) key.push_back(static_cast<char>(character.bits));
+  } else {
+    key = absl::StrCat(item.bits);
+  }
+  return key;
+}
+
+}  // namespace
+
+std::optional<absl::int128> Builder::Pool::Nearest(absl::int128 wanted, Range range) {
+  for (const absl::int128 from : {wanted, range.low}) {
+    if (const absl::int128 found = FirstFree(from); found <= range.high) return found;
+  }
+  return std::nullopt;
+}
+
+absl::int128 Builder::Pool::FirstFree(absl::int128 from) {
+  absl::int128 found = from;
+  for (auto next = next_.find(found); next != next_.end(); next = next_.find(found))
+    found = next->second;
+  while (from != found) from = std::exchange(next_[from], found);
+  return found;
+}
+
+Builder::Builder(const Outline& outline, Footprint& footprint, const GeneratorOptions& options,
+                 Random& random, int size, int setbacks)
+    : outline_(outline),
+      footprint_(footprint),
+      options_(options),
+      random_(random),
+      walk_(outline.plan()),
+      sampler_(outline, random, size, setbacks),
+      chooser_(outline, walk_, random),
+      states_(outline.plan().field_count),
+      limit_(sampler_.Budget(options.max_bytes - options.max_bytes / 16)) {
+  for (const Field* field : outline.fields()) {
+    sums_.insert(sums_.end(), field->resets.begin(), field->resets.end());
+    if (field->kind == Kind::kWord) states_[field->id].letters = LettersOf(*field);
+  }
+}
+
+bool Builder::Build(Value& input) { return MakeRecord(*outline_.plan().root, input); }
+
+bool Builder::MakeRecord(const Record& record, Value& message) {
+  message.parts().resize(record.fields.size());
+  const bool made = ForEachItem(
+      record,
+      [&](const Item& item) { return MakeSize(*item.field, item.kind == Item::Kind::kLength); },
+      [&](const Item& item) {
+        const Field& first = *item.fields.front();
+        // The first member lends its style to the choice, unless it needs that for its own values.
+        const Range members = {0, std::ssize(item.fields) - 1};
+        const absl::int128 index =
+            first.record ? sampler_.Draw(first, members) : random_.In(members);
+        const Field& member = *item.fields[static_cast<size_t>(index)];
+        return MakeValue(member, message[member].parts().emplace_back());
+      },
+      [&](const Field& field) {
+        return field.repeated ? MakeList(field, message[field]) : MakeValue(field, message[field]);
+      });
+  if (!made) return false;
+  for (const auto* conditions : {&record.requirements, &record.produce_only}) {
+    for (const Expression& condition : *conditions) {
+      if (walk_.Holds(condition)) continue;
+      failure_ = absl::StrCat(record.parent ? walk_.ItemPath(*record.parent) : "the input",
+                              " breaks the rule ", condition.text());
+      return false;
+    }
+  }
+  return true;
+}
+
+bool Builder::MakeList(const Field& list, Value& items) {
+  if (!list.count.stated && !MakeSize(list, /*word=*/false)) return false;
+  const auto count = static_cast<int64_t>(walk_[list.count.slot]);
+  std::vector<Edge> edges;
+  if (list.graph) {
+    const int64_t nodes = Nodes(*list.graph);
+    if (!EdgeCounts(*list.graph, nodes).Contains(count)) {
+      return Fail(list, absl::StrCat("cannot be such a graph, with ", nodes, " nodes and ", count,
+                                     " edges"));
+    }
+    edges = MakeEdges(*list.graph, nodes, count, random_);
+  }
+  Pool pool;
+  for (const Field* field : list.distinct_fields) states_[field->id].pool = &pool;
+  if (!list.record && (list.distinct || list.increasing)) states_[list.id].pool = &pool;
+  chooser_.BeginList(list);
+
+  const Field* const outer_scope = std::exchange(scope_, &list);
+  const int64_t outer_limit = limit_;
+  limit_ -= static_cast<int64_t>(std::min<Number>(
+      footprint_.Rest(outer_scope, outline_[list].end, walk_), options_.max_bytes));
+  const bool made = MakeItems(list, count, edges, items);
+  scope_ = outer_scope;
+  limit_ = outer_limit;
+
+  // A list whose items run out may end early, if its count is free.
+  if (!made && (list.count.exact || list.graph ||
+                !Within({0, count}, list.count.bounds, walk_).Contains(items.size()))) {
+    return false;
+  }
+  if (!list.record) Arrange(list, /*word=*/false, items);
+  walk_.SetExtent(list.count, items.size());
+  return true;
+}
+
+bool Builder::MakeItems(const Field& list, int64_t count, const std::vector<Edge>& edges,
+                        Value& items) {
+  // The bulk of a large input: numbers that nothing else depends on, and that cannot fail.
+  const Range range = {list.low, list.high};
+  if (list.kind == Kind::kInteger && list.slot < 0 && !list.bounds_vary && !list.distinct &&
+      !range.empty()) {
+    items.parts().resize(count);
+    for (Value& item : items.parts()) item.bits = static_cast<int64_t>(sampler_.Draw(list, range));
+    Spend(count * footprint_.OwnBytes(list));
+    return true;
+  }
+
+  const int64_t list_limit = limit_;
+  const bool even = !random_.OneIn(4);
+  const auto least_bytes = static_cast<int64_t>(
+      std::min<Number>(footprint_.Rest(&list, outline_[list].begin, walk_), options_.max_bytes));
+  const bool by_key =
+      (list.distinct || list.increasing) && (list.record || list.kind == Kind::kWord);
+  absl::flat_hash_set<std::string> keys;
+  items.parts().reserve(count);
+  for (int64_t& index = walk_.index(list) = 0; index < count; ++index) {
+    const int64_t left = count - index - 1;
+    limit_ = even ? spent_ + (list_limit - spent_) / (left + 1) : list_limit - left * least_bytes;
+    walk_.BeginItem(list, index);
+    if (outline_[list].holds_sizes) sampler_.Restyle();
+    Value item;
+    const auto is_new = [&] {
+      return !by_key || keys.insert(Key(list, item)).second ||
+             Fail(list, "has too few distinct items to choose from");
+    };
+    if (!MakeListItem(list, edges.empty() ? nullptr : &edges[index], item, is_new)) return false;
+    items.parts().push_back(std::move(item));
+  }
+  return true;
+}
+
+bool Builder::MakeListItem(const Field& list, const Edge* edge, Value& item,
+                           absl::FunctionRef<bool()> accept) {
+  const int64_t spent = spent_;
+  const int setbacks = sampler_.setbacks;
+  absl::InlinedVector<Number, 4> sums;
+  for (const int slot : sums_) sums.push_back(walk_[slot]);
+  for (int tries = 0; tries < kItemTries && work() <= 4 * options_.max_bytes; ++tries) {
+    if (edge != nullptr) {
+      // A rule such as from < to may want the edge the other way round.
+      const GraphRule& graph = *list.graph;
+      states_[graph.from->id].forced = graph.first_node + (tries % 2 ? edge->second : edge->first);
+      states_[graph.to->id].forced = graph.first_node + (tries % 2 ? edge->first : edge->second);
+    }
+    sampler_.setbacks = setbacks + tries;
+    const bool made = MakeValue(list, item) && accept();
+    sampler_.setbacks = setbacks;
+    if (made) return true;
+    item = Value();
+    spent_ = spent;
+    for (size_t i = 0; i < sums.size(); ++i) walk_.Set(sums_[i], sums[i]);
+  }
+  if (failure_.empty()) Fail(list, "takes more text than an input may have");
+  return false;
+}
+
+bool Builder::MakeValue(const Field& field, Value& value) {
+  Spend(footprint_.OwnBytes(field));
+  if (field.record) return MakeRecord(*field.record, value);
+  return field.kind == Kind::kWord ? MakeWord(field, value) : MakeNumber(field, value);
+}
+
+bool Builder::MakeWord(const Field& field, Value& word) {
+  const std::string& letters = states_[field.id].letters;
+  const size_t first_visible = letters.find_first_not_of(' ');
+  if (first_visible == letters.npos) return Fail(field, "has no character to be made of");
+  if (!field.length.stated && !MakeSize(field, /*word=*/true)) return false;
+  const auto length = static_cast<int64_t>(walk_[field.length.slot]);
+  Spend(length);
+  word.parts().resize(length);
+  for (Value& character : word.parts()) {
+    const auto index = static_cast<size_t>(sampler_.Draw(field, {0, std::ssize(letters) - 1}));
+    character.bits = static_cast<unsigned char>(letters[index]);
+  }
+  // The words of a grid keep one texture.
+  if (!field.repeated || !field.length.known_ahead()) Arrange(field, /*word=*/true, word);
+  for (Value* end : {&word.parts().front(), &word.parts().back()}) {
+    if (end->bits == ' ') end->bits = static_cast<unsigned char>(letters[first_visible]);
+  }
+  walk_.SetExtent(field.length, length);
+  return true;
+}
+
+bool Builder::MakeNumber(const Field& field, Value& value) {
+  const FieldState& state = states_[field.id];
+  Unknown unknown{field.slot, field.sums, &field};
+  Range range = {field.low, field.high};
+  if (field.kind == Kind::kEnum) {
+    range = {0, std::ssize(field.words) - 1};
+  } else if (field.kind == Kind::kDecimal) {
+    range = DecimalRange(field, walk_, field.decimals.value_or(6), unknown.per_unit);
+    if (range.empty() && !field.decimals) range = DecimalRange(field, walk_, 20, unknown.per_unit);
+  } else if (field.bounds_vary) {
+    range = Within(range, field.bounds, walk_);
+  }
+  if (state.forced)
+    range = {std::max<absl::int128>(range.low, *state.forced),
+             std::min<absl::int128>(range.high, *state.forced)};
+  const bool is_size = field.slot >= 0 && outline_[field.slot].is_size;
+  if (is_size && !field.bounds.min) range.low = std::max<absl::int128>(range.low, 0);
+  range = chooser_.Narrow(unknown, range);
+  if (is_size) range = Affordable(field.slot, range);
+
+  std::optional<absl::int128> units = chooser_.Choose(unknown, range, [&] {
+    if (state.forced) return range.low;
+    const absl::int128 wanted =
+        is_size ? sampler_.DrawSize(range, CountsCases(field.slot)) : sampler_.Draw(field, range);
+    return state.pool ? state.pool->Nearest(wanted, range).value_or(wanted) : wanted;
+  });
+  if (!units) return Fail(field, "has no value within its bounds");
+  if (state.pool && !state.pool->Take(*units))
+    return Fail(field, "has too few distinct values to choose from");
+  if (field.kind == Kind::kDecimal) {
+    SetNumber(field, unknown.At(*units), value);
+  } else {
+    value.bits = static_cast<int64_t>(*units);
+  }
+  if (field.slot >= 0) walk_.SetValue(field, NumberOf(field, value));
+  return true;
+}
+
+bool Builder::MakeSize(const Field& field, bool word) {
+  const Extent& extent = ExtentOf(field, word);
+  Range range = Within({word ? 1 : 0, kLargestSize}, extent.bounds, walk_);
+  if (extent.exact) {
+    const Number size = std::floor(walk_.Evaluate(*extent.exact));
+    const bool fits =
+        size >= 0 && size <= kLargestSize && range.Contains(static_cast<int64_t>(size));
+    range = fits ? Range{static_cast<int64_t>(size), static_cast<int64_t>(size)} : Range{1, 0};
+  }
+  // A size that several lists share is chosen once, outside them, so it cannot follow their sum.
+  const std::vector<int> no_sums;
+  const bool shared =
+      extent.stated && outline_[extent.slot].scope != (word && field.repeated ? &field : scope_);
+  const Unknown unknown{extent.slot, shared ? no_sums : extent.sums,
+                        word && !extent.stated ? &field : scope_};
+  if (!extent.exact) range = Affordable(extent.slot, chooser_.Narrow(unknown, range));
+  const std::optional<absl::int128> size = chooser_.Choose(unknown, range, [&] {
+    return extent.exact ? range.low : sampler_.DrawSize(range, CountsCases(extent.slot));
+  });
+  if (!size)
+    return Fail(field, word ? "has no length within its bounds" : "has no count within its bounds");
+  if (*size > options_.max_bytes - spent_)
+    return Fail(field, "takes more text than an input may have");
+  walk_.Announce(extent, static_cast<int64_t>(*size));
+  return true;
+}
+
+Range Builder::Affordable(int slot, Range range) {
+  const Register& size = outline_[slot];
+  if (range.empty()) return range;
+  const Field& field = *size.field;
+  const absl::int128 unbounded = size.kind == Register::Kind::kValue ? field.high : kLargestSize;
+  const bool has_max = size.kind == Register::Kind::kValue && field.bounds.max;
+  if (range.high >= unbounded && !has_max) {
+    range.high = range.Clamp(CountsCases(slot) ? options_.max_count / 100 + 1 : options_.max_count);
+  }
+  for (const auto& [list, word] : size.sized) {
+    if (word || !list->graph || !outline_.Settled(list->graph->nodes, size.moment - 1)) continue;
+    const Range counts = EdgeCounts(*list->graph, Nodes(*list->graph));
+    range = {range.Clamp(counts.low), range.Clamp(counts.high)};
+  }
+  range.high = LastThat(range, [&](absl::int128 value) {
+    walk_.Set(slot, static_cast<Number>(value));
+    return footprint_.Rest(scope_, size.moment, walk_) <= limit_ - spent_;
+  });
+  return range;
+}
+
+bool Builder::CountsCases(int slot) const {
+  return std::ranges::any_of(outline_[slot].sized, [&](const Register::Sized& sized) {
+    return outline_[*sized.field].holds_sizes;
+  });
+}
+
+int64_t Builder::Nodes(const GraphRule& graph) const {
+  const Number nodes = walk_.Evaluate(graph.nodes);
+  return nodes > 0 ? static_cast<int64_t>(std::min<Number>(nodes, kLargestSize)) : 0;
+}
+
+void Builder::Arrange(const Field& field, bool word, Value& items) {
+  std::vector<Value>& parts = items.parts();
+  const auto less = [&](auto& a, auto& b) {
+    if (word || (field.kind == Kind::kInteger && field.is_signed)) return a.bits < b.bits;
+    if (field.kind != Kind::kWord) return NumberOf(field, a) < NumberOf(field, b);
+    return std::ranges::lexicographical_compare(a.characters(), b.characters(), {}, &Value::bits,
+                                                &Value::bits);
+  };
+  const bool ordered = !word && (field.increasing || field.non_decreasing);
+  const bool distinct = !word && field.distinct;
+  if (field.position_slot >= 0 && !word && !ordered) return;
+  const int64_t choice = ordered ? 0 : random_.Below(16);
+  if (choice < 2) std::sort(parts.begin(), parts.end(), less);
+  if (choice == 1) std::ranges::reverse(parts);
+  if (choice == 2 && word) {
+    for (size_t i = 0; i < parts.size() / 2; ++i) parts[parts.size() - 1 - i].bits = parts[i].bits;
+  }
+  if (choice >= 8 && distinct) random_.Shuffle(parts);
+}
+
+void Builder::Spend(int64_t bytes) {
+  spent_ += bytes;
+  work_ += bytes;
+}
+
+bool Builder::Fail(const Field& field, absl::string_view what) {
+  const Expression* obstacle = chooser_.TakeObstacle();
+  failure_ = obstacle ? absl::StrCat(walk_.Path(field), " cannot meet the rule ", obstacle->text())
+                      : absl::StrCat(walk_.Path(field), " ", what);
+  return false;
+}
+
+}  // namespace juiz::schema

@@ -1,0 +1,96 @@
+// One attempt at an input, made in the order of its text.
+
+#ifndef JUIZ_SERVICES_SCHEMA_GENERATE_BUILDER_H_
+#define JUIZ_SERVICES_SCHEMA_GENERATE_BUILDER_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "services/schema/generate/chooser.h"
+#include "services/schema/generate/footprint.h"
+#include "services/schema/generate/generator.h"
+#include "services/schema/generate/graph_shapes.h"
+#include "services/schema/generate/sampler.h"
+#include "services/schema/outline.h"
+#include "services/schema/value.h"
+
+namespace juiz::schema {
+
+// What it builds nearly always obeys the rules, but only the parser can say.
+class Builder {
+ public:
+  // `setbacks` is as for a Sampler.
+  Builder(const Outline& outline, Footprint& footprint, const GeneratorOptions& options,
+          Random& random, int size, int setbacks);
+
+  // If it fails, failure() says which rule it could not meet.
+  bool Build(Value& input);
+  const std::string& failure() const { return failure_; }
+
+  // The bytes that it has made, those thrown away included.
+  // A number that was tried in vain counts as 16 bytes.
+  int64_t work() const { return work_ + 16 * chooser_.wasted(); }
+
+ private:
+  // Hands out each number once.
+  class Pool {
+   public:
+    // The first free number from `wanted` on, going round to the start of the range.
+    std::optional<absl::int128> Nearest(absl::int128 wanted, Range range);
+    bool Take(absl::int128 number) { return next_.try_emplace(number, number + 1).second; }
+
+   private:
+    absl::int128 FirstFree(absl::int128 from);
+    absl::flat_hash_map<absl::int128, absl::int128>
+        next_;  // Of a taken number: a later one to try.
+  };
+
+  struct FieldState {
+    Pool* pool = nullptr;
+    std::optional<int64_t> forced;  // The end of an edge.
+    std::string letters;
+  };
+
+  // Each returns false after setting `failure_`.
+  bool MakeRecord(const Record& record, Value& message);
+  bool MakeList(const Field& list, Value& items);
+  bool MakeItems(const Field& list, int64_t count, const std::vector<Edge>& edges, Value& items);
+  // Tries until `accept` takes what was made.
+  bool MakeListItem(const Field& list, const Edge* edge, Value& item,
+                    absl::FunctionRef<bool()> accept);
+  bool MakeValue(const Field& field, Value& value);
+  bool MakeWord(const Field& field, Value& word);
+  bool MakeNumber(const Field& field, Value& value);
+  // Leaves it in the extent's register.
+  bool MakeSize(const Field& field, bool word);
+  bool Fail(const Field& field, absl::string_view what);
+
+  // The part of the range for which a size keeps the text within its budget.
+  Range Affordable(int slot, Range range);
+  bool CountsCases(int slot) const;
+  int64_t Nodes(const GraphRule& graph) const;
+  void Arrange(const Field& field, bool word, Value& items);
+  void Spend(int64_t bytes);
+
+  const Outline& outline_;
+  Footprint& footprint_;
+  const GeneratorOptions& options_;
+  Random& random_;
+  Walk walk_;
+  Sampler sampler_;
+  Chooser chooser_;
+  std::vector<FieldState> states_;
+  std::vector<int> sums_;         // Registers.
+  const Field* scope_ = nullptr;  // The innermost list.
+  int64_t spent_ = 0;             // Bytes, as estimated.
+  int64_t limit_;                 // What `spent_` may reach by the end of the scope's item.
+  int64_t work_ = 0;
+  std::string failure_;
+};
+
+}  // namespace juiz::schema
+
+#endif  // JUIZ_SERVICES_SCHEMA_GENERATE_BUILDER_H_

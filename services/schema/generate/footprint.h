@@ -1,0 +1,41 @@
+// Estimates of how much text an input will take, made while its counts are being chosen.
+
+#ifndef JUIZ_SERVICES_SCHEMA_GENERATE_FOOTPRINT_H_
+#define JUIZ_SERVICES_SCHEMA_GENERATE_FOOTPRINT_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "services/schema/outline.h"
+
+namespace juiz::schema {
+
+// The outline must outlive it.
+class Footprint {
+ public:
+  explicit Footprint(const Outline& outline);
+
+  // The bytes of one item of a field, without its characters or the fields in it.
+  int64_t OwnBytes(const Field& field) const { return own_bytes_[field.id]; }
+
+  // The bytes still to come after `moment` in the current item of `scope`, if each size that is not
+  // settled by then is small. Infinite if a count would break its upper bound.
+  Number Rest(const Field* scope, int moment, const Walk& walk);
+
+ private:
+  void AddFixedText(const Record& record);
+  Number Rest(const Record& record);
+  Number ItemBytes(const Field& field);
+  Number Size(const Extent& extent);
+  Number Evaluate(const Expression& expression);
+
+  const Outline& outline_;
+  std::vector<int64_t> own_bytes_;
+  int moment_ = 0;
+  const Walk* walk_ = nullptr;
+  std::vector<Number> guesses_;  // Registers.
+};
+
+}  // namespace juiz::schema
+
+#endif  // JUIZ_SERVICES_SCHEMA_GENERATE_FOOTPRINT_H_

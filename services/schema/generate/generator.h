@@ -1,0 +1,48 @@
+// Makes valid inputs from a schema alone.
+
+#ifndef JUIZ_SERVICES_SCHEMA_GENERATE_GENERATOR_H_
+#define JUIZ_SERVICES_SCHEMA_GENERATE_GENERATOR_H_
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "services/base/units.h"
+#include "services/schema/plan.h"
+
+namespace juiz::schema {
+
+// Sizes run from 0, for tiny inputs, to this, for the largest that the rules allow.
+inline constexpr int kMaxSize = 100;
+
+struct GeneratorOptions {
+  // No input is longer. Nested counts share it.
+  int64_t max_bytes = 8 * kMiB;
+  // The cap on a count or a length that the schema does not bound. For cases, whose items hold
+  // lists in their turn, it is a hundredth of this.
+  int64_t max_count = 100'000;
+};
+
+// One generator serves many inputs, from one thread. The plan, an input's, must outlive it.
+class Generator {
+ public:
+  explicit Generator(const Plan& plan, GeneratorOptions options = {});
+  ~Generator();
+
+  // A text that the parser has accepted, `produce_only` rules included. It depends on the plan, the
+  // options and these arguments alone: not on the machine, nor on earlier calls. Neighbouring seeds
+  // give unrelated inputs. Counts grow exponentially with `size`, which is clamped to its range.
+  //
+  // FAILED_PRECONDITION names the rule that many attempts could not meet. If that rule is only hard
+  // to meet, another seed may succeed.
+  absl::StatusOr<std::string> Generate(uint64_t seed, int size);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace juiz::schema
+
+#endif  // JUIZ_SERVICES_SCHEMA_GENERATE_GENERATOR_H_

@@ -1,0 +1,62 @@
+// Reduces an input, while it stays valid, for a caller who knows which inputs are of interest.
+//
+//   while (!shrinker->done() && there is time) {
+//     const std::vector<std::string> batch = shrinker->Next(slots);
+//     if (batch[i] is the first that still fails) shrinker->Accept(i);
+//   }
+//   Show(shrinker->best());
+
+#ifndef JUIZ_SERVICES_SCHEMA_SHRINK_SHRINKER_H_
+#define JUIZ_SERVICES_SCHEMA_SHRINK_SHRINKER_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "services/base/units.h"
+#include "services/schema/plan.h"
+
+namespace juiz::schema {
+
+// For one thread. The plan, an input's, must outlive it.
+class Shrinker {
+ public:
+  static constexpr int64_t kMaxBytes = 16 * kMiB;
+
+  // INVALID_ARGUMENT if the parser refuses `text`, which need not obey the `produce_only` rules.
+  // RESOURCE_EXHAUSTED if it is longer than kMaxBytes.
+  static absl::StatusOr<std::unique_ptr<Shrinker>> Create(const Plan& plan, std::string text);
+  ~Shrinker();
+
+  // Up to `limit` candidates, the smallest first. The parser has accepted each, `produce_only`
+  // rules included. Each is shorter than best() as the printer writes it, or as long and earlier in
+  // byte order, and none is ever offered twice.
+  //
+  // Those of the last batch that were not accepted count as rejected, whether they passed or broke
+  // a rule that only the caller knows. A call does a bounded amount of work, so a batch may be
+  // short, or empty, before done().
+  std::vector<std::string> Next(size_t limit);
+
+  // Makes this candidate of the last batch the best. Call it at most once for a batch. Of several
+  // that still fail, accept the first: the others are not offered again.
+  void Accept(size_t index);
+
+  // Whether every candidate that best() gives has been rejected. This always comes about.
+  bool done() const;
+
+  // The last candidate accepted, or else the text given at the start.
+  const std::string& best() const;
+
+ private:
+  struct State;
+  explicit Shrinker(std::unique_ptr<State> state);
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace juiz::schema
+
+#endif  // JUIZ_SERVICES_SCHEMA_SHRINK_SHRINKER_H_
