@@ -23,7 +23,7 @@ Board MakeBoard(const Game& game) {
   Board board;
   for (int square = 0; square < std::ssize(board); ++square)
     board[square] = std::min(square, kGoal);
-  for (const Jump& jump : game.jumps()) board[jump.from()] = jump.to();
+  for (const Jump& jump : game.jumps()) board[jump.origin()] = jump.destination();
   return board;
 }
 
@@ -70,8 +70,8 @@ void Solve(const Input& input, sdk::Writer<Output>& writer) {
 
 void AddJump(Game& game, int from, int to) {
   Jump& jump = *game.add_jumps();
-  jump.set_from(from);
-  jump.set_to(to);
+  jump.set_origin(from);
+  jump.set_destination(to);
 }
 
 // The squares from the start to `last`, in any order.

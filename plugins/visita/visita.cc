@@ -35,9 +35,9 @@ Output SolveBreadthFirst(const Input& input) {
   constexpr int kUnseen = -1;
   const Map map = MakeMap(input);
   std::vector<int> distance(map.size(), kUnseen);
-  distance[input.from()] = 0;
+  distance[input.origin()] = 0;
   std::queue<int> queue;
-  for (queue.push(input.from()); distance[input.to()] == kUnseen; queue.pop()) {
+  for (queue.push(input.origin()); distance[input.destination()] == kUnseen; queue.pop()) {
     for (const auto [city, length] : map[queue.front()]) {
       if (distance[city] != kUnseen) continue;
       distance[city] = distance[queue.front()] + length;
@@ -45,7 +45,7 @@ Output SolveBreadthFirst(const Input& input) {
     }
   }
   Output output;
-  output.set_distance(distance[input.to()]);
+  output.set_distance(distance[input.destination()]);
   return output;
 }
 
@@ -61,7 +61,7 @@ std::optional<int> Descend(const Map& map, int previous, int here, int goal) {
 
 Output SolveDepthFirst(const Input& input) {
   Output output;
-  output.set_distance(Descend(MakeMap(input), 0, input.from(), input.to()).value());
+  output.set_distance(Descend(MakeMap(input), 0, input.origin(), input.destination()).value());
   return output;
 }
 
@@ -78,8 +78,8 @@ Input MakeTree(sdk::Random& random, int size, Parent parent) {
   Input input;
   input.set_cities(cities);
   const bool backwards = random.OneIn(2);
-  input.set_from(backwards ? names.back() : names.front());
-  input.set_to(backwards ? names.front() : names.back());
+  input.set_origin(backwards ? names.back() : names.front());
+  input.set_destination(backwards ? names.front() : names.back());
   for (int i = 1; i < cities; ++i) {
     int a = names[i];
     int b = names[parent(i)];
@@ -95,7 +95,8 @@ Input MakeTree(sdk::Random& random, int size, Parent parent) {
 
 Input AnyTree(sdk::Random& random, int size) {
   Input input = MakeTree(random, size, [&](int i) { return random.Between(0, i - 1); });
-  input.set_to((input.from() - 1 + random.Between(1, input.cities() - 1)) % input.cities() + 1);
+  input.set_destination(
+      (input.origin() - 1 + random.Between(1, input.cities() - 1)) % input.cities() + 1);
   return input;
 }
 

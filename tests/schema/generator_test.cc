@@ -150,8 +150,8 @@ TEST(Coverage, NamesTheBoundsThatNoValidInputReaches) {
   first.Merge(second);
   EXPECT_THAT(first.Gaps(), ElementsAre("no test has cities = 2; the smallest is 3",
                                         "no test has cities = 10000; the largest is 4",
-                                        "no test has from = cities; the nearest is 1 away",
-                                        "no test has to = cities; the nearest is 1 away",
+                                        "no test has origin = cities; the nearest is 1 away",
+                                        "no test has destination = cities; the nearest is 1 away",
                                         "no test has roads.length = 100; the largest is 99"));
 }
 

@@ -75,8 +75,8 @@ TEST(Rules, NameTheFault) {
     const char* objection;
   } inputs[] = {
       {"sobe_desce", "1\n1 2 1\n3 9\n5 3\n1\n",
-       "line 4: games[0].jumps[1].to is 3, as is games[0].jumps[0].from, but they must be "
-       "distinct"},
+       "line 4: games[0].jumps[1].destination is 3, as is games[0].jumps[0].origin, but they "
+       "must be distinct"},
       {"Parents", "3\n1 3\n0 0 0\n", "line 2: parents[1] is 3, at most 2 (@)"},
       {"ConnectedGraph", "2 1\n2 2\n", "line 2: edges[0] joins a node to itself"},
       {"ConnectedGraph", "2 2\n1 2\n2 1\n", "line 3: edges[1] joins the same nodes as edges[0]"},
