@@ -3,6 +3,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <fcntl.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <clocale>
@@ -23,6 +24,10 @@ namespace juiz {
 namespace {
 
 constexpr size_t kBlockBytes = 64 * kKiB;
+// More than the headers and the padding of any one entry.
+constexpr int64_t kTarBytesPerEntry = 8 * kKiB;
+constexpr char kUnpackIt[] = "; unpack the archive and name the folder";
+constexpr char kGetItAgain[] = "; download or pack it again, or unpack it and name the folder";
 
 struct Entry {
   archive* reader;
@@ -34,7 +39,33 @@ struct Entry {
 
 std::string LastError(archive* reader) {
   const char* message = archive_error_string(reader);
-  return message == nullptr ? "it is damaged" : Printable(message);
+  return (message == nullptr ? "it is damaged" : Printable(message)) + kGetItAgain;
+}
+
+// A tar closes with blocks of zeros, but libarchive also reports a clean end for one that is cut
+// between two entries.
+absl::Status CheckEnd(archive* reader) {
+  const bool is_tar = (archive_format(reader) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR;
+  if (!is_tar || archive_filter_bytes(reader, 0) > archive_read_header_position(reader)) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(absl::StrCat("the archive is cut short", kGetItAgain));
+}
+
+// libarchive verifies every checksum but gzip's, without which damaged bytes pass for a test's own.
+absl::Status CheckGzip(const std::string& path, const TreeOptions& options) {
+  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rbe"), gzclose);
+  if (file == nullptr) return ErrnoError("cannot open it");
+  if (gzdirect(file.get()) != 0) return absl::OkStatus();
+  char block[kBlockBytes];
+  int64_t left = options.max_bytes + (options.max_files + 2) * kTarBytesPerEntry;
+  for (int size = 0; left >= 0 && (size = gzread(file.get(), block, sizeof block)) > 0;) {
+    left -= size;
+  }
+  int error = Z_OK;
+  gzerror(file.get(), &error);
+  if (error == Z_OK && left >= 0) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat("its gzip data is damaged", kGetItAgain));
 }
 
 absl::Status ForEachEntry(const std::string& path,
@@ -60,8 +91,10 @@ absl::Status ForEachEntry(const std::string& path,
   Entry entry = {.reader = reader};
   while (true) {
     const int result = archive_read_next_header(reader, &entry.header);
-    if (result == ARCHIVE_EOF) return absl::OkStatus();
+    if (result == ARCHIVE_EOF) return CheckEnd(reader);
     ++entry.number;
+    // A warning is mostly of a name that is not UTF-8, whose bytes are kept. To retry, as is
+    // offered for a damaged header, would drop an entry.
     const bool read = result == ARCHIVE_OK || result == ARCHIVE_WARN;
     const char* name = read ? archive_entry_pathname(entry.header) : nullptr;
     if (name == nullptr) {
@@ -82,7 +115,8 @@ class SizeBudget {
 
   absl::Status Spend(const Entry& entry, int64_t bytes) {
     if (bytes < 0 || bytes > limit_ - spent_) {
-      return RefuseEntry(entry.name, "unpacks past the limit of " + FormatBytes(limit_));
+      return RefuseEntry(
+          entry.name, absl::StrCat("unpacks past the limit of ", FormatBytes(limit_), kUnpackIt));
     }
     spent_ += bytes;
     return absl::OkStatus();
@@ -102,7 +136,9 @@ absl::Status AddToIndex(const Entry& entry, ArchiveIndex& index) {
   }
   const mode_t type = archive_entry_filetype(entry.header);
   if (type == AE_IFDIR || entry.name.ends_with('/')) return index.AddFolder(entry.name);
-  if (type != AE_IFREG) return RefuseEntry(entry.name, "is not a file, a folder or a link");
+  if (type != AE_IFREG)
+    return RefuseEntry(entry.name,
+                       "is not a file, a folder or a link; pack the archive without it");
   if (archive_entry_is_encrypted(entry.header) != 0) {
     return RefuseEntry(entry.name, "needs a password; unpack the archive first");
   }
@@ -139,6 +175,7 @@ absl::Status Extract(const Entry& entry, const std::string& destination, SizeBud
 
 absl::StatusOr<UnpackedArchive> UnpackArchive(const std::string& path, const TreeOptions& options) {
   JUIZ_ASSIGN_OR_RETURN(ArchiveIndex::Files files, ReadIndex(path, options));
+  JUIZ_RETURN_IF_ERROR(CheckGzip(path, options));
   absl::flat_hash_set<int64_t> wanted;
   for (const auto& [name, file] : files) wanted.insert(file.number);
 

@@ -41,7 +41,7 @@ absl::Status ArchiveIndex::AddHardLink(absl::string_view name, absl::string_view
   if (std::ranges::any_of(steps, IsLitter)) return absl::OkStatus();
   const auto earlier = nodes_.find(absl::StrJoin(Steps(target), "/"));
   if (absl::StartsWith(target, "/") || earlier == nodes_.end()) {
-    return RefuseEntry(name, "is a link to a file that is not in the archive");
+    return RefuseLink(name, "to a file that is not in the archive");
   }
   return Add(name, earlier->second);
 }
@@ -51,7 +51,7 @@ absl::Status ArchiveIndex::Add(absl::string_view name, Node node) {
   const std::vector<absl::string_view> steps = Steps(name);
   if (steps.empty() && node.kind == Node::Kind::kFolder) return absl::OkStatus();
   if (steps.empty() || name[0] == '/' || std::ranges::count(steps, "..") > 0) {
-    return RefuseEntry(name, "is a path that leaves the archive");
+    return RefuseEntry(name, "is a path that leaves the archive; pack it with relative paths");
   }
   if (std::ranges::none_of(steps, IsLitter)) nodes_[absl::StrJoin(steps, "/")] = std::move(node);
   return absl::OkStatus();
@@ -73,7 +73,7 @@ absl::StatusOr<std::string> ArchiveIndex::Resolve(const std::string& link) const
     const absl::string_view step = ahead.back();
     ahead.pop_back();
     if (step == "..") {
-      if (walked.empty()) return RefuseEntry(link, "is a link that leaves the archive");
+      if (walked.empty()) return RefuseLink(link, "that leaves the archive");
       walked.pop_back();
       continue;
     }
@@ -81,11 +81,11 @@ absl::StatusOr<std::string> ArchiveIndex::Resolve(const std::string& link) const
     const std::string path = absl::StrJoin(walked, "/");
     const auto node = nodes_.find(path);
     if (node == nodes_.end()) {
-      if (!HasEntriesUnder(path)) return RefuseEntry(link, "is a link that leads nowhere");
+      if (!HasEntriesUnder(path)) return RefuseLink(link, "that leads nowhere");
     } else if (node->second.kind == Node::Kind::kLink) {
       const std::string& target = node->second.target;
-      if (target.starts_with('/')) return RefuseEntry(link, "is a link that leaves the archive");
-      if (++links > kMaxLinksInPath) return RefuseEntry(link, "is a link in a loop");
+      if (target.starts_with('/')) return RefuseLink(link, "that leaves the archive");
+      if (++links > kMaxLinksInPath) return RefuseLink(link, "in a loop");
       const std::vector<absl::string_view> steps = Steps(target);
       ahead.insert(ahead.end(), steps.rbegin(), steps.rend());
       walked.pop_back();
@@ -112,7 +112,7 @@ absl::Status ArchiveIndex::Expand(const std::string& real, const std::string& sh
       continue;
     }
     if (std::ranges::count(state.open_links, &node) > 0) {
-      return RefuseEntry(path, "leads back to a folder that holds it");
+      return RefuseLink(path, "that leads back to a folder that holds it");
     }
     state.open_links.push_back(&node);
     JUIZ_RETURN_IF_ERROR(Expand(target.empty() ? "" : target + "/", name + "/", state));
@@ -124,7 +124,7 @@ absl::Status ArchiveIndex::Expand(const std::string& real, const std::string& sh
 absl::StatusOr<ArchiveIndex::Files> ArchiveIndex::Flatten(int64_t max_files) const {
   for (const auto& [path, node] : nodes_) {
     if (node.kind != Node::Kind::kFolder && HasEntriesUnder(path)) {
-      return RefuseEntry(path, "is not a folder, yet other entries lie under it");
+      return RefuseEntry(path, "is not a folder, yet other entries lie under it; rename it");
     }
   }
   Flattening state = {.max_files = max_files};

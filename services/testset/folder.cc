@@ -30,7 +30,7 @@ class Walker {
   // `prefix` is empty or ends with a slash. `real` is the same folder by a path with no links.
   absl::Status Walk(const std::string& prefix, const std::string& real, bool linked) {
     if (std::find(open_.begin(), open_.end(), real) != open_.end()) {
-      return RefuseEntry(prefix, "leads back to a folder that holds it");
+      return RefuseLink(prefix, "that leads back to a folder that holds it");
     }
     JUIZ_ASSIGN_OR_RETURN(const std::vector<FolderEntry> entries, ListFolder(real));
     open_.push_back(real);
@@ -62,10 +62,10 @@ class Walker {
       files_.push_back(path);
       return absl::OkStatus();
     }
-    if (error) return RefuseEntry(path, "is a link that leads nowhere: " + error.message());
+    if (error) return RefuseLink(path, "that leads nowhere: " + error.message());
     const std::string as_folder = target / "";
     if (!options_.follow_outside_links && !absl::StartsWith(as_folder, root_)) {
-      return RefuseEntry(path, "is a link that leaves the folder");
+      return RefuseLink(path, "that leaves the folder");
     }
     const std::filesystem::file_status status = std::filesystem::status(target, error);
     if (is_directory(status)) return Walk(path + "/", as_folder, /*linked=*/true);

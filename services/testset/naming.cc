@@ -114,8 +114,8 @@ bool IsLitter(absl::string_view name) {
 bool IsArchiveName(absl::string_view name) {
   const size_t dot = name.rfind('.');
   return dot != name.npos &&
-         IsOneOf(name.substr(dot + 1), {"zip", "tar", "gz", "tgz", "bz2", "tbz2", "xz", "txz",
-                                        "zst", "tzst", "7z", "rar"});
+         IsOneOf(name.substr(dot + 1), {"zip", "kpp", "tar", "gz", "tgz", "bz2", "tbz2", "xz",
+                                        "txz", "zst", "tzst", "7z", "rar"});
 }
 
 absl::string_view CommonFolder(absl::string_view a, absl::string_view b) {

@@ -17,15 +17,22 @@ inline absl::Status RefuseEntry(absl::string_view entry, absl::string_view reaso
   return absl::InvalidArgumentError(absl::StrCat(Quoted(entry, 200), " ", reason));
 }
 
+inline absl::Status RefuseLink(absl::string_view link, absl::string_view which) {
+  return RefuseEntry(link,
+                     absl::StrCat("is a link ", which, "; remove it, or put a copy in its place"));
+}
+
 inline absl::Status CheckPathLength(absl::string_view entry) {
   if (entry.size() <= kMaxTreePathBytes) return absl::OkStatus();
-  return RefuseEntry(entry, absl::StrCat("is longer than ", kMaxTreePathBytes, " bytes"));
+  return RefuseEntry(entry,
+                     absl::StrCat("is longer than ", kMaxTreePathBytes, " bytes; shorten it"));
 }
 
 // `count` includes `entry`.
 inline absl::Status CheckFileCount(absl::string_view entry, int64_t count, int64_t max_files) {
   if (count <= max_files) return absl::OkStatus();
-  return RefuseEntry(entry, absl::StrCat("is past the limit of ", max_files, " files"));
+  return RefuseEntry(entry,
+                     absl::StrCat("is past the limit of ", max_files, " files; split them up"));
 }
 
 }  // namespace juiz

@@ -237,6 +237,23 @@ TEST_F(FileTreeTest, RefusesADamagedArchive) {
   EXPECT_THAT(Refusal(path), HasSubstr("not a whole zip or tar archive"));
 }
 
+TEST_F(FileTreeTest, RefusesATarThatIsCutBetweenEntries) {
+  const fs::path path = Archive("a.tar", "1.in 1.out 2.in 2.out");
+  constexpr int kEntryBytes = 1024;
+  fs::resize_file(path, 2 * kEntryBytes);
+  EXPECT_THAT(Refusal(path), HasSubstr("cut short"));
+}
+
+TEST_F(FileTreeTest, RefusesAGzipWhoseChecksumDiffers) {
+  const fs::path path = Archive("a.tar.gz", "1.in 1.out");
+  EXPECT_EQ(Refusal(path), "");
+  std::string bytes = Must(ReadFile(path));
+  // It ends with the CRC and the length, of four bytes each.
+  bytes[bytes.size() - 8] ^= 1;
+  Must(WriteFile(path, bytes));
+  EXPECT_THAT(Refusal(path), HasSubstr("damaged"));
+}
+
 TEST_F(TestListTest, ReadsAnArchive) {
   Archive("t.zip", "w/1/1.in w/1/1.sol w/2/1.in w/notes");
   EXPECT_THAT(Find("t.zip"), ElementsAre("[1] 1/1.in = 1/1.sol", "[2] 2/1.in ? 2/1.sol"));
