@@ -28,7 +28,7 @@ absl::Status TakeLimits(const Package& package, Problem& problem) {
     if (words.size() != 4 || !absl::SimpleAtoi(words[1], &nanoseconds) ||
         !absl::SimpleAtoi(words[2], &limits.memory_bytes) ||
         !absl::SimpleAtoi(words[3], &limits.output_bytes)) {
-      return Refuse(kLimitsPath, " is damaged");
+      return Refuse(kLimitsPath, " is damaged; remove it, and import again");
     }
     limits.time = absl::Nanoseconds(nanoseconds);
     JUIZ_RETURN_IF_ERROR(WithContext(kLimitsPath, limits.Check()));

@@ -68,9 +68,10 @@ absl::StatusOr<Problem> Read(const Package& package, const std::string& name) {
 
   Problem problem{.title = name};
   JUIZ_RETURN_IF_ERROR(ImporterOf(found[0].format)(Within(package, found[0].folder), problem));
-  if (problem.tests.empty()) return Refuse("this ", problem.format, " package has no tests");
+  if (problem.tests.empty())
+    return Refuse("this ", problem.format, " package has no tests; add or generate them");
   if (std::ssize(problem.groups) > kMaxGroups) {
-    return Refuse("the tests are in more than ", kMaxGroups, " groups");
+    return Refuse("the tests are in more than ", kMaxGroups, " groups; merge some");
   }
   JUIZ_RETURN_IF_ERROR(problem.limits.Check());
   JUIZ_RETURN_IF_ERROR(CheckTestsWereFetched(problem));

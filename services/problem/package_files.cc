@@ -24,7 +24,7 @@ const PackageFile* FindFile(const Package& package, const std::string& path) {
 
 absl::StatusOr<const PackageFile*> NeedFile(const Package& package, const std::string& path) {
   if (const PackageFile* file = FindFile(package, path)) return file;
-  return Refuse(path, " is missing");
+  return Refuse(path, " is missing; add it to the package");
 }
 
 std::ranges::subrange<Package::const_iterator> FilesUnder(const Package& package,

@@ -20,6 +20,12 @@ absl::Status Refuse(const Parts&... parts) {
   return absl::InvalidArgumentError(absl::StrCat(parts...));
 }
 
+// The same, for a sound package that calls for something that Juiz does not do.
+template <typename... Parts>
+absl::Status Unsupported(const Parts&... parts) {
+  return Refuse(parts..., "; docs/packages.md lists what a package may use");
+}
+
 // Null if there is none.
 const PackageFile* FindFile(const Package& package, const std::string& path);
 

@@ -28,22 +28,22 @@ absl::StatusOr<Problem> ReadPluginPackage(const std::filesystem::path& folder) {
   Package package;
   for (const std::string& file : tree.files()) {
     if (absl::StartsWith(file, "output_validator")) {
-      return Refuse(file, ": a plugin's problem cannot have its own checker");
+      return Refuse(file, ": a plugin's problem cannot have its own checker; remove it");
     }
     if (ExtensionOf(file) == ".so") continue;
     JUIZ_ASSIGN_OR_RETURN(package[file].content, Hold(tree.Locate(file)));
   }
 
   JUIZ_ASSIGN_OR_RETURN(JuizSettings juiz, ReadJuizSettings(package));
-  if (juiz.plugin.empty()) return Refuse("juiz.yaml: plugin is missing");
-  if (juiz.schema.empty()) return Refuse("juiz.yaml: schema is missing");
+  if (juiz.plugin.empty()) return Refuse("juiz.yaml: plugin is missing; name the shared library");
+  if (juiz.schema.empty()) return Refuse("juiz.yaml: schema is missing; name the service");
   JUIZ_RETURN_IF_ERROR(NeedFile(package, "problem.yaml").status());
   // It is also what a plugin's problem gets by default.
   juiz.compares_lines = true;
   Problem problem{.id = folder.filename(),
                   .title = folder.filename(),
                   .plugin = {(folder / juiz.plugin).lexically_normal(), juiz.schema}};
-  JUIZ_RETURN_IF_ERROR(ImportIcpcWith(package, std::move(juiz), problem));
+  JUIZ_RETURN_IF_ERROR(ImportIcpcWith(std::move(package), std::move(juiz), problem));
   return problem;
 }
 

@@ -138,6 +138,19 @@ TEST(Polygon, GroupsComeAfterThoseOnWhichTheyDepend) {
               HasSubstr("depends on itself"));
 }
 
+TEST(Polygon, ACompleteGroupMayStateThePointsThatItsTestsLack) {
+  const Files files = Polygon(R"(<tests><test group="a"/><test group="b" cmd="gen 1"/></tests>
+    <groups><group name="a" points="30.0" points-policy="complete-group"/>
+      <group name="b" points="70.0" points-policy="complete-group"/></groups>)");
+  EXPECT_EQ(Outline(Read(files)), "sum 100(a: min! 30(01=30) b: min! 70(02=70))");
+}
+
+TEST(Polygon, TheTitleIsInTheDeclaredEncoding) {
+  const Files files =
+      Edited(Polygon("<tests><test/></tests>"), "problem.xml", "?>", " encoding='windows-1251'?>");
+  EXPECT_EQ(Read(Edited(files, "problem.xml", "A &amp; B", "\xD1\xF3\xEC\xEC\xE0")).title, "Сумма");
+}
+
 TEST(Polygon, WhatCannotBeJudgedIsRefusedByName) {
   const auto refusal = [](const char* from, const char* to) {
     return Refusal(Edited(Polygon("<tests><test/></tests>"), "problem.xml", from, to));

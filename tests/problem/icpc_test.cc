@@ -216,6 +216,14 @@ TEST(Icpc, ASampleThatIsAlsoSecretIsStillASample) {
   EXPECT_FALSE(problem.tests[1].sample);
 }
 
+TEST(Icpc, Since2025NamesThatStartWithAPeriodOrADashAreNoPartOfThePackage) {
+  const Problem problem = Read(With(Tests({"secret/1", "secret/.old/1", "secret/-2"}, k2025),
+                                    {{"output_validator/.gitkeep", ""}}));
+  EXPECT_EQ(Outline(problem), "all! 100(secret: all! 100(secret/1))");
+  EXPECT_FALSE(problem.checker);
+  EXPECT_THAT(problem.notices, Contains(HasSubstr("(2), such as data/secret/-2.in")));
+}
+
 TEST(Icpc, WhatIsMistypedOrMisplacedIsNamed) {
   const Problem problem = Read(With(Small("memory: 64\nlimits: {timelimit: 5}"),
                                     {{"data/secret/testdata.yaml", "on_rejection: break"},

@@ -23,7 +23,7 @@ absl::Status CheckIsBare(const std::string& path) {
   constexpr const char* kJuryPrograms[] = {"check",  "checker",    "corretor", "correttore",
                                            "grader", "interactor", "manager"};
   if (absl::c_linear_search(kOtherFormats, NameOf(path))) {
-    return Refuse(path, " belongs to a package format that is not supported");
+    return Unsupported(path, " belongs to a package format that is not supported");
   }
   if (absl::c_linear_search(kJuryPrograms, absl::AsciiStrToLower(StemOf(path))) &&
       !LanguageOf(path).empty()) {
@@ -51,7 +51,8 @@ absl::Status ImportBareTests(const Package& package, Problem& problem) {
     if (absl::c_count_if(paths, IsArchiveName) > 0) {
       return Refuse("this is a folder of archives, perhaps of several problems: name one of them");
     }
-    return Refuse("this is no ICPC, Polygon, BOCA or CMS package, and it holds no tests");
+    return Refuse("this is no ICPC, Polygon, BOCA or CMS package, and it holds no tests; ",
+                  "docs/tests.md says how to name them");
   }
   problem.format = "bare tests";
   problem.notices = std::move(pairing.warnings);

@@ -63,7 +63,7 @@ absl::Status CheckNotInteractive(const Package& package) {
       JUIZ_ASSIGN_OR_RETURN(const std::string script, ReadText(package, path));
       interactive = absl::StrContains(script, "interactor") || absl::StrContains(script, "mkfifo");
     }
-    if (interactive) return Refuse(path, ": interactive BOCA problems are not supported");
+    if (interactive) return Unsupported(path, ": interactive BOCA problems are not supported");
   }
   return absl::OkStatus();
 }
@@ -79,14 +79,14 @@ absl::Status ReadScripts(const Package& package, Problem& problem) {
       JUIZ_ASSIGN_OR_RETURN(Code script, ReadScript(package, path));
       if (!compare) compare = script;
       if (Fingerprint(script) != Fingerprint(*compare)) {
-        return Refuse(compare->name, " and ", path,
-                      " differ, and a checker for each language is not supported");
+        return Unsupported(compare->name, " and ", path,
+                           " differ, and a checker for each language is not supported");
       }
     }
   }
-  if (!compare) return Refuse("compare/ holds no script for a known language");
+  if (!compare) return Refuse("compare/ holds no script for a known language; add compare/cpp");
   if (problem.chores.limit_scripts.empty()) {
-    return Refuse("limits/ holds no script for a known language");
+    return Refuse("limits/ holds no script for a known language; add limits/cpp");
   }
   problem.settings.comparison.kind = Comparison::Kind::kExact;
   if (Fingerprint(*compare) != kStockCompare) {
@@ -117,7 +117,9 @@ absl::Status ImportBoca(const Package& package, Problem& problem) {
     const std::string name(NameOf(input));
     if (name.empty() || name[0] == '.') continue;
     if (ExtensionOf(name) == ".link") {
-      return Refuse(input, ": links to files on BOCA's own machine are not supported");
+      return Refuse(
+          input,
+          ": links to files on BOCA's own machine are not supported; put the file in its place");
     }
     JUIZ_ASSIGN_OR_RETURN(const PackageFile* answer, NeedFile(package, "output/" + name));
     builder.AddTest(GroupBuilder::kRoot, {.name = name}, FindFile(package, input), answer);

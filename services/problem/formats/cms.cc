@@ -53,16 +53,16 @@ absl::Status CheckIsBatch(const Package& package, const YAML::Node& yaml) {
   if (Field(yaml, "output_only").as<bool>(false) || type == "OutputOnly" ||
       !TextField(yaml, "output_only_testcases").value_or("").empty() ||
       !TextField(yaml, "output_optional_testcases").value_or("").empty()) {
-    return Refuse("output-only tasks are not supported");
+    return Unsupported("output-only tasks are not supported");
   }
   if (!FindProgram(package, "check/manager").empty() ||
       !FindProgram(package, "cor/manager").empty() || type == "Communication") {
-    return Refuse("communication tasks are not supported");
+    return Unsupported("communication tasks are not supported");
   }
   if (!FindProgram(package, "sol/manager").empty() || type == "TwoSteps") {
-    return Refuse("two-step tasks are not supported");
+    return Unsupported("two-step tasks are not supported");
   }
-  if (type != "Batch") return Refuse("tasks of type ", Quoted(type), " are not supported");
+  if (type != "Batch") return Unsupported("tasks of type ", Quoted(type), " are not supported");
   return absl::OkStatus();
 }
 
@@ -84,7 +84,8 @@ absl::Status ReadSettings(const YAML::Node& yaml, Task& task, Problem& problem) 
   problem.title = TextField(yaml, either("title", "nome")).value_or(problem.title);
   const std::optional<double> seconds = NumberField(yaml, either("time_limit", "timeout"));
   const std::optional<double> mib = NumberField(yaml, either("memory_limit", "memlimit"));
-  if (!seconds || !mib) return Refuse(seconds ? "memory_limit" : "time_limit", " is missing");
+  if (!seconds || !mib)
+    return Refuse(seconds ? "memory_limit" : "time_limit", " is missing; add it");
   problem.limits.time = absl::Seconds(*seconds);
   problem.limits.memory_bytes = std::llround(*mib * kMiB);
   JUIZ_ASSIGN_OR_RETURN(problem.input_file, StreamFile(yaml, "infile", "input.txt"));
@@ -157,7 +158,7 @@ absl::Status ReadScoreType(const YAML::Node& yaml, bool has_checker, Task& task)
   }
   // With no checker each test scores 0 or 1, and their product is their minimum.
   if (type != "GroupMin" && (type != "GroupMul" || has_checker)) {
-    return Refuse("the score type ", Quoted(type), " is not supported");
+    return Unsupported("the score type ", Quoted(type), " is not supported");
   }
   size_t next = 0;
   for (const YAML::Node& entry : parameters) {

@@ -106,7 +106,8 @@ absl::Status FollowBuildScript(const Package& package, const std::string& folder
     sources = PlainlyCompiled(script);
   }
   if (sources.empty()) {
-    return Refuse(code.name, ": a program with its own build or run script is not supported");
+    return Refuse(code.name, ": a program with its own build or run script is not supported; ",
+                  "remove the script, and Juiz builds the sources");
   }
   std::erase_if(code.files, [&](const CodeFile& file) {
     const auto names_it = [&](const std::string& pattern) {
@@ -179,7 +180,7 @@ absl::StatusOr<Code> ReadScript(const Package& package, const std::string& path)
   const std::string first_line = FirstLine(file->content);
   if (absl::StartsWith(first_line, "\177ELF") || absl::StartsWith(first_line, "MZ") ||
       (absl::StrContains(first_line, '\0') && CheckIsText(file->content).ok())) {
-    return Refuse(path, ": a compiled program without its source is not supported");
+    return Refuse(path, ": a compiled program without its source is not supported; add the source");
   }
   JUIZ_ASSIGN_OR_RETURN(std::string text, ReadText(package, path));
   Code code{.name = path, .language = "bash", .files = {{"script.sh", Content(std::move(text))}}};
@@ -191,7 +192,7 @@ absl::StatusOr<Code> ReadScript(const Package& package, const std::string& path)
     code.files[0].name = "script.py";
     return code;
   }
-  return Refuse(path, ": a script for ", Quoted(first_line), " is not supported");
+  return Unsupported(path, ": a script for ", Quoted(first_line), " is not supported");
 }
 
 std::set<v1::Verdict> Failures() {

@@ -93,7 +93,8 @@ class DataReader {
   absl::StatusOr<IcpcTestNames> Read() {
     const char* const other = legacy_ ? "test_group.yaml" : "testdata.yaml";
     if (HasFileNamed(package_, other)) {
-      return Refuse("data/ holds a ", other, ", which ", problem_.format, " does not have");
+      return Refuse("data/ holds a ", other, ", which ", problem_.format,
+                    " does not have; rename it, or change problem_format_version");
     }
     JUIZ_RETURN_IF_ERROR(Open("").status());
     for (Test& test : ListTests()) JUIZ_RETURN_IF_ERROR(AddTest(std::move(test)));
@@ -184,7 +185,7 @@ class DataReader {
     JUIZ_ASSIGN_OR_RETURN(const Folder* folder, Open(ParentOf(test.name)));
     const std::string base = "data/" + test.name;
     if (HasFolder(package_, base + ".files/")) {
-      return Refuse(base, ".files: tests that bring files of their own are not supported");
+      return Unsupported(base, ".files: tests that bring files of their own are not supported");
     }
     if (IsLinkSavedAsText(package_, base + ".in")) {
       return Refuse(base, ".in is a link that was saved as text; clone with core.symlinks=true");
@@ -207,7 +208,7 @@ class DataReader {
     const PackageFile empty;
     if (answer == nullptr && plan_.interactive) answer = &empty;
     if (answer == nullptr && (!plan_.juiz || plan_.juiz->plugin.empty())) {
-      return Refuse(base, ".ans is missing");
+      return Refuse(base, ".ans is missing; add it, or remove the input");
     }
     size_t& index = names_.emplace_back(test.name, 0).second;
     index =
@@ -263,7 +264,7 @@ class DataReader {
       group.max_score = best;
     } else if (plan_.version == IcpcPlan::Version::kLegacy && group.name != "sample" &&
                std::ranges::any_of(group.members, [](const Member& m) { return !m.group; })) {
-      return Refuse("scores from a checker, with no top to their range, are not supported");
+      return Unsupported("scores from a checker, with no top to their range, are not supported");
     }
     return absl::OkStatus();
   }
@@ -283,13 +284,14 @@ class DataReader {
     const bool secret_passes_or_fails =
         folders_.at("secret").scoring.aggregation == Group::Aggregation::kAllOrNothing;
     if (!folder.scoring.max_score && !is_secret && !secret_passes_or_fails) {
-      return Refuse("it has no max_score, and unbounded scoring is not supported");
+      return Unsupported("it has no max_score, and unbounded scoring is not supported");
     }
     group.max_score = folder.scoring.max_score.value_or(is_secret ? kFullScore : 0);
     const auto tests =
         std::ranges::count_if(group.members, [](const Member& m) { return !m.group; });
     if (tests > 0 && tests < std::ssize(group.members)) {
-      return Refuse("it holds both tests and groups, so its score is not defined");
+      return Refuse("it holds both tests and groups, so its score is not defined; ",
+                    "move the tests into a group");
     }
     if (group.aggregation != Group::Aggregation::kAllOrNothing && tests > 0) {
       const double shares =
@@ -345,7 +347,7 @@ class DataReader {
     for (const std::string& entry : EntriesOf(package_, "data/secret/")) {
       if (package_.contains(entry + "test_group.yaml") &&
           !folders_.contains(ParentOf(absl::StripPrefix(entry, "data/")))) {
-        return Refuse(entry, " is a group with no tests");
+        return Refuse(entry, " is a group with no tests; add some, or remove it");
       }
     }
     return absl::OkStatus();

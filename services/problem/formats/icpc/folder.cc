@@ -56,13 +56,13 @@ std::map<std::string, std::vector<std::string>> ValidatorArguments(const YAML::N
 
 absl::Status InheritedSettings::Read(const YAML::Node& yaml, const Problem& problem) {
   if (TextField(yaml, "grading") == "custom") {
-    return Refuse("custom graders (the scoring programs in graders/) are not supported");
+    return Unsupported("custom graders (the scoring programs in graders/) are not supported");
   }
   if (Field(yaml, "scoring")) {
-    return Refuse("the key \"scoring\", of an early draft of the format, is not supported");
+    return Unsupported("the key \"scoring\", of an early draft of the format, is not supported");
   }
   if (!WordsOf(Field(yaml, "args")).empty()) {
-    return Refuse("command-line arguments for the solution (args) are not supported");
+    return Unsupported("command-line arguments for the solution (args) are not supported");
   }
   for (const std::string suffix : {"_validator_flags", "_validator_args"}) {
     if (const YAML::Node flags = Field(yaml, "output" + suffix)) {
@@ -94,7 +94,7 @@ absl::StatusOr<TestSettings> InheritedSettings::ForTests(const IcpcPlan& plan,
 
 absl::Status GroupScoring::Read(const YAML::Node& yaml) {
   if (TextField(yaml, "max_score") == "unbounded") {
-    return Refuse("scoring with an unbounded max_score is not supported");
+    return Unsupported("scoring with an unbounded max_score is not supported");
   }
   max_score = NumberField(yaml, "max_score");
   if (max_score && *max_score < 0) return Refuse("max_score must not be negative");

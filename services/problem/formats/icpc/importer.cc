@@ -43,7 +43,7 @@ absl::Status CheckKeys(const YAML::Node& map, const std::set<std::string>& requi
   for (const auto& entry : map) {
     const auto key = entry.first.as<std::string>();
     if (!required.contains(key) && !optional.contains(key)) {
-      return Refuse("unknown key ", Quoted(key));
+      return Refuse("unknown key ", Quoted(key), "; correct or remove it");
     }
   }
   for (const std::string& key : required) {
@@ -60,7 +60,7 @@ absl::Status ReadVersion(const YAML::Node& yaml, IcpcPlan& plan, Problem& proble
   } else if (name == "2023-07" || name == "2023-07-draft") {
     plan.version = Version::kDraft;
   } else if (name != "legacy" && name != "legacy-icpc") {
-    return Refuse("version ", Quoted(name), " of the format is not supported");
+    return Unsupported("version ", Quoted(name), " of the format is not supported");
   }
   problem.format = "ICPC " + name;
   return absl::OkStatus();
@@ -78,7 +78,7 @@ absl::Status ReadType(const YAML::Node& yaml, IcpcPlan& plan, Problem& problem) 
       } else if (word == "score") {
         problem.checker_scores = true;
       } else if (word == "multi-pass" || word == "submit-answer") {
-        return Refuse(word, " problems are not supported");
+        return Unsupported(word, " problems are not supported");
       } else if (word != "pass-fail" && word != "default") {
         return Refuse("unknown ", key, " ", Quoted(word));
       }
@@ -87,7 +87,7 @@ absl::Status ReadType(const YAML::Node& yaml, IcpcPlan& plan, Problem& problem) 
   plan.checker_flags = WordsOf(Field(yaml, "validator_flags"));
   for (const char* key : {"grading", "scoring"}) {
     if (plan.scoring && TextField(Field(yaml, key), "objective") == "min") {
-      return Refuse("scoring in which less is better (objective: min) is not supported");
+      return Unsupported("scoring in which less is better (objective: min) is not supported");
     }
     JUIZ_RETURN_IF_ERROR(ReadLegacyGrading(Field(yaml, key), plan.grading));
   }
@@ -104,6 +104,9 @@ absl::Status ReadLimits(const YAML::Node& yaml, const IcpcPlan& plan, Problem& p
   } else if (yaml.IsMap()) {
     // A mistyped limit must not pass for the default.
     JUIZ_RETURN_IF_ERROR(CheckKeys(yaml, {}, {"time_limit", "memory", "output"}));
+  }
+  if (Field(yaml, "code")) {
+    problem.notices.emplace_back("problem.yaml: its limit on the size of code is not enforced");
   }
   if (const auto mib = NumberField(yaml, "memory")) limits.memory_bytes = std::llround(*mib * kMiB);
   if (const auto mib = NumberField(yaml, "output")) limits.output_bytes = std::llround(*mib * kMiB);
@@ -144,7 +147,24 @@ Constants ReadConstants(const YAML::Node& yaml) {
   return constants;
 }
 
-absl::StatusOr<Package> WithConstants(Package package, const Constants& constants) {
+// Since 2025-09, a name that starts with a period or a dash is no part of the package. At the top
+// such a name hides nothing that is judged, and DOMjudge keeps its time limit under one.
+void DropAuxiliaryFiles(Package& package, Problem& problem) {
+  std::vector<std::string> inputs;
+  std::erase_if(package, [&](const auto& entry) {
+    const std::string& path = entry.first;
+    const bool auxiliary = absl::StrContains(path, "/.") || absl::StrContains(path, "/-");
+    if (auxiliary && path.ends_with(".in")) inputs.push_back(path);
+    return auxiliary;
+  });
+  if (inputs.empty()) return;
+  problem.notices.push_back(
+      absl::StrCat("inputs under a name that starts with a period or a dash are passed over (",
+                   inputs.size(), "), such as ", inputs[0]));
+}
+
+absl::Status FillConstants(Package& package, const Constants& constants) {
+  if (constants.empty()) return absl::OkStatus();
   for (auto& [path, file] : package) {
     const bool takes_constants =
         absl::StartsWith(path, "data/")
@@ -154,7 +174,7 @@ absl::StatusOr<Package> WithConstants(Package package, const Constants& constant
     JUIZ_ASSIGN_OR_RETURN(std::string text, ReadText(package, path));
     if (absl::StrReplaceAll(constants, &text) > 0) file = {.content = Content(std::move(text))};
   }
-  return package;
+  return absl::OkStatus();
 }
 
 // One that cannot be read does not keep the problem from being judged.
@@ -187,7 +207,8 @@ absl::Status ReadOutputValidator(const Package& package, const IcpcPlan& plan, P
     paths = {inner.size() == 1 ? inner[0] : "output_validator/"};
   }
   if (paths.empty()) {
-    return needed ? Refuse("problem.yaml calls for an output validator, but there is none")
+    return needed ? Refuse("problem.yaml calls for an output validator, but there is none; ",
+                           "add it, or take the key out")
                   : absl::OkStatus();
   }
   if (legacy && !needed) {
@@ -195,7 +216,8 @@ absl::Status ReadOutputValidator(const Package& package, const IcpcPlan& plan, P
     return absl::OkStatus();
   }
   if (paths.size() > 1) {
-    return Refuse("several output validators (", paths[0], ", ", paths[1], ") are not supported");
+    return Unsupported("several output validators (", paths[0], ", ", paths[1],
+                       ") are not supported");
   }
   JUIZ_ASSIGN_OR_RETURN(Code code, ReadProgram(package, paths[0]));
   AddHeadersBeside(package, code);
@@ -229,7 +251,7 @@ void ReadInputValidators(const Package& package, Problem& problem) {
 absl::Status ReadContents(const Package& package, const IcpcPlan& plan, bool has_title,
                           Problem& problem) {
   if (HasFolder(package, "static_validator/")) {
-    return Refuse("static_validator/: static validators are not supported");
+    return Unsupported("static_validator/: static validators are not supported");
   }
   ReadStatement(package, has_title, problem);
   JUIZ_RETURN_IF_ERROR(ReadOutputValidator(package, plan, problem));
@@ -273,8 +295,7 @@ absl::StatusOr<JuizSettings> ReadJuizSettings(const Package& package) {
   return settings;
 }
 
-absl::Status ImportIcpcWith(const Package& package, std::optional<JuizSettings> juiz,
-                            Problem& problem) {
+absl::Status ImportIcpcWith(Package package, std::optional<JuizSettings> juiz, Problem& problem) {
   IcpcPlan plan{.juiz = std::move(juiz)};
   Constants constants;
   bool has_title = false;
@@ -300,9 +321,9 @@ absl::Status ImportIcpcWith(const Package& package, std::optional<JuizSettings> 
   }
   JUIZ_RETURN_IF_ERROR(package.contains("problem.yaml") ? ReadYaml(package, "problem.yaml", read)
                                                         : read(YAML::Node()));
-  if (constants.empty()) return ReadContents(package, plan, has_title, problem);
-  JUIZ_ASSIGN_OR_RETURN(const Package filled, WithConstants(package, constants));
-  return ReadContents(filled, plan, has_title, problem);
+  if (plan.version == Version::k2025) DropAuxiliaryFiles(package, problem);
+  JUIZ_RETURN_IF_ERROR(FillConstants(package, constants));
+  return ReadContents(package, plan, has_title, problem);
 }
 
 absl::Status ImportIcpc(const Package& package, Problem& problem) {

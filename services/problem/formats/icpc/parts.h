@@ -49,8 +49,7 @@ struct IcpcPlan {
 absl::StatusOr<JuizSettings> ReadJuizSettings(const Package& package);
 
 // Reads all but the plugin. Tests may lack answers if `juiz` names one.
-absl::Status ImportIcpcWith(const Package& package, std::optional<JuizSettings> juiz,
-                            Problem& problem);
+absl::Status ImportIcpcWith(Package package, std::optional<JuizSettings> juiz, Problem& problem);
 
 // The time limit that DOMjudge keeps, if none is stated. The problem has its checker by then.
 absl::Status ReadDomjudgeFiles(const Package& package, Problem& problem);

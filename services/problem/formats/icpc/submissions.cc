@@ -63,7 +63,9 @@ void ReadIncluded(const Package& package, Problem& problem) {
       files.push_back({path.substr(folder.size()), file.content});
     }
     const std::string code(NameOf(absl::StripSuffix(folder, "/")));
-    for (const std::string& language : IcpcLanguages(code)) problem.included[language] = files;
+    // "python3" comes before "python3numpy", and is not to be replaced by it.
+    for (const std::string& language : IcpcLanguages(code))
+      problem.included.emplace(language, files);
   }
 }
 

@@ -1,6 +1,9 @@
 // Polygon's packages, full and standard.
 
+#include <iconv.h>
+
 #include <algorithm>
+#include <cstdint>
 #include <map>
 #include <set>
 
@@ -76,7 +79,7 @@ absl::Status ReadGraders(const Package& package, Node root, Problem& problem) {
     const bool compiles_together = LanguageOf(path) == "c" || LanguageOf(path) == "cpp";
     if (languages.empty() || languages.contains("") ||
         (is_source && !compiles_together && StemOf(path) != "grader")) {
-      return Refuse(path, ": this kind of resource for solutions is not supported");
+      return Unsupported(path, ": this kind of resource for solutions is not supported");
     }
     problem.needs_grader |= is_source;
     for (const std::string& language : languages) {
@@ -108,7 +111,7 @@ absl::Status ReadJuryPrograms(const Package& package, Node root, Problem& proble
   if (!checker) return Refuse("it names no checker");
   if (const absl::string_view type = checker.attribute("type").as_string("testlib");
       type != "testlib") {
-    return Refuse("a checker of type ", Quoted(type), " is not supported");
+    return Unsupported("a checker of type ", Quoted(type), " is not supported");
   }
   const auto read = [&](Node node, JuryProgram& program) -> absl::Status {
     program.convention = Convention::kTestlib;
@@ -180,11 +183,11 @@ absl::Status CheckIsSupported(Node root) {
   };
   if (root.child("judging").attribute("run-count").as_int(1) > 1 ||
       root.child("assets").child("interactor").child("runs")) {
-    return Refuse("multi-pass problems, which run a solution twice, are not supported");
+    return Unsupported("multi-pass problems, which run a solution twice, are not supported");
   }
-  if (property("output-only")) return Refuse("output-only problems are not supported");
+  if (property("output-only")) return Unsupported("output-only problems are not supported");
   if (property("treat-points-from-checker-as-percent") || root.child("assets").child("scorer")) {
-    return Refuse("scoring by a scorer, or by a checker's percentages, is not supported");
+    return Unsupported("scoring by a scorer, or by a checker's percentages, is not supported");
   }
   return absl::OkStatus();
 }
@@ -232,12 +235,31 @@ absl::Status ReadJudging(const Package& package, Node root, Problem& problem) {
   return ReadPolygonTests(package, testset, find_generator, problem);
 }
 
+// `text` as it is, if it is not in that encoding.
+std::string ToUtf8(std::string text, const char* encoding) {
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  if (reinterpret_cast<intptr_t>(converter) == -1) return text;
+  std::string converted(4 * text.size(), '\0');
+  char* in = text.data();
+  char* out = converted.data();
+  size_t unread = text.size();
+  size_t room = converted.size();
+  iconv(converter, &in, &unread, &out, &room);
+  iconv_close(converter);
+  converted.resize(converted.size() - room);
+  return unread == 0 ? converted : text;
+}
+
 absl::Status Read(const Package& package, Node root, Problem& problem) {
   if (!root) return Refuse("it holds no <problem>");
   const Node names = root.child("names");
   const Node english = names.find_child_by_attribute("name", "language", "english");
-  problem.title =
-      (english ? english : names.child("name")).attribute("value").as_string(problem.title.c_str());
+  if (const pugi::xml_attribute title =
+          (english ? english : names.child("name")).attribute("value")) {
+    // Old packages declare Windows-1251, which pugixml does not convert.
+    problem.title =
+        ToUtf8(title.value(), root.root().child("xml").attribute("encoding").as_string("UTF-8"));
+  }
   JUIZ_RETURN_IF_ERROR(CheckIsSupported(root));
   JUIZ_RETURN_IF_ERROR(ReadJuryPrograms(package, root, problem));
   JUIZ_RETURN_IF_ERROR(ReadGraders(package, root, problem));
@@ -250,7 +272,8 @@ absl::Status Read(const Package& package, Node root, Problem& problem) {
   if (full) return absl::OkStatus();
   const auto main = std::ranges::find(problem.submissions, "main", &JurySubmission::label);
   if (main == problem.submissions.end()) {
-    return Refuse("some tests have no answer, and there is no main solution to make them");
+    return Refuse("some tests have no answer, and there is no main solution to make them; ",
+                  "use the full package");
   }
   problem.chores.main_solution = main->code;
   return absl::OkStatus();
@@ -261,7 +284,8 @@ absl::Status Read(const Package& package, Node root, Problem& problem) {
 absl::Status ImportPolygon(const Package& package, Problem& problem) {
   JUIZ_ASSIGN_OR_RETURN(const std::string text, ReadText(package, "problem.xml"));
   pugi::xml_document document;
-  const pugi::xml_parse_result parsed = document.load_buffer(text.data(), text.size());
+  const pugi::xml_parse_result parsed = document.load_buffer(
+      text.data(), text.size(), pugi::parse_default | pugi::parse_declaration, pugi::encoding_utf8);
   if (!parsed) {
     const absl::string_view before = absl::string_view(text).substr(0, parsed.offset);
     return Refuse("problem.xml: line ", std::ranges::count(before, '\n') + 1, ": ",

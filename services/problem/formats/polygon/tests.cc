@@ -32,6 +32,18 @@ absl::StatusOr<std::string> PathOf(absl::string_view pattern, int number) {
                          pattern.substr(end + 1));
 }
 
+// What a <group> that is earned only as a whole says that it is worth, or else 0. Its tests need
+// not have points of their own.
+double PointsOfWhole(pugi::xml_node rules) {
+  double points = 0;
+  const bool whole =
+      absl::string_view(rules.attribute("points-policy").value()) == "complete-group";
+  return whole && absl::SimpleAtod(rules.attribute("points").value(), &points) &&
+                 std::isfinite(points)
+             ? points
+             : 0;
+}
+
 class TestsReader {
  public:
   TestsReader(const Package& package, pugi::xml_node testset, GeneratorFinder find_generator,
@@ -58,7 +70,11 @@ class TestsReader {
     if (entries.size() != count) return Refuse("test-count is not the number of the tests");
 
     const auto is_worth_points = [](const Entry& entry) { return entry.points() > 0; };
-    if (std::ranges::any_of(entries, is_worth_points)) return ReadScored(entries);
+    const auto states_points = [](pugi::xml_node rules) { return PointsOfWhole(rules) > 0; };
+    if (std::ranges::any_of(entries, is_worth_points) ||
+        testset_.child("groups").find_child(states_points)) {
+      return ReadScored(entries);
+    }
     problem_.groups[GroupBuilder::kRoot] = {.max_score = kFullScore, .stop_on_failure = true};
     for (const Entry& entry : entries) JUIZ_RETURN_IF_ERROR(AddTest(GroupBuilder::kRoot, entry, 0));
     return absl::OkStatus();
@@ -112,11 +128,12 @@ class TestsReader {
       group.dependencies.push_back(dependency);
     }
     for (const Entry& entry : batch.entries) group.max_score += entry.points();
+    if (const double stated = PointsOfWhole(batch.rules); stated > 0) group.max_score = stated;
     const double points = group.max_score;
     const absl::string_view policy = batch.rules.attribute("points-policy").as_string("each-test");
     const bool whole = policy == "complete-group";
     if (!whole && policy != "each-test") {
-      return Refuse("the points policy ", Quoted(policy), " is not supported");
+      return Unsupported("the points policy ", Quoted(policy), " is not supported");
     }
     if (whole) group.aggregation = Group::Aggregation::kMin;
     group.stop_on_failure = whole;
@@ -151,7 +168,7 @@ class TestsReader {
 
     const absl::string_view command = entry.node.attribute("cmd").value();
     std::vector<std::string> words = Words(command);
-    if (words.empty()) return Refuse(input_path, " is missing");
+    if (words.empty()) return Refuse(input_path, " is missing; use the full package");
     if (command.find_first_of("\"'") != absl::string_view::npos) {
       return Refuse("test ", entry.number, ": a generator's command with quotes is not supported; ",
                     "use the full package");
