@@ -224,20 +224,36 @@ Finding Examiner::Admit(Outcome made, Strictness strictness,
 }
 
 Finding Examiner::AdmitAndAnswer(Outcome made, const Cancellation& cancellation) const {
-  Finding finding;
-  // One call to the plugin's host does both. If that fails, the two steps say whose fault it is.
-  if (made.ended_well() && strict_reference_.runner && !validators_->conduct) {
-    finding = {.input = made.output, .settings = groups_[0]};
-    finding.result =
-        RunOne(strict_reference_, {.input = made.output}, cancellation, &finding.answer);
-    if (finding.verdict() == v1::VERDICT_UNCHECKED) {
-      finding.result.set_verdict(v1::VERDICT_ACCEPTED);
-      return finding;
-    }
+  std::optional<Finding> finding;
+  if (made.ended_well() && takes_batches()) {
+    const Test test{.input = made.output};
+    AdmitAndAnswerBatch({&test, 1}, cancellation,
+                        [&](size_t, Finding& found) { finding = std::move(found); });
   }
-  finding = Admit(std::move(made), Strictness::kProduced, cancellation);
-  Answer(finding, cancellation);
-  return finding;
+  // Where one call fails, the two steps say whose fault it is.
+  if (!finding) {
+    finding = Admit(std::move(made), Strictness::kProduced, cancellation);
+    Answer(*finding, cancellation);
+  }
+  return *std::move(finding);
+}
+
+void Examiner::AdmitAndAnswerBatch(absl::Span<const Test> tests, const Cancellation& cancellation,
+                                   absl::FunctionRef<void(size_t, Finding&)> take) const {
+  size_t next = 0;
+  strict_reference_.Run(tests, cancellation, [&](v1::TestResult& result, Content& answer) {
+    const size_t place = next++;
+    if (result.verdict() == v1::VERDICT_UNCHECKED) {
+      result.set_verdict(v1::VERDICT_ACCEPTED);
+    } else if (result.verdict() != v1::VERDICT_INVALID_INPUT) {
+      return;
+    }
+    Finding finding{.result = std::move(result),
+                    .input = tests[place].input,
+                    .answer = std::move(answer),
+                    .settings = groups_[0]};
+    take(place, finding);
+  });
 }
 
 void Examiner::BlameReference(const v1::TestResult& failure, Finding& finding) const {

@@ -53,6 +53,14 @@ class Examiner {
   // Admit, by the rules for what is produced, and then Answer.
   Finding AdmitAndAnswer(Outcome made, const Cancellation& cancellation) const;
 
+  // Whether the plugin alone admits and answers, and so can take many inputs in one call.
+  bool takes_batches() const { return strict_reference_.runner && !validators_->conduct; }
+
+  // If so, AdmitAndAnswer for as many of `tests` as one call gets through. `take` gets those that
+  // are answered or invalid, each with its place.
+  void AdmitAndAnswerBatch(absl::Span<const Test> tests, const Cancellation& cancellation,
+                           absl::FunctionRef<void(size_t, Finding&)> take) const;
+
   // Each of these does nothing unless the verdict so far is "accepted".
   void Answer(Finding& finding, const Cancellation& cancellation) const;
   // If "accepted" is `expected`, a timeout counts only when a second run passes the time limit by a

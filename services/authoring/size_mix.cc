@@ -37,6 +37,11 @@ int SizeMix::SizeOf(int64_t index) const {
   return ScaleOf(index) * largest / kMaxSize;
 }
 
+bool SizeMix::IsSmall(int64_t index) const {
+  const int band = ScaleOf(index) / kBandWidth;
+  return bytes_[band] < samples_[band] * kBytesOfARun / 4;
+}
+
 void SizeMix::Learn(int64_t index, int64_t bytes) {
   if (index >= kPilot) return;
   const int learnt = ScaleOf(index) / kBandWidth;

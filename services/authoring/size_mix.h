@@ -20,6 +20,10 @@ class SizeMix {
   // Thread-safe. Past the pilot, only once all of the pilot has been learnt.
   int SizeOf(int64_t index) const;
 
+  // Whether tests of about that size cost less to prepare than to run. Only past the pilot, as
+  // above.
+  bool IsSmall(int64_t index) const;
+
   // Notes the bytes of a test's input and answer. Those past the pilot are ignored.
   void Learn(int64_t index, int64_t bytes);
 

@@ -4,8 +4,7 @@
 
 #include "absl/time/clock.h"
 #include "services/authoring/generate.h"
-#include "services/authoring/input_maker.h"
-#include "services/authoring/size_mix.h"
+#include "services/authoring/search_inputs.h"
 #include "services/base/api_limits.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
@@ -78,15 +77,14 @@ class Session {
   }
 
   absl::Status Search(const v1::StressRequest& request) {
-    const v1::Inputs& inputs = request.inputs();
-    JUIZ_ASSIGN_OR_RETURN(const auto maker,
-                          InputMaker::Open(loaded_, inputs, slots_.judge().spool_folder()));
+    JUIZ_ASSIGN_OR_RETURN(const auto maker, InputMaker::Open(loaded_, request.inputs(),
+                                                             slots_.judge().spool_folder()));
     const int64_t wanted = request.tests() > 0 ? request.tests() : kMaxTests;
     const absl::Time deadline =
         absl::Now() + (request.seconds() > 0 ? absl::Seconds(request.seconds())
                        : request.tests() > 0 ? absl::InfiniteDuration()
                                              : kSearchTime);
-    SizeMix mix(inputs);
+    SearchInputs inputs(request.inputs(), *maker, *examiner_, slots_.judge().slots());
     std::vector<Attempt> attempts(kWindow);
     int64_t last_valid = -1;
     int64_t unmade = 0;
@@ -101,8 +99,7 @@ class Session {
       attempt.in_time = job == 0 || absl::Now() < deadline;
       if (!attempt.in_time) return true;
       Finding& finding = attempt.finding;
-      finding = examiner_->AdmitAndAnswer(
-          maker->Make(SeedOf(inputs.seed(), job), mix.SizeOf(job), cancellation), cancellation);
+      finding = inputs.Get(job, cancellation);
       examiner_->Judge(finding, v1::VERDICT_ACCEPTED, cancellation);
       attempt.bytes = finding.input.size() + finding.answer.size();
       if (EndsSearch(finding)) return true;
@@ -112,7 +109,7 @@ class Session {
     const auto take = [&](int64_t job) {
       Attempt& attempt = attempts[job % kWindow];
       if (!attempt.in_time) return absl::OkStatus();
-      mix.Learn(job, attempt.bytes);
+      inputs.Pass(job, attempt.bytes);
       if (attempt.finding.verdict() == v1::VERDICT_INVALID_INPUT) {
         PassOver(attempt.finding, *summary_.mutable_passed_over());
         unmade += !attempt.finding.was_made;
@@ -123,10 +120,7 @@ class Session {
       }
       last_valid = job;
       unmade = 0;
-      if (EndsSearch(attempt.finding)) {
-        summary_.mutable_origin()->set_seed(SeedOf(inputs.seed(), job));
-        summary_.mutable_origin()->set_size(mix.SizeOf(job));
-      }
+      if (EndsSearch(attempt.finding)) *summary_.mutable_origin() = inputs.OriginOf(job);
       Count(std::move(attempt.finding));
       return Report();
     };
