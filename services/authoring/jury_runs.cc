@@ -84,12 +84,14 @@ absl::Status JuryRuns::Evaluate(const std::shared_ptr<const LoadedProblem>& load
 }
 
 absl::Status JuryRuns::Follow(Start start,
-                              absl::FunctionRef<absl::Status(const v1::EvaluateResponse&)> take) {
+                              absl::FunctionRef<absl::Status(const v1::EvaluateResponse&)> take,
+                              absl::Time deadline) {
   const auto bell = std::make_shared<Doorbell>();
   JUIZ_ASSIGN_OR_RETURN(const std::shared_ptr<Evaluation> evaluation,
                         start(judge_, [bell] { bell->Ring(); }));
   const absl::Cleanup stop = [&] { evaluation->Cancel(); };
   while (!cancellation_.cancelled()) {
+    if (absl::Now() >= deadline) return absl::DeadlineExceededError("its time ran out");
     JUIZ_ASSIGN_OR_RETURN(const std::optional<v1::EvaluateResponse> response, evaluation->Next());
     if (!response) {
       bell->Await(kLookForCancellationEvery);

@@ -42,9 +42,10 @@ class JuryRuns {
   using Start = absl::FunctionRef<absl::StatusOr<std::shared_ptr<Evaluation>>(
       Judge&, std::function<void()> on_progress)>;
 
-  // Gives `take` each response of that evaluation.
+  // Gives `take` each response of that evaluation, which is cancelled if it outlasts `deadline`.
   absl::Status Follow(Start start,
-                      absl::FunctionRef<absl::Status(const v1::EvaluateResponse&)> take);
+                      absl::FunctionRef<absl::Status(const v1::EvaluateResponse&)> take,
+                      absl::Time deadline = absl::InfiniteFuture());
 
   // Judges `code` on the problem's tests, and gives `take` each response.
   absl::Status Evaluate(const std::shared_ptr<const LoadedProblem>& loaded, const Code& code,

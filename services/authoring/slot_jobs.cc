@@ -70,7 +70,8 @@ absl::Status Slots::Run(const SlotJobs& jobs) const {
     ended = taken == added;
     return ended ? absl::CancelledError() : evaluation->Add(std::move(tests));
   };
-  const absl::Status status = JuryRuns(judge_, cancellation_, nullptr).Follow(start, take);
+  const absl::Status status =
+      JuryRuns(judge_, cancellation_, nullptr).Follow(start, take, jobs.deadline);
   door->Close();
   return ended ? absl::OkStatus() : status;
 }

@@ -18,6 +18,8 @@ struct SlotJobs {
   absl::FunctionRef<bool(int64_t job, const Cancellation&)> run;
   // Runs on the caller's thread, and sees what `run` wrote.
   absl::FunctionRef<absl::Status(int64_t job)> take;
+  // Once it passes, the jobs are cancelled and the run says DEADLINE_EXCEEDED.
+  absl::Time deadline = absl::InfiniteFuture();
 };
 
 // Where such jobs run, for a caller who waits for them and is not a slot.

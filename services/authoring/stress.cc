@@ -204,12 +204,13 @@ class Session {
     JUIZ_RETURN_IF_ERROR(Copy(reader, text));
     JUIZ_ASSIGN_OR_RETURN(const auto shrinker,
                           schema::Shrinker::Create(loaded_.schema->input(), std::move(text.bytes)));
-    bool in_time = true;
-    while (!shrinker->done() && (in_time = absl::Now() < deadline)) {
+    absl::Status status;
+    while (status.ok() && !shrinker->done()) {
       JUIZ_RETURN_IF_ERROR(Report());
-      JUIZ_RETURN_IF_ERROR(TryBatch(*shrinker, deadline));
+      status = TryBatch(*shrinker, deadline);
     }
-    if (!in_time || cut_short_) summary_.set_unfinished("its time ran out");
+    if (!absl::IsDeadlineExceeded(status)) return status;
+    summary_.set_unfinished("its time ran out");
     return absl::OkStatus();
   }
 
@@ -217,31 +218,28 @@ class Session {
   absl::Status TryBatch(schema::Shrinker& shrinker, absl::Time deadline) {
     std::vector<std::string> batch = shrinker.Next(
         std::clamp<int64_t>(kBatchBytes / (std::ssize(shrinker.best()) + 1), 2, kBatch));
-    std::vector<Attempt> attempts(batch.size());
+    std::vector<Finding> findings(batch.size());
     const v1::Verdict verdict = summary_.verdict();
 
     const auto allowed = [&](int64_t) { return std::ssize(batch); };
     const auto run = [&](int64_t job, const Cancellation& cancellation) {
-      attempts[job].in_time = absl::Now() < deadline;
-      if (!attempts[job].in_time) return true;
       Finding finding = examiner_->Admit({.output = Content(std::move(batch[job]))},
                                          Strictness::kProduced, cancellation);
       examiner_->Answer(finding, cancellation);
       examiner_->Judge(finding, verdict, cancellation);
       if (finding.verdict() != verdict) return false;
-      attempts[job].finding = std::move(finding);
+      findings[job] = std::move(finding);
       return true;
     };
     const auto take = [&](int64_t job) {
-      cut_short_ |= !attempts[job].in_time;
-      summary_.set_candidates(summary_.candidates() + attempts[job].in_time);
-      if (attempts[job].finding.verdict() == verdict) {
+      summary_.set_candidates(summary_.candidates() + 1);
+      if (findings[job].verdict() == verdict) {
         shrinker.Accept(job);
-        failure_ = std::move(attempts[job].finding);
+        failure_ = std::move(findings[job]);
       }
       return absl::OkStatus();
     };
-    return slots_.Run({allowed, run, take});
+    return slots_.Run({allowed, run, take, deadline});
   }
 
   const Slots slots_;
@@ -252,7 +250,6 @@ class Session {
   std::unique_ptr<Examiner> examiner_;
   v1::StressSummary summary_;
   std::optional<Finding> failure_;
-  bool cut_short_ = false;
   absl::Time next_report_ = absl::InfinitePast();
 };
 

@@ -205,6 +205,15 @@ TEST_F(Stress, FindsATimeoutAndShrinksItWithinABudget) {
   EXPECT_EQ(summary["unfinished"], "its time ran out");
 }
 
+TEST_F(Stress, StopsACandidateThatOutlastsTheShrinkTime) {
+  const std::string source = Program("a.c", "for (volatile int k = n; k != 999;) {} return 0;");
+  const nlohmann::json summary =
+      Summarize(1, {"shrink", WriteProblem(), Write("a.in", "999\n"), "--source", source,
+                    "--time-limit", "30", "--shrink-time", "0.2"});
+  EXPECT_EQ(summary["unfinished"], "its time ran out");
+  EXPECT_EQ(summary["candidates"], 0);
+}
+
 TEST_F(Stress, AccusesNobodyWhenTheReferenceFails) {
   const std::string problem = WriteProblem();
   const std::string source = Doubler("a.c");
