@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(juiz VERSION 0.1.0 DESCRIPTION "A judging backend for programming contests" LANGUAGES C CXX)
+project(juiz VERSION 1.0.0 DESCRIPTION "A judging backend for programming contests" LANGUAGES C CXX)
 
 option(JUIZ_BUILD_TESTS "Build the tests and benchmarks" ON)
 set(JUIZ_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
@@ -7,13 +7,16 @@ set(JUIZ_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(Toolchain)
 include(Dependencies)
+include(QuickStart)
 include(Targets)
 include(Protos)
+include(Problems)
 
 add_subdirectory(proto)
 add_subdirectory(plugins)
 add_subdirectory(services)
 add_subdirectory(client)
+add_subdirectory(cmake/package)
 
 if(JUIZ_BUILD_TESTS)
   enable_testing()

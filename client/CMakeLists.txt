@@ -8,5 +8,5 @@ juiz_add_library(juiz_client
   DEPS juiz_api_grpc juiz_base juiz_submission_grpc juiz_testset
        nlohmann_json::nlohmann_json pugixml::pugixml absl::random_random)
 
-juiz_add_program(juiz DIRECTORY "${JUIZ_BIN_DIR}" SOURCES main.cc DEPS juiz_client CLI11::CLI11)
+juiz_add_program(juiz DIRECTORY "${JUIZ_BIN_DIR}" SOURCES main.cc DEPS juiz_client CLI11::CLI11 juiz_quick_start)
 target_compile_definitions(juiz PRIVATE JUIZ_VERSION="${PROJECT_VERSION}")

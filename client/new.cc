@@ -36,7 +36,7 @@ absl::Status ReadStarter(const char* part, const std::string& id, Files& files) 
       // With the prefix, no id is a keyword or starts with a digit.
       {"@PACKAGE@", "problem_" + absl::StrReplaceAll(id, {{"-", "_"}})},
       {"@UUID@", NewUuid()},
-      {"@SDK@", shared / "sdk"}};
+      {"@PREFIX@", InstallRoot()}};
   const fs::path folder = shared / "starter" / part;
   std::error_code error;
   for (fs::recursive_directory_iterator entry(folder, error), end; entry != end;

@@ -1,38 +1,43 @@
-set(JUIZ_GENERATED_DIR "${PROJECT_BINARY_DIR}/generated")
-file(MAKE_DIRECTORY "${JUIZ_GENERATED_DIR}")
+# Generating C++ from .proto files, which may import those in JUIZ_PROTO_DIR. The installed package
+# uses it too, but does not promise it.
 
-# juiz_add_protos(<name> [GRPC] [ROOT <folder>] PROTOS <file>... [DEPS <target>...])
+# juiz_add_protos(<name> [GRPC] [ROOT <folder> [AS <prefix>]] PROTOS <file>... [DEPS <target>...])
 # A library of the messages in PROTOS or, with GRPC, of their services. The files are named from
-# ROOT, which is proto/ by default, and so are their headers.
+# ROOT, which is JUIZ_PROTO_DIR by default. So are their headers, after the folder AS.
 function(juiz_add_protos name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "GRPC" "ROOT" "PROTOS;DEPS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "GRPC" "ROOT;AS" "PROTOS;DEPS")
   if(NOT arg_ROOT)
-    set(arg_ROOT "${PROJECT_SOURCE_DIR}/proto")
+    set(arg_ROOT "${JUIZ_PROTO_DIR}")
   endif()
+  set(generated "${CMAKE_BINARY_DIR}/generated")
+  file(MAKE_DIRECTORY "${generated}")
   if(arg_GRPC)
     set(suffix grpc.pb)
-    set(flags "--grpc_out=${JUIZ_GENERATED_DIR}"
+    set(flags "--grpc_out=${generated}"
               "--plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>")
   else()
     set(suffix pb)
-    set(flags "--cpp_out=${JUIZ_GENERATED_DIR}")
+    set(flags "--cpp_out=${generated}")
   endif()
 
   set(sources)
   foreach(proto IN LISTS arg_PROTOS)
-    string(REGEX REPLACE "proto$" "${suffix}" stem "${JUIZ_GENERATED_DIR}/${proto}")
+    cmake_path(APPEND arg_AS "${proto}" OUTPUT_VARIABLE import)
+    string(REGEX REPLACE "proto$" "${suffix}" stem "${generated}/${import}")
     add_custom_command(
       OUTPUT "${stem}.cc" "${stem}.h"
-      COMMAND protobuf::protoc ${flags} -I "${arg_ROOT}" -I "${PROJECT_SOURCE_DIR}/proto"
-              "${arg_ROOT}/${proto}"
-      DEPENDS "${arg_ROOT}/${proto}" "${PROJECT_SOURCE_DIR}/proto/juiz/v1/options.proto"
+      COMMAND protobuf::protoc ${flags} "--proto_path=${arg_AS}=." "--proto_path=${JUIZ_PROTO_DIR}"
+              "${import}"
+      DEPENDS "${arg_ROOT}/${proto}" "${JUIZ_PROTO_DIR}/juiz/v1/options.proto"
+      WORKING_DIRECTORY "${arg_ROOT}"
       VERBATIM)
     list(APPEND sources "${stem}.cc" "${stem}.h")
   endforeach()
 
-  add_library(${name} STATIC ${sources})
-  target_include_directories(${name} SYSTEM PUBLIC "${JUIZ_GENERATED_DIR}")
+  add_library(${name} STATIC EXCLUDE_FROM_ALL ${sources})
+  target_include_directories(${name} SYSTEM PUBLIC "${generated}")
   target_link_libraries(${name} PUBLIC protobuf::libprotobuf ${arg_DEPS})
+  target_compile_features(${name} PUBLIC cxx_std_17)
   target_compile_options(${name} PRIVATE -w)
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
   if(NOT arg_GRPC)

@@ -32,6 +32,7 @@ class JuizRecipe(ConanFile):
         "spdlog/[>=1.10 <2]",
         "sqlite3/[>=3.40 <4]",
         "yaml-cpp/[>=0.7 <1]",
+        "zlib/[>=1.2 <2]",
     )
 
     def set_version(self) -> None:
@@ -40,8 +41,9 @@ class JuizRecipe(ConanFile):
 
     def export_sources(self) -> None:
         root = Path(self.recipe_folder).parent
-        copy(self, "CMakeLists.txt", root, self.export_sources_folder, excludes="*/*")
-        for folder in ("client", "cmake", "plugins", "proto", "services"):
+        for file in ("CMakeLists.txt", "README.md"):
+            copy(self, file, root, self.export_sources_folder, excludes="*/*")
+        for folder in ("client", "cmake", "docs", "plugins", "proto", "services"):
             copy(self, "*", root / folder, Path(self.export_sources_folder) / folder)
 
     def validate(self) -> None:
@@ -68,6 +70,10 @@ class JuizRecipe(ConanFile):
         cmake.build()
 
     def package(self) -> None:
-        # The build tree has the shape of an installation.
-        for folder in ("bin", "lib", "libexec", "share"):
-            copy(self, f"{folder}/*", self.build_folder, self.package_folder)
+        CMake(self).install()
+
+    def package_info(self) -> None:
+        # Juiz brings a CMake package of its own, and no library to link.
+        self.cpp_info.set_property("cmake_find_mode", "none")
+        self.cpp_info.builddirs = ["lib/cmake/Juiz"]
+        self.cpp_info.libdirs = []

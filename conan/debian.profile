@@ -28,3 +28,4 @@ pugixml/1.13
 spdlog/1.10.0
 sqlite3/3.40.1
 yaml-cpp/0.7.0
+zlib/1.2.13

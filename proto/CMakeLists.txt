@@ -14,3 +14,6 @@ find_path(JUIZ_GRPC_PROTO_DIR grpc/reflection/v1/reflection.proto PATH_SUFFIXES 
 juiz_add_protos(juiz_standard_proto ROOT "${JUIZ_GRPC_PROTO_DIR}"
   PROTOS grpc/health/v1/health.proto grpc/reflection/v1/reflection.proto
          grpc/reflection/v1alpha/reflection.proto)
+
+file(GLOB_RECURSE protos CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" juiz/*.proto)
+juiz_add_files(include ${protos})

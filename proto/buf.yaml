@@ -8,3 +8,6 @@ lint:
       - juiz/problems
     RPC_RESPONSE_STANDARD_NAME:
       - juiz/problems
+breaking:
+  use:
+    - FILE

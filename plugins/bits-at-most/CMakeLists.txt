@@ -1,2 +1,2 @@
 # Its solvers are in bits.so.
-juiz_add_package(bits-at-most)
+juiz_add_problem(bits-at-most)

@@ -1,3 +1,3 @@
-juiz_add_plugin(bits
+juiz_add_problem(bits
   PROTOS juiz/problems/bits/v1/bits.proto juiz/problems/bits_at_most/v1/bits_at_most.proto
   SOURCES bits.cc)

@@ -8,7 +8,7 @@
 
 #include "juiz/problems/bits/v1/bits.pb.h"
 #include "juiz/problems/bits_at_most/v1/bits_at_most.pb.h"
-#include "plugins/sdk/plugin.h"
+#include "juiz/sdk/plugin.h"
 
 namespace juiz::problems {
 namespace {

@@ -1,1 +1,1 @@
-juiz_add_plugin(gomoku PROTOS juiz/problems/gomoku/v1/gomoku.proto SOURCES gomoku.cc)
+juiz_add_problem(gomoku PROTOS juiz/problems/gomoku/v1/gomoku.proto SOURCES gomoku.cc)

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "juiz/problems/gomoku/v1/gomoku.pb.h"
-#include "plugins/sdk/plugin.h"
+#include "juiz/sdk/plugin.h"
 
 namespace juiz::problems::gomoku::v1 {
 namespace {

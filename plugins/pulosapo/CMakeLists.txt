@@ -1,1 +1,1 @@
-juiz_add_plugin(pulosapo PROTOS juiz/problems/pulosapo/v1/pulosapo.proto SOURCES pulosapo.cc)
+juiz_add_problem(pulosapo PROTOS juiz/problems/pulosapo/v1/pulosapo.proto SOURCES pulosapo.cc)

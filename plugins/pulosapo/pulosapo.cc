@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "juiz/problems/pulosapo/v1/pulosapo.pb.h"
-#include "plugins/sdk/plugin.h"
+#include "juiz/sdk/plugin.h"
 
 namespace juiz::problems::pulosapo::v1 {
 namespace {

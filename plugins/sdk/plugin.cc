@@ -1,4 +1,4 @@
-#include "plugins/sdk/plugin.h"
+#include "plugin.h"
 
 #include <google/protobuf/descriptor.pb.h>
 

@@ -18,8 +18,8 @@
 #include <utility>
 #include <vector>
 
-#include "plugins/sdk/abi.h"
-#include "plugins/sdk/random.h"
+#include "abi.h"
+#include "random.h"
 
 namespace juiz::sdk {
 

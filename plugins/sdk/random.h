@@ -8,7 +8,7 @@
 #include <random>
 #include <utility>
 
-#include "plugins/sdk/abi.h"
+#include "abi.h"
 
 namespace juiz::sdk {
 

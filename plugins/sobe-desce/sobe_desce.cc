@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "juiz/problems/sobe_desce/v1/sobe_desce.pb.h"
-#include "plugins/sdk/plugin.h"
+#include "juiz/sdk/plugin.h"
 
 namespace juiz::problems::sobe_desce::v1 {
 namespace {

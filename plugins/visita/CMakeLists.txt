@@ -1,1 +1,1 @@
-juiz_add_plugin(visita PROTOS juiz/problems/visita/v1/visita.proto SOURCES visita.cc)
+juiz_add_problem(visita PROTOS juiz/problems/visita/v1/visita.proto SOURCES visita.cc)

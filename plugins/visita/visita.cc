@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "juiz/problems/visita/v1/visita.pb.h"
-#include "plugins/sdk/plugin.h"
+#include "juiz/sdk/plugin.h"
 
 namespace juiz::problems::visita::v1 {
 namespace {

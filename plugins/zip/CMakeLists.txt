@@ -1,1 +1,1 @@
-juiz_add_plugin(zip PROTOS juiz/problems/zip/v1/zip.proto SOURCES zip.cc)
+juiz_add_problem(zip PROTOS juiz/problems/zip/v1/zip.proto SOURCES zip.cc)

@@ -3,7 +3,7 @@
 #include <cstdlib>
 
 #include "juiz/problems/zip/v1/zip.pb.h"
-#include "plugins/sdk/plugin.h"
+#include "juiz/sdk/plugin.h"
 
 namespace juiz::problems::zip::v1 {
 namespace {

@@ -6,10 +6,11 @@ PRODUCT_PACKAGES=(
   build-essential cmake ninja-build ccache pkg-config
   libgrpc++-dev libprotobuf-dev libprotoc-dev protobuf-compiler protobuf-compiler-grpc grpc-proto
   libabsl-dev libspdlog-dev libcli11-dev nlohmann-json3-dev libpugixml-dev
-  libarchive-dev libyaml-cpp-dev libssl-dev libseccomp-dev libsqlite3-dev
+  libarchive-dev libyaml-cpp-dev libssl-dev libseccomp-dev libsqlite3-dev zlib1g-dev
   libpq-dev libcurl4-openssl-dev libmicrohttpd-dev prometheus-cpp-dev
 )
-TEST_PACKAGES=(libgtest-dev libgmock-dev librapidcheck-dev postgresql sqlite3 openssl zip)
+TEST_PACKAGES=(libgtest-dev libgmock-dev librapidcheck-dev postgresql sqlite3 openssl zip
+  zsh fish bash-completion iproute2 curl)
 # For the HTML report. On Ubuntu it is a snap, so there it is left to the user.
 if grep -qx ID=debian /etc/os-release; then TEST_PACKAGES+=(chromium); fi
 CGROUP2_TEST_PACKAGES=(qemu-system-x86 busybox-static systemd dbus dbus-user-session)

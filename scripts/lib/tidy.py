@@ -2,9 +2,9 @@
 
     tidy.py CLANG_TIDY JOBS CACHE FILE...
 
-It runs from the project's root. A header is checked through every source that includes it. A pass
-is remembered by a digest of all that decides it, with the checkout's own path left out, so clones
-share the cache.
+It runs from the project's root. A source is checked as it is built, together with the rest of its
+library, and a header through every source that includes it. A pass is remembered by a digest of all
+that decides it, with the checkout's own path left out, so clones share the cache.
 """
 
 import hashlib
@@ -31,26 +31,34 @@ TIDY = [sys.argv[1], "--quiet", *(f"--extra-arg={flag}" for flag in EXTRA)]
 class Source:
     path: Path
     flags: list[str]
+    # The project's files that it is made of: itself, or those that a unity build joins in it.
+    parts: list[Path]
 
 
 def find_sources(files: list[Path]) -> list[Source]:
     """The sources among `files` and, if there is a header among them, all that are built."""
-    built: dict[Path, list[str]] = {}
+    sources = []
     for entry in json.loads((BUILD / "compile_commands.json").read_text()):
         path = Path(entry["file"]).resolve()
         words = shlex.split(entry["command"])
-        if not path.is_relative_to(BUILD):
-            built[path] = words[1 : words.index("-o")]
-    paths = {file for file in files if file.suffix != ".h"}
-    if len(paths) < len(files):
-        paths |= built.keys()
-    return [Source(path, built.get(path) or default_flags(path)) for path in sorted(paths)]
+        parts = [path]
+        if path.parent.name == "Unity":
+            parts = [resolve(name) for name in re.findall(r'#include "(.*)"', path.read_text())]
+        if not parts[0].is_relative_to(BUILD):
+            sources.append(Source(path, words[1 : words.index("-o")], parts))
+    named = {file for file in files if file.suffix != ".h"}
+    unbuilt = named.difference(*(source.parts for source in sources))
+    if len(named) == len(files):
+        sources = [source for source in sources if not named.isdisjoint(source.parts)]
+    sources += [Source(path, default_flags(path), [path]) for path in sorted(unbuilt)]
+    # The longest first, so that no core waits for it at the end.
+    return sorted(sources, key=lambda source: -len(source.parts))
 
 
 def default_flags(path: Path) -> list[str]:
     """For what the build leaves out, such as example submissions."""
     standard = "-std=gnu17" if path.suffix == ".c" else "-std=c++20"
-    return [standard, f"-I{ROOT}", "-isystem", str(BUILD / "generated")]
+    return [standard, f"-I{ROOT}", f"-I{BUILD}/include", "-isystem", str(BUILD / "generated")]
 
 
 def run(command: list[str]) -> subprocess.CompletedProcess[str]:
@@ -73,7 +81,7 @@ def resolve(name: str) -> Path:
 
 @cache
 def digest(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()
+    return hashlib.sha256(path.read_bytes().replace(bytes(ROOT), b"")).hexdigest()
 
 
 @cache
@@ -81,10 +89,15 @@ def tidy_version() -> str:
     return run([TIDY[0], "--version"]).stdout.partition("Host CPU")[0]
 
 
+def configs(source: Source) -> list[Path]:
+    """The nearest first."""
+    folders = source.parts[0].parents
+    return [path for folder in folders if (path := folder / ".clang-tidy").exists()]
+
+
 def cache_key(source: Source, inputs: list[Path]) -> str:
-    configs = [path for folder in source.path.parents if (path := folder / ".clang-tidy").exists()]
     facts = [tidy_version(), *TIDY[1:], *source.flags]
-    facts += [f"{path} {digest(path)}" for path in configs + inputs]
+    facts += [f"{path} {digest(path)}" for path in configs(source) + inputs]
     return hashlib.sha256("\n".join(facts).replace(str(ROOT), "").encode()).hexdigest()
 
 
@@ -95,7 +108,8 @@ def check(source: Source, wanted: set[Path], passes: Path) -> str:
     record = passes / cache_key(source, inputs)
     if record.exists():
         return "cached"
-    result = run([*TIDY, str(source.path), "--", *source.flags])
+    config = f"--config-file={configs(source)[0]}"
+    result = run([*TIDY, config, str(source.path), "--", *source.flags])
     if result.returncode != 0:
         print(result.stdout + result.stderr, end="", flush=True)
         return "failed"

@@ -7,7 +7,5 @@ juiz_add_program(juizd DIRECTORY "${JUIZ_BIN_DIR}"
 
 # One folder below the root, like bin/, so that InstallRoot() holds.
 juiz_add_program(juizd-private DIRECTORY "${PROJECT_BINARY_DIR}/libexec"
-  SOURCES private_main.cc DEPS juiz_setup)
+  SOURCES private_main.cc DEPS juiz_setup juiz_quick_start)
 add_dependencies(juizd juizd-private juiz_problems)
-
-configure_file(juizd.service "${PROJECT_BINARY_DIR}/share/juiz/juizd.service" COPYONLY)

@@ -3,6 +3,4 @@ juiz_add_library(juiz_program
           language.cc languages.cc program.cc program_runner.cc sources.cc toolchain.cc
   DEPS juiz_api_proto juiz_blob juiz_sandbox PkgConfig::YamlCpp spdlog::spdlog)
 
-foreach(file languages.yaml JuizJavac.java)
-  configure_file("data/${file}" "${PROJECT_BINARY_DIR}/share/juiz/${file}" COPYONLY)
-endforeach()
+add_subdirectory(data)

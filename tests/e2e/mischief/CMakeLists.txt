@@ -1,5 +1,5 @@
 set(folder "${PROJECT_BINARY_DIR}/test-plugins")
-juiz_add_plugin(mischief DESTINATION "${folder}" ROOT "${PROJECT_SOURCE_DIR}"
+juiz_add_problem(mischief DESTINATION "${folder}" ROOT "${PROJECT_SOURCE_DIR}"
   PROTOS tests/e2e/mischief/mischief.proto SOURCES mischief.cc)
 
 # Libraries that tests put in its place.

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <stdexcept>
 
-#include "plugins/sdk/plugin.h"
+#include "juiz/sdk/plugin.h"
 #include "tests/e2e/mischief/mischief.pb.h"
 
 namespace juiz::tests::mischief {

@@ -1,0 +1,26 @@
+# Loading gRPC, protobuf and Abseil as some fifty shared libraries is most of what a short command
+# costs, so the programs that start for each command take them in whole. `juizd`, which faces the
+# network, does not: it gets the system's security updates with no rebuild.
+option(JUIZ_QUICK_START "Link gRPC statically into juiz and its private server" ON)
+
+add_library(juiz_quick_start INTERFACE)
+if(JUIZ_QUICK_START)
+  pkg_check_modules(Grpc REQUIRED grpc++ protobuf)
+  set(libraries ${Grpc_STATIC_LIBRARIES})
+  list(REMOVE_DUPLICATES libraries)
+  set(whole)
+  set(rest)
+  foreach(library IN LISTS libraries)
+    if(library MATCHES "^(grpc|gpr|protobuf|absl_)")
+      list(APPEND whole "-l:lib${library}.a")
+    elseif(library MATCHES "^(upb|address_sorting)")
+      list(APPEND rest "-l:lib${library}.a")
+    else()
+      list(APPEND rest "-l${library}")
+    endif()
+  endforeach()
+  # As options they come first, so --as-needed drops the shared copies that other targets bring.
+  set(flags --gc-sections --as-needed --whole-archive ${whole} --no-whole-archive ${rest})
+  list(JOIN flags "," flags)
+  target_link_options(juiz_quick_start INTERFACE "-Wl,${flags}")
+endif()

@@ -1,0 +1,1 @@
+juiz_add_files(share/juiz JuizJavac.java languages.yaml)
