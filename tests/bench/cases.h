@@ -1,4 +1,5 @@
-// The cases of the benchmark. Each prints its figures, and throws on a wrong verdict or output.
+// The cases of the benchmark. Each adds its figures to the table, and throws on a wrong verdict or
+// output.
 
 #ifndef JUIZ_TESTS_BENCH_CASES_H_
 #define JUIZ_TESTS_BENCH_CASES_H_
@@ -13,6 +14,9 @@ struct Options {
   // The peers: the path of `isolate`, and HOST:PORT of a go-judge. Empty leaves one out.
   std::string isolate;
   std::string go_judge;
+  // The path of `verifyproblem`, and a folder of ICPC packages that each have a `.timelimit`.
+  std::string verifyproblem;
+  std::string contest;
   // Of generated inputs.
   std::string seed;
 };
@@ -39,6 +43,10 @@ void Catch(const Options& options);
 void Acquit(const Options& options);
 void Shrink(const Options& options);
 void StressRate(const Options&);
+
+// Of packages, and of every kind of work.
+void VerifyContest(const Options& options);
+void Scale(const Options&);
 
 }  // namespace juiz::bench
 

@@ -4,6 +4,7 @@
 #include "absl/strings/str_format.h"
 #include "tests/bench/cases.h"
 #include "tests/bench/race.h"
+#include "tests/bench/table.h"
 #include "tests/support/http.h"
 #include "tests/support/support.h"
 
@@ -51,7 +52,7 @@ void Judge0Api(const Options&) {
   const std::vector<double> times =
       Race(7, {{"a new C++ source on one test", 1, [&] { JudgeBatch(client, 1); }},
                {"the same on 20", 1, [&] { JudgeBatch(client, 20); }}});
-  AtMost("20 tests against one", times[1] / times[0], 1.3);
+  AtMost("time of 20 tests of a new source / one", times[1] / times[0], 1.3);
 
   const std::string trivial = Json{{"language_id", kCpp}, {"source_code", "int main() {}"}}.dump();
   std::vector<double> waits;
@@ -61,8 +62,8 @@ void Judge0Api(const Options&) {
             "a wrong verdict");
     if (i >= 0) waits.push_back(1000 * (Now() - start));
   }
-  absl::PrintF("  wait=true on a cached program: median %.1f ms\n", Percentile(waits, 0.5));
-  AtMost("ms at the 99th percentile", Percentile(waits, 0.99), 30);
+  Detail("  wait=true on a cached program: median %.1f ms\n", Percentile(waits, 0.5));
+  AtMost("ms of wait=true, 99th percentile", Percentile(waits, 0.99), 30);
 }
 
 }  // namespace juiz::bench

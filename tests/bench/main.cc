@@ -10,10 +10,13 @@
 #include "absl/strings/str_format.h"
 #include "services/base/files.h"
 #include "tests/bench/cases.h"
+#include "tests/bench/table.h"
 
 ABSL_FLAG(std::string, visita_tests, "", "A folder of tests of Visita, in place of its own");
 ABSL_FLAG(std::string, isolate, "", "The path of isolate, whose box 999 is used and removed");
 ABSL_FLAG(std::string, go_judge, "", "HOST:PORT of a go-judge on this machine");
+ABSL_FLAG(std::string, verifyproblem, "", "The path of Kattis's verifyproblem");
+ABSL_FLAG(std::string, contest, "", "A folder of ICPC packages, each with a .timelimit");
 ABSL_FLAG(uint64_t, seed, 1, "The seed of the stress tests");
 
 namespace juiz::bench {
@@ -41,12 +44,14 @@ constexpr Case kCases[] = {
     {"acquit", "the same search, on right solutions", Acquit},
     {"shrink", "how small a failing input becomes", Shrink},
     {"stress", "the time of a generated test, beside that of a stored one", StressRate},
+    {"verify", "the time to check a whole contest", VerifyContest},
+    {"scale", "time and memory at ten times the usual size", Scale},
 };
 
 std::string Usage() {
   std::string usage =
-      "scripts/bench [--visita_tests DIR] [--isolate PATH] [--go_judge HOST:PORT] [--seed N] "
-      "[CASE...]\n";
+      "scripts/bench [--visita_tests DIR] [--isolate PATH] [--go_judge HOST:PORT] [--seed N]\n"
+      "              [--verifyproblem PATH --contest DIR] [CASE...]\n";
   for (const Case& each : kCases) usage += absl::StrFormat("  %-9s %s\n", each.name, each.subject);
   return usage;
 }
@@ -66,21 +71,24 @@ int Main(int argc, char** argv) {
   if (chosen.empty()) chosen.assign(std::begin(kCases), std::end(kCases));
 
   Options options{absl::GetFlag(FLAGS_visita_tests), absl::GetFlag(FLAGS_isolate),
-                  absl::GetFlag(FLAGS_go_judge), std::to_string(absl::GetFlag(FLAGS_seed))};
+                  absl::GetFlag(FLAGS_go_judge),     absl::GetFlag(FLAGS_verifyproblem),
+                  absl::GetFlag(FLAGS_contest),      std::to_string(absl::GetFlag(FLAGS_seed))};
   if (options.visita_tests.empty()) {
     options.visita_tests = InstallRoot() / "lib/juiz/plugins/visita/data";
   }
-  std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  int status = 0;
   for (const Case& each : chosen) {
-    absl::PrintF("%s: %s\n", each.name, each.subject);
+    Detail("%s: %s\n", each.name, each.subject);
+    StartCase(each.name);
     try {
       each.run(options);
     } catch (const std::exception& error) {
       absl::FPrintF(stderr, "%s failed: %s\n", each.name, error.what());
-      return 1;
+      status = 1;
     }
   }
-  return 0;
+  PrintTable();
+  return status;
 }
 
 }  // namespace

@@ -6,35 +6,17 @@
 #include <algorithm>
 #include <future>
 #include <map>
-#include <numeric>
-#include <random>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "services/base/units.h"
 #include "tests/bench/cases.h"
 #include "tests/bench/race.h"
+#include "tests/bench/table.h"
 #include "tests/bench/workload.h"
 #include "tests/support/support.h"
 
 namespace juiz::bench {
 namespace {
-
-// A million players who roll once each, on a board that is full of jumps.
-std::string LargestGame() {
-  constexpr int kPlayers = 1'000'000;
-  constexpr int kJumps = 49;
-  std::mt19937 random(1);
-  std::vector<int> squares(99);
-  std::iota(squares.begin(), squares.end(), 1);
-  std::ranges::shuffle(squares, random);
-  std::string text = absl::StrCat("1\n", kPlayers, " ", kJumps, " ", kPlayers, "\n");
-  for (int i = 0; i < kJumps; ++i) {
-    absl::StrAppend(&text, squares[2 * i], " ", squares[2 * i + 1], "\n");
-  }
-  for (int i = 0; i < kPlayers; ++i) absl::StrAppend(&text, 1 + random() % 6, "\n");
-  return text;
-}
 
 // Runs programs on one input, and takes their output through a pipe.
 class PipedRun {
@@ -72,20 +54,6 @@ class PipedRun {
   std::string output_;
   size_t size_ = 0;
 };
-
-// In MiB. Zero once the process has ended.
-double PeakMemory(pid_t pid) {
-  const std::string status = ReadFile(absl::StrCat("/proc/", pid, "/status")).value_or("");
-  const size_t at = status.find("VmHWM:");
-  return at == std::string::npos ? 0 : std::stod(status.substr(at + 6)) * kKiB / kMiB;
-}
-
-// wait4 would give the benchmark's own peak, which a child inherits.
-double WatchPeakMemory(pid_t pid) {
-  double peak = 0;
-  while (const double now = PeakMemory(pid)) peak = now;
-  return peak;
-}
 
 // The peak of each kind of process.
 using Peaks = std::map<std::string, double>;
@@ -126,8 +94,8 @@ std::pair<Peaks, Peaks> ComparePeaks(const char* loads, const std::function<Peak
   for (const auto& [process, peaks] : samples) {
     medians.first[process] = Percentile(peaks.first, 0.5);
     medians.second[process] = Percentile(peaks.second, 0.5);
-    absl::PrintF("  %-48s %11.1f   and %.1f\n", absl::StrCat(process, ": ", loads),
-                 medians.first[process], medians.second[process]);
+    Detail("  %-48s %11.1f   and %.1f\n", absl::StrCat(process, ": ", loads),
+           medians.first[process], medians.second[process]);
   }
   return medians;
 }
@@ -140,10 +108,7 @@ void SmallTests(const Options&) {
   constexpr int kInFiles = 20'000;
   const Solution solution("zip");
   const TempDir folder = Must(TempDir::Create());
-  for (int i = 0; i < kInFiles; ++i) {
-    Must(WriteFile(folder.path() / absl::StrCat(i, ".in"), ZipTest(i).input));
-    Must(WriteFile(folder.path() / absl::StrCat(i, ".ans"), ZipTest(i).answer));
-  }
+  WriteZipTests(folder.path(), kInFiles);
   const Served served;
   const auto command = JuizCommand(served.server, {"test", "zip", folder.path()});
   const std::vector<double> times = Race(
@@ -152,12 +117,12 @@ void SmallTests(const Options&) {
            [&] { EvaluateZipTests(*served.connection, StartZip(), kStreamed); }},
           {"juiz test, from files", kInFiles, [&] { RequireAllAccepted(command, kInFiles); }}});
   AtLeast("rate of Evaluate / posix_spawn", times[0] / times[1], 300);
-  AtLeast("rate of juiz test / posix_spawn", times[0] / times[2], 20);
+  AtLeast("rate of juiz test, from files / posix_spawn", times[0] / times[2], 20);
 }
 
 void LargeOutput(const Options&) {
   const Solution solution("sobe-desce");
-  PipedRun game(LargestGame(), solution);
+  PipedRun game(LargestGames(1), solution);
   const TestServer server;
   const auto command = JuizCommand(server, {"solve", "sobe-desce"});
   const auto check = [&] { game.Check(); };
@@ -178,18 +143,18 @@ void Memory(const Options&) {
     total += peak;
   }
   // A tenth is the allocator's noise; a leak of four bytes for each test would show.
-  AtMost("1,000,000 / 100,000 tests, in the worst process", growth, 1.1);
-  AtMost("1,000,000 tests, all three together", total, 200);
+  AtMost("peak of 1,000,000 / 100,000 tests, worst process", growth, 1.1);
+  AtMost("MiB of all three processes, 1,000,000 tests", total, 200);
 
   const Solution solution("sobe-desce");
   PipedRun smallest("1\n1 0 1\n1\n", solution);
-  PipedRun largest(LargestGame(), solution);
+  PipedRun largest(LargestGames(1), solution);
   const auto [light, heavy] = ComparePeaks(
       "the smallest and the largest game", [&] { return PeaksOfGame(smallest); },
       [&] { return PeaksOfGame(largest); });
   double added = 0;
   for (const auto& [process, peak] : heavy) added = std::max(added, peak - light.at(process));
-  AtMost("added by the largest game, in the worst process", added, 64);
+  AtMost("MiB added by the largest game, worst process", added, 64);
 }
 
 void Latency(const Options&) {
@@ -213,7 +178,9 @@ void Latency(const Options&) {
   // The pause falls where the threads of gRPC 1.51's callback API sleep, unless kept awake.
   Race(5, {{"Evaluate, on a server idle for a second", 1, call,
             [] { absl::SleepFor(absl::Milliseconds(1020)); }}});
-  AtMost("juiz solve with its private server, in ms", times[0] * 1e3, 150);
+  AtMost("ms of juiz solve, with its private server", times[0] * 1e3, 150);
+  Record("ms of juiz solve, on a running server", times[1] * 1e3);
+  Record("ms of one test through Evaluate", times[2] * 1e3);
 }
 
 }  // namespace juiz::bench

@@ -12,6 +12,7 @@
 #include "tests/bench/cases.h"
 #include "tests/bench/peers.h"
 #include "tests/bench/race.h"
+#include "tests/bench/table.h"
 #include "tests/bench/workload.h"
 #include "tests/support/support.h"
 
@@ -43,8 +44,6 @@ std::vector<std::string> WithSlots(int slots) {
   return {"--data", SharedDataFolder(), "--slots", absl::StrCat(slots)};
 }
 
-int Cores() { return static_cast<int>(std::thread::hardware_concurrency()); }
-
 // go-judge chooses how many tests it runs at once, so it is fed in each way that might suit it.
 std::vector<Way> WaysOf(const GoJudge& peer, int tests) {
   std::vector<Way> ways;
@@ -64,11 +63,13 @@ void PrintSpread(const char* name, const std::vector<double>& times) {
   const double mean = std::accumulate(times.begin(), times.end(), 0.0) / times.size();
   double squares = 0;
   for (const double time : times) squares += (time - mean) * (time - mean);
-  absl::PrintF("  %-8s", name);
+  Detail("  %-8s", name);
   for (const double fraction : {0.0, 0.05, 0.5, 0.95, 1.0}) {
-    absl::PrintF(" %9.1f", Percentile(times, fraction) * 1e3);
+    Detail(" %9.1f", Percentile(times, fraction) * 1e3);
   }
-  absl::PrintF(" %9.1f%%\n", 100 * std::sqrt(squares / (times.size() - 1)) / mean);
+  Detail("\n");
+  Record(absl::StrCat("standard deviation of CPU time, in percent, ", name),
+         100 * std::sqrt(squares / (times.size() - 1)) / mean);
 }
 
 }  // namespace
@@ -76,8 +77,7 @@ void PrintSpread(const char* name, const std::vector<double>& times) {
 void Compile(const Options& options) {
   const TempDir folder = Must(TempDir::Create());
   const std::string path = folder.path() / "visita.cpp";
-  const std::string solution =
-      Must(ReadFile(SourceRoot() / "plugins/visita/submissions/accepted/solution.cpp"));
+  const std::string solution = Must(ReadFile(AcceptedSource("visita")));
   const auto write_new_source = [&] {
     Must(WriteFile(path, absl::StrCat("#include <bits/stdc++.h>\n", solution,
                                       "long long made = ", absl::GetCurrentTimeNanos(), ";\n")));
@@ -111,7 +111,7 @@ void Compile(const Options& options) {
 void Overhead(const Options& options) {
   constexpr int kTests = 400;
   const Solution solution("zip");
-  const v1::EvaluateRequest start = StartZip(Must(ReadFile(solution.source())));
+  const v1::EvaluateRequest start = StartZip(Must(ReadFile(AcceptedSource("zip"))));
   const Served one(WithSlots(1));
   const Served two(WithSlots(2));
   const auto spawn = [&](int) { SpawnForZipTests({solution.program()}, kTests); };
@@ -148,8 +148,7 @@ void Spread(const Options&) {
   constexpr int kRounds = 10;
   constexpr int kRuns = 10;
   const Served served(WithSlots(1));
-  const v1::EvaluateRequest start = StartZip(
-      Must(ReadFile(SourceRoot() / "plugins/zip/submissions/accepted/solution.cpp")) + kBusyWork);
+  const v1::EvaluateRequest start = StartZip(Must(ReadFile(AcceptedSource("zip"))) + kBusyWork);
   const auto measure = [&](std::vector<double>& times) {
     for (int run = 0; run < kRuns; ++run) {
       EvaluateZipTests(*served.connection, start, 1, [&](const v1::TestResult& result) {
@@ -172,8 +171,7 @@ void Spread(const Options&) {
     }
     measure(loaded);
   }
-  absl::PrintF("  %-8s %9s %9s %9s %9s %9s %10s\n", "", "least", "5%", "median", "95%", "greatest",
-               "deviation");
+  Detail("  %-8s %9s %9s %9s %9s %9s\n", "", "least", "5%", "median", "95%", "greatest");
   PrintSpread("idle", idle);
   PrintSpread("loaded", loaded);
 }

@@ -10,6 +10,7 @@
 #include "services/store/sqlite.h"
 #include "tests/bench/cases.h"
 #include "tests/bench/race.h"
+#include "tests/bench/table.h"
 #include "tests/bench/workload.h"
 #include "tests/support/contest.h"
 #include "tests/support/support.h"
@@ -20,11 +21,12 @@ namespace {
 // With PostgreSQL's own settings, so every commit is synced.
 void OnBothDatabases(void (*measure)(Contest&)) {
   for (const bool on_postgres : {false, true}) {
-    absl::PrintF(" on %s\n", on_postgres ? "PostgreSQL" : "SQLite");
     Contest contest(on_postgres, {});
     measure(contest);
   }
 }
+
+std::string On(Contest& contest) { return contest.postgres() ? "PostgreSQL: " : "SQLite: "; }
 
 // A problem of one test, and a compiled program that passes it.
 v1::CreateSubmissionRequest Prepare(const Contest& contest, const Contest::Node& node,
@@ -91,18 +93,17 @@ void MeasureDelayAndRate(Contest& contest) {
     evaluated.push_back(Now() - middle);
     absl::SleepFor(absl::Milliseconds(2));
   }
-  absl::PrintF(
-      "  Evaluate: median %.1f ms. Create and watch: median %.1f ms, 99th percentile %.1f ms\n",
-      1000 * Percentile(evaluated, 0.5), 1000 * Percentile(queued, 0.5),
-      1000 * Percentile(queued, 0.99));
-  AtMost("ms added at the 99th percentile",
+  Detail("  Evaluate: median %.1f ms. Create and watch: median %.1f ms, 99th percentile %.1f ms\n",
+         1000 * Percentile(evaluated, 0.5), 1000 * Percentile(queued, 0.5),
+         1000 * Percentile(queued, 0.99));
+  AtMost(On(contest) + "ms added, 99th percentile",
          1000 * (Percentile(queued, 0.99) - Percentile(evaluated, 0.5)), 20);
 
   constexpr int kCount = 2000;
   const std::vector<double> times =
       Race(3, {{"a trivial submission", kCount, [&] { PassAll(*node, request, kCount); },
                 [&] { RequireNoOtherVerdict(contest); }}});
-  AtLeast("submissions a second", 1 / times[0], 500);
+  AtLeast(On(contest) + "submissions a second", 1 / times[0], 500);
 }
 
 // Copies the one judged submission until the store has `count`, over 1,000 owners and 20 problems.
@@ -152,8 +153,9 @@ struct Filled {
   std::unique_ptr<Database> database;
 };
 
-void CompareSizes(const std::string& name, const Filled& small, const Filled& large,
-                  const std::function<void(const Filled&)>& work) {
+// Gives how many times as long the work takes on the larger.
+double CompareSizes(const std::string& name, const Filled& small, const Filled& large,
+                    const std::function<void(const Filled&)>& work) {
   constexpr int kCalls = 50;
   const auto repeat = [&](const Filled& store) {
     return [&] {
@@ -162,7 +164,7 @@ void CompareSizes(const std::string& name, const Filled& small, const Filled& la
   };
   const std::vector<double> times = Race(7, {{name + ", of 10,000", kCalls, repeat(small)},
                                              {name + ", of a million", kCalls, repeat(large)}});
-  absl::PrintF("  %s: %.2f times as long\n", name, times[1] / times[0]);
+  return times[1] / times[0];
 }
 
 }  // namespace
@@ -185,15 +187,17 @@ void Cluster(const Options&) {
                 [&] { RequireNoOtherVerdict(one); }},
                {"two nodes", kCount, [&] { PassAll(*first, request, kCount); },
                 [&] { RequireNoOtherVerdict(two); }}});
-  AtLeast("two nodes against one", times[0] / times[1], 1.7);
+  AtLeast("rate of two nodes / one", times[0] / times[1], 1.7);
 }
 
 void StoreSize(const Options&) {
   for (const bool on_postgres : {false, true}) {
-    absl::PrintF(" on %s\n", on_postgres ? "PostgreSQL" : "SQLite");
-    const Filled small(on_postgres, 10'000);
+    Filled small(on_postgres, 10'000);
     const Filled large(on_postgres, 1'000'000);
-    CompareSizes("claim", small, large, &Filled::ClaimAndRelease);
+    // The target is "as quick", with a quarter for the machine's noise.
+    AtMost(On(small.contest) + "time of a claim, a million stored / 10,000",
+           CompareSizes("claim", small, large, &Filled::ClaimAndRelease), 1.25);
+    double worst = 0;
     for (const char* filter :
          {"", "page_token: '5000'", "filter {owner: '7'}",
           "filter {problem: '7' verdict: VERDICT_WRONG_ANSWER}",
@@ -202,9 +206,11 @@ void StoreSize(const Options&) {
       v1::ListSubmissionsRequest list;
       Require(google::protobuf::TextFormat::ParseFromString(filter, &list), filter);
       list.set_page_size(10);
-      CompareSizes(absl::StrCat("list ", filter), small, large,
-                   [&](const Filled& store) { Must(store.door->List(list)); });
+      worst =
+          std::max(worst, CompareSizes(absl::StrCat("list ", filter), small, large,
+                                       [&](const Filled& store) { Must(store.door->List(list)); }));
     }
+    AtMost(On(small.contest) + "the same for the worst of seven lists", worst, 1.25);
   }
 }
 

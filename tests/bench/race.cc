@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "absl/strings/str_format.h"
+#include "tests/bench/table.h"
 
 namespace juiz::bench {
 namespace {
@@ -13,11 +14,6 @@ namespace {
 std::string FormatSeconds(double seconds) {
   return seconds < 1e-4 ? absl::StrFormat("%.2f us", seconds * 1e6)
                         : absl::StrFormat("%.*f ms", seconds < 0.01 ? 3 : 1, seconds * 1e3);
-}
-
-void PrintTarget(absl::string_view name, double figure, const char* bound, double target,
-                 bool met) {
-  absl::PrintF("  %-48s %11.3g   %s %g: %s\n", name, figure, bound, target, met ? "met" : "MISSED");
 }
 
 }  // namespace
@@ -35,8 +31,8 @@ std::vector<double> Race(int rounds, const std::vector<Way>& ways) {
   std::vector<double> medians;
   for (size_t i = 0; i < ways.size(); ++i) {
     medians.push_back(Percentile(times[i], 0.5));
-    absl::PrintF("  %-48s %11s   from %s to %s\n", ways[i].name, FormatSeconds(medians[i]),
-                 FormatSeconds(Percentile(times[i], 0)), FormatSeconds(Percentile(times[i], 1)));
+    Detail("  %-48s %11s   from %s to %s\n", ways[i].name, FormatSeconds(medians[i]),
+           FormatSeconds(Percentile(times[i], 0)), FormatSeconds(Percentile(times[i], 1)));
   }
   return medians;
 }
@@ -48,14 +44,6 @@ double Percentile(std::vector<double> values, double fraction) {
 
 double Now() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
-
-void AtLeast(absl::string_view name, double figure, double target) {
-  PrintTarget(name, figure, "at least", target, figure >= target);
-}
-
-void AtMost(absl::string_view name, double figure, double target) {
-  PrintTarget(name, figure, "at most", target, figure <= target);
 }
 
 void Require(bool condition, absl::string_view complaint) {

@@ -31,10 +31,6 @@ double Percentile(std::vector<double> values, double fraction);
 // Seconds on a monotonic clock.
 double Now();
 
-// Each prints a figure beside its target, and whether that is met.
-void AtLeast(absl::string_view name, double figure, double target);
-void AtMost(absl::string_view name, double figure, double target);
-
 // Throws unless `condition` holds.
 void Require(bool condition, absl::string_view complaint);
 

@@ -1,10 +1,11 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "absl/strings/str_format.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "tests/bench/cases.h"
 #include "tests/bench/race.h"
+#include "tests/bench/table.h"
 #include "tests/bench/workload.h"
 #include "tests/support/support.h"
 
@@ -20,15 +21,6 @@ fs::path Submissions(const std::string& problem) {
   return SourceRoot() / "plugins" / problem / "submissions";
 }
 
-std::vector<fs::path> FilesIn(const std::vector<fs::path>& folders) {
-  std::vector<fs::path> files;
-  for (const fs::path& folder : folders) {
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) files.push_back(entry);
-  }
-  std::ranges::sort(files);
-  return files;
-}
-
 // The summary of a `juiz stress` or a `juiz shrink`.
 nlohmann::json Summary(const TestServer& server, std::vector<std::string> arguments) {
   arguments.emplace_back("--json");
@@ -41,9 +33,9 @@ nlohmann::json Summary(const TestServer& server, std::vector<std::string> argume
 }
 
 void PrintRow(const std::string& problem, const fs::path& source, const nlohmann::json& summary) {
-  absl::PrintF("  %-13s %-25s %-20s %6d tests %6.2f s\n", problem, source.filename().native(),
-               summary["verdict"].get<std::string>().substr(sizeof "VERDICT_" - 1),
-               summary["tests"].get<int>(), summary["seconds"].get<double>());
+  Detail("  %-13s %-25s %-20s %6d tests %6.2f s\n", problem, source.filename().native(),
+         summary["verdict"].get<std::string>().substr(sizeof "VERDICT_" - 1),
+         summary["tests"].get<int>(), summary["seconds"].get<double>());
 }
 
 }  // namespace
@@ -63,26 +55,31 @@ void Catch(const Options& options) {
       times.push_back(summary["seconds"]);
     }
   }
-  absl::PrintF("  %d solutions, median %.3f s\n", times.size(), Percentile(times, 0.5));
-  AtMost("missed", missed, 0);
-  AtMost("the longest search, in seconds", Percentile(times, 1), 10);
+  Detail("  %d solutions, median %.3f s\n", times.size(), Percentile(times, 0.5));
+  AtMost(absl::StrCat("wrong solutions not caught, of ", times.size()), missed, 0);
+  AtMost("seconds of the longest search", Percentile(times, 1), 10);
 }
 
 void Acquit(const Options& options) {
+  int solutions = 0;
+  int accused = 0;
   const TestServer server({"--data", SharedDataFolder()});
   for (const std::string problem : kProblems) {
     for (const fs::path& source : FilesIn({Submissions(problem) / "accepted"})) {
       const nlohmann::json summary = Summary(
           server, {"stress", problem, "--source", source, "--seed", options.seed, "--time", "5"});
       PrintRow(problem, source, summary);
-      Require(summary["verdict"] == "VERDICT_ACCEPTED", summary.dump());
+      ++solutions;
+      accused += summary["verdict"] != "VERDICT_ACCEPTED";
     }
   }
+  AtMost(absl::StrCat("right solutions accused, of ", solutions), accused, 0);
 }
 
 void Shrink(const Options& options) {
   const TestServer server({"--data", SharedDataFolder()});
   const TempDir folder = Must(TempDir::Create());
+  double slowest = 0;
   const auto shrink = [&](const std::string& problem, const char* source,
                           const std::string& input) {
     Must(WriteFile(folder.path() / "input", input));
@@ -90,10 +87,10 @@ void Shrink(const Options& options) {
                                                     "--source", Submissions(problem) / source});
     Require(summary["verdict"] == "VERDICT_WRONG_ANSWER", "the input does not fail");
     const std::string text = summary["text"]["input"];
-    absl::PrintF("  %s: from %d to %d bytes, with %d candidates\n", problem, input.size(),
-                 text.size(), summary["candidates"].get<int>());
-    AtMost("seconds", summary["seconds"].get<double>() + summary["shrinkSeconds"].get<double>(),
-           10);
+    Detail("  %s: from %d to %d bytes, with %d candidates\n", problem, input.size(), text.size(),
+           summary["candidates"].get<int>());
+    slowest = std::max(slowest,
+                       summary["seconds"].get<double>() + summary["shrinkSeconds"].get<double>());
     return text;
   };
   for (const char* shape : {"path", "random"}) {
@@ -102,10 +99,12 @@ void Shrink(const Options& options) {
             .Juiz({"gen", "visita", "--size", "100", "--generator", shape, "--seed", options.seed})
             .out;
     Require(tree.starts_with("10000 "), "the tree is not the largest");
-    AtMost("cities", std::stoi(shrink("visita", "wrong_answer/one_way.cpp", tree)), 5);
+    AtMost(absl::StrCat("cities left of a ", shape, " tree of 10,000"),
+           std::stoi(shrink("visita", "wrong_answer/one_way.cpp", tree)), 5);
   }
   Require(shrink("bits", "wrong_answer/editorial.cpp", "1000 37\n") == "1 1\n",
           "the slip in Bits does not shrink to 1 1");
+  AtMost("seconds of the longest shrinking", slowest, 10);
 }
 
 void StressRate(const Options&) {
@@ -113,7 +112,7 @@ void StressRate(const Options&) {
   const TestServer server({"--data", SharedDataFolder()});
   for (const std::string problem : {"zip", "visita", "gomoku"}) {
     const TempDir tests = Must(TempDir::Create());
-    const std::string source = Submissions(problem) / "accepted/solution.cpp";
+    const std::string source = AcceptedSource(problem);
     const std::string count = std::to_string(kTests);
     const Finished made =
         server.Juiz({"gen", problem, "--size", "40", "--count", count, "--out", tests.path()});
@@ -130,7 +129,7 @@ void StressRate(const Options&) {
     };
     const std::vector<double> times = Race(
         5, {{"juiz test " + problem, kTests, test}, {"juiz stress " + problem, kTests, stress}});
-    AtLeast("the rate of stress to that of test", times[0] / times[1], 0.8);
+    AtLeast("rate of juiz stress / juiz test, " + problem, times[0] / times[1], 0.8);
   }
 }
 

@@ -3,11 +3,16 @@
 #include <spawn.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <future>
+#include <numeric>
+#include <random>
+#include <thread>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "services/base/fd.h"
+#include "services/base/units.h"
 #include "tests/bench/race.h"
 #include "tests/support/support.h"
 
@@ -72,11 +77,38 @@ const SmallTest& ZipTest(int index) {
   return tests[index % tests.size()];
 }
 
-Solution::Solution(const std::string& problem)
-    : source_(SourceRoot() / "plugins" / problem / "submissions/accepted/solution.cpp"),
-      folder_(Must(TempDir::Create())) {
-  const Finished compiled =
-      RunProgram({"g++", "-O2", "-std=gnu++20", "-static", "-s", "-o", program(), source_});
+void WriteZipTests(const std::filesystem::path& folder, int count) {
+  for (int i = 0; i < count; ++i) {
+    Must(WriteFile(folder / absl::StrCat(i, ".in"), ZipTest(i).input));
+    Must(WriteFile(folder / absl::StrCat(i, ".ans"), ZipTest(i).answer));
+  }
+}
+
+std::string LargestGames(int count) {
+  constexpr int kPlayers = 1'000'000;
+  constexpr int kJumps = 49;
+  std::mt19937 random(1);
+  std::vector<int> squares(99);
+  std::iota(squares.begin(), squares.end(), 1);
+  std::string text = absl::StrCat(count, "\n");
+  for (int game = 0; game < count; ++game) {
+    std::ranges::shuffle(squares, random);
+    absl::StrAppend(&text, kPlayers, " ", kJumps, " ", kPlayers, "\n");
+    for (int i = 0; i < kJumps; ++i) {
+      absl::StrAppend(&text, squares[2 * i], " ", squares[2 * i + 1], "\n");
+    }
+    for (int i = 0; i < kPlayers; ++i) absl::StrAppend(&text, 1 + random() % 6, "\n");
+  }
+  return text;
+}
+
+std::filesystem::path AcceptedSource(const std::string& problem) {
+  return SourceRoot() / "plugins" / problem / "submissions/accepted/solution.cpp";
+}
+
+Solution::Solution(const std::string& problem) : folder_(Must(TempDir::Create())) {
+  const Finished compiled = RunProgram(
+      {"g++", "-O2", "-std=gnu++20", "-static", "-s", "-o", program(), AcceptedSource(problem)});
   Require(compiled.status == 0, compiled.err);
 }
 
@@ -84,6 +116,34 @@ void SpawnForZipTests(std::vector<std::string> argv, int count) {
   std::vector<char*> pointers(argv.size() + 1);
   for (size_t i = 0; i < argv.size(); ++i) pointers[i] = argv[i].data();
   for (int i = 0; i < count; ++i) Spawn(pointers.data(), ZipTest(i));
+}
+
+std::vector<std::filesystem::path> FilesIn(const std::vector<std::filesystem::path>& folders) {
+  std::vector<std::filesystem::path> files;
+  for (const std::filesystem::path& folder : folders) {
+    for (const std::filesystem::directory_entry& entry :
+         std::filesystem::directory_iterator(folder))
+      files.push_back(entry);
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+int Cores() { return static_cast<int>(std::thread::hardware_concurrency()); }
+
+double PeakMemory(pid_t pid) {
+  const std::string status = ReadFile(absl::StrCat("/proc/", pid, "/status")).value_or("");
+  const size_t at = status.find("VmHWM:");
+  return at == std::string::npos ? 0 : std::stod(status.substr(at + 6)) * kKiB / kMiB;
+}
+
+double WatchPeakMemory(pid_t pid) {
+  double peak = 0;
+  while (const double now = PeakMemory(pid)) {
+    peak = now;
+    absl::SleepFor(absl::Milliseconds(2));
+  }
+  return peak;
 }
 
 void InParallel(int threads, const std::function<void(int)>& work) {

@@ -23,22 +23,40 @@ struct SmallTest {
 // Goes through all 28,561 inputs of Zip before it repeats one.
 const SmallTest& ZipTest(int index);
 
-// A built-in problem's accepted C++ solution, and that compiled to a static program.
+// As pairs of files.
+void WriteZipTests(const std::filesystem::path& folder, int count);
+
+// An input of Sobe e Desce. In each game a million players roll once, on a board full of jumps.
+std::string LargestGames(int count);
+
+// A built-in problem's accepted C++ solution.
+std::filesystem::path AcceptedSource(const std::string& problem);
+
+// That, compiled to a static program.
 class Solution {
  public:
   explicit Solution(const std::string& problem);
 
-  const std::filesystem::path& source() const { return source_; }
   std::filesystem::path program() const { return folder_.path() / "solution"; }
 
  private:
-  std::filesystem::path source_;
   TempDir folder_;
 };
 
 // Runs `argv` for each of `count` Zip tests with nothing but posix_spawn: the input in a memory
 // file, and the output through a pipe.
 void SpawnForZipTests(std::vector<std::string> argv, int count);
+
+// Sorted.
+std::vector<std::filesystem::path> FilesIn(const std::vector<std::filesystem::path>& folders);
+
+int Cores();
+
+// In MiB. Zero once the process has ended.
+double PeakMemory(pid_t pid);
+
+// The same, when it ends. wait4 would give the benchmark's own peak, which a child inherits.
+double WatchPeakMemory(pid_t pid);
 
 // Calls `work(0)`, `work(1)` and so on, each on a thread of its own.
 void InParallel(int threads, const std::function<void(int)>& work);
