@@ -55,7 +55,7 @@ bool IsEmpty(const Pipe& pipe) {
 }
 
 // Reads once from a pipe that has something to read. At its end, closes it.
-absl::Status Drain(Pipe& pipe, ByteSink* sink) {
+absl::Status ReadWaiting(Pipe& pipe, ByteSink* sink) {
   std::array<char, 64 << 10> buffer;
   JUIZ_ASSIGN_OR_RETURN(const size_t size, ReadSome(pipe.read.get(), buffer.data(), buffer.size()));
   if (size == 0) pipe.read.Close();
@@ -86,12 +86,12 @@ struct Side {
   }
 
   absl::Status Serve(const pollfd* events) {
-    if (events[1].revents != 0) JUIZ_RETURN_IF_ERROR(Drain(err, &errors));
-    if (events[2].revents != 0) JUIZ_RETURN_IF_ERROR(Drain(out, nullptr));
+    if (events[1].revents != 0) JUIZ_RETURN_IF_ERROR(ReadWaiting(err, &errors));
+    if (events[2].revents != 0) JUIZ_RETURN_IF_ERROR(ReadWaiting(out, nullptr));
     if (events[0].revents == 0) return absl::OkStatus();
     JUIZ_ASSIGN_OR_RETURN(report, process->Wait());
     ended_at = Clock::now();
-    while (!IsEmpty(err)) JUIZ_RETURN_IF_ERROR(Drain(err, &errors));
+    while (!IsEmpty(err)) JUIZ_RETURN_IF_ERROR(ReadWaiting(err, &errors));
     return absl::OkStatus();
   }
 

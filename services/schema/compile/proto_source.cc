@@ -101,8 +101,8 @@ absl::Status AddService(Faults& faults, pb::FileDescriptorProto& file) {
 
 // An error of the schema's opens with the full name of what is at fault. It is placed there, or at
 // the first text that it quotes, if that stands within.
-absl::Status Place(absl::string_view error, const pb::DescriptorPool& pool, absl::string_view text,
-                   Faults& faults) {
+absl::Status PlaceError(absl::string_view error, const pb::DescriptorPool& pool,
+                        absl::string_view text, Faults& faults) {
   const std::pair<std::string, absl::string_view> parts =
       absl::StrSplit(error, absl::MaxSplits(": ", 1));
   const auto& [element, why] = parts;
@@ -161,7 +161,7 @@ absl::StatusOr<std::shared_ptr<const Schema>> CompileProto(const std::string& na
   if (built == nullptr) return faults.status;
   built->CopyTo(files.add_file());
   auto schema = Schema::Load(files.SerializeAsString(), built->service(0)->full_name());
-  if (!schema.ok()) return Place(schema.status().message(), pool, source, faults);
+  if (!schema.ok()) return PlaceError(schema.status().message(), pool, source, faults);
   return schema;
 }
 
