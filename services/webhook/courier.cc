@@ -188,13 +188,17 @@ void Courier::Begin(Transfer& transfer) {
   // A proxy from the environment is no host that the operator listed.
   curl_easy_setopt(handle, CURLOPT_PROXY, "");
   curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
+  // Otherwise a timeout waits for the name's lookup to end, and every other webhook with it.
+  curl_easy_setopt(handle, CURLOPT_QUICK_EXIT, 1L);
   curl_easy_setopt(handle, CURLOPT_TIMEOUT_MS, absl::ToInt64Milliseconds(kDeliveryTimeout));
   curl_easy_setopt(handle, CURLOPT_USERAGENT, "juiz");
   curl_easy_setopt(handle, CURLOPT_HTTPHEADER, headers);
   curl_easy_setopt(handle, CURLOPT_COPYPOSTFIELDS, letter.body.c_str());
   if (delivery.for_judge0) curl_easy_setopt(handle, CURLOPT_CUSTOMREQUEST, "PUT");
   curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, stop_reading);
-  curl_multi_add_handle(curl_.get(), handle);
+  if (const CURLMcode code = curl_multi_add_handle(curl_.get(), handle); code != CURLM_OK) {
+    transfer.result = Failure(delivery, curl_multi_strerror(code));
+  }
 }
 
 }  // namespace juiz

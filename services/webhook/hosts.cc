@@ -57,7 +57,8 @@ absl::Status WebhookHosts::Check(const std::string& url) const {
   }
   if (allowed_.contains(endpoint)) return absl::OkStatus();
   return absl::InvalidArgumentError(
-      absl::StrCat("the operator has not listed ", Quoted(endpoint, 300), " for webhooks"));
+      absl::StrCat("the operator has not listed ", Quoted(endpoint, 300),
+                   " for webhooks; ask for it to be added with --webhook-host"));
 }
 
 }  // namespace juiz
