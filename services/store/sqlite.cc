@@ -1,6 +1,8 @@
 #include "services/store/sqlite.h"
 
+#include <fcntl.h>
 #include <sqlite3.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -10,6 +12,8 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_replace.h"
+#include "services/base/clock.h"
+#include "services/base/fd.h"
 #include "services/base/files.h"
 #include "services/base/status.h"
 #include "services/store/listeners.h"
@@ -83,7 +87,9 @@ class Connection final : public Sql {
     if (mkdir(file_.parent_path().c_str(), 0700) != 0 && errno != EEXIST) {
       return ErrnoError("cannot create " + file_.parent_path().native());
     }
+    JUIZ_ASSIGN_OR_RETURN(folder_, juiz::Open(file_.parent_path(), O_RDONLY | O_DIRECTORY));
     sqlite3* opened = nullptr;
+    errno = 0;
     const int result =
         sqlite3_open_v2(file_.c_str(), &opened,
                         SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
@@ -107,19 +113,22 @@ class Connection final : public Sql {
     JUIZ_RETURN_IF_ERROR(StartLog());
     // A read is what opens the log.
     if (format == LatestFormat()) return CheckedFormat().status();
-    return Transact("BEGIN IMMEDIATE", [&](Sql&) { return Migrate(); });
+    return Write([&](Sql&) { return Migrate(); });
   }
 
-  absl::Status Transact(absl::string_view begin, Database::Work work) {
-    news_.clear();
-    JUIZ_RETURN_IF_ERROR(Run(begin));
-    const absl::Cleanup undo = [&] {
-      if (sqlite3_get_autocommit(connection_.get()) == 0) Run("ROLLBACK").IgnoreError();
-    };
-    // A later program may have taken the folder over while this one ran.
-    JUIZ_RETURN_IF_ERROR(CheckedFormat().status());
-    JUIZ_RETURN_IF_ERROR(work(*this));
-    return Run("COMMIT");
+  absl::Status Read(Database::Work work) { return Transact("BEGIN", work); }
+
+  // Before SQLite 3.51.3, a checkpoint that overlaps another connection's commit can lose that
+  // commit (the "WAL-reset bug"). Ours run within a commit, so one lock keeps the two apart.
+  absl::Status Write(Database::Work work) {
+    const absl::Time deadline = SteadyNow() + absl::Milliseconds(kBusyMilliseconds);
+    while (flock(folder_.get(), LOCK_EX | LOCK_NB) != 0) {
+      if (errno != EWOULDBLOCK) return ErrnoError("cannot lock " + file_.parent_path().native());
+      if (SteadyNow() > deadline) return Busy();
+      absl::SleepFor(absl::Milliseconds(1));
+    }
+    const absl::Cleanup unlock = [&] { flock(folder_.get(), LOCK_UN); };
+    return Transact("BEGIN IMMEDIATE", work);
   }
 
   // Of the last transaction.
@@ -139,7 +148,20 @@ class Connection final : public Sql {
  private:
   using Statement = std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>;
 
+  absl::Status Transact(absl::string_view begin, Database::Work work) {
+    news_.clear();
+    JUIZ_RETURN_IF_ERROR(Run(begin));
+    const absl::Cleanup undo = [&] {
+      if (sqlite3_get_autocommit(connection_.get()) == 0) Run("ROLLBACK").IgnoreError();
+    };
+    // A later program may have taken the folder over while this one ran.
+    JUIZ_RETURN_IF_ERROR(CheckedFormat().status());
+    JUIZ_RETURN_IF_ERROR(work(*this));
+    return Run("COMMIT");
+  }
+
   absl::Status Execute(absl::string_view statement, Parameters parameters, Visitor visit) override {
+    errno = 0;
     JUIZ_ASSIGN_OR_RETURN(sqlite3_stmt* const compiled, Compile(statement));
     const absl::Cleanup reset = [&] {
       sqlite3_reset(compiled);
@@ -182,10 +204,10 @@ class Connection final : public Sql {
 
   // Of two processes that change the journal's mode together, SQLite refuses one without waiting.
   absl::Status StartLog() {
-    const absl::Time deadline = absl::Now() + absl::Milliseconds(kBusyMilliseconds);
+    const absl::Time deadline = SteadyNow() + absl::Milliseconds(kBusyMilliseconds);
     while (true) {
       absl::Status status = RunScript("PRAGMA journal_mode = WAL");
-      if (!absl::IsAborted(status) || absl::Now() > deadline) return status;
+      if (!absl::IsAborted(status) || SteadyNow() > deadline) return status;
       absl::SleepFor(absl::Milliseconds(2));
     }
   }
@@ -207,20 +229,31 @@ class Connection final : public Sql {
     sqlite3_db_config(connection_.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, on ? 0 : 1, nullptr);
   }
 
+  absl::Status Busy() const {
+    return absl::AbortedError(
+        absl::StrCat("another process keeps ", file_.native(), " locked; resume or end it"));
+  }
+
   absl::Status LastError() const {
     // Not sqlite3_system_errno, which a failed commit does not set.
     const bool no_room = errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
     const int code = sqlite3_errcode(connection_.get());
     if (code == SQLITE_FULL || (no_room && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN))) {
       return absl::ResourceExhaustedError(
-          absl::StrCat("the disk that holds ", file_.native(), " is full"));
+          absl::StrCat("the disk that holds ", file_.native(), " is full; free some space"));
     }
-    const std::string message =
-        absl::StrCat(file_.native(), ": ", sqlite3_errmsg(connection_.get()));
-    return code == SQLITE_BUSY ? absl::AbortedError(message) : absl::InternalError(message);
+    if (code == SQLITE_BUSY || code == SQLITE_PROTOCOL) return Busy();
+    const char* remedy = "";
+    if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) remedy = "; restore it from a backup";
+    if (code == SQLITE_CANTOPEN || code == SQLITE_READONLY) {
+      remedy = "; run as its owner, or choose another folder with --data";
+    }
+    return absl::InternalError(
+        absl::StrCat(file_.native(), ": ", sqlite3_errmsg(connection_.get()), remedy));
   }
 
   const fs::path file_;
+  Fd folder_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_{nullptr, sqlite3_close};
   absl::flat_hash_map<std::string, Statement> statements_;
   std::vector<std::string> news_;
@@ -234,13 +267,13 @@ class Sqlite final : public Database {
     const auto place = readers_.Take();
     if (!used_ && access(file_.c_str(), F_OK) != 0 && errno == ENOENT) return absl::OkStatus();
     JUIZ_RETURN_IF_ERROR(Connect(*place));
-    return (*place)->Transact("BEGIN", work);
+    return (*place)->Read(work);
   }
 
   absl::Status Write(Work work) override {
     const auto place = writer_.Take();
     JUIZ_RETURN_IF_ERROR(Connect(*place));
-    JUIZ_RETURN_IF_ERROR((*place)->Transact("BEGIN IMMEDIATE", work));
+    JUIZ_RETURN_IF_ERROR((*place)->Write(work));
     JUIZ_RETURN_IF_ERROR(CheckInPlace());
     for (const std::string& news : (*place)->TakeNews()) listeners_.Tell(news);
     return absl::OkStatus();
