@@ -2,6 +2,7 @@
 
 #include <poll.h>
 
+#include <atomic>
 #include <mutex>
 #include <thread>
 
@@ -164,7 +165,8 @@ class Postgres final : public Database {
   absl::Status Transact(Pool<Session>& pool, bool writes, Work work) {
     const auto place = pool.Take(kPoolPatience);
     if (place == nullptr) {
-      return absl::UnavailableError("the database is unavailable: every connection is waiting");
+      return absl::UnavailableError(
+          "the database is unavailable: every connection is waiting; try again");
     }
     const absl::Time began = absl::Now();
     std::unique_lock lock(mutex_);
@@ -185,14 +187,30 @@ class Postgres final : public Database {
     return status;
   }
 
-  absl::Status Connect(std::unique_ptr<Session>& place) const {
+  absl::Status Connect(std::unique_ptr<Session>& place) {
     if (place != nullptr && place->Revive()) return absl::OkStatus();
     place.reset();
-    JUIZ_ASSIGN_OR_RETURN(auto connection, PostgresConnection::Open(url_));
+    JUIZ_ASSIGN_OR_RETURN(auto connection, Open());
     auto session = std::make_unique<Session>(std::move(connection));
     JUIZ_RETURN_IF_ERROR(session->Migrate());
     place = std::move(session);
     return absl::OkStatus();
+  }
+
+  // Settings that have never worked are wrong if a server that is up refuses them. Those that have
+  // worked may do so again, and no submission is to be blamed meanwhile.
+  absl::StatusOr<std::unique_ptr<PostgresConnection>> Open() {
+    absl::StatusOr<std::unique_ptr<PostgresConnection>> connection = PostgresConnection::Open(url_);
+    if (!connection.ok() && !has_connected_ && !PostgresConnection::IsAway(url_)) {
+      // It may only just have come up.
+      connection = PostgresConnection::Open(url_);
+      if (!connection.ok()) {
+        return absl::FailedPreconditionError(
+            absl::StrCat(connection.status().message(), "; check the URL given as --database"));
+      }
+    }
+    if (connection.ok()) has_connected_ = true;
+    return connection;
   }
 
   void Relay() {
@@ -214,6 +232,7 @@ class Postgres final : public Database {
 
   const std::string url_;
   Pipe stop_;
+  std::atomic<bool> has_connected_ = false;
   Listeners listeners_;
   Pool<Session> readers_{kReaders};
   Pool<Session> writers_{kWriters};

@@ -22,7 +22,9 @@ constexpr int kBinary = 1;
 
 // The timeouts are in order: a frozen client loses its locks before those who wait for them give
 // up. Every statement is written for an index, and a plan made while a table was empty would
-// otherwise go on scanning it. The default compression would take most of an import's time.
+// otherwise go on scanning it. For the same reason one plan serves all values: with many rows, the
+// server would make a new one for every call, which takes longer than the call. The default
+// compression would take most of an import's time.
 constexpr char kSettings[] = R"sql(
   SET idle_in_transaction_session_timeout = '5s';
   SET lock_timeout = '7s';
@@ -31,6 +33,7 @@ constexpr char kSettings[] = R"sql(
   SET tcp_keepalives_interval = 2;
   SET tcp_user_timeout = '10s';
   SET enable_seqscan = off;
+  SET plan_cache_mode = force_generic_plan;
   SET jit = off;
   SELECT set_config('synchronous_commit',
     CASE current_setting('synchronous_commit') WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END,
@@ -90,6 +93,21 @@ class PostgresRow final : public Row {
   int row_;
 };
 
+// Calls one of libpq's functions that connect. The URL comes last, so that it may say otherwise.
+template <typename Function>
+auto WithOptions(Function connect, const std::string& url) {
+  const std::array<const char*, 8> keys = {"connect_timeout",
+                                           "keepalives_idle",
+                                           "keepalives_interval",
+                                           "tcp_user_timeout",
+                                           "target_session_attrs",
+                                           "fallback_application_name",
+                                           "dbname"};
+  const std::array<const char*, 8> values = {"5",          "5",     "2",        "10000",
+                                             "read-write", "juizd", url.c_str()};
+  return connect(keys.data(), values.data(), /*expand_dbname=*/1);
+}
+
 // A password with a bare @ or / spills into the parts that libpq's messages show.
 bool HoldsPartOfPassword(const PQconninfoOption& option) {
   const absl::string_view key = option.keyword;
@@ -115,22 +133,17 @@ absl::Status PostgresConnection::CheckUrl(const std::string& url) {
       "with libpq's options, and with @, / and % in a password written %40, %2F and %25");
 }
 
+bool PostgresConnection::IsAway(const std::string& url) {
+  const PGPing ping = WithOptions(PQpingParams, url);
+  return ping == PQPING_NO_RESPONSE || ping == PQPING_REJECT;
+}
+
 PostgresConnection::PostgresConnection(PGconn* connection, int interrupt)
     : connection_(connection, PQfinish), interrupt_(interrupt) {}
 
 absl::StatusOr<std::unique_ptr<PostgresConnection>> PostgresConnection::Open(const std::string& url,
                                                                              int interrupt) {
-  // The URL comes last, so that it may say otherwise.
-  const std::array<const char*, 8> keys = {"connect_timeout",
-                                           "keepalives_idle",
-                                           "keepalives_interval",
-                                           "tcp_user_timeout",
-                                           "target_session_attrs",
-                                           "fallback_application_name",
-                                           "dbname"};
-  const std::array<const char*, 8> values = {"5",          "5",     "2",        "10000",
-                                             "read-write", "juizd", url.c_str()};
-  PGconn* const raw = PQconnectdbParams(keys.data(), values.data(), /*expand_dbname=*/1);
+  PGconn* const raw = WithOptions(PQconnectdbParams, url);
   std::unique_ptr<PostgresConnection> connection(new PostgresConnection(raw, interrupt));
   JUIZ_RETURN_IF_ERROR(
       connection->Check(PQstatus(raw) == CONNECTION_OK && PQsetnonblocking(raw, 1) == 0));
@@ -273,15 +286,21 @@ absl::Status PostgresConnection::StatusOf(const PGresult* result) {
   if (state.empty()) return Lose(PQerrorMessage(connection_.get()));
   const absl::string_view reason = field(PG_DIAG_MESSAGE_PRIMARY);
   const std::string message = absl::StrCat("the database: ", reason);
+  // It ends the session, whatever its cause, and a commit may have been written first.
+  if (field(PG_DIAG_SEVERITY_NONLOCALIZED) != "ERROR") return Lose(reason);
   if (state == "53100") {
-    return absl::ResourceExhaustedError(absl::StrCat("the database's disk is full: ", reason));
+    return absl::ResourceExhaustedError(
+        absl::StrCat("the database's disk is full; free some space there: ", reason));
   }
-  // Cancelled, out of time, out of memory, or turned into a standby.
-  if (field(PG_DIAG_SEVERITY_NONLOCALIZED) != "ERROR" || absl::StartsWith(state, "57") ||
-      absl::StartsWith(state, "53") || state == "25006") {
-    return Lose(reason);
+  // The connection, the server's resources, a timeout or a shutdown, its disk, or its turning into
+  // a standby.
+  for (const char* passing : {"08", "53", "57", "58", "25006"}) {
+    if (absl::StartsWith(state, passing)) return Lose(reason);
   }
   if (absl::StartsWith(state, "40") || state == "55P03") return absl::AbortedError(message);
+  if (state == "42501")
+    return absl::InternalError(message + "; make the role the database's owner");
+  if (state == "42P07") return absl::InternalError(message + "; give Juiz a database of its own");
   return absl::InternalError(message);
 }
 

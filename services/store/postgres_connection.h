@@ -24,6 +24,9 @@ class PostgresConnection {
 
   static absl::Status CheckUrl(const std::string& url);
 
+  // Whether the server is down, silent, starting or stopping, so that waiting may help.
+  static bool IsAway(const std::string& url);
+
   // Once `interrupt` can be read, every wait ends with UNAVAILABLE.
   static absl::StatusOr<std::unique_ptr<PostgresConnection>> Open(const std::string& url,
                                                                   int interrupt = -1);
