@@ -21,18 +21,18 @@ absl::Status CheckRequest(const QueueOptions& options, const Caller& caller,
   }
   if (std::ssize(request.idempotency_key()) > kMaxKeyBytes) {
     return absl::InvalidArgumentError(
-        absl::StrCat("an idempotency key may have ", kMaxKeyBytes, " bytes"));
+        absl::StrCat("an idempotency key may have ", kMaxKeyBytes, " bytes; use a shorter one"));
   }
   if (request.has_own_test()) JUIZ_RETURN_IF_ERROR(CheckOwnTest(request.own_test()));
   if (request.own_test().compiler_options_size() > 0 &&
       (!options.compiler_options || !request.problem().empty())) {
     return absl::InvalidArgumentError(
-        "compiler options need the operator's leave, and cannot go with a problem");
+        "compiler options need the operator's leave, and cannot go with a problem; leave them out");
   }
   if (request.webhook_url().empty()) return absl::OkStatus();
   if (options.check_webhook) return options.check_webhook(request.webhook_url());
   return absl::InvalidArgumentError(
-      "this server sends no webhooks; its operator must list their hosts");
+      "this server sends no webhooks; its operator must list their hosts with --webhook-host");
 }
 
 absl::Status Examine(const Judge& judge, const Caller& caller,
@@ -52,7 +52,8 @@ absl::Status Examine(const Judge& judge, const Caller& caller,
   if (request.has_own_test()) return absl::OkStatus();
 
   const Problem& problem = (*found)->problem;
-  if (problem.tests.empty()) return absl::InvalidArgumentError("the problem has no tests");
+  if (problem.tests.empty())
+    return absl::InvalidArgumentError("the problem has no tests; give a test of your own");
   for (const std::string& need : JuryNeeds(judge, problem)) {
     if (need != submission.needs[0]) submission.needs[2] = need;
   }

@@ -1,5 +1,6 @@
 #include "services/queue/attempt.h"
 
+#include <filesystem>
 #include <mutex>
 #include <utility>
 
@@ -31,9 +32,12 @@ struct Attempt::Search {
   std::optional<Library::Found> found;
 };
 
-Attempt::Attempt(Lease lease, absl::StatusOr<v1::CreateSubmissionRequest> request,
-                 const std::string& node, std::function<void()> wake)
-    : lease_(std::move(lease)),
+Attempt::Attempt(Library& library, Abilities& abilities, Lease lease,
+                 absl::StatusOr<v1::CreateSubmissionRequest> request, const std::string& node,
+                 std::function<void()> wake)
+    : library_(library),
+      abilities_(abilities),
+      lease_(std::move(lease)),
       request_(std::move(request)),
       wake_(std::move(wake)),
       begun_(SteadyNow()),
@@ -45,14 +49,13 @@ Attempt::~Attempt() {
   if (evaluation_ != nullptr) evaluation_->Cancel();
 }
 
-void Attempt::Advance(Library& library, Abilities& abilities) {
+void Attempt::Advance() {
   if (ending_ != Ending::kNone) return;
-  if (const absl::Status status = Proceed(library, abilities); !status.ok()) Fail(status);
+  if (const absl::Status status = Proceed(); !status.ok()) Fail(status);
 }
 
-absl::Status Attempt::Proceed(Library& library, Abilities& abilities) {
+absl::Status Attempt::Proceed() {
   JUIZ_RETURN_IF_ERROR(request_.status());
-  spool_folder_ = library.judge().spool_folder();
   if (search_ == nullptr) {
     search_ = std::make_shared<Search>();
     const auto deliver = [search = search_, wake = wake_](Library::Found found) {
@@ -64,7 +67,7 @@ absl::Status Attempt::Proceed(Library& library, Abilities& abilities) {
     if (request_->problem().empty()) {
       search_->found = std::make_shared<LoadedProblem>();
     } else {
-      library.Find(request_->problem(), deliver);
+      library_.Find(request_->problem(), deliver);
     }
   }
   if (evaluation_ == nullptr) {
@@ -75,7 +78,7 @@ absl::Status Attempt::Proceed(Library& library, Abilities& abilities) {
       End(Ending::kDropped);
       return absl::OkStatus();
     }
-    JUIZ_RETURN_IF_ERROR(Begin(library.judge(), abilities, *search_->found));
+    JUIZ_RETURN_IF_ERROR(Begin(*search_->found));
   }
   while (ending_ == Ending::kNone && result_bytes_ < kMostUnstoredBytes) {
     absl::StatusOr<std::optional<v1::EvaluateResponse>> next = evaluation_->Next();
@@ -96,7 +99,8 @@ absl::Status Attempt::Proceed(Library& library, Abilities& abilities) {
   return absl::OkStatus();
 }
 
-absl::Status Attempt::Begin(Judge& judge, Abilities& abilities, const Library::Found& found) {
+absl::Status Attempt::Begin(const Library::Found& found) {
+  Judge& judge = library_.judge();
   JUIZ_ASSIGN_OR_RETURN(loaded_, found);
   const Priority priority = lease_.is_rejudge ? Priority::kBackground : Priority::kLive;
   judgement_.set_problem_version(loaded_->Fingerprint());
@@ -108,7 +112,7 @@ absl::Status Attempt::Begin(Judge& judge, Abilities& abilities, const Library::F
   }
   // The problem may have changed since the submission came.
   for (const std::string& need : JuryNeeds(judge, loaded_->problem)) {
-    if (abilities.Current().find(need) != std::string::npos) continue;
+    if (abilities_.Current().find(need) != std::string::npos) continue;
     lacking_ = need;
     return absl::UnavailableError("this node lacks " + need);
   }
@@ -164,7 +168,7 @@ void Attempt::RefuseSource(const absl::Status& reason) {
 bool Attempt::Forgive(const absl::Status& failure) {
   std::error_code unknown;
   const bool disk_is_full =
-      std::filesystem::space(spool_folder_, unknown).available < kLeastFreeBytes;
+      std::filesystem::space(library_.judge().spool_folder(), unknown).available < kLeastFreeBytes;
   trouble_ =
       disk_is_full ? absl::ResourceExhaustedError("the data folder's disk is full") : failure;
   if (!IsPassing(trouble_) && lease_.faults >= kFaultsForgiven) return false;

@@ -1,7 +1,6 @@
 #ifndef JUIZ_SERVICES_QUEUE_ATTEMPT_H_
 #define JUIZ_SERVICES_QUEUE_ATTEMPT_H_
 
-#include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -30,8 +29,10 @@ class Attempt {
     kDropped,
   };
 
-  // `wake` is called, from any thread, when Advance has something to do.
-  Attempt(Lease lease, absl::StatusOr<v1::CreateSubmissionRequest> request, const std::string& node,
+  // `wake` is called, from any thread, when Advance has something to do. The first two must outlive
+  // it.
+  Attempt(Library& library, Abilities& abilities, Lease lease,
+          absl::StatusOr<v1::CreateSubmissionRequest> request, const std::string& node,
           std::function<void()> wake);
   ~Attempt();
 
@@ -46,7 +47,7 @@ class Attempt {
   absl::Duration duration() const;
 
   // Begins, or takes what the pipeline has found. It never waits.
-  void Advance(Library& library, Abilities& abilities);
+  void Advance();
 
   void EndAsSurplus() { End(Ending::kSurplus); }
 
@@ -63,8 +64,8 @@ class Attempt {
  private:
   struct Search;
 
-  absl::Status Proceed(Library& library, Abilities& abilities);
-  absl::Status Begin(Judge& judge, Abilities& abilities, const Library::Found& found);
+  absl::Status Proceed();
+  absl::Status Begin(const Library::Found& found);
   void Take(v1::EvaluateResponse& response);
   void RefuseSource(const absl::Status& reason);
   void Fail(const absl::Status& status);
@@ -72,6 +73,8 @@ class Attempt {
   bool Forgive(const absl::Status& failure);
   void End(Ending ending);
 
+  Library& library_;
+  Abilities& abilities_;
   const Lease lease_;
   const absl::StatusOr<v1::CreateSubmissionRequest> request_;
   const std::function<void()> wake_;
@@ -87,7 +90,6 @@ class Attempt {
   bool has_news_ = true;
   bool stalled_ = false;
   bool outslept_ = false;  // A test ran out of time, but not of CPU time.
-  std::filesystem::path spool_folder_;
   absl::Duration work_;
   absl::Time begun_;
   absl::Time last_stored_;

@@ -38,17 +38,19 @@ absl::StatusOr<v1::ListSubmissionsResponse> AnswerList(Database& database, const
                                                        const v1::ListSubmissionsRequest& request) {
   if (request.page_size() > kMaxPageSize) {
     return absl::InvalidArgumentError(
-        absl::StrCat("a page may have ", kMaxPageSize, " submissions"));
+        absl::StrCat("a page may have ", kMaxPageSize, " submissions; ask for fewer"));
   }
   const size_t size = request.page_size() == 0 ? kDefaultPageSize : request.page_size();
   int64_t before = INT64_MAX;
   if (!request.page_token().empty() && !absl::SimpleAtoi(request.page_token(), &before)) {
-    return absl::InvalidArgumentError("the page token is not one that a list gave");
+    return absl::InvalidArgumentError(
+        "the page token is not one that a list gave; start again with none");
   }
   v1::SubmissionFilter filter = request.filter();
   if (!caller.is_admin()) {
     if (!filter.owner().empty() && filter.owner() != caller.name) {
-      return absl::PermissionDeniedError("a submitter may list only its own submissions");
+      return absl::PermissionDeniedError(
+          "a submitter may list only its own submissions; leave the owner out");
     }
     filter.set_owner(caller.name);
   }

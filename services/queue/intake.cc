@@ -17,6 +17,12 @@ namespace {
 constexpr size_t kMostInBatch = 256;
 constexpr absl::Duration kRefusalStands = absl::Milliseconds(500);
 
+// Another release may have written the same request as other bytes.
+bool IsSameRequest(const std::string& stored, const std::string& fresh) {
+  v1::CreateSubmissionRequest request;
+  return request.ParseFromString(stored) && request.SerializeAsString() == fresh;
+}
+
 }  // namespace
 
 // What a transaction knows, so that it asks once.
@@ -97,6 +103,7 @@ void Intake::Store(absl::Span<Entry> entries) {
 // An error is the database's. A refusal is the entry's result.
 absl::Status Intake::Record(Sql& sql, Ledger& ledger, Entry& entry) {
   const auto& [submission, refusal, may_be_plugin] = entry.application;
+  entry.is_new = false;
   const auto refuse = [&](const absl::Status& status) {
     entry.result = status;
     return absl::OkStatus();
@@ -110,10 +117,10 @@ absl::Status Intake::Record(Sql& sql, Ledger& ledger, Entry& entry) {
   if (!submission.idempotency_key.empty()) {
     JUIZ_ASSIGN_OR_RETURN(const auto first,
                           FindByKey(sql, submission.owner, submission.idempotency_key));
-    if (first && first->request != submission.request) {
-      return refuse(
-          absl::AlreadyExistsError(absl::StrCat("the idempotency key is that of submission ",
-                                                first->id, ", whose request was different")));
+    if (first && !IsSameRequest(first->request, submission.request)) {
+      return refuse(absl::AlreadyExistsError(
+          absl::StrCat("the idempotency key is that of submission ", first->id,
+                       ", whose request was different; use a new key")));
     }
     if (first) {
       JUIZ_ASSIGN_OR_RETURN(SubmissionHead head,

@@ -81,7 +81,7 @@ absl::Duration Node::Step() {
   absl::Time due = absl::InfiniteFuture();
   for (Attempt& attempt : attempts_) {
     if (stalled) attempt.NoteStall();
-    if (!IsSuspect(attempt.lease()) || attempts_.size() == 1) attempt.Advance(library_, abilities_);
+    if (!IsSuspect(attempt.lease()) || attempts_.size() == 1) attempt.Advance();
     if (attempt.ending() == Attempt::Ending::kHandBack) {
       abilities_.Forget();
       no_claim_before_ = SteadyNow() + kPauseAfterHandingBack;
@@ -184,7 +184,8 @@ absl::Status Node::ClaimWork(Sql& sql, Round& round) {
       holds_suspect = IsSuspect(lease);
       absl::StatusOr<v1::CreateSubmissionRequest> request = ReadRequest(sql, lease.number);
       if (!absl::IsDataLoss(request.status())) JUIZ_RETURN_IF_ERROR(request.status());
-      round.claimed.emplace_back(std::move(lease), std::move(request), name_, loop_.Waker());
+      round.claimed.emplace_back(library_, abilities_, std::move(lease), std::move(request), name_,
+                                 loop_.Waker());
     }
   }
   round.more_may_wait |= holds_suspect;

@@ -37,7 +37,7 @@ absl::StatusOr<v1::CancelSubmissionResponse> CarryOutCancel(
     if (cancelled == Cancelled::kNotPending &&
         head.submission.state() != v1::SUBMISSION_STATE_CANCELLED) {
       return absl::FailedPreconditionError(
-          "the submission has its verdict, so it cannot be cancelled");
+          "the submission has its verdict, so it cannot be cancelled; `juiz status` shows it");
     }
     JUIZ_ASSIGN_OR_RETURN(*response.mutable_submission(), ReadSubmission(sql, head));
     return absl::OkStatus();

@@ -72,11 +72,8 @@ absl::Duration Upkeep::Step() {
 }
 
 absl::Status Upkeep::Reap() {
-  std::vector<Lease> reaped;
-  JUIZ_RETURN_IF_ERROR(database_.Write([&](Sql& sql) -> absl::Status {
-    JUIZ_ASSIGN_OR_RETURN(reaped, ReapLeases(sql, kMostCrashes));
-    return absl::OkStatus();
-  }));
+  JUIZ_ASSIGN_OR_RETURN(const std::vector<Lease> reaped,
+                        database_.WriteValue(ReapLeases, kMostCrashes));
   for (const Lease& lease : reaped) {
     const bool given_up = lease.crashes >= kMostCrashes;
     LogTrouble(given_up ? "given_up" : "lease_ran_out", lease.id,
@@ -104,14 +101,12 @@ absl::StatusOr<bool> Upkeep::ExpireBlocked() {
   for (const auto& blocked : obstacles) {
     const absl::Time since = blocked_since_.try_emplace(blocked.first, SteadyNow()).first->second;
     if (SteadyNow() - since < options_.patience) continue;
-    const std::string error = absl::StrCat(
-        "it expired after ", absl::FormatDuration(options_.patience), ": ", blocked.second);
-    std::vector<Lease> expired;
-    JUIZ_RETURN_IF_ERROR(database_.Write([&](Sql& sql) -> absl::Status {
-      JUIZ_ASSIGN_OR_RETURN(expired,
-                            Expire(sql, blocked.first, options_.patience, error, kBatchSize));
-      return absl::OkStatus();
-    }));
+    const std::string error =
+        absl::StrCat("it expired after ", absl::FormatDuration(options_.patience), ": ",
+                     blocked.second, "; rejudge it once that is mended");
+    JUIZ_ASSIGN_OR_RETURN(
+        const std::vector<Lease> expired,
+        database_.WriteValue(Expire, blocked.first, options_.patience, error, kBatchSize));
     for (const Lease& lease : expired) {
       LogTrouble(lease.is_rejudge ? "rejudge_dropped" : "expired", lease.id,
                  {{"reason", blocked.second}});
@@ -124,11 +119,8 @@ absl::StatusOr<bool> Upkeep::ExpireBlocked() {
 
 absl::StatusOr<bool> Upkeep::DeleteOld() {
   if (options_.retention == absl::InfiniteDuration()) return false;
-  int64_t deleted = 0;
-  JUIZ_RETURN_IF_ERROR(database_.Write([&](Sql& sql) -> absl::Status {
-    JUIZ_ASSIGN_OR_RETURN(deleted, DeleteOldSubmissions(sql, options_.retention, kBatchSize));
-    return absl::OkStatus();
-  }));
+  JUIZ_ASSIGN_OR_RETURN(const int64_t deleted,
+                        database_.WriteValue(DeleteOldSubmissions, options_.retention, kBatchSize));
   return deleted == kBatchSize;
 }
 

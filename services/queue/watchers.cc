@@ -101,7 +101,8 @@ absl::Duration Watchers::Step() {
       some.push_back(tickets.extract(tickets.begin()).value());
     if (!closed) Look(some);
     for (size_t i = 0; closed && i < some.size(); ++i) {
-      Answer(some[i], absl::UnavailableError("the server is shutting down"));
+      Answer(some[i],
+             absl::UnavailableError("the server is shutting down; watch again, on any node"));
     }
   }
 

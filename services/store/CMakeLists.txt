@@ -3,7 +3,7 @@ juiz_add_library(juiz_database
   DEPS juiz_base absl::flat_hash_map absl::synchronization SQLite::SQLite3)
 
 juiz_add_library(juiz_store
-  SOURCES chunks.cc cluster_store.cc collector.cc folder_draft.cc folder_store.cc manifest.cc
+  SOURCES chunks.cc cluster_store.cc folder_draft.cc folder_store.cc manifest.cc
           pins.cc problem_store.cc version_rows.cc
   DEPS juiz_blob juiz_database absl::flat_hash_set)
 
@@ -14,6 +14,6 @@ juiz_add_library(juiz_postgres
   DEPS juiz_database PostgreSQL::PostgreSQL)
 
 juiz_add_library(juiz_submissions
-  SOURCES deliveries.cc judge0_queries.cc leases.cc nodes.cc submission_reader.cc 
+  SOURCES deliveries.cc judge0_queries.cc leases.cc nodes.cc submission_reader.cc
           submission_writer.cc tokens.cc
   DEPS juiz_database juiz_submission_proto)

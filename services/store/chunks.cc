@@ -189,10 +189,7 @@ absl::StatusOr<std::vector<Blob>> Chunks::Download(const std::vector<Blob>& blob
 
 absl::Status Chunks::Remove() {
   for (bool more = true; more;) {
-    JUIZ_RETURN_IF_ERROR(database_.Write([&](Sql& sql) -> absl::Status {
-      JUIZ_ASSIGN_OR_RETURN(more, RemoveSome(sql, number_));
-      return absl::OkStatus();
-    }));
+    JUIZ_ASSIGN_OR_RETURN(more, database_.WriteValue(RemoveSome, number_));
   }
   return absl::OkStatus();
 }

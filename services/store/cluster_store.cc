@@ -28,8 +28,8 @@ class ClusterDraft final : public Draft {
     database_
         .Write([&](Sql& sql) {
           return sql.Run(
-              "UPDATE versions SET used_at = 0 WHERE number = ?1 AND summary ISNULL AND used_at > "
-              "0",
+              "UPDATE versions SET used_at = 0 WHERE number = ?1 AND summary ISNULL "
+              "AND used_at > 0",
               {number_});
         })
         .IgnoreError();
@@ -103,11 +103,7 @@ ClusterStore::ClusterStore(Database& database, const std::filesystem::path& cach
 absl::StatusOr<std::unique_ptr<Draft>> ClusterStore::Begin(const Manifest& manifest,
                                                            const Cancellation& cancellation) {
   JUIZ_ASSIGN_OR_RETURN(std::unique_ptr<Draft> local, cache_.Begin(manifest, cancellation));
-  int64_t number = 0;
-  JUIZ_RETURN_IF_ERROR(database().Write([&](Sql& sql) -> absl::Status {
-    JUIZ_ASSIGN_OR_RETURN(number, InsertDraft(sql, manifest.name()));
-    return absl::OkStatus();
-  }));
+  JUIZ_ASSIGN_OR_RETURN(const int64_t number, database().WriteValue(InsertDraft, manifest.name()));
   auto draft =
       std::make_unique<ClusterDraft>(database(), number, manifest, std::move(local), cancellation);
   JUIZ_RETURN_IF_ERROR(draft->Start());

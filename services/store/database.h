@@ -15,6 +15,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <type_traits>
 #include <variant>
 
 #include "absl/functional/function_ref.h"
@@ -78,7 +79,7 @@ class Sql {
 //   UNAVAILABLE          it cannot be reached; a write may then have committed or not
 //   RESOURCE_EXHAUSTED   a full disk
 //   ABORTED              a conflict that a retry may pass
-//   FAILED_PRECONDITION  a later format, which is left untouched
+//   FAILED_PRECONDITION  a later format, which is left untouched; or it refuses this program
 class Database {
  public:
   // It is called at most once, may not use the database but through its argument, and must not wait
@@ -96,10 +97,32 @@ class Database {
   // each statement sees what has been committed.
   virtual absl::Status Write(Work work) = 0;
 
+  // These give what `function(sql, arguments...)` does, a StatusOr, in a transaction of its own. A
+  // read that is never called gives an empty value.
+  template <typename Function, typename... Arguments>
+  auto ReadValue(const Function& function, const Arguments&... arguments) {
+    return ValueOf(&Database::Read, function, arguments...);
+  }
+  template <typename Function, typename... Arguments>
+  auto WriteValue(const Function& function, const Arguments&... arguments) {
+    return ValueOf(&Database::Write, function, arguments...);
+  }
+
   // Calls `listener`, which must not block or use the database, with each piece of news until the
   // result is destroyed, which must be before the database is; with empty news after some may have
   // been lost. SQLite gives only this process's news, so whoever listens must also poll.
   virtual std::shared_ptr<void> Listen(Listener listener) = 0;
+
+ private:
+  template <typename Function, typename... Arguments>
+  auto ValueOf(absl::Status (Database::*transact)(Work), const Function& function,
+               const Arguments&... arguments) {
+    std::invoke_result_t<Function, Sql&, const Arguments&...> result(absl::in_place);
+    const absl::Status status = (this->*transact)(
+        [&](Sql& sql) { return (result = function(sql, arguments...)).status(); });
+    if (!status.ok()) result = status;
+    return result;
+  }
 };
 
 }  // namespace juiz

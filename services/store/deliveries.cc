@@ -25,25 +25,25 @@ absl::StatusOr<std::vector<DueDelivery>> ClaimDeliveries(Sql& sql, int64_t count
       }));
   for (DueDelivery& delivery : due) {
     JUIZ_RETURN_IF_ERROR(sql.Send(
-        "UPDATE deliveries SET tries = ?3, due_at = {now} + ?4 WHERE submission = ?1 AND attempt = "
-        "?2",
+        "UPDATE deliveries SET tries = ?3, due_at = {now} + ?4 "
+        "WHERE submission = ?1 AND attempt = ?2",
         {delivery.number, delivery.attempt, delivery.tries, absl::ToInt64Milliseconds(term)}));
-    JUIZ_RETURN_IF_ERROR(sql.Run(
-        "SELECT webhook_url, id, owner, problem, language, judgement, judge0_language FROM "
-        "submissions "
-        "JOIN judgements ON submission = number WHERE number = ?1 AND judgements.attempt = ?2",
-        {delivery.number, delivery.attempt}, [&](const Row& row) {
-          v1::Submission& submission = delivery.submission;
-          submission.set_id(row.Bytes(1));
-          submission.set_state(v1::SUBMISSION_STATE_DONE);
-          submission.set_owner(row.Bytes(2));
-          submission.set_problem(row.Bytes(3));
-          submission.set_language(row.Bytes(4));
-          // With no URL it fails, in plain sight.
-          if (submission.mutable_judgement()->ParseFromString(row.Bytes(5)))
-            delivery.url = row.Bytes(0);
-          delivery.for_judge0 = row.Integer(6) != 0;
-        }));
+    JUIZ_RETURN_IF_ERROR(
+        sql.Run("SELECT webhook_url, id, owner, problem, language, judgement, judge0_language "
+                "FROM submissions JOIN judgements ON submission = number "
+                "WHERE number = ?1 AND judgements.attempt = ?2",
+                {delivery.number, delivery.attempt}, [&](const Row& row) {
+                  v1::Submission& submission = delivery.submission;
+                  submission.set_id(row.Bytes(1));
+                  submission.set_state(v1::SUBMISSION_STATE_DONE);
+                  submission.set_owner(row.Bytes(2));
+                  submission.set_problem(row.Bytes(3));
+                  submission.set_language(row.Bytes(4));
+                  // With no URL it fails, in plain sight.
+                  if (submission.mutable_judgement()->ParseFromString(row.Bytes(5)))
+                    delivery.url = row.Bytes(0);
+                  delivery.for_judge0 = row.Integer(6) != 0;
+                }));
     if (!delivery.for_judge0) continue;
     const absl::Status read =
         ReadTests(sql, delivery.number, 0, *delivery.submission.mutable_judgement());

@@ -96,10 +96,10 @@ absl::StatusOr<std::vector<Lease>> Claim(Sql& sql, const Wish& wish, absl::Durat
       std::vector<Lease> leases,
       ReadLeases(
           sql,
-          absl::StrCat(
-              "SELECT ", kLeaseColumns, " FROM queue WHERE lease_until = 0 AND ", which,
-              " AND instr(?1, need_1) > 0 AND instr(?1, need_2) > 0 AND instr(?1, need_3) > 0 "
-              "ORDER BY priority, turn, number LIMIT ?2 {skip locked}"),
+          absl::StrCat("SELECT ", kLeaseColumns, " FROM queue WHERE lease_until = 0 AND ", which,
+                       " AND instr(?1, language_need) > 0 AND instr(?1, plugin_need) > 0 "
+                       "AND instr(?1, jury_need) > 0 ORDER BY priority, turn, number LIMIT ?2 "
+                       "{skip locked}"),
           parameters));
   for (Lease& lease : leases) {
     JUIZ_RETURN_IF_ERROR(sql.Send(
@@ -154,7 +154,8 @@ absl::StatusOr<bool> Release(Sql& sql, const Lease& lease, bool as_fault) {
 }
 
 absl::Status SetJuryNeed(Sql& sql, const Lease& lease, const std::string& jury_ability) {
-  return sql.Send("UPDATE queue SET need_3 = ?2 WHERE number = ?1", {lease.number, jury_ability});
+  return sql.Send("UPDATE queue SET jury_need = ?2 WHERE number = ?1",
+                  {lease.number, jury_ability});
 }
 
 absl::StatusOr<std::vector<Lease>> ReapLeases(Sql& sql, int64_t most_crashes) {
@@ -170,7 +171,7 @@ absl::StatusOr<std::vector<Lease>> ReapLeases(Sql& sql, int64_t most_crashes) {
       JUIZ_RETURN_IF_ERROR(
           GiveUp(sql, lease,
                  absl::StrCat("the server that was judging it died or fell silent ", lease.crashes,
-                              " times")));
+                              " times; rejudge it to try again")));
       continue;
     }
     JUIZ_RETURN_IF_ERROR(
@@ -185,7 +186,7 @@ absl::StatusOr<std::vector<Lease>> ReapLeases(Sql& sql, int64_t most_crashes) {
 absl::StatusOr<std::vector<Needs>> ListNeeds(Sql& sql) {
   std::vector<Needs> needs;
   JUIZ_RETURN_IF_ERROR(sql.Run(
-      "SELECT DISTINCT need_1, need_2, need_3 FROM queue WHERE lease_until = 0", {},
+      "SELECT DISTINCT language_need, plugin_need, jury_need FROM queue WHERE lease_until = 0", {},
       [&](const Row& row) { needs.push_back({row.Bytes(0), row.Bytes(1), row.Bytes(2)}); }));
   return needs;
 }
@@ -196,8 +197,9 @@ absl::StatusOr<std::vector<Lease>> Expire(Sql& sql, const Needs& needs, absl::Du
       std::vector<Lease> leases,
       ReadLeases(sql,
                  absl::StrCat("SELECT ", kLeaseColumns,
-                              " FROM queue WHERE lease_until = 0 AND need_1 = ?1 AND need_2 = ?2 "
-                              "AND need_3 = ?3 AND queued_at < {now} - ?4 LIMIT ?5 {skip locked}"),
+                              " FROM queue WHERE lease_until = 0 AND language_need = ?1 "
+                              "AND plugin_need = ?2 AND jury_need = ?3 "
+                              "AND queued_at < {now} - ?4 LIMIT ?5 {skip locked}"),
                  {needs[0], needs[1], needs[2], absl::ToInt64Milliseconds(patience), count}));
   for (const Lease& lease : leases) {
     JUIZ_RETURN_IF_ERROR(lease.is_rejudge ? Dequeue(sql, lease) : GiveUp(sql, lease, error));
@@ -222,8 +224,8 @@ absl::StatusOr<QueueDepth> MeasureQueue(Sql& sql) {
   QueueDepth depth;
   JUIZ_RETURN_IF_ERROR(
       sql.Run("SELECT count(*) FILTER (WHERE lease_until = 0 AND priority = 0), "
-              "count(*) FILTER (WHERE lease_until = 0 AND priority = 1), count(*) FILTER (WHERE "
-              "lease_until > 0), "
+              "count(*) FILTER (WHERE lease_until = 0 AND priority = 1), "
+              "count(*) FILTER (WHERE lease_until > 0), "
               "{now} - min(queued_at) FILTER (WHERE lease_until = 0 AND priority = 0) FROM queue",
               {}, [&](const Row& row) {
                 depth = {row.Integer(0), row.Integer(1), row.Integer(2),

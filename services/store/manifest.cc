@@ -9,10 +9,13 @@
 namespace juiz {
 namespace {
 
+// An entry of an index in PostgreSQL holds about 2,700 bytes.
+constexpr size_t kMaxStoredPathBytes = 1024;
+
 absl::Status CheckPath(const std::string& path) {
-  if (std::ssize(path) > kMaxNameBytes) {
+  if (path.size() > kMaxStoredPathBytes) {
     return absl::ResourceExhaustedError(
-        absl::StrCat("its path is longer than ", kMaxNameBytes, " bytes"));
+        absl::StrCat("its path is longer than ", kMaxStoredPathBytes, " bytes; shorten it"));
   }
   for (const absl::string_view step : absl::StrSplit(path, '/')) {
     if (step.empty() || step == "." || step == ".." || step.find('\0') != step.npos) {
@@ -20,7 +23,7 @@ absl::Status CheckPath(const std::string& path) {
     }
     if (step == ".juiz") {
       return absl::InvalidArgumentError(
-          "the name .juiz is kept for the files that an import makes");
+          "the name .juiz is kept for the files that an import makes; rename or remove it");
     }
   }
   return absl::OkStatus();

@@ -1,4 +1,8 @@
-// The store's format: the number of migrations that a database has had.
+// The store's format: the number of migrations that a database has had. It also covers the files
+// beside the database, Manifest::Version, what an import leaves under .juiz/, and how a package is
+// read, since a version is stored as its package. A release that would judge a stored version
+// otherwise needs a migration that marks the older versions, and must go on reading those as
+// before.
 
 #ifndef JUIZ_SERVICES_STORE_MIGRATIONS_H_
 #define JUIZ_SERVICES_STORE_MIGRATIONS_H_

@@ -12,8 +12,9 @@ absl::Status NoSuchId(const std::string& id) {
 }
 
 absl::Status NoSuchVersion(const std::string& version) {
-  return absl::NotFoundError(absl::StrCat("there is no version ", Quoted(version, 64),
-                                          "; one with no id is kept only while there is room"));
+  return absl::NotFoundError(
+      absl::StrCat("there is no version ", Quoted(version, 64),
+                   "; one with no id is kept only while there is room, so import it again"));
 }
 
 }  // namespace
@@ -35,13 +36,13 @@ absl::StatusOr<ProblemStore::Edition> ProblemStore::Resolve(const std::string& n
   Edition edition;
   absl::Duration unused_for;
   JUIZ_RETURN_IF_ERROR(database_.Read([&](Sql& sql) {
-    return sql.Run(is_id ? "SELECT digest, number, {now} / 1000 - used_at FROM problems "
+    return sql.Run(is_id ? "SELECT digest, number, {now} - used_at FROM problems "
                            "JOIN versions ON digest = version_digest WHERE id = ?1"
-                         : "SELECT digest, number, {now} / 1000 - used_at FROM versions "
+                         : "SELECT digest, number, {now} - used_at FROM versions "
                            "WHERE digest = ?1",
                    {key}, [&](const Row& row) {
                      edition = {row.Bytes(0), row.Integer(1)};
-                     unused_for = absl::Seconds(row.Integer(2));
+                     unused_for = absl::Milliseconds(row.Integer(2));
                    });
   }));
   if (edition.number == 0) return is_id ? NoSuchId(key) : NoSuchVersion(key);
@@ -61,25 +62,24 @@ absl::StatusOr<std::optional<Manifest>> ProblemStore::FindListing(const std::str
 }
 
 absl::Status ProblemStore::Point(const std::string& id, const std::string& version) {
-  absl::Status found = NoSuchVersion(version);
-  const auto point = [&](Sql& sql) {
+  return database_.Write([&](Sql& sql) -> absl::Status {
     JUIZ_RETURN_IF_ERROR(sql.Exclude(kVersionsLock));
-    return sql.Run(
-        "INSERT INTO problems SELECT ?1, digest FROM versions WHERE digest = ?2 "
-        "ON CONFLICT (id) DO UPDATE SET version_digest = excluded.version_digest RETURNING 1",
-        {id, version}, [&](const Row&) { found = absl::OkStatus(); });
-  };
-  JUIZ_RETURN_IF_ERROR(database_.Write(point));
-  return found;
+    JUIZ_ASSIGN_OR_RETURN(
+        const bool found,
+        sql.Integer(
+            "INSERT INTO problems SELECT ?1, digest FROM versions WHERE digest = ?2 "
+            "ON CONFLICT (id) DO UPDATE SET version_digest = excluded.version_digest RETURNING 1",
+            {id, version}));
+    return found ? absl::OkStatus() : NoSuchVersion(version);
+  });
 }
 
 absl::Status ProblemStore::Delete(const std::string& id) {
-  absl::Status found = NoSuchId(id);
-  JUIZ_RETURN_IF_ERROR(database_.Write([&](Sql& sql) {
-    return sql.Run("DELETE FROM problems WHERE id = ?1 RETURNING 1", {id},
-                   [&](const Row&) { found = absl::OkStatus(); });
-  }));
-  return found;
+  return database_.Write([&](Sql& sql) -> absl::Status {
+    JUIZ_ASSIGN_OR_RETURN(const bool found,
+                          sql.Integer("DELETE FROM problems WHERE id = ?1 RETURNING 1", {id}));
+    return found ? absl::OkStatus() : NoSuchId(id);
+  });
 }
 
 }  // namespace juiz

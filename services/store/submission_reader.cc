@@ -14,13 +14,19 @@ using google::protobuf::util::TimeUtil;
 // With the largest result on top, still under the 4 MiB that gRPC clients accept by default.
 constexpr size_t kFullMessageBytes = kMiB;
 
+// Not a join, for which a planner that takes the queue for empty reads all of it.
 constexpr char kColumns[] =
-    "SELECT s.number, s.id, s.owner, s.problem, s.language, s.own_test, s.created_at, s.state, "
-    "coalesce(q.attempt, s.attempt), q.lease_until, q.reports, s.need_1, s.need_2, s.need_3";
-constexpr int kColumnCount = 14;
+    "SELECT number, id, owner, problem, language, own_test, created_at, state, "
+    "coalesce((SELECT attempt FROM queue WHERE s.state = 1 AND number = s.number), attempt), "
+    "(SELECT lease_until FROM queue WHERE s.state = 1 AND number = s.number), "
+    "(SELECT reports FROM queue WHERE s.state = 1 AND number = s.number), "
+    "language_need, plugin_need, jury_need, judge0_language";
+constexpr int kColumnCount = 15;
 
 SubmissionHead ToHead(const Row& row, const Roster& roster) {
-  SubmissionHead head{.number = row.Integer(0), .attempt = static_cast<uint32_t>(row.Integer(8))};
+  SubmissionHead head{.number = row.Integer(0),
+                      .attempt = static_cast<uint32_t>(row.Integer(8)),
+                      .judge0_language = row.Integer(14)};
   v1::Submission& submission = head.submission;
   submission.set_id(row.Bytes(1));
   submission.set_owner(row.Bytes(2));
@@ -40,7 +46,8 @@ SubmissionHead ToHead(const Row& row, const Roster& roster) {
 
 absl::Status Decode(const std::string& bytes, google::protobuf::Message& message) {
   if (message.ParseFromString(bytes)) return absl::OkStatus();
-  return absl::DataLossError("a submission's record in the store is damaged");
+  return absl::DataLossError(
+      "a submission's record in the store is damaged; rejudge it, or submit it again");
 }
 
 absl::Status ReadDeliveries(Sql& sql, int64_t number, v1::Submission& submission) {
@@ -63,10 +70,8 @@ absl::Status ReadDeliveries(Sql& sql, int64_t number, v1::Submission& submission
 absl::StatusOr<SubmissionHead> ReadHead(Sql& sql, const Roster& roster, const Caller& caller,
                                         const std::string& id) {
   SubmissionHead head;
-  JUIZ_RETURN_IF_ERROR(
-      sql.Run(absl::StrCat(kColumns,
-                           " FROM submissions s LEFT JOIN queue q USING (number) WHERE s.id = ?1"),
-              {id}, [&](const Row& row) { head = ToHead(row, roster); }));
+  JUIZ_RETURN_IF_ERROR(sql.Run(absl::StrCat(kColumns, " FROM submissions s WHERE id = ?1"), {id},
+                               [&](const Row& row) { head = ToHead(row, roster); }));
   if (head.number == 0 || (!caller.is_admin() && head.submission.owner() != caller.name)) {
     return NoSuchSubmission(id);
   }
@@ -125,7 +130,8 @@ absl::Status ReadTests(Sql& sql, int64_t number, uint32_t first, v1::Judgement& 
 
 absl::StatusOr<v1::CreateSubmissionRequest> ReadRequest(Sql& sql, int64_t number) {
   v1::CreateSubmissionRequest request;
-  absl::Status decoded = absl::DataLossError("a submission's source is missing from the store");
+  absl::Status decoded =
+      absl::DataLossError("a submission's source is missing from the store; submit it again");
   JUIZ_RETURN_IF_ERROR(sql.Run("SELECT request FROM requests WHERE submission = ?1", {number},
                                [&](const Row& row) { decoded = Decode(row.Bytes(0), request); }));
   JUIZ_RETURN_IF_ERROR(decoded);
@@ -139,27 +145,31 @@ absl::StatusOr<std::vector<SubmissionHead>> FindSubmissions(Sql& sql, const Rost
   std::vector<Sql::Parameter> parameters = {before, count};
   const auto match = [&](absl::string_view column, Sql::Parameter value) {
     parameters.push_back(value);
-    absl::StrAppend(&conditions, " AND s.", column, " = ?", parameters.size());
+    absl::StrAppend(&conditions, " AND ", column, " = ?", parameters.size());
   };
   if (!filter.problem().empty()) match("problem", filter.problem());
   if (!filter.owner().empty()) match("owner", filter.owner());
   if (!filter.language().empty()) match("language", filter.language());
   if (filter.verdict() != 0) match("verdict", int64_t{filter.verdict()});
+  // A state is spelled out, since the best plan for a rare one is not that for a common one.
   if (filter.state() == v1::SUBMISSION_STATE_JUDGING) {
-    conditions += " AND s.number IN (SELECT number FROM queue WHERE lease_until > 0)";
+    conditions += " AND number IN (SELECT number FROM queue WHERE lease_until > 0)";
+  } else if (filter.state() == v1::SUBMISSION_STATE_QUEUED) {
+    conditions += " AND state = 1 AND (SELECT lease_until FROM queue WHERE number = s.number) = 0";
   } else if (filter.state() != 0) {
-    match("state", int64_t{filter.state()});
-    conditions += " AND coalesce(q.lease_until, 0) = 0";
+    if (!v1::SubmissionState_IsValid(filter.state())) return std::vector<SubmissionHead>();
+    absl::StrAppend(&conditions, " AND state = ", filter.state());
   }
+  // As the index of each filter has it.
+  const char* order = conditions.empty() ? "number" : "number + 0";
 
   std::vector<SubmissionHead> found;
   JUIZ_RETURN_IF_ERROR(
       sql.Run(absl::StrCat(
                   kColumns,
                   ", (SELECT judgement FROM judgements WHERE s.state = 3 AND submission = s.number "
-                  "AND attempt = s.attempt) FROM submissions s LEFT JOIN queue q USING (number) "
-                  "WHERE s.number < ?1",
-                  conditions, " ORDER BY s.number DESC LIMIT ?2"),
+                  "AND attempt = s.attempt) FROM submissions s WHERE ",
+                  order, " < ?1", conditions, " ORDER BY ", order, " DESC LIMIT ?2"),
               parameters, [&](const Row& row) {
                 v1::Submission& submission = found.emplace_back(ToHead(row, roster)).submission;
                 if (submission.state() != v1::SUBMISSION_STATE_DONE) return;

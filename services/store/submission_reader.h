@@ -23,6 +23,8 @@ struct SubmissionHead {
   v1::Submission submission;
   // The last that was begun.
   uint32_t attempt = 0;
+  // Not zero if it came through the Judge0 API.
+  int64_t judge0_language = 0;
   // Differs whenever there is something new to show.
   std::string revision;
 };

@@ -18,9 +18,8 @@ absl::StatusOr<std::optional<KeyedSubmission>> FindByKey(Sql& sql, const std::st
   std::optional<KeyedSubmission> found;
   JUIZ_RETURN_IF_ERROR(sql.Run(
       "SELECT id, (SELECT request FROM requests WHERE submission = number) FROM submissions "
-      "WHERE idempotency_key = ?1",
-      {absl::StrCat(owner, "/", idempotency_key)},
-      [&](const Row& row) { found = {row.Bytes(0), row.Bytes(1)}; }));
+      "WHERE owner = ?1 AND idempotency_key = ?2",
+      {owner, idempotency_key}, [&](const Row& row) { found = {row.Bytes(0), row.Bytes(1)}; }));
   return found;
 }
 
@@ -32,7 +31,7 @@ absl::StatusOr<Standing> ReadStanding(Sql& sql, const std::string& owner, const 
       "SELECT (SELECT turn FROM queue WHERE lease_until = 0 AND priority = 0 "
       "        ORDER BY priority, turn, number LIMIT 1), "
       "       (SELECT max(turn) FROM queue WHERE lease_until > 0 AND priority = 0 "
-      "        AND need_1 = ?2 AND need_2 = ?3 AND need_3 = ?4), "
+      "        AND language_need = ?2 AND plugin_need = ?3 AND jury_need = ?4), "
       "       (SELECT max(turn) FROM queue WHERE lease_until = 0 AND priority = 0 AND owner = ?1), "
       "       (SELECT min(turn) FROM queue WHERE lease_until = 0 AND priority = 0 AND owner = ?1)",
       {owner, needs[0], needs[1], needs[2]}, [&](const Row& row) {
@@ -54,19 +53,18 @@ absl::StatusOr<Backlog> CountBacklog(Sql& sql, const std::string& owner) {
 
 absl::StatusOr<absl::Time> InsertSubmission(Sql& sql, const NewSubmission& submission,
                                             int64_t turn) {
-  const auto& [need_1, need_2, need_3] = submission.needs;
-  // An owner's name holds no slash.
-  const std::string no_key = submission.owner + "/";
+  const auto& [language, plugin, jury] = submission.needs;
   int64_t number = 0;
   int64_t now = 0;
   JUIZ_RETURN_IF_ERROR(sql.Run(
-      "INSERT INTO submissions (id, owner, idempotency_key, problem, language, own_test, need_1, "
-      "need_2, need_3, webhook_url, judge0_language, created_at, state, attempt) "
+      "INSERT INTO submissions (id, owner, idempotency_key, problem, language, own_test, "
+      "language_need, plugin_need, jury_need, webhook_url, judge0_language, created_at, state, "
+      "attempt) "
       "VALUES (?1, ?2, nullif(?3, ?4), ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, {now}, 1, 0) "
       "RETURNING number, created_at",
-      {submission.id, submission.owner, no_key + submission.idempotency_key, no_key,
-       submission.problem, submission.language, int64_t{submission.own_test}, need_1, need_2,
-       need_3, submission.webhook_url, submission.judge0_language},
+      {submission.id, submission.owner, submission.idempotency_key, absl::string_view(),
+       submission.problem, submission.language, int64_t{submission.own_test}, language, plugin,
+       jury, submission.webhook_url, submission.judge0_language},
       [&](const Row& row) {
         number = row.Integer(0);
         now = row.Integer(1);
@@ -74,10 +72,10 @@ absl::StatusOr<absl::Time> InsertSubmission(Sql& sql, const NewSubmission& submi
   JUIZ_RETURN_IF_ERROR(
       sql.Send("INSERT INTO requests VALUES (?1, ?2)", {number, submission.request}));
   JUIZ_RETURN_IF_ERROR(
-      sql.Send("INSERT INTO queue (number, id, owner, need_1, need_2, need_3, priority, turn, "
-               "queued_at, attempt) "
+      sql.Send("INSERT INTO queue (number, id, owner, language_need, plugin_need, jury_need, "
+               "priority, turn, queued_at, attempt) "
                "VALUES (?1, ?2, ?3, ?4, ?5, ?6, 0, ?7, ?8, 0)",
-               {number, submission.id, submission.owner, need_1, need_2, need_3, turn, now}));
+               {number, submission.id, submission.owner, language, plugin, jury, turn, now}));
   JUIZ_RETURN_IF_ERROR(sql.Notify(kQueueGrew));
   return absl::FromUnixMillis(now);
 }
@@ -114,10 +112,10 @@ absl::Status RejudgeSubmission(Sql& sql, int64_t number) {
     if (reopened == 0) return absl::OkStatus();
     // The checker may have changed. The node that claims it finds out what that needs now.
     JUIZ_RETURN_IF_ERROR(
-        sql.Send("INSERT INTO queue (number, id, owner, need_1, need_2, need_3, priority, turn, "
-                 "queued_at, attempt) "
-                 "SELECT number, id, owner, need_1, need_2, ?2, 1, number, {now}, attempts "
-                 "FROM submissions WHERE number = ?1",
+        sql.Send("INSERT INTO queue (number, id, owner, language_need, plugin_need, jury_need, "
+                 "priority, turn, queued_at, attempt) "
+                 "SELECT number, id, owner, language_need, plugin_need, ?2, 1, number, {now}, "
+                 "attempts FROM submissions WHERE number = ?1",
                  {number, absl::string_view()}));
   }
   return sql.Notify(kQueueGrew);

@@ -15,15 +15,14 @@ constexpr int64_t kFileOverheadBytes = 4 * kKiB;
 // A condition on a row of versions. A pending submission may name its problem as "@" and a version.
 constexpr char kIsSpare[] =
     "(digest IS NULL OR (digest NOT IN (SELECT version_digest FROM problems) AND digest NOT IN "
-    "(SELECT DISTINCT substr(problem, 2) FROM submissions WHERE state = 1 AND length(problem) = "
-    "65)))";
+    "(SELECT DISTINCT substr(problem, 2) FROM submissions "
+    "WHERE state = 1 AND length(problem) = 65)))";
 
 }  // namespace
 
 absl::StatusOr<int64_t> InsertDraft(Sql& sql, const std::string& name) {
   return sql.Integer(
-      "INSERT INTO versions (name, bytes, used_at) VALUES (?1, 0, {now} / 1000) RETURNING number",
-      {name});
+      "INSERT INTO versions (name, bytes, used_at) VALUES (?1, 0, {now}) RETURNING number", {name});
 }
 
 absl::Status InsertFiles(Sql& sql, int64_t number, const FileList& files) {
@@ -55,7 +54,7 @@ absl::Status Publish(Sql& sql, int64_t number, const std::string& version,
 
 absl::Status NoteUse(Sql& sql, int64_t number) {
   JUIZ_ASSIGN_OR_RETURN(const bool noted,
-                        sql.Integer("UPDATE versions SET used_at = {now} / 1000 "
+                        sql.Integer("UPDATE versions SET used_at = {now} "
                                     "WHERE number = ?1 AND used_at >= 0 RETURNING 1",
                                     {number}));
   if (noted) return absl::OkStatus();
@@ -77,22 +76,21 @@ absl::StatusOr<std::optional<Manifest>> ReadListing(Database& database, int64_t 
   if (!name) return std::nullopt;
   for (const auto& [path, file] : files) {
     // It is about to be a file's name.
-    if (!IsDigest(file.blob.digest)) return absl::DataLossError("a list of files is damaged");
+    if (!IsDigest(file.blob.digest))
+      return absl::DataLossError("a list of files is damaged; restore the store from a backup");
   }
   return Manifest(*std::move(name), std::move(files));
 }
 
 absl::StatusOr<bool> Withdraw(Database& database, int64_t number, absl::Duration grace) {
-  bool withdrawn = false;
-  const auto withdraw = [&](Sql& sql) {
+  return database.WriteValue([&](Sql& sql) -> absl::StatusOr<bool> {
     JUIZ_RETURN_IF_ERROR(sql.Exclude(kVersionsLock));
-    return sql.Run(absl::StrCat("UPDATE versions SET digest = NULL, used_at = -1 WHERE number = ?1 "
-                                "AND (?2 = 0 OR used_at < {now} / 1000 - ?2) AND ",
-                                kIsSpare, " RETURNING 1"),
-                   {number, absl::ToInt64Seconds(grace)}, [&](const Row&) { withdrawn = true; });
-  };
-  JUIZ_RETURN_IF_ERROR(database.Write(withdraw));
-  return withdrawn;
+    return sql.Integer(
+        absl::StrCat("UPDATE versions SET digest = NULL, used_at = -1 WHERE number = ?1 "
+                     "AND (?2 = 0 OR used_at < {now} - ?2) AND ",
+                     kIsSpare, " RETURNING 1"),
+        {number, absl::ToInt64Milliseconds(grace)});
+  });
 }
 
 absl::Status DropSpares(Database& database, int64_t spare_bytes,

@@ -26,12 +26,12 @@ const absl::Duration kOver = -absl::Seconds(1);
 // Runs a function of the store in a transaction of its own.
 template <typename Function, typename... Arguments>
 auto On(Database& database, Function function, const Arguments&... arguments) {
-  std::optional<std::invoke_result_t<Function, Sql&, const Arguments&...>> result;
-  Must(database.Write([&](Sql& sql) {
-    Must(result.emplace(function(sql, arguments...)));
-    return absl::OkStatus();
-  }));
-  return Must(*std::move(result));
+  if constexpr (std::is_same_v<decltype(function(std::declval<Sql&>(), arguments...)),
+                               absl::Status>) {
+    Must(database.Write([&](Sql& sql) { return function(sql, arguments...); }));
+  } else {
+    return Must(database.WriteValue(function, arguments...));
+  }
 }
 
 class QueueStore : public DatabaseTest {

@@ -1,4 +1,6 @@
+#include <fcntl.h>
 #include <gmock/gmock.h>
+#include <sys/file.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 
@@ -265,6 +267,20 @@ TEST_P(SqliteOnly, ProcessesThatNeverCloseKeepTheLogShort) {
   EXPECT_EQ(Count(), 20);
 }
 
+TEST_P(SqliteOnly, AWriterKeepsOthersOutUntilItsCheckpointIsDone) {
+  const Fd folder = Must(Open(Folder(), O_RDONLY));
+  Must(database_->Write([&](Sql&) {
+    EXPECT_NE(flock(folder.get(), LOCK_EX | LOCK_NB), 0);
+    return absl::OkStatus();
+  }));
+  ASSERT_EQ(flock(folder.get(), LOCK_EX | LOCK_NB), 0);
+  auto waiting = std::async(std::launch::async, [&] { return Insert(1); });
+  EXPECT_EQ(waiting.wait_for(std::chrono::milliseconds(50)), std::future_status::timeout);
+  EXPECT_EQ(Count(), 0);
+  flock(folder.get(), LOCK_UN);
+  EXPECT_EQ(waiting.get(), absl::OkStatus());
+}
+
 TEST_P(SqliteOnly, AKilledWriterLeavesWhatItCommittedAndNoMore) {
   const int status = InProcess([&] {
     Must(Insert(1));
@@ -353,6 +369,34 @@ TEST_P(PostgresOnly, AFrozenClientLosesItsLocksAndItsWrite) {
   });
   EXPECT_TRUE(absl::IsUnavailable(frozen)) << frozen;
   EXPECT_EQ(Must(ReadOne(*other, "SELECT sum(amount) FROM notes")), 2);
+}
+
+TEST_P(PostgresOnly, ARefusalIsFinalOnlyIfItHasNeverLetUsIn) {
+  for (const char* wrong : {"&user=nobody", "&dbname=nothing", "&sslmode=perhaps"}) {
+    const absl::Status status = WriteOne(*Must(OpenPostgres(postgres_->url() + wrong)), "SELECT 1");
+    EXPECT_TRUE(absl::IsFailedPrecondition(status)) << status;
+    EXPECT_THAT(status.ToString(), HasSubstr("--database"));
+  }
+  TestPostgres::Query(postgres_->url(), "CREATE ROLE node SUPERUSER LOGIN");
+  const auto node = Must(OpenPostgres(postgres_->url() + "&user=node"));
+  Must(WriteOne(*node, "SELECT 1"));
+  TestPostgres::Query(postgres_->url(), "ALTER ROLE node NOLOGIN");
+  EXPECT_TRUE(absl::IsUnavailable(ReadOne(*node, kCount).status()));
+}
+
+TEST_P(PostgresOnly, SortsTheServersErrorsByWhatTheCallerMayDo) {
+  using Code = absl::StatusCode;
+  for (const auto& [state, code] : {std::pair("53100", Code::kResourceExhausted),
+                                    {"40P01", Code::kAborted},
+                                    {"57014", Code::kUnavailable},
+                                    {"58030", Code::kUnavailable},
+                                    {"23505", Code::kInternal}}) {
+    EXPECT_EQ(
+        WriteOne(*database_, absl::StrCat("DO 'BEGIN RAISE SQLSTATE ''", state, "''; END'")).code(),
+        code)
+        << state;
+    Must(Insert(0));
+  }
 }
 
 TEST(PostgresUrl, NoMessageShowsThePassword) {

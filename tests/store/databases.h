@@ -45,10 +45,7 @@ class DatabaseTest : public testing::TestWithParam<std::string> {
 // These run one statement in a transaction of its own.
 inline absl::StatusOr<int64_t> ReadOne(Database& database, absl::string_view statement,
                                        Sql::Parameters parameters = {}) {
-  absl::StatusOr<int64_t> value = 0;
-  const absl::Status status = database.Read(
-      [&](Sql& sql) { return (value = sql.Integer(statement, parameters)).status(); });
-  return status.ok() ? value : status;
+  return database.ReadValue([&](Sql& sql) { return sql.Integer(statement, parameters); });
 }
 
 inline absl::Status WriteOne(Database& database, absl::string_view statement,

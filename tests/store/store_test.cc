@@ -89,7 +89,7 @@ class Store : public DatabaseTest {
   }
 
   void LetTwoHoursPass() {
-    Must(WriteOne(*database_, "UPDATE versions SET used_at = used_at - 7200 WHERE used_at > 0"));
+    Must(WriteOne(*database_, "UPDATE versions SET used_at = used_at - 7200000 WHERE used_at > 0"));
   }
 
   void CollectLater(ProblemStore& store) {
@@ -214,12 +214,11 @@ TEST_P(Store, KeepsAVersionThatAPendingSubmissionNames) {
   const std::string named = Put(*store_, {{"a", "1"}});
   const std::string unnamed = Put(*store_, {{"a", "2"}});
   for (const std::string& problem : {"@" + named, std::string()}) {
-    Must(
-        WriteOne(*database_,
-                 "INSERT INTO submissions (id, problem, owner, language, own_test, need_1, need_2, "
-                 "need_3, webhook_url, created_at, state, attempt) "
-                 "VALUES (?1, ?1, ?2, ?2, 0, ?2, ?2, ?2, ?2, 0, 1, 0)",
-                 {problem, ""}));
+    Must(WriteOne(*database_,
+                  "INSERT INTO submissions (id, problem, owner, language, own_test, language_need, "
+                  "plugin_need, jury_need, webhook_url, created_at, state, attempt) "
+                  "VALUES (?1, ?1, ?2, ?2, 0, ?2, ?2, ?2, ?2, 0, 1, 0)",
+                  {problem, ""}));
   }
   CollectLater(*other_);
   EXPECT_FALSE(IsGone(*store_, named));
@@ -386,6 +385,7 @@ TEST(Manifest, RefusesWhatIsWrongNamingTheFile) {
   EXPECT_TRUE(absl::IsInvalidArgument(manifest.Add("a", {{"../juiz.db", 1}})));
   EXPECT_TRUE(absl::IsInvalidArgument(manifest.Add("a", {{Digest("1"), 2}})));
   EXPECT_TRUE(absl::IsResourceExhausted(manifest.Add("a", {{Digest("3"), kMaxTestFileBytes + 1}})));
+  EXPECT_TRUE(absl::IsResourceExhausted(manifest.Add(std::string(1025, 'a'), Listed("2"))));
   for (int i = 0; i < 8; ++i) {
     const absl::Status status =
         manifest.Add(absl::StrCat(i), {{Digest(absl::StrCat("x", i)), kGiB}});
@@ -403,6 +403,8 @@ TEST(Manifest, EveryDifferenceMakesAnotherVersion) {
       version("n", "p", "1", false), version("m", "p", "1", false), version("n", "q", "1", false),
       version("n", "p", "2", false), version("n", "p", "1", true),  version("n", "p", "1", false)};
   EXPECT_EQ(versions.size(), 5);
+  // Versions are stored, so what they are the digest of never changes.
+  EXPECT_EQ(version("n", "p", "1", true), Digest("1 n" + Digest("1") + "x1 1 p"));
 }
 
 }  // namespace
