@@ -4,8 +4,15 @@
  * as the library. Calls come from one thread, many tests to a process, so a hook must not depend on
  * what an earlier call left behind.
  *
- * A struct only ever grows at its end, and states its size: what lies past that size counts as
- * null. JUIZ_ABI_VERSION changes only if that stops being enough.
+ * How it grows: a struct states its size, and gains members only at its end, with no padding
+ * between or after them. A new member that is zero asks for nothing new.
+ *
+ * - An older plugin on a newer server: the members that it lacks count as zero.
+ * - A newer plugin on an older server: it loads if all the members that the server does not know
+ *   are zero, and is refused if not, since a hook that was passed over could change a verdict.
+ *   Before it uses a member that JuizReply has gained, it must look at that struct's `size`.
+ *
+ * JUIZ_ABI_VERSION changes only if that stops being enough.
  */
 
 #ifndef JUIZ_PLUGINS_SDK_ABI_H_
@@ -23,7 +30,7 @@ extern "C" {
 /* Sizes run from 0, for tiny inputs, to this, for the largest that the rules allow. */
 enum { JUIZ_MAX_SIZE = 100 };
 
-/* What a hook returns. */
+/* What a hook returns. Any other value counts as JUIZ_FAILED. */
 enum {
   JUIZ_OK = 0,
   /* From `validate` and `produce_only`: the input breaks a rule. */
@@ -40,14 +47,16 @@ typedef struct JuizBytes {
 /* Where a hook puts its results. Valid until the hook returns. */
 typedef struct JuizReply {
   uint32_t size;
-  /* Adds to the serialized result. Past the output limit the call does not return. */
+  /* For `solve` and `generate`: adds to the serialized result. Past the output limit the call
+   * does not return. */
   void (*write)(struct JuizReply* reply, JuizBytes bytes);
   /* Explains JUIZ_INVALID or JUIZ_FAILED. `field` is a path such as "roads[1].length", or empty;
-   * `reason` reads on from it: "is 7, which is not a prime". */
+   * `reason` reads on from it: "is 7, which is not a prime". Both are copied. */
   void (*explain)(struct JuizReply* reply, const char* field, const char* reason);
 } JuizReply;
 
-/* Inputs and outputs are serialized protobuf messages. An input has passed the schema's rules. */
+/* Inputs and outputs are serialized protobuf messages. An input has passed the schema's rules,
+ * and is valid until the hook returns. */
 typedef struct JuizProblem {
   uint32_t size;
   /* The full name of a service whose method Solve takes the input and returns the output. */

@@ -61,14 +61,56 @@ int Generate(void* context, uint32_t generator, uint64_t seed, uint32_t size, Ju
   });
 }
 
-std::string ServiceTaking(const pb::Descriptor& input) {
-  const pb::FileDescriptor& file = *input.file();
+std::string ServiceOf(const Hooks& hooks) {
+  const pb::Descriptor* input = hooks.input->GetDescriptor();
+  const pb::FileDescriptor& file = *input->file();
   for (int i = 0; i < file.service_count(); ++i) {
     const pb::MethodDescriptor* solve = file.service(i)->FindMethodByName("Solve");
-    if (solve != nullptr && solve->input_type() == &input) return file.service(i)->full_name();
+    if (solve != nullptr && solve->input_type() == input && solve->output_type() == hooks.output) {
+      return std::string(file.service(i)->full_name());
+    }
   }
   return "";
 }
+
+std::vector<const char*> NullTerminated(const std::vector<std::string>& names) {
+  std::vector<const char*> pointers;
+  pointers.reserve(names.size() + 1);
+  for (const std::string& name : names) pointers.push_back(name.c_str());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+// A problem as the C interface has it, with all that it points to.
+struct ExportedProblem {
+  explicit ExportedProblem(Hooks& hooks)
+      : service(ServiceOf(hooks)),
+        solvers(NullTerminated(hooks.solver_names)),
+        generators(NullTerminated(hooks.generator_names)),
+        problem{.size = sizeof(JuizProblem),
+                .service = service.c_str(),
+                .context = &hooks,
+                .solvers = solvers.data(),
+                .solve = Solve,
+                .validate = hooks.validator ? Check<&Hooks::validator> : nullptr,
+                .generators = generators.data(),
+                .generate = Generate,
+                .produce_only = hooks.produce_only ? Check<&Hooks::produce_only> : nullptr} {}
+  ExportedProblem(const ExportedProblem&) = delete;
+
+  const std::string service;
+  const std::vector<const char*> solvers;
+  const std::vector<const char*> generators;
+  const JuizProblem problem;
+};
+
+struct Exported {
+  std::deque<Hooks> hooks;
+  std::deque<ExportedProblem> problems;
+  std::vector<const JuizProblem*> list;
+  std::string descriptors;
+  JuizPlugin plugin{};
+};
 
 void AddWithImports(const pb::FileDescriptor* file, std::set<const pb::FileDescriptor*>& seen,
                     pb::FileDescriptorSet& files) {
@@ -86,33 +128,24 @@ void internal::Send(const Message& message, JuizReply* reply) {
   reply->write(reply, {bytes.data(), bytes.size()});
 }
 
-Plugin::Plugin(void (*define)(Plugin&)) {
-  define(*this);
+const JuizPlugin* internal::Export(void (*define)(Plugin&)) {
+  Plugin plugin;
+  define(plugin);
+  auto* const exported = new Exported;
+  exported->hooks.swap(plugin.hooks_);
   pb::FileDescriptorSet files;
   std::set<const pb::FileDescriptor*> seen;
-  for (const std::unique_ptr<Hooks>& hooks : hooks_) {
-    const pb::Descriptor& input = *hooks->input->GetDescriptor();
-    AddWithImports(input.file(), seen, files);
-    hooks->service = ServiceTaking(input);
-    hooks->solver_names.push_back(nullptr);
-    hooks->generator_names.push_back(nullptr);
-    hooks->exported = {.size = sizeof(JuizProblem),
-                       .service = hooks->service.c_str(),
-                       .context = hooks.get(),
-                       .solvers = hooks->solver_names.data(),
-                       .solve = Solve,
-                       .validate = hooks->validator ? Check<&Hooks::validator> : nullptr,
-                       .generators = hooks->generator_names.data(),
-                       .generate = Generate,
-                       .produce_only = hooks->produce_only ? Check<&Hooks::produce_only> : nullptr};
-    problems_.push_back(&hooks->exported);
+  for (Hooks& hooks : exported->hooks) {
+    AddWithImports(hooks.input->GetDescriptor()->file(), seen, files);
+    exported->list.push_back(&exported->problems.emplace_back(hooks).problem);
   }
-  problems_.push_back(nullptr);
-  descriptors_ = files.SerializeAsString();
-  exported_ = {.abi_version = JUIZ_ABI_VERSION,
-               .size = sizeof(JuizPlugin),
-               .descriptors = {descriptors_.data(), descriptors_.size()},
-               .problems = problems_.data()};
+  exported->list.push_back(nullptr);
+  exported->descriptors = files.SerializeAsString();
+  exported->plugin = {.abi_version = JUIZ_ABI_VERSION,
+                      .size = sizeof(JuizPlugin),
+                      .descriptors = {exported->descriptors.data(), exported->descriptors.size()},
+                      .problems = exported->list.data()};
+  return &exported->plugin;
 }
 
 }  // namespace juiz::sdk

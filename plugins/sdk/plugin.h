@@ -4,13 +4,15 @@
 //
 //   JUIZ_PLUGIN(plugin) { plugin.Add<Input, Output>().Solver("reference", Solve); }
 //
-// A hook may throw; the test then fails with the exception's message.
+// A hook may throw; the test then fails with the exception's message. A plugin that compiles
+// against this header compiles against every later one, unless it uses the namespace `internal`.
 
 #ifndef JUIZ_PLUGINS_SDK_PLUGIN_H_
 #define JUIZ_PLUGINS_SDK_PLUGIN_H_
 
 #include <google/protobuf/message.h>
 
+#include <deque>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -29,6 +31,11 @@ struct Fault {
   std::string reason;
 };
 
+class Plugin;
+
+template <typename Input, typename Output>
+class Problem;
+
 namespace internal {
 
 using Message = google::protobuf::Message;
@@ -37,17 +44,19 @@ using Rule = std::function<std::optional<Fault>(const Message&)>;
 
 void Send(const Message& message, JuizReply* reply);
 
+// What it gives is never freed.
+const JuizPlugin* Export(void (*define)(Plugin&));
+
 // A problem's hooks, with their message types erased.
 struct Hooks {
   std::unique_ptr<Message> input;
-  std::vector<const char*> solver_names;
+  const google::protobuf::Descriptor* output = nullptr;
+  std::vector<std::string> solver_names;
   std::vector<std::function<void(const Message&, JuizReply*)>> solvers;
   Rule validator;
   Rule produce_only;
-  std::vector<const char*> generator_names;
+  std::vector<std::string> generator_names;
   std::vector<std::function<void(Random&, int, JuizReply*)>> generators;
-  std::string service;
-  JuizProblem exported;
 };
 
 }  // namespace internal
@@ -57,24 +66,26 @@ struct Hooks {
 template <typename Output>
 class Writer {
  public:
-  explicit Writer(JuizReply* reply) : reply_(reply) {}
   void Write(const Output& part) { internal::Send(part, reply_); }
 
  private:
+  template <typename, typename>
+  friend class Problem;
+
+  explicit Writer(JuizReply* reply) : reply_(reply) {}
+
   JuizReply* reply_;
 };
 
-// Names must be string literals.
+// The hooks of one problem.
 template <typename Input, typename Output>
 class Problem {
  public:
-  explicit Problem(internal::Hooks& hooks) : hooks_(hooks) {}
-
   // The first solver is the reference.
-  Problem& Solver(const char* name, Output (*solve)(const Input&)) {
+  Problem& Solver(const std::string& name, Output (*solve)(const Input&)) {
     return AddSolver(name, [solve](const Input& in, Writer<Output>& out) { out.Write(solve(in)); });
   }
-  Problem& Solver(const char* name, void (*solve)(const Input&, Writer<Output>&)) {
+  Problem& Solver(const std::string& name, void (*solve)(const Input&, Writer<Output>&)) {
     return AddSolver(name, solve);
   }
 
@@ -92,7 +103,7 @@ class Problem {
   }
 
   // Its inputs join those that the schema gives. `size` runs from 0 to kMaxSize.
-  Problem& Generator(const char* name, Input (*generate)(Random&, int size)) {
+  Problem& Generator(const std::string& name, Input (*generate)(Random&, int size)) {
     hooks_.generator_names.push_back(name);
     hooks_.generators.push_back([generate](Random& random, int size, JuizReply* reply) {
       internal::Send(generate(random, size), reply);
@@ -101,13 +112,17 @@ class Problem {
   }
 
  private:
+  friend class Plugin;
+
+  explicit Problem(internal::Hooks& hooks) : hooks_(hooks) {}
+
   static internal::Rule Erase(std::optional<Fault> (*check)(const Input&)) {
     return
         [check](const internal::Message& input) { return check(static_cast<const Input&>(input)); };
   }
 
   template <typename Solve>
-  Problem& AddSolver(const char* name, Solve solve) {
+  Problem& AddSolver(const std::string& name, Solve solve) {
     hooks_.solver_names.push_back(name);
     hooks_.solvers.push_back([solve](const internal::Message& input, JuizReply* reply) {
       Writer<Output> writer(reply);
@@ -121,23 +136,21 @@ class Problem {
 
 class Plugin {
  public:
-  explicit Plugin(void (*define)(Plugin&));
-
-  // Adds the problem whose service, in the file that defines Input, takes Input.
+  // Adds the problem whose service, in the file that defines Input, takes Input and gives Output.
   template <typename Input, typename Output>
   Problem<Input, Output> Add() {
-    hooks_.push_back(std::make_unique<internal::Hooks>());
-    hooks_.back()->input = std::make_unique<Input>();
-    return Problem<Input, Output>(*hooks_.back());
+    internal::Hooks& hooks = hooks_.emplace_back();
+    hooks.input = std::make_unique<Input>();
+    hooks.output = Output::descriptor();
+    return Problem<Input, Output>(hooks);
   }
 
-  const JuizPlugin* exported() const { return &exported_; }
-
  private:
-  std::vector<std::unique_ptr<internal::Hooks>> hooks_;
-  std::vector<const JuizProblem*> problems_;
-  std::string descriptors_;
-  JuizPlugin exported_;
+  friend const JuizPlugin* internal::Export(void (*define)(Plugin&));
+
+  Plugin() = default;
+
+  std::deque<internal::Hooks> hooks_;
 };
 
 }  // namespace juiz::sdk
@@ -145,12 +158,12 @@ class Plugin {
 // Opens the function that adds the library's problems to `plugin`. Use it once, in any namespace
 // that has a name.
 // NOLINTBEGIN(bugprone-macro-parentheses): `plugin` is a parameter's name.
-#define JUIZ_PLUGIN(plugin)                                                           \
-  static void DefineJuizPlugin(::juiz::sdk::Plugin&);                                 \
-  extern "C" __attribute__((visibility("default"))) const JuizPlugin* juiz_plugin() { \
-    static const auto* const defined = new ::juiz::sdk::Plugin(DefineJuizPlugin);     \
-    return defined->exported();                                                       \
-  }                                                                                   \
+#define JUIZ_PLUGIN(plugin)                                                              \
+  static void DefineJuizPlugin(::juiz::sdk::Plugin&);                                    \
+  extern "C" __attribute__((visibility("default"))) const JuizPlugin* juiz_plugin() {    \
+    static const auto* const exported = ::juiz::sdk::internal::Export(DefineJuizPlugin); \
+    return exported;                                                                     \
+  }                                                                                      \
   static void DefineJuizPlugin(::juiz::sdk::Plugin& plugin)
 // NOLINTEND(bugprone-macro-parentheses)
 

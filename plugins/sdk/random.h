@@ -15,7 +15,7 @@ namespace juiz::sdk {
 inline constexpr int kMaxSize = JUIZ_MAX_SIZE;
 
 // Gives the same numbers for one seed with every compiler and on every machine, which the standard
-// library's distributions and std::shuffle do not.
+// library's distributions and std::shuffle do not. No later release changes them.
 class Random {
  public:
   explicit Random(uint64_t seed) : engine_(seed) {}
@@ -32,11 +32,11 @@ class Random {
   // `high` itself at kMaxSize.
   int Count(int low, int high, int size) {
     if (size >= kMaxSize) return high;
-    const auto span = static_cast<uint64_t>(high - low);
+    const auto span = static_cast<uint64_t>(int64_t{high} - low);
     const int steps = static_cast<int>(std::bit_width(span)) * size;
     const uint64_t power = uint64_t{1} << (steps / kMaxSize);
     const uint64_t reach = std::min(span, 1 + power + power * (steps % kMaxSize) / kMaxSize);
-    return low + static_cast<int>(Between(reach / 3, reach));
+    return static_cast<int>(low + static_cast<int64_t>(Between(reach / 3, reach)));
   }
 
   bool OneIn(int chances) { return Between(1, chances) == 1; }

@@ -118,6 +118,13 @@ Struct Widen(const Struct* given) {
   return whole;
 }
 
+// Whether a newer plugin has set a member that this host does not know.
+template <typename Struct>
+bool AsksForMore(const Struct* given) {
+  const std::string_view bytes(reinterpret_cast<const char*>(given), given->size);
+  return bytes.find_first_not_of('\0', sizeof(Struct)) != bytes.npos;
+}
+
 // Gives the reason if it cannot.
 std::string Load(JuizPlugin& plugin) {
   const std::string path = "/proc/self/fd/" + std::to_string(kLibraryFd);
@@ -129,13 +136,19 @@ std::string Load(JuizPlugin& plugin) {
   }
   auto* entry = reinterpret_cast<decltype(&juiz_plugin)>(dlsym(library, "juiz_plugin"));
   const JuizPlugin* given = entry == nullptr ? nullptr : entry();
-  if (given == nullptr) return "it is not a plugin: it has no juiz_plugin()";
+  if (given == nullptr)
+    return "it is not a plugin: it has no juiz_plugin(); define one with JUIZ_PLUGIN";
   if (given->abi_version != JUIZ_ABI_VERSION) {
     return "it has ABI version " + std::to_string(given->abi_version) + ", not " +
            std::to_string(JUIZ_ABI_VERSION) + "; build it again with this server's SDK";
   }
   plugin = Widen(given);
-  return plugin.problems == nullptr ? "it lists no problems" : "";
+  if (plugin.problems == nullptr) return "it lists no problems";
+  bool is_newer = AsksForMore(given);
+  for (const JuizProblem* const* problem = plugin.problems; *problem != nullptr; ++problem) {
+    is_newer |= AsksForMore(*problem);
+  }
+  return is_newer ? "it uses a hook that this server does not have; upgrade Juiz" : "";
 }
 
 void Describe(const JuizPlugin& plugin, Replies& replies) {
