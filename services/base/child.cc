@@ -10,6 +10,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/time/clock.h"
+#include "services/base/clock.h"
 #include "services/base/status.h"
 
 namespace juiz {
@@ -81,12 +82,12 @@ void Child::Signal(int signal) {
 
 std::optional<int> Child::Wait(absl::Duration timeout) {
   const int flags = timeout == absl::InfiniteDuration() ? 0 : WNOHANG;
-  const absl::Time deadline = absl::Now() + timeout;
+  const absl::Time deadline = SteadyNow() + timeout;
   while (!wait_status_) {
     int status = 0;
     if (TEMP_FAILURE_RETRY(waitpid(pid_, &status, flags)) != 0) {
       wait_status_ = status;
-    } else if (absl::Now() >= deadline) {
+    } else if (SteadyNow() >= deadline) {
       break;
     } else {
       absl::SleepFor(absl::Microseconds(500));

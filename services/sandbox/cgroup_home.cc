@@ -10,6 +10,7 @@
 #include <csignal>
 #include <optional>
 
+#include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
@@ -17,6 +18,7 @@
 #include "absl/strings/strip.h"
 #include "absl/time/clock.h"
 #include "services/base/child.h"
+#include "services/base/clock.h"
 #include "services/base/fd.h"
 #include "services/base/files.h"
 #include "services/base/status.h"
@@ -65,9 +67,13 @@ std::optional<fs::path> OwnCgroup(const std::string& controller) {
             ? type == "cgroup2"
             : type == "cgroup" && Has(absl::StrSplit(fields.back(), ','), controller);
     if (!wanted) continue;
-    const fs::path below = own->lexically_relative(fields[3]);
+    // The kernel writes a space or a backslash, which systemd's names have, as an octal escape.
+    std::string root;
+    std::string mount_point;
+    if (!absl::CUnescape(fields[3], &root) || !absl::CUnescape(fields[4], &mount_point)) continue;
+    const fs::path below = own->lexically_relative(root);
     if (below.empty() || *below.begin() == "..") continue;
-    return below == "." ? fs::path(fields[4]) : fields[4] / below;
+    return below == "." ? fs::path(mount_point) : mount_point / below;
   }
   return std::nullopt;
 }
@@ -130,10 +136,10 @@ absl::StatusOr<fs::path> EnterDelegatedScope() {
                                                            "s",
                                                            "inactive-or-failed",
                                                            "0"}}));
-  const absl::Time deadline = absl::Now() + absl::Seconds(5);
-  if (call.Wait(deadline - absl::Now()) == 0) {
+  const absl::Time deadline = SteadyNow() + absl::Seconds(5);
+  if (call.Wait(deadline - SteadyNow()) == 0) {
     // The call only queues the move.
-    for (; absl::Now() < deadline; absl::SleepFor(absl::Milliseconds(1))) {
+    for (; SteadyNow() < deadline; absl::SleepFor(absl::Milliseconds(1))) {
       if (const auto own = OwnCgroup(""); own && own->filename() == scope) return *own;
     }
   }

@@ -3,7 +3,6 @@
 #ifndef JUIZ_SERVICES_SANDBOX_COMMAND_H_
 #define JUIZ_SERVICES_SANDBOX_COMMAND_H_
 
-#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <string>
@@ -55,8 +54,7 @@ struct Command {
   // The program's 0, 1, 2, 3 and on, borrowed until Start returns: pipes, sockets or memory files.
   // A negative one, or a missing one below 3, is /dev/null. Each run reads a sealed file from its
   // start, so one submission's runs may share it; a run can change its mode and times. The sandbox
-  // keeps them all open until it has noted Report::end_time, so a peer that ends on end-of-file or
-  // a broken pipe always ends later.
+  // keeps them all open until the run has ended.
   std::vector<int> descriptors;
   // Beyond what every run sees: /usr, /bin, /lib and their like, /proc, a few devices, and the
   // files in /etc that toolchains need. They are mounted in order.
@@ -88,7 +86,6 @@ struct Report {
   // From start to end, with any waiting for a CPU.
   absl::Duration wall_time;
   int64_t peak_memory_bytes = 0;
-  std::chrono::steady_clock::time_point end_time;
   // The run ended with its folders full, or of SIGXFSZ, or left more to collect than `disk_bytes`
   // and kMaxCollectedFiles allow. `files` may then be incomplete.
   bool disk_full = false;

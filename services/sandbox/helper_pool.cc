@@ -52,7 +52,8 @@ absl::StatusOr<protocol::Inbox*> Helper::Receive() {
   }
   if (inbox_.kind() != protocol::Kind::kFailure) return &inbox_;
   const auto failure = inbox_.Decode<protocol::Failure>();
-  return absl::InternalError(
+  return absl::Status(
+      failure.error == ENOMEM ? absl::StatusCode::kAborted : absl::StatusCode::kInternal,
       absl::StrCat(Printable(failure.what), ": ", std::strerror(failure.error)));
 }
 

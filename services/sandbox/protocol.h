@@ -108,8 +108,7 @@ struct Outcome {
   int exit_code = 0;
   int signal = 0;
   int64_t cpu_time = 0;
-  int64_t start_time = 0;
-  int64_t end_time = 0;
+  int64_t wall_time = 0;
   int64_t peak_memory_bytes = 0;
   bool disk_full = false;
 };

@@ -45,16 +45,14 @@ absl::StatusOr<Report> ReceiveReport(Helper& helper) {
   }
   std::ranges::sort(files, {}, &CollectedFile::name);
   const auto outcome = inbox->Decode<protocol::Outcome>();
-  return Report{
-      .ending = outcome.ending,
-      .exit_code = outcome.exit_code,
-      .signal = outcome.signal,
-      .cpu_time = absl::Nanoseconds(outcome.cpu_time),
-      .wall_time = absl::Nanoseconds(outcome.end_time - outcome.start_time),
-      .peak_memory_bytes = outcome.peak_memory_bytes,
-      .end_time = std::chrono::steady_clock::time_point(std::chrono::nanoseconds(outcome.end_time)),
-      .disk_full = outcome.disk_full,
-      .files = std::move(files)};
+  return Report{.ending = outcome.ending,
+                .exit_code = outcome.exit_code,
+                .signal = outcome.signal,
+                .cpu_time = absl::Nanoseconds(outcome.cpu_time),
+                .wall_time = absl::Nanoseconds(outcome.wall_time),
+                .peak_memory_bytes = outcome.peak_memory_bytes,
+                .disk_full = outcome.disk_full,
+                .files = std::move(files)};
 }
 
 // The process in whose name a byte arrives on `socket`, or -1 if none does.
@@ -169,7 +167,7 @@ absl::StatusOr<std::unique_ptr<Sandbox>> Sandbox::Open(const Options& options) {
   const std::filesystem::path program =
       options.helper.empty() ? InstallRoot() / "libexec/juiz/juiz-sandbox" : options.helper;
   if (access(program.c_str(), X_OK) != 0) {
-    return ErrnoError("Juiz is not fully installed: " + program.native());
+    return ErrnoError("Juiz is not fully installed; install it again: " + program.native());
   }
   std::vector<std::string> hidden;
   for (const std::filesystem::path& path : options.hidden) {

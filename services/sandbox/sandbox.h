@@ -37,7 +37,8 @@ class Process {
   void Kill();
 
   // Call once. When it returns, no process of the run is left. An error is the sandbox's own
-  // failure, such as a bad mount or a program that cannot be executed.
+  // failure, such as a bad mount or a program that cannot be executed; ABORTED means that the host
+  // was short of memory.
   absl::StatusOr<Report> Wait();
 
  private:

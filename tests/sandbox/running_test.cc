@@ -152,22 +152,6 @@ TEST_P(SandboxTest, ProcessOutlivesItsSandboxAndKillsOnDestruction) {
   EXPECT_TRUE(IsGone(pid));
 }
 
-TEST_P(SandboxTest, TheSideThatHangsUpEndsFirst) {
-  for (int i = 0; i < 30; ++i) {
-    Pipe pipe = Must(MakePipe());
-    Command reader = Probe("consume read-input");
-    Command writer = Probe("trivial");
-    reader.descriptors = {pipe.read.get()};
-    writer.descriptors = {-1, pipe.write.get()};
-    Process second = Start(reader);
-    Process first = Start(writer);
-    pipe = {};
-    const auto second_end = Must(second.Wait()).end_time;
-    ASSERT_LT(Must(first.Wait()).end_time, second_end);
-    ASSERT_LE(second_end, std::chrono::steady_clock::now());
-  }
-}
-
 TEST_P(SandboxTest, ThreadsRunCommandsAtOnce) {
   std::vector<std::jthread> threads;
   threads.reserve(4);

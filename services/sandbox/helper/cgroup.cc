@@ -92,4 +92,11 @@ bool Cgroup::KilledForMemory() const {
   return NumberAfter("oom_kill ", ReadText(events, *folder_)) > 0;
 }
 
+bool Cgroup::ReachedCeiling() const {
+  // `oom_kill` counts the host's kills too, but `oom` only this cgroup's own shortages. v1 lacks
+  // it.
+  if (v2_) return NumberAfter("oom ", ReadText("memory.events", *folder_)) > 0;
+  return *PeakMemory() + kMebibyte >= ceiling_;
+}
+
 }  // namespace juiz::helper

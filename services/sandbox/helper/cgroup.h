@@ -36,7 +36,6 @@ class Cgroup {
 
   // The kernel kills a run that holds more than this.
   void SetCeiling(int64_t bytes);
-  int64_t ceiling() const { return ceiling_; }
 
   // On v2, a process is born into this folder. On v1 it is -1, and the process calls Join.
   int birthplace() const { return v2_ ? *folder_ : -1; }
@@ -48,7 +47,9 @@ class Cgroup {
   Memory CurrentMemory() const;
   // Absent on v2 before Linux 5.19.
   std::optional<int64_t> PeakMemory() const;
+  // Whether by its own ceiling or by a shortage on the host.
   bool KilledForMemory() const;
+  bool ReachedCeiling() const;
 
  private:
   void Make(const Descriptor& parent) const;

@@ -122,8 +122,7 @@ void Meter::Finish() {
 
   if (cgroup_ == nullptr || !(cgroup_spent_ || lost_a_process_) || !cgroup_->KilledForMemory())
     return;
-  if (cgroup_peak && *cgroup_peak + kMebibyte < cgroup_->ceiling() &&
-      peak_memory_ <= run_.limits.memory_bytes) {
+  if (!cgroup_->ReachedCeiling() && peak_memory_ <= run_.limits.memory_bytes) {
     Fail("the host killed the program, which was within its limit", ENOMEM);
   }
   Raise(peak_memory_, run_.limits.memory_bytes + 1);

@@ -65,7 +65,7 @@ class Watch {
   protocol::Outcome Follow(Program program) {
     program_ = std::move(program);
     const std::optional<Ending> stopped = AwaitEnd();
-    protocol::Outcome outcome{.start_time = start_time_, .end_time = Now()};
+    protocol::Outcome outcome{.wall_time = Now() - start_time_};
     // One kill reaches every process, even one in the middle of a fork.
     if (Reap(WNOHANG)) {
       kill(-1, SIGKILL);
