@@ -48,7 +48,11 @@ void ReadKeys(const YAML::Node& map, const std::map<std::string, Reader>& reader
   for (const auto& item : map) {
     const auto key = item.first.as<std::string>();
     const auto reader = readers.find(key);
-    if (reader == readers.end()) Refuse(item.first, "unknown key " + Quoted(key));
+    if (reader == readers.end()) {
+      const auto name = [](std::string* out, const auto& known) { *out += known.first; };
+      Refuse(item.first, absl::StrCat("unknown key ", Quoted(key), "; the keys are ",
+                                      absl::StrJoin(readers, ", ", name)));
+    }
     try {
       reader->second(item.second);
     } catch (const YAML::BadConversion&) {
@@ -125,10 +129,14 @@ void Define(const std::string& id, const YAML::Node& node, const fs::path& folde
     languages.erase(earlier);
     return;
   }
-  Language language = earlier == languages.end() ? Language{.name = id} : *earlier;
+  // A whole entry must keep its meaning when a later release has a language of the same id.
+  const bool is_whole =
+      node.IsMap() && node["extensions"] && node["tools"] && node["run"] && node["self_test"];
+  Language language = earlier == languages.end() || is_whole ? Language{.name = id} : *earlier;
   if (node.IsMap() && node["like"]) {
     const auto model = find(node["like"].Scalar());
-    if (model == languages.end()) Refuse(node["like"], "like: there is no such language");
+    if (model == languages.end())
+      Refuse(node["like"], "like: there is no such language; name one that comes before");
     language = *model;
   }
   language.id = id;

@@ -80,8 +80,8 @@ struct Language {
   std::string self_test;
 };
 
-// A later file adds languages, and replaces the keys that it gives of earlier ones. An error names
-// the file, the language and the key.
+// A later file adds languages, and replaces the keys that it gives of earlier ones, or the whole of
+// one if it gives all that a language needs. An error names the file, the language and the key.
 absl::StatusOr<std::vector<Language>> ReadLanguages(
     const std::vector<std::filesystem::path>& files);
 

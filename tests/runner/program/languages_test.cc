@@ -168,6 +168,11 @@ TEST_F(ProgramTest, AMistakeInTheOperatorsFileIsNamed) {
   EXPECT_EQ(languages_->definitions()[0].allowances.time_factor, 3);
 }
 
+TEST_F(ProgramTest, AWholeEntryTakesNothingFromABuiltInOneOfItsId) {
+  Reopen("c: {extensions: [.c], tools: [bash], run: ['{tool}', '{main}'], self_test: echo 42}");
+  EXPECT_EQ(Output(Compile("c", "a.c", "echo no compiler")), "no compiler\n");
+}
+
 TEST_F(ProgramTest, TheCacheKeyHasEveryFileAndTheFlags) {
   const auto compile = [&](const std::string& name, const std::string& header) {
     return Must(
