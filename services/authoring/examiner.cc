@@ -129,18 +129,19 @@ absl::Status Examiner::PrepareSolution(const Cancellation& cancellation) {
   Limits with_margin = limits_;
   with_margin.time *= kTimeMargin;
   if (!source_) {
-    solution_ = judge_.PrepareSolver(loaded_, solver_, limits_, cancellation);
-    solution_with_margin_ = judge_.PrepareSolver(loaded_, solver_, with_margin, cancellation);
+    solution_ = judge_.assembler().ForSolver(loaded_, solver_, limits_, cancellation);
+    solution_with_margin_ =
+        judge_.assembler().ForSolver(loaded_, solver_, with_margin, cancellation);
     return absl::OkStatus();
   }
   JUIZ_ASSIGN_OR_RETURN(Evaluation::Preparation first,
-                        judge_.PrepareCode(loaded_, *source_, limits_, cancellation));
+                        judge_.assembler().ForCode(loaded_, *source_, limits_, cancellation));
   compile_ = std::move(first.compile);
   solution_ = std::move(first.pipeline);
   if (solution_ == nullptr) return absl::OkStatus();
   // The same program, from the cache.
   JUIZ_ASSIGN_OR_RETURN(Evaluation::Preparation second,
-                        judge_.PrepareCode(loaded_, *source_, with_margin, cancellation));
+                        judge_.assembler().ForCode(loaded_, *source_, with_margin, cancellation));
   solution_with_margin_ = std::move(second.pipeline);
   if (solution_with_margin_ == nullptr) compile_ = std::move(second.compile);
   return absl::OkStatus();
@@ -149,8 +150,8 @@ absl::Status Examiner::PrepareSolution(const Cancellation& cancellation) {
 absl::Status Examiner::PrepareReference(const Cancellation& cancellation) {
   if (references_.empty()) {
     started_.set_reference("solver " + loaded_.plugin->offer().solvers[reference_solver_]);
-    reference_ = judge_.PrepareSolver(loaded_, reference_solver_,
-                                      ForOwnCode(loaded_.problem.limits, limits_), cancellation);
+    reference_ = judge_.assembler().ForSolver(
+        loaded_, reference_solver_, ForOwnCode(loaded_.problem.limits, limits_), cancellation);
     strict_reference_.runner = MakeSolverRunner(loaded_.plugin, reference_solver_,
                                                 ForOwnCode(loaded_.problem.limits, limits_),
                                                 judge_.spool_folder(), Strictness::kProduced);
@@ -162,7 +163,7 @@ absl::Status Examiner::PrepareReference(const Cancellation& cancellation) {
     const Limits own = judge_.LimitsFor(loaded_.problem, code);
     const Limits relaxed = ForOwnCode(own, limits_);
     absl::StatusOr<Evaluation::Preparation> prepared =
-        judge_.PrepareCode(loaded_, code, relaxed, cancellation);
+        judge_.assembler().ForCode(loaded_, code, relaxed, cancellation);
     if (prepared.ok() && prepared->pipeline != nullptr) {
       started_.set_reference(name);
       reference_ = std::move(prepared->pipeline);
@@ -191,7 +192,7 @@ void Examiner::PrepareRules(const Cancellation& cancellation) {
     rules.compare = false;
   }
   groups_ = GroupsOf(loaded_.problem);
-  validators_ = judge_.PrepareValidators(loaded_, cancellation);
+  validators_ = judge_.assembler().ForValidators(loaded_, cancellation);
 }
 
 Finding Examiner::Admit(Outcome made, Strictness strictness,

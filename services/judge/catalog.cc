@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <future>
 
-#include "absl/strings/ascii.h"
 #include "services/base/digest.h"
 #include "services/base/files.h"
+#include "services/base/package_limits.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
 #include "services/problem/plugin_package.h"
@@ -67,11 +67,10 @@ void ListPackages(const fs::path& folder, std::vector<fs::path>& packages,
     if (!fs::is_directory(path, error)) {
       if (path.extension() != ".so") continue;
       skipped.push_back({path, "a plugin belongs in a problem's folder, named by its juiz.yaml"});
-    } else if (std::ranges::all_of(
-                   name, [](char c) { return absl::ascii_isalnum(c) || c == '-' || c == '_'; })) {
+    } else if (const absl::Status id = CheckProblemId(name); id.ok()) {
       packages.push_back(path);
     } else {
-      skipped.push_back({path, "a problem's id may hold only letters, digits, - and _"});
+      skipped.push_back({path, absl::StrCat(id.message(), "; rename the folder")});
     }
   }
 }
@@ -97,7 +96,8 @@ absl::StatusOr<std::shared_ptr<const LoadedProblem>> Assemble(const fs::path& fo
 absl::Status CheckFits(const LoadedProblem& candidate, const LoadedProblem* replaced,
                        const Catalog::Snapshot& snapshot) {
   if (replaced == nullptr && snapshot.problems.contains(candidate.problem.id)) {
-    return absl::AlreadyExistsError("another folder holds a problem of this id");
+    return absl::AlreadyExistsError(
+        "another folder holds a problem of this id; rename one of them");
   }
   for (const auto& [id, other] : snapshot.problems) {
     // Problems that share a library are replaced together, and may change the files that they

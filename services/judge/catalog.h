@@ -2,7 +2,6 @@
 #define JUIZ_SERVICES_JUDGE_CATALOG_H_
 
 #include <filesystem>
-#include <future>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -10,25 +9,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "services/problem/problem.h"
-#include "services/runner/plugin/plugin.h"
+#include "services/judge/loaded_problem.h"
 
 namespace juiz {
-
-// One version of a problem, ready to judge. Whoever holds it keeps that version.
-struct LoadedProblem {
-  Problem problem;
-  // A plugin's problem has the first of these, and an imported one the second.
-  std::shared_ptr<const Plugin> plugin;
-  std::string version;
-  // The plugin's, or the package's own. Null if it has none.
-  std::shared_ptr<const schema::Schema> schema;
-  // Of a plugin's files. It is worked out when first asked for, which few commands do.
-  std::shared_future<std::string> digest;
-
-  // What a judgement records.
-  std::string Fingerprint() const { return digest.valid() ? digest.get() : version; }
-};
 
 // The problems in the operator's plugin folders. Thread-safe.
 class Catalog {

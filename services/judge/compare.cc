@@ -171,15 +171,12 @@ class TokenMatcher {
   }
 
   bool WithinTolerance() const {
-    double expected = 0;
-    double actual = 0;
-    if (!absl::SimpleAtod(expected_, &expected) || !absl::SimpleAtod(actual_, &actual) ||
-        !std::isfinite(expected) || !std::isfinite(actual)) {
-      return false;
-    }
-    const double error = std::abs(expected - actual);
+    const std::optional<double> expected = ReadDecimal(expected_);
+    const std::optional<double> actual = ReadDecimal(actual_);
+    if (!expected || !actual) return false;
+    const double error = std::abs(*expected - *actual);
     return (rules_.absolute_tolerance && error <= *rules_.absolute_tolerance) ||
-           (rules_.relative_tolerance && error <= *rules_.relative_tolerance * std::abs(expected));
+           (rules_.relative_tolerance && error <= *rules_.relative_tolerance * std::abs(*expected));
   }
 
   void Skip(size_t size) {
@@ -281,6 +278,16 @@ absl::StatusOr<std::optional<Mismatch>> Compare(const Comparison& comparison, co
     JUIZ_ASSIGN_OR_RETURN(mismatch.verdict, VerdictOfInexact(answer, output));
   }
   return mismatch;
+}
+
+// Abseil alone would also read "0x10" and "inf".
+std::optional<double> ReadDecimal(absl::string_view token) {
+  double number = 0;
+  if (token.find_first_of("xX") != token.npos || !absl::SimpleAtod(token, &number) ||
+      !std::isfinite(number)) {
+    return std::nullopt;
+  }
+  return number;
 }
 
 std::string Describe(const Comparison& comparison) {

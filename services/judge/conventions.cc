@@ -7,11 +7,11 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "services/base/text.h"
+#include "services/judge/compare.h"
 #include "services/judge/scorer.h"
 
 namespace juiz {
@@ -78,12 +78,6 @@ std::string JoinLines(std::vector<std::string> parts) {
   return absl::StrJoin(parts, "\n");
 }
 
-std::optional<double> ParseNumber(absl::string_view text) {
-  double number = 0;
-  if (!absl::SimpleAtod(text, &number) || !std::isfinite(number)) return std::nullopt;
-  return number;
-}
-
 v1::TestResult Ruled(v1::Verdict verdict) {
   v1::TestResult result;
   result.set_verdict(verdict);
@@ -112,13 +106,13 @@ v1::TestResult ReadIcpc(const Reading& reading, const Finished& run) {
     return JuryFailure("wrote no score.txt");
   }
   if (run.files.contains(kMultiplier)) {
-    const std::optional<double> fraction = ParseNumber(ShowFile(run, kMultiplier));
+    const std::optional<double> fraction = ReadDecimal(ShowFile(run, kMultiplier));
     if (!fraction || *fraction < 0 || *fraction > 1) {
       return JuryFailure("wrote no number from 0 to 1 in score_multiplier.txt");
     }
     result.set_fraction(*fraction);
   } else if (run.files.contains(kScore)) {
-    const std::optional<double> points = ParseNumber(ShowFile(run, kScore));
+    const std::optional<double> points = ReadDecimal(ShowFile(run, kScore));
     if (!points) return JuryFailure("wrote no number in score.txt");
     // Where a test has no points of its own, as a sample has not, its score has no say.
     const double most = reading.full_points > 0 ? *reading.full_points : INFINITY;
@@ -135,7 +129,7 @@ v1::TestResult ReadTestlibPoints(const Reading& reading, const Finished& run) {
   std::optional<double> points;
   const std::string errors = run.errors.Show(Excerpt::kEndBytes, Excerpt::kEndBytes);
   for (absl::string_view line : absl::StrSplit(errors, '\n')) {
-    if (absl::ConsumePrefix(&line, "points ")) points = ParseNumber(line.substr(0, line.find(' ')));
+    if (absl::ConsumePrefix(&line, "points ")) points = ReadDecimal(line.substr(0, line.find(' ')));
   }
   if (!points) return JuryFailure("gave points, but did not say how many");
   if (*points < 0) return JuryFailure("gave fewer than 0 points");
@@ -181,7 +175,7 @@ v1::TestResult ReadBoca(const Finished& run) {
 
 v1::TestResult ReadCms(const Finished& run) {
   if (run.exit_code != 0) return NoVerdict(run);
-  const std::optional<double> fraction = ParseNumber(FirstLine(Show(run.outcome.output)));
+  const std::optional<double> fraction = ReadDecimal(FirstLine(Show(run.outcome.output)));
   if (!fraction || *fraction < 0 || *fraction > 1) {
     return JuryFailure("printed no score from 0 to 1");
   }

@@ -1,41 +1,14 @@
 #include "services/judge/judge.h"
 
-#include <algorithm>
-#include <future>
-
 #include "services/base/files.h"
+#include "services/base/future.h"
 #include "services/base/status.h"
-#include "services/base/text.h"
-#include "services/blob/spool.h"
-#include "services/blob/text_reader.h"
-#include "services/judge/compare.h"
 #include "services/judge/wire_limits.h"
 #include "services/runner/failures.h"
 #include "services/runner/plugin/plugin_runner.h"
-#include "services/runner/program/program_runner.h"
-#include "services/schema/generate/generator.h"
 
 namespace juiz {
 namespace {
-
-constexpr uint32_t kReferenceSolver = 0;
-
-std::string DescribeChecking(const Problem& problem) {
-  const auto name = [](const JuryProgram& program) { return Printable(program.code.name); };
-  if (problem.interactor) {
-    return absl::StrCat("interactive, with the interactor ", name(*problem.interactor),
-                        problem.checker ? " and the checker " + name(*problem.checker) : "");
-  }
-  if (problem.checker) return "the checker " + name(*problem.checker);
-  const Comparison& usual = problem.settings.comparison;
-  const auto comparison_of = [&](const Test& test) -> const Comparison& {
-    return test.settings ? test.settings->comparison : usual;
-  };
-  const Comparison& last = problem.tests.empty() ? usual : comparison_of(problem.tests.back());
-  const bool uniform = std::ranges::all_of(
-      problem.tests, [&](const Test& test) { return comparison_of(test) == last; });
-  return Describe(last) + (uniform ? "" : "; some tests differ");
-}
 
 Evaluation::Options OptionsFor(const LoadedProblem& loaded, const Limits& limits) {
   Evaluation::Options options;
@@ -51,34 +24,12 @@ std::unique_ptr<GroupScorer> ScoreByGroups(const Problem& problem, GroupScorer::
 
 }  // namespace
 
-Limits ForOwnCode(const Limits& own, const Limits& asked) {
-  return {.time = 5 * std::max(own.time, asked.time),
-          .memory_bytes = std::max(own.memory_bytes, asked.memory_bytes),
-          .output_bytes = std::max(own.output_bytes, asked.output_bytes)};
-}
-
-v1::Problem Describe(const LoadedProblem& loaded) {
-  const Problem& problem = loaded.problem;
-  v1::Problem described;
-  described.set_id(problem.id);
-  described.set_title(Printable(problem.title));
-  *described.mutable_limits() = ToWire(problem.limits);
-  described.set_comparison(DescribeChecking(problem));
-  described.set_format(Printable(problem.format));
-  described.set_version(loaded.version);
-  for (const std::string& notice : problem.notices) described.add_notices(Printable(notice));
-  described.set_test_count(problem.tests.size());
-  if (loaded.plugin == nullptr) return described;
-  for (const std::string& solver : loaded.plugin->offer().solvers) described.add_solvers(solver);
-  described.set_service(problem.plugin.service);
-  return described;
-}
-
 Judge::Judge(const Options& options, std::filesystem::path spool_folder,
              std::unique_ptr<Workshop> workshop)
     : spool_folder_(std::move(spool_folder)),
       workshop_(std::move(workshop)),
       jury_(*workshop_, options.jury_limits),
+      assembler_(*workshop_, jury_, spool_folder_),
       catalog_(options.plugin_folders, workshop_->sandbox()),
       scheduler_(options.slots) {}
 
@@ -146,7 +97,8 @@ absl::StatusOr<std::shared_ptr<Evaluation>> Judge::Validate(const Loaded& loaded
                                                             std::function<void()> on_progress) {
   if (loaded->schema == nullptr && loaded->problem.validators.empty()) {
     return absl::FailedPreconditionError(
-        "the problem has no input validator that can be run, and no schema");
+        "the problem has no input validator that can be run, and no schema; add either to its "
+        "package");
   }
   Evaluation::Options options{.on_progress = std::move(on_progress)};
   Validation validation{loaded->schema, loaded->plugin};
@@ -157,7 +109,7 @@ absl::StatusOr<std::shared_ptr<Evaluation>> Judge::Validate(const Loaded& loaded
     };
   }
   options.prepare = [this, loaded, validation](const Cancellation& cancellation) {
-    std::unique_ptr<Pipeline> pipeline = PrepareValidators(*loaded, cancellation);
+    std::unique_ptr<Pipeline> pipeline = assembler_.ForValidators(*loaded, cancellation);
     if (loaded->schema != nullptr) {
       const Limits& limits = loaded->problem.limits;
       (pipeline->conduct ? pipeline->validator : pipeline->runner) =
@@ -172,29 +124,8 @@ absl::StatusOr<std::shared_ptr<Evaluation>> Judge::CheckAnswers(const Loaded& lo
                                                                 std::function<void()> on_progress) {
   if (loaded->problem.interactor)
     return absl::FailedPreconditionError("the problem is interactive");
-  const auto echo_answer = [this](const Trial& trial, Content& output) {
-    v1::TestResult result;
-    result.set_verdict(v1::VERDICT_INVALID_INPUT);
-    result.set_message("it has no answer");
-    if (trial.answer == nullptr) return result;
-    TextReader text(*trial.answer);
-    Spool copy(spool_folder_, INT64_MAX);
-    const absl::Status copied = Copy(text, copy);
-    output = copy.Take();
-    result.set_verdict(copied.ok() ? v1::VERDICT_UNCHECKED : v1::VERDICT_JUDGE_ERROR);
-    result.set_message(Printable(copied.message()));
-    return result;
-  };
-  const auto prepare = [this, loaded, echo_answer](const Cancellation& cancellation) {
-    std::unique_ptr<Pipeline> pipeline = NewPipeline(loaded->plugin);
-    pipeline->conduct = echo_answer;
-    if (loaded->plugin != nullptr) {
-      const Limits& limits = loaded->problem.limits;
-      pipeline->reference = MakeSolverRunner(loaded->plugin, kReferenceSolver,
-                                             ForOwnCode(limits, limits), spool_folder_);
-    }
-    jury_.AddChecker(loaded->problem, *pipeline, cancellation);
-    return Evaluation::Preparation{std::move(pipeline)};
+  const auto prepare = [this, loaded](const Cancellation& cancellation) {
+    return Evaluation::Preparation{assembler_.ForAnswers(*loaded, cancellation)};
   };
   return Start(loaded, /*problem_tests=*/true,
                {.prepare = prepare, .on_progress = std::move(on_progress)});
@@ -214,24 +145,12 @@ Limits Judge::LimitsFor(const Problem& problem, const Code& code) const {
 Outcome Judge::RunCode(const Code& code, std::vector<std::string> arguments, const Content& input,
                        std::string output_file, const Cancellation& cancellation) {
   if (slots() == 0) return JudgeError(CheckHasSlots());
-  const auto done = std::make_shared<std::promise<Outcome>>();
-  std::future<Outcome> outcome = done->get_future();
-  scheduler_.Post([&, done] {
-    done->set_value(
-        jury_.Run(code, std::move(arguments), input, std::move(output_file), cancellation));
-  });
-  return outcome.get();
-}
-
-std::unique_ptr<Pipeline> Judge::NewPipeline(const std::shared_ptr<const Plugin>& plugin) const {
-  auto pipeline = std::make_unique<Pipeline>();
-  if (plugin == nullptr) return pipeline;
-  pipeline->generate = [this, plugin](const Recipe& recipe, const Cancellation& cancellation) {
-    // The catalog takes no problem whose generators are missing.
-    return GenerateInput(*plugin, *plugin->FindGenerator(recipe.generator), recipe.seed,
-                         schema::kMaxSize, spool_folder_, cancellation);
+  const auto run = [&](const auto& done) {
+    scheduler_.Post([&, done] {
+      done(jury_.Run(code, std::move(arguments), input, std::move(output_file), cancellation));
+    });
   };
-  return pipeline;
+  return Ask<Outcome>(run).get();
 }
 
 absl::Status Judge::PlanSolver(const v1::EvaluateStart& start, const Loaded& loaded,
@@ -241,7 +160,8 @@ absl::Status Judge::PlanSolver(const v1::EvaluateStart& start, const Loaded& loa
         "the problem has no solver of its own; give a source to judge");
   }
   if (loaded->problem.interactor) {
-    return absl::InvalidArgumentError("a plugin's solver cannot talk to an interactor");
+    return absl::InvalidArgumentError(
+        "a plugin's solver cannot talk to an interactor; give a source to judge");
   }
   JUIZ_ASSIGN_OR_RETURN(const uint32_t solver, loaded->plugin->FindSolver(start.solver()));
   const std::vector<std::string>& solvers = loaded->plugin->offer().solvers;
@@ -250,11 +170,11 @@ absl::Status Judge::PlanSolver(const v1::EvaluateStart& start, const Loaded& loa
   const bool has_second_opinion = start.problem_tests() && solvers.size() > 1;
   options.prepare = [this, solver, limits, has_second_opinion,
                      loaded](const Cancellation& cancellation) {
-    std::unique_ptr<Pipeline> pipeline = PrepareSolver(*loaded, solver, limits, cancellation);
+    std::unique_ptr<Pipeline> pipeline =
+        assembler_.ForSolver(*loaded, solver, limits, cancellation);
     if (has_second_opinion) {
       const uint32_t other = solver == kReferenceSolver ? 1 : kReferenceSolver;
-      pipeline->reference = MakeSolverRunner(
-          loaded->plugin, other, ForOwnCode(loaded->problem.limits, limits), spool_folder_);
+      pipeline->reference = assembler_.Reference(*loaded, other, limits);
     }
     return Evaluation::Preparation{std::move(pipeline)};
   };
@@ -267,55 +187,14 @@ void Judge::PlanCode(Code code, const Loaded& loaded, const Limits& limits,
       [this, code = std::move(code), limits,
        loaded](const Cancellation& cancellation) -> absl::StatusOr<Evaluation::Preparation> {
     JUIZ_ASSIGN_OR_RETURN(Evaluation::Preparation preparation,
-                          PrepareCode(*loaded, code, limits, cancellation));
+                          assembler_.ForCode(*loaded, code, limits, cancellation));
     if (preparation.pipeline != nullptr && loaded->plugin != nullptr) {
-      const Limits relaxed = ForOwnCode(loaded->problem.limits, limits);
-      preparation.pipeline->validator =
-          MakeValidatorRunner({loaded->schema, loaded->plugin}, relaxed);
-      preparation.pipeline->reference =
-          MakeSolverRunner(loaded->plugin, kReferenceSolver, relaxed, spool_folder_);
+      preparation.pipeline->validator = MakeValidatorRunner(
+          {loaded->schema, loaded->plugin}, ForOwnCode(loaded->problem.limits, limits));
+      preparation.pipeline->reference = assembler_.Reference(*loaded, kReferenceSolver, limits);
     }
     return preparation;
   };
-}
-
-absl::StatusOr<Evaluation::Preparation> Judge::PrepareCode(const LoadedProblem& loaded,
-                                                           const Code& code, const Limits& limits,
-                                                           const Cancellation& cancellation) const {
-  const Problem& problem = loaded.problem;
-  JUIZ_ASSIGN_OR_RETURN(Workshop::Build build,
-                        workshop_->Compile(code, problem, limits, cancellation));
-  Evaluation::Preparation preparation{.compile = std::move(build.result)};
-  if (build.program == nullptr) return preparation;
-  preparation.pipeline = NewPipeline(loaded.plugin);
-  Pipeline& pipeline = *preparation.pipeline;
-  if (problem.interactor) {
-    jury_.AddInteractor(problem, std::move(build.program), limits, pipeline, cancellation);
-  } else {
-    pipeline.runner = MakeProgramRunner(std::move(build.program), limits,
-                                        {problem.input_file, problem.output_file});
-  }
-  jury_.AddChecker(problem, pipeline, cancellation);
-  return preparation;
-}
-
-std::unique_ptr<Pipeline> Judge::PrepareSolver(const LoadedProblem& loaded, uint32_t solver,
-                                               const Limits& limits,
-                                               const Cancellation& cancellation) const {
-  std::unique_ptr<Pipeline> pipeline = NewPipeline(loaded.plugin);
-  pipeline->runner = MakeSolverRunner(loaded.plugin, solver, limits, spool_folder_);
-  jury_.AddChecker(loaded.problem, *pipeline, cancellation);
-  return pipeline;
-}
-
-std::unique_ptr<Pipeline> Judge::PrepareValidators(const LoadedProblem& loaded,
-                                                   const Cancellation& cancellation) const {
-  std::unique_ptr<Pipeline> pipeline = NewPipeline(loaded.plugin);
-  if (loaded.plugin == nullptr && !loaded.problem.validators.empty()) {
-    jury_.AddValidators(loaded.problem, *pipeline, cancellation);
-  }
-  pipeline->compare = false;
-  return pipeline;
 }
 
 absl::StatusOr<std::shared_ptr<Evaluation>> Judge::Start(

@@ -11,6 +11,7 @@
 
 #include "absl/status/statusor.h"
 #include "juiz/v1/judge.pb.h"
+#include "services/judge/assembler.h"
 #include "services/judge/catalog.h"
 #include "services/judge/evaluation.h"
 #include "services/judge/jury.h"
@@ -23,13 +24,6 @@ namespace v1 {
 class OwnTest;
 }
 
-// Without statement or descriptors.
-v1::Problem Describe(const LoadedProblem& loaded);
-
-// The problem's own code is held to limits only so that it ends. A slow machine, or a caller's
-// tight limit, must not turn its work into a judge error.
-Limits ForOwnCode(const Limits& own, const Limits& asked);
-
 // Thread-safe. Only RunCode blocks: work goes to a slot, and callbacks come from there.
 class Judge {
  public:
@@ -38,9 +32,10 @@ class Judge {
     std::vector<std::filesystem::path> plugin_folders;
     int slots = 1;
     Workshop::Options workshop;
-    // For each run of a checker, an interactor, a validator, a generator or a script.
+    // For each run of a checker, an interactor, a validator, a generator or a script. ICPC packages
+    // count on this much.
     Limits jury_limits = {
-        .time = absl::Seconds(30), .memory_bytes = 2 * kGiB, .output_bytes = kGiB};
+        .time = absl::Seconds(60), .memory_bytes = 2 * kGiB, .output_bytes = kGiB};
   };
 
   // Returns once the problems are loaded.
@@ -91,18 +86,8 @@ class Judge {
   // FAILED_PRECONDITION on a server with no slots, as is all that would need one.
   absl::Status CheckHasSlots() const;
 
-  // For work that keeps its pipelines over many evaluations. These three compile, so they need a
-  // slot, and `loaded` must outlive what they give. The first two run and check a solution, but
-  // neither validate an input nor find its answer; the third runs the package's validators.
-  absl::StatusOr<Evaluation::Preparation> PrepareCode(const LoadedProblem& loaded, const Code& code,
-                                                      const Limits& limits,
-                                                      const Cancellation& cancellation) const;
-  std::unique_ptr<Pipeline> PrepareSolver(const LoadedProblem& loaded, uint32_t solver,
-                                          const Limits& limits,
-                                          const Cancellation& cancellation) const;
-  std::unique_ptr<Pipeline> PrepareValidators(const LoadedProblem& loaded,
-                                              const Cancellation& cancellation) const;
-
+  // For work that keeps its pipelines over many evaluations.
+  const Assembler& assembler() const { return assembler_; }
   // Starts an evaluation that the caller has planned.
   std::shared_ptr<Evaluation> Start(Evaluation::Options options) {
     return Evaluation::Start(scheduler_, std::move(options));
@@ -130,7 +115,6 @@ class Judge {
 
   using Loaded = std::shared_ptr<const LoadedProblem>;
 
-  std::unique_ptr<Pipeline> NewPipeline(const std::shared_ptr<const Plugin>& plugin) const;
   // The options that these fill keep the problem alive.
   absl::Status PlanSolver(const v1::EvaluateStart& start, const Loaded& loaded,
                           const Limits& limits, Evaluation::Options& options) const;
@@ -142,6 +126,7 @@ class Judge {
   const std::filesystem::path spool_folder_;
   const std::unique_ptr<Workshop> workshop_;
   const Jury jury_;
+  const Assembler assembler_;
   Catalog catalog_;
   Scheduler scheduler_;  // Last, so that its jobs end before what they use.
 };

@@ -9,6 +9,7 @@
 #include "services/base/text.h"
 #include "services/judge/conventions.h"
 #include "services/runner/failures.h"
+#include "services/runner/program/compiler.h"
 #include "services/runner/program/dialogue.h"
 
 namespace juiz {
@@ -82,18 +83,27 @@ std::set<Words> AllArgumentsOf(const JuryProgram& validator, const Trial& trial)
   return all;
 }
 
+std::string WhyNoProgram(const absl::StatusOr<Compilation>& compiled) {
+  return compiled.ok() ? compiled->log : std::string(compiled.status().message());
+}
+
+// Null if there is none, and the pipeline then says so for every test.
+std::shared_ptr<const Program> ProgramOf(const absl::StatusOr<Compilation>& compiled,
+                                         absl::string_view role, const Code& code,
+                                         Pipeline& pipeline) {
+  if (compiled.ok() && compiled->program != nullptr) return compiled->program;
+  // The compiler quotes the jury's source.
+  pipeline.failure = JuryFailure(absl::StrCat(role, " ", code.name, " could not be compiled"),
+                                 WhyNoProgram(compiled));
+  return nullptr;
+}
+
 }  // namespace
 
 std::shared_ptr<const Program> Jury::Compile(absl::string_view role, const Code& code,
                                              Pipeline& pipeline,
                                              const Cancellation& cancellation) const {
-  absl::StatusOr<std::shared_ptr<const Program>> program =
-      workshop_.CompileJuryCode(code, cancellation);
-  if (program.ok()) return *std::move(program);
-  // The compiler quotes the jury's source.
-  pipeline.failure = JuryFailure(absl::StrCat(role, " ", code.name, " could not be compiled"),
-                                 program.status().message());
-  return nullptr;
+  return ProgramOf(workshop_.CompileJuryCode(code, cancellation), role, code, pipeline);
 }
 
 void Jury::AddChecker(const Problem& problem, Pipeline& pipeline,
@@ -146,14 +156,12 @@ void Jury::AddValidators(const Problem& problem, Pipeline& pipeline,
   std::vector<std::pair<const JuryProgram*, std::shared_ptr<const Program>>> programs;
   v1::TestResult passed;
   for (const JuryProgram& validator : problem.validators) {
-    Pipeline spare;
-    auto program = Compile("the validator", validator.code, spare, cancellation);
-    if (program != nullptr) {
-      programs.emplace_back(&validator, std::move(program));
-    } else if (workshop_.Compile(validator.code, Problem(), limits_, cancellation).ok()) {
-      pipeline.failure = std::move(spare.failure);
-    } else {
+    const auto compiled = workshop_.CompileJuryCode(validator.code, cancellation);
+    if (absl::IsInvalidArgument(compiled.status()) ||
+        absl::IsFailedPrecondition(compiled.status())) {
       passed.set_message(Printable(validator.code.name) + " is in a language that cannot run here");
+    } else if (auto program = ProgramOf(compiled, "the validator", validator.code, pipeline)) {
+      programs.emplace_back(&validator, std::move(program));
     }
   }
   if (programs.empty() && !pipeline.failure) {
@@ -179,11 +187,12 @@ void Jury::AddValidators(const Problem& problem, Pipeline& pipeline,
 
 Outcome Jury::Run(const Code& code, std::vector<std::string> arguments, const Content& input,
                   std::string output_file, const Cancellation& cancellation) const {
-  const auto program = workshop_.CompileJuryCode(code, cancellation);
-  if (!program.ok()) {
-    return JudgeError(WithContext(code.name + " could not be compiled", program.status()));
+  const absl::StatusOr<Compilation> compiled = workshop_.CompileJuryCode(code, cancellation);
+  if (!compiled.ok() || compiled->program == nullptr) {
+    return JudgeError(absl::FailedPreconditionError(
+        absl::StrCat(code.name, " could not be compiled: ", WhyNoProgram(compiled))));
   }
-  absl::StatusOr<Finished> run = Invoke(**program,
+  absl::StatusOr<Finished> run = Invoke(*compiled->program,
                                         {.limits = limits_,
                                          .arguments = std::move(arguments),
                                          .input = {&input},

@@ -150,6 +150,7 @@ absl::StatusOr<std::shared_ptr<Evaluation>> Judge::RunOwnTest(const Loaded& load
                                                               std::function<void()> on_progress,
                                                               Priority priority) {
   JUIZ_ASSIGN_OR_RETURN(Code code, Workshop::Admit(source));
+  JUIZ_RETURN_IF_ERROR(workshop_->LanguageOf(code).status());
   Limits limits = LimitsFor(loaded->problem, code);
   limits.output_bytes = std::min(limits.output_bytes, kDefaultOwnTestOutputBytes);
   JUIZ_ASSIGN_OR_RETURN(limits, FromWire(test.limits(), limits));

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "absl/time/clock.h"
+#include "services/base/clock.h"
 #include "services/blob/text_reader.h"
 #include "services/judge/compare.h"
 #include "services/judge/scorer.h"
@@ -38,6 +38,16 @@ void CompareWithAnswer(const Trial& trial, const Content& output, v1::TestResult
   }
 }
 
+// A file that no solution could read or match is the cause of whatever went wrong with its test.
+void BlameUnlessText(absl::string_view name, const Content& file, v1::TestResult& result) {
+  const absl::Status is_text = CheckIsText(file);
+  if (is_text.ok()) return;
+  result.set_verdict(v1::VERDICT_INVALID_INPUT);
+  result.set_message(absl::StrCat(name, is_text.message()));
+  result.clear_difference();
+  result.clear_score();
+}
+
 void Check(const Pipeline& pipeline, const Trial& trial, const Content& output,
            v1::TestResult& result) {
   if (pipeline.check) {
@@ -51,12 +61,8 @@ void Check(const Pipeline& pipeline, const Trial& trial, const Content& output,
   } else {
     CompareWithAnswer(trial, output, result);
   }
-  if (result.verdict() == v1::VERDICT_ACCEPTED) return;
-  if (const absl::Status is_text = CheckIsText(*trial.answer); !is_text.ok()) {
-    result.set_verdict(v1::VERDICT_INVALID_INPUT);
-    result.set_message(absl::StrCat("the answer ", is_text.message()));
-    result.clear_difference();
-  }
+  if (result.verdict() != v1::VERDICT_ACCEPTED)
+    BlameUnlessText("the answer ", *trial.answer, result);
 }
 
 // Leaves `outcome` with the output of a run that ended well, or none.
@@ -73,6 +79,14 @@ v1::TestResult ResultOf(Outcome& outcome) {
   return result;
 }
 
+v1::Verdict Deliver(const Content& input, v1::TestResult result, Content& output,
+                    Pipeline::Report report) {
+  if (IsFailure(result.verdict())) BlameUnlessText("the input ", input, result);
+  const v1::Verdict verdict = result.verdict();
+  report(result, output);
+  return verdict;
+}
+
 v1::Verdict Conclude(const Pipeline& pipeline, const Trial& trial, v1::TestResult result,
                      Content& output, Pipeline::Report report) {
   if (result.verdict() == v1::VERDICT_UNCHECKED) {
@@ -82,24 +96,12 @@ v1::Verdict Conclude(const Pipeline& pipeline, const Trial& trial, v1::TestResul
       Check(pipeline, trial, output, result);
     }
   }
-  // With no schema to refuse it first, an input that nobody could read would fail the solution.
-  if (IsFailure(result.verdict()) && result.verdict() != v1::VERDICT_INVALID_INPUT) {
-    if (const absl::Status is_text = CheckIsText(trial.input); !is_text.ok()) {
-      result.set_verdict(v1::VERDICT_INVALID_INPUT);
-      result.set_message(absl::StrCat("the input ", is_text.message()));
-      result.clear_difference();
-    }
-  }
-  const v1::Verdict verdict = result.verdict();
-  report(result, output);
-  return verdict;
+  return Deliver(trial.input, std::move(result), output, report);
 }
 
 // For a test whose solution cannot be run.
-v1::Verdict Abandon(Outcome& outcome, Pipeline::Report report) {
-  v1::TestResult result = ResultOf(outcome);
-  report(result, outcome.output);
-  return outcome.verdict;
+v1::Verdict Abandon(const Content& input, Outcome& outcome, Pipeline::Report report) {
+  return Deliver(input, ResultOf(outcome), outcome.output, report);
 }
 
 const TestSettings kDefaultSettings;
@@ -120,11 +122,11 @@ v1::Verdict PrepareAndRun(const Pipeline& pipeline, const Test& test,
                           const Cancellation& cancellation, Pipeline::Report report) {
   if (!test.fault.empty()) {
     Outcome unusable{.verdict = v1::VERDICT_INVALID_INPUT, .message = test.fault};
-    return Abandon(unusable, report);
+    return Abandon(Content(), unusable, report);
   }
   Outcome generated;
   if (test.recipe) generated = pipeline.generate(*test.recipe, cancellation);
-  if (!generated.ended_well()) return Abandon(generated, report);
+  if (!generated.ended_well()) return Abandon(Content(), generated, report);
   const Content& input = test.recipe ? generated.output : test.input;
 
   // The reference validates what it is given, as every solver does.
@@ -137,7 +139,7 @@ v1::Verdict PrepareAndRun(const Pipeline& pipeline, const Test& test,
     if (answering && prepared.verdict != v1::VERDICT_INVALID_INPUT) {
       BlameJudge("the solver that gives the answer", prepared);
     }
-    return Abandon(prepared, report);
+    return Abandon(input, prepared, report);
   }
 
   Trial trial = TrialOf(pipeline, test, input, cancellation);
@@ -176,9 +178,9 @@ void Pipeline::Run(absl::Span<const Test> tests, const Cancellation& cancellatio
     return;
   }
 
-  const absl::Time deadline = absl::Now() + kTimeSlice;
+  const absl::Time deadline = SteadyNow() + kTimeSlice;
   for (const Test& test : tests) {
-    if (IsFailure(PrepareAndRun(*this, test, cancellation, report)) || absl::Now() > deadline)
+    if (IsFailure(PrepareAndRun(*this, test, cancellation, report)) || SteadyNow() > deadline)
       break;
   }
 }

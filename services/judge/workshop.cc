@@ -128,7 +128,7 @@ absl::StatusOr<Code> Workshop::Admit(const v1::Source& source) {
   if (source.files_size() > kMaxSubmittedFiles || bytes > kMaxSubmittedBytes) {
     return absl::ResourceExhaustedError(absl::StrCat("a source may have ", kMaxSubmittedFiles,
                                                      " files, of ", FormatBytes(kMaxSubmittedBytes),
-                                                     " in all"));
+                                                     " in all; send fewer or smaller ones"));
   }
   Code code{.language = source.language()};
   for (const v1::SourceFile& file : source.files()) {
@@ -171,14 +171,11 @@ std::vector<std::string> Workshop::UsableLanguages(Scheduler& scheduler) const {
   return usable.ids;
 }
 
-absl::StatusOr<std::shared_ptr<const Program>> Workshop::CompileJuryCode(
-    const Code& code, const Cancellation& cancellation) const {
+absl::StatusOr<Compilation> Workshop::CompileJuryCode(const Code& code,
+                                                      const Cancellation& cancellation) const {
   JUIZ_ASSIGN_OR_RETURN(const Language* language, Choose(code));
-  JUIZ_ASSIGN_OR_RETURN(Compilation compilation,
-                        languages_->Compile(*language, SourcesOf(code.files), cancellation,
-                                            {kJuryCompileTimeFactor}));
-  if (compilation.program == nullptr) return absl::FailedPreconditionError(compilation.log);
-  return std::move(compilation.program);
+  return languages_->Compile(*language, SourcesOf(code.files), cancellation,
+                             {kJuryCompileTimeFactor});
 }
 
 absl::StatusOr<Workshop::Build> Workshop::Compile(const Code& submission, const Problem& problem,
@@ -186,12 +183,18 @@ absl::StatusOr<Workshop::Build> Workshop::Compile(const Code& submission, const 
                                                   const Cancellation& cancellation,
                                                   const Extras& extras) const {
   JUIZ_ASSIGN_OR_RETURN(const Language* language, Choose(submission));
+  Build build;
+  v1::CompileResult& result = build.result;
+  result.set_language(Printable(language->id));
+  *result.mutable_limits() = ToWire(language->allowances.AddTo(limits));
   std::vector<SourceFile> files = SourcesOf(submission.files);
   if (const auto* included = IncludedFor(problem, *language, languages_->definitions())) {
     Include(*included, *language, problem.submission_name, files);
   } else if (problem.needs_grader) {
-    return absl::InvalidArgumentError("the problem has graders, but none for " +
-                                      Printable(language->name));
+    result.set_verdict(v1::VERDICT_COMPILE_ERROR);
+    result.set_log(absl::StrCat("the problem has graders, but none for ", Printable(language->name),
+                                "; use another language"));
+    return build;
   }
   for (const CodeFile& file : extras.companions)
     files.push_back({file.name, file.content, /*is_companion=*/true});
@@ -199,10 +202,6 @@ absl::StatusOr<Workshop::Build> Workshop::Compile(const Code& submission, const 
       languages_->Compile(*language, files, cancellation, {.flags = extras.flags});
   if (absl::IsFailedPrecondition(compilation.status())) return compilation.status();
 
-  Build build;
-  v1::CompileResult& result = build.result;
-  result.set_language(Printable(language->id));
-  *result.mutable_limits() = ToWire(language->allowances.AddTo(limits));
   if (!compilation.ok()) {
     result.set_verdict(v1::VERDICT_JUDGE_ERROR);
     result.set_log(std::string(compilation.status().message()));

@@ -14,6 +14,7 @@
 
 namespace juiz {
 
+struct Compilation;
 struct Language;
 class Languages;
 class Program;
@@ -67,14 +68,15 @@ class Workshop {
   // nothing: those that failed long ago are tested again on `scheduler`.
   std::vector<std::string> UsableLanguages(Scheduler& scheduler) const;
 
-  // These need a slot. A submission is compiled with the problem's included files; an error means
-  // that its language is unknown or unavailable, or lacks the grader that the problem needs.
+  // These need a slot. A submission is compiled with the problem's included files; lacking the
+  // grader that the problem needs is a compile error. An error means that its language is unknown
+  // (INVALID_ARGUMENT) or unavailable (FAILED_PRECONDITION).
   absl::StatusOr<Build> Compile(const Code& submission, const Problem& problem,
                                 const Limits& limits, const Cancellation& cancellation,
                                 const Extras& extras = {}) const;
-  // An error holds what the compiler said.
-  absl::StatusOr<std::shared_ptr<const Program>> CompileJuryCode(
-      const Code& code, const Cancellation& cancellation) const;
+  // Any other error than those two is the judge's own, or CANCELLED.
+  absl::StatusOr<Compilation> CompileJuryCode(const Code& code,
+                                              const Cancellation& cancellation) const;
   v1::GetCapabilitiesResponse Survey() const;
 
  private:

@@ -2,7 +2,11 @@
 
 #include <gmock/gmock.h>
 
+#include <csignal>
+#include <thread>
+
 #include "absl/strings/str_cat.h"
+#include "services/base/random.h"
 #include "services/judge/judge.h"
 #include "tests/support/support.h"
 
@@ -281,8 +285,42 @@ TEST_F(JuryTest, NoSubmissionGoesAroundTheDriver) {
   problem_.included["python"] = {{"__main__.py", Content("from a import f\nprint(f())")}};
   EXPECT_EQ(Evaluate(Source("a.py", "def f(): return 6")).summary.verdict(), kAccepted);
   problem_.needs_grader = true;
-  EXPECT_THAT([&] { Evaluate(Script("echo 6")); },
-              testing::ThrowsMessage<std::exception>(HasSubstr("none for Bash")));
+  const Judged refused = Evaluate(Script("echo 6"));
+  EXPECT_EQ(refused.summary.verdict(), v1::VERDICT_COMPILE_ERROR);
+  EXPECT_THAT(refused.compile.log(), HasSubstr("none for Bash"));
+}
+
+TEST_F(JuryTest, AProgramFindsItsDataFilesInItsWorkingFolder) {
+  AddTest("", "");
+  problem_.included[""] = {{"words/all.txt", Content("pato\n")}, {"secret.h", Content("")}};
+  problem_.checker = {Script("cmp - wanted.txt && exit 42; exit 43")};
+  problem_.checker->code.files.push_back({"wanted.txt", Content("words\npato\n")});
+  EXPECT_EQ(Evaluate(Script("ls; cat words/all.txt")).summary.verdict(), kAccepted);
+}
+
+bool KillNamed(const std::string& name) {
+  return std::ranges::any_of(std::filesystem::directory_iterator("/proc"), [&](const auto& entry) {
+    return ReadFile(entry.path() / "cmdline").value_or("").starts_with(name + '\0') &&
+           kill(std::stoi(entry.path().filename()), SIGKILL) == 0;
+  });
+}
+
+TEST_F(JuryTest, ARunThatIsKilledFromOutsideIsRunAgain) {
+  AddTest("", "");
+  // For a second, it goes by a name that no other process has.
+  const std::string name = RandomUuid();
+  const std::string wait =
+      absl::StrCat("mkfifo f; exec -a ", name, " bash -c 'read -t 1 <> f; exit $0' ");
+  const auto verdict_after_a_kill = [&](const Code& code) {
+    const std::jthread killer([&] { EXPECT_TRUE(Eventually([&] { return KillNamed(name); })); });
+    return Evaluate(code).summary.verdict();
+  };
+  EXPECT_EQ(verdict_after_a_kill(Script(wait + "0")), kAccepted);
+  problem_.checker = {Script(wait + "42")};
+  EXPECT_EQ(verdict_after_a_kill(Script("")), kAccepted);
+  problem_.checker.reset();
+  problem_.interactor = {Script("exit 42")};
+  EXPECT_EQ(verdict_after_a_kill(Script(wait + "0")), kAccepted);
 }
 
 TEST_F(JuryTest, StreamedTestsUseTheProblemsSettingsAndShareThePoints) {

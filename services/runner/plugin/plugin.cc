@@ -5,7 +5,7 @@
 
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "absl/time/clock.h"
+#include "services/base/clock.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
 #include "services/runner/failures.h"
@@ -92,7 +92,7 @@ absl::StatusOr<uint32_t> Plugin::FindGenerator(const std::string& name) const {
 void Plugin::Run(host_protocol::Request request, const Inputs& inputs, const Limits& limits,
                  const Cancellation& cancellation, Report report) const {
   request.problem = problem_;
-  const absl::Time deadline = absl::Now() + kTimeSlice;
+  const absl::Time deadline = SteadyNow() + kTimeSlice;
   // The answers that a failed host held back are got again before its failure is reported.
   std::optional<Outcome> failure;
   size_t end = inputs.size();
@@ -112,7 +112,7 @@ void Plugin::Run(host_protocol::Request request, const Inputs& inputs, const Lim
       ReportAnswer(answer, reply.peak_memory, limits, report);
     }
     next += reply.answers.size();
-  } while (next < end && (failure || absl::Now() < deadline));
+  } while (next < end && (failure || SteadyNow() < deadline));
   if (failure) report(*failure, "");
 }
 

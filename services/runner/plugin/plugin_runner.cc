@@ -157,10 +157,7 @@ class PluginRunner final : public Runner {
       return outcome;
     }
     if (!violation) return std::nullopt;
-    const absl::Status is_text = CheckIsText(input);
-    return Outcome{.verdict = v1::VERDICT_INVALID_INPUT,
-                   .message = is_text.ok() ? ToString(*violation)
-                                           : absl::StrCat("the input ", is_text.message())};
+    return Outcome{.verdict = v1::VERDICT_INVALID_INPUT, .message = ToString(*violation)};
   }
 
   static void AddLine(schema::Parser& parser, const Content& input, absl::string_view field,

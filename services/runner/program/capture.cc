@@ -6,12 +6,12 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "services/base/clock.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
 #include "services/blob/text_reader.h"
@@ -58,14 +58,14 @@ absl::Status Pump(const Process& process, std::array<Drain, 2>& drains,
                      {.fd = drains[0].pipe.read.get(), .events = POLLIN},
                      {.fd = drains[1].pipe.read.get(), .events = POLLIN}};
   // Most runs are over at once and fit in the pipe. Waking for their output would slow them.
-  auto last_turn = std::chrono::steady_clock::now();
+  absl::Time last_turn = SteadyNow();
   poll(events, 1, 2);
   while (!cancellation.cancelled()) {
     if (TEMP_FAILURE_RETRY(poll(events, std::size(events), kCancellationCheckMs)) < 0) {
       return ErrnoError("cannot wait for a program");
     }
-    const auto now = std::chrono::steady_clock::now();
-    const absl::Duration gap = absl::FromChrono(now - std::exchange(last_turn, now));
+    const absl::Time now = SteadyNow();
+    const absl::Duration gap = now - std::exchange(last_turn, now);
     bool more = events[0].revents == 0;
     for (size_t i = 0; i < drains.size(); ++i) {
       if (events[i + 1].revents == 0) continue;

@@ -8,7 +8,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/time/clock.h"
+#include "services/base/clock.h"
 #include "services/base/digest.h"
 #include "services/base/files.h"
 #include "services/base/status.h"
@@ -109,8 +109,11 @@ absl::StatusOr<Compilation> Compiler::Compile(const std::vector<SourceFile>& fil
   Compilation compilation{
       .log = std::move(built.log), .cached = built.reused, .toolchain = version_};
   if (built.entry != nullptr) {
-    compilation.program = std::make_shared<Program>(venue_, language_, toolchain_,
-                                                    std::move(built.entry), sources->front().name);
+    JUIZ_ASSIGN_OR_RETURN(std::vector<CollectedFile> data,
+                          SealSources(DataAmong(language_, *sources)));
+    compilation.program =
+        std::make_shared<Program>(venue_, language_, toolchain_, std::move(built.entry),
+                                  sources->front().name, std::move(data));
   }
   return compilation;
 }
@@ -186,7 +189,7 @@ absl::StatusOr<std::shared_ptr<const CacheEntry>> Compiler::Prepared(
       return absl::StrContains(source.text, preparation.only_for);
     };
     const absl::MutexLock lock(&mutex_);
-    if (std::ranges::none_of(sources, gains) || absl::Now() < prepare_again_at_) return nullptr;
+    if (std::ranges::none_of(sources, gains) || SteadyNow() < prepare_again_at_) return nullptr;
   }
 
   // Built in the request's own turn, not behind it: a server that lives for one command would
@@ -204,7 +207,7 @@ absl::StatusOr<std::shared_ptr<const CacheEntry>> Compiler::Prepared(
                                            built.ok() ? built->log : built.status().message());
   if (needed) return absl::InternalError(failure);
   spdlog::warn("compiles will be slower: {}", failure);
-  prepare_again_at_ = absl::Now() + absl::Minutes(10);
+  prepare_again_at_ = SteadyNow() + absl::Minutes(10);
   return nullptr;
 }
 

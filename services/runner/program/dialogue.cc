@@ -6,20 +6,18 @@
 #include <unistd.h>
 
 #include <array>
-#include <chrono>
 #include <csignal>
 #include <optional>
 #include <utility>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
+#include "services/base/clock.h"
 #include "services/base/files.h"
 #include "services/base/status.h"
 
 namespace juiz {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 constexpr int kIdleCheckMs = 1;
 // Threads that hand work to each other can all look asleep for an instant.
@@ -90,7 +88,7 @@ struct Side {
     if (events[2].revents != 0) JUIZ_RETURN_IF_ERROR(ReadWaiting(out, nullptr));
     if (events[0].revents == 0) return absl::OkStatus();
     JUIZ_ASSIGN_OR_RETURN(report, process->Wait());
-    ended_at = Clock::now();
+    ended_at = SteadyNow();
     while (!IsEmpty(err)) JUIZ_RETURN_IF_ERROR(ReadWaiting(err, &errors));
     return absl::OkStatus();
   }
@@ -102,16 +100,16 @@ struct Side {
   Excerpt errors;
   std::optional<Process> process;
   std::optional<Report> report;
-  Clock::time_point ended_at;
+  absl::Time ended_at;
 };
 
 // Adds up the time in which each side waits for the other, or sleeps.
 class Standstill {
  public:
   absl::Duration Measure(const Side& solution, const Side& interactor) {
-    const absl::Duration gap = absl::FromChrono(Clock::now() - sampled_at_);
+    const absl::Duration gap = SteadyNow() - sampled_at_;
     if (gap < kStandstillPeriod) return total_;
-    sampled_at_ = Clock::now();
+    sampled_at_ = SteadyNow();
     const auto rests = [](const Side& side) {
       const pid_t pid = side.report ? -1 : side.process->pid();
       return pid <= 0 || IsAsleep(pid);
@@ -122,7 +120,7 @@ class Standstill {
   }
 
  private:
-  Clock::time_point sampled_at_ = Clock::now();
+  absl::Time sampled_at_ = SteadyNow();
   absl::Duration total_;
 };
 
@@ -162,8 +160,7 @@ absl::StatusOr<bool> Follow(Side& solution, Side& interactor, const Patience& pa
         if (cut_short) solution.out.write.Close();
       }
     }
-    if (solution.report &&
-        absl::FromChrono(Clock::now() - solution.ended_at) > patience.interactor) {
+    if (solution.report && SteadyNow() - solution.ended_at > patience.interactor) {
       interactor.process->Kill();
     }
     if (!solution.report && standstill.Measure(solution, interactor) > patience.solution) {
@@ -190,12 +187,10 @@ absl::StatusOr<bool> Follow(Side& solution, Side& interactor, const Patience& pa
   return cut_short;
 }
 
-}  // namespace
-
-absl::StatusOr<Dialogue> Converse(const Program& solution, const Limits& limits,
-                                  const Program& interactor, const Invocation& invocation,
-                                  absl::FunctionRef<bool(int)> may_go_on,
-                                  const Cancellation& cancellation) {
+absl::StatusOr<Dialogue> ConverseOnce(const Program& solution, const Limits& limits,
+                                      const Program& interactor, const Invocation& invocation,
+                                      absl::FunctionRef<bool(int)> may_go_on,
+                                      const Cancellation& cancellation) {
   Command command = solution.MakeCommand(limits);
   JUIZ_ASSIGN_OR_RETURN(StagedCommand staged, Stage(interactor, invocation));
   const Patience patience = {
@@ -219,6 +214,21 @@ absl::StatusOr<Dialogue> Converse(const Program& solution, const Limits& limits,
       Gather(solution, {.limits = limits}, {*std::move(asking.report)}, std::move(asking.errors)),
       Gather(interactor, invocation, {*std::move(answering.report)}, std::move(answering.errors)),
       cut_short};
+}
+
+}  // namespace
+
+absl::StatusOr<Dialogue> Converse(const Program& solution, const Limits& limits,
+                                  const Program& interactor, const Invocation& invocation,
+                                  absl::FunctionRef<bool(int)> may_go_on,
+                                  const Cancellation& cancellation) {
+  absl::StatusOr<Dialogue> first =
+      ConverseOnce(solution, limits, interactor, invocation, may_go_on, cancellation);
+  const bool spoiled =
+      first.ok() ? first->solution.killed_from_outside() || first->interactor.killed_from_outside()
+                 : absl::IsAborted(first.status());
+  if (!spoiled) return first;
+  return ConverseOnce(solution, limits, interactor, invocation, may_go_on, cancellation);
 }
 
 }  // namespace juiz

@@ -23,7 +23,8 @@ struct Dialogue {
 //
 // When the interactor ends and `may_go_on` says no to its exit status, the solution is stopped.
 // The solution's wall time counts while neither runs, and the interactor's from the solution's end.
-// An error is the judge's own, or CANCELLED.
+// If either is killed from outside, they start once more. An error is the judge's own, or
+// CANCELLED.
 absl::StatusOr<Dialogue> Converse(const Program& solution, const Limits& limits,
                                   const Program& interactor, const Invocation& invocation,
                                   absl::FunctionRef<bool(int)> may_go_on,

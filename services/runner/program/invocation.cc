@@ -32,6 +32,27 @@ absl::StatusOr<Fd> SealGiven(const Given& given) {
   return given.verbatim ? SealBytes(*given.content) : SealText(*given.content);
 }
 
+absl::StatusOr<Finished> InvokeOnce(const Program& program, const Invocation& invocation,
+                                    const Cancellation& cancellation) {
+  JUIZ_ASSIGN_OR_RETURN(StagedCommand staged, Stage(program, invocation));
+  JUIZ_ASSIGN_OR_RETURN(const Fd input, SealGiven(invocation.input));
+  staged.command.descriptors = {input.get()};
+  const bool prints_output = invocation.output_file.empty();
+  Spool output(program.venue().spool_folder, invocation.limits.output_bytes);
+  Excerpt dropped;
+  Excerpt errors;
+  ByteSink& printed = prints_output ? static_cast<ByteSink&>(output) : dropped;
+  // A runtime says that it ran out of memory in what it prints.
+  Tee both(errors, printed);
+  const bool merged = invocation.errors_to_output;
+  JUIZ_ASSIGN_OR_RETURN(Captured run,
+                        Capture(program.venue().sandbox, staged.command, merged ? both : printed,
+                                merged ? static_cast<ByteSink&>(both) : errors, cancellation));
+  Finished finished = Gather(program, invocation, std::move(run), std::move(errors));
+  if (prints_output) finished.outcome.output = output.Take();
+  return finished;
+}
+
 }  // namespace
 
 absl::StatusOr<StagedCommand> Stage(const Program& program, const Invocation& invocation) {
@@ -64,8 +85,8 @@ Finished Gather(const Program& program, const Invocation& invocation, Captured r
         Content::OfFile(std::move(file.content), size);
   }
   if (!invocation.output_file.empty()) {
-    run.overflowed |= output ? output->size() > invocation.limits.output_bytes  //
-                             : run.report.disk_full;
+    run.overflowed |=
+        output ? output->size() > invocation.limits.output_bytes : run.report.disk_full;
   }
   finished.outcome = program.Explain(run, finished.errors, invocation.limits);
   if (run.report.ending == Ending::kWallLimit && invocation.wall_time && !run.overflowed) {
@@ -85,23 +106,9 @@ Finished Gather(const Program& program, const Invocation& invocation, Captured r
 
 absl::StatusOr<Finished> Invoke(const Program& program, const Invocation& invocation,
                                 const Cancellation& cancellation) {
-  JUIZ_ASSIGN_OR_RETURN(StagedCommand staged, Stage(program, invocation));
-  JUIZ_ASSIGN_OR_RETURN(const Fd input, SealGiven(invocation.input));
-  staged.command.descriptors = {input.get()};
-  const bool prints_output = invocation.output_file.empty();
-  Spool output(program.venue().spool_folder, invocation.limits.output_bytes);
-  Excerpt dropped;
-  Excerpt errors;
-  ByteSink& printed = prints_output ? static_cast<ByteSink&>(output) : dropped;
-  // A runtime says that it ran out of memory in what it prints.
-  Tee both(errors, printed);
-  const bool merged = invocation.errors_to_output;
-  JUIZ_ASSIGN_OR_RETURN(Captured run,
-                        Capture(program.venue().sandbox, staged.command, merged ? both : printed,
-                                merged ? static_cast<ByteSink&>(both) : errors, cancellation));
-  Finished finished = Gather(program, invocation, std::move(run), std::move(errors));
-  if (prints_output) finished.outcome.output = output.Take();
-  return finished;
+  absl::StatusOr<Finished> run = InvokeOnce(program, invocation, cancellation);
+  if (run.ok() ? !run->killed_from_outside() : !absl::IsAborted(run.status())) return run;
+  return InvokeOnce(program, invocation, cancellation);
 }
 
 }  // namespace juiz

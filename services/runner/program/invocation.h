@@ -1,8 +1,9 @@
-// One run of a program with arguments and files: jury code, or a solution that uses named files.
+// One run of a program, a solution or jury code, with its arguments and files.
 
 #ifndef JUIZ_SERVICES_RUNNER_PROGRAM_INVOCATION_H_
 #define JUIZ_SERVICES_RUNNER_PROGRAM_INVOCATION_H_
 
+#include <csignal>
 #include <map>
 #include <optional>
 #include <string>
@@ -39,6 +40,9 @@ struct Invocation {
 };
 
 struct Finished {
+  // Or by itself, which looks the same. The host may have been short of memory.
+  bool killed_from_outside() const { return signal == SIGKILL; }
+
   // As Program::Explain has it, with the output. A run that ends well but leaves no `output_file`
   // is a wrong answer.
   Outcome outcome;
@@ -51,7 +55,8 @@ struct Finished {
   std::map<std::string, Content> files;
 };
 
-// An error is the judge's own, or CANCELLED.
+// A run that was killed from outside, or held up by the judge, is made once more. An error is the
+// judge's own, or CANCELLED.
 absl::StatusOr<Finished> Invoke(const Program& program, const Invocation& invocation,
                                 const Cancellation& cancellation);
 

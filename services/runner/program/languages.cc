@@ -4,7 +4,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "absl/time/clock.h"
+#include "services/base/clock.h"
 #include "services/base/files.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
@@ -62,7 +62,7 @@ Languages::Usable Languages::FindUsable() {
       const auto trial = trials_.find({language.id, toolchain.identity});
       const bool failed = trial != trials_.end() && !trial->second.compiler.ok();
       if (!failed) usable.ids.push_back(language.id);
-      if (failed && absl::Now() >= trial->second.expiry) usable.to_retest.insert(&language);
+      if (failed && SteadyNow() >= trial->second.expiry) usable.to_retest.insert(&language);
       return !failed;
     });
     if (!usable.ids.empty() && usable.ids.back() == language.id) usable.to_retest.erase(&language);
@@ -92,11 +92,11 @@ absl::StatusOr<Compilation> Languages::Compile(const Language& language,
                                                const std::vector<SourceFile>& files,
                                                const Cancellation& cancellation,
                                                const CompileOptions& options) {
-  const absl::Time start = absl::Now();
+  const absl::Time start = SteadyNow();
   JUIZ_ASSIGN_OR_RETURN(const auto compiler, FindCompiler(language, cancellation));
   absl::StatusOr<Compilation> compilation = compiler->Compile(files, cancellation, options);
   if (!compilation.ok()) return AsJudgesFailure(compilation.status());
-  compilation->time = absl::Now() - start;
+  compilation->time = SteadyNow() - start;
   return compilation;
 }
 
@@ -129,12 +129,12 @@ absl::StatusOr<std::shared_ptr<Compiler>> Languages::Try(const Language& languag
   {
     const absl::MutexLock lock(&mutex_);
     const auto trial = trials_.find(key);
-    if (trial != trials_.end() && absl::Now() < trial->second.expiry) return trial->second.compiler;
+    if (trial != trials_.end() && SteadyNow() < trial->second.expiry) return trial->second.compiler;
   }
   auto compiler = Compiler::Open(venue_, cache_, language, toolchain, cancellation);
   if (compiler.ok() || absl::IsFailedPrecondition(compiler.status())) {
     const absl::MutexLock lock(&mutex_);
-    trials_[key] = {compiler, compiler.ok() ? absl::InfiniteFuture() : absl::Now() + kRetestAfter};
+    trials_[key] = {compiler, compiler.ok() ? absl::InfiniteFuture() : SteadyNow() + kRetestAfter};
   }
   return compiler;
 }

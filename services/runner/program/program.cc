@@ -43,6 +43,7 @@ Command Program::MakeCommand(const Limits& limits) const {
   // A native program has no use for its compiler.
   if (language_.run.front().starts_with("{program}")) command.mounts.clear();
   command.mounts.push_back({entry_->files, kProgramFolder});
+  for (const CollectedFile& file : data_) command.files.push_back({file.name, file.content.get()});
   const Limits allowed = Allowed(limits);
   command.limits = {.cpu_time = allowed.time * allowed.overtime,
                     .wall_time = allowed.wall_time(),

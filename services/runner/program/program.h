@@ -7,6 +7,7 @@
 #include <memory>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "services/problem/limits.h"
 #include "services/runner/program/build_cache.h"
@@ -29,12 +30,14 @@ struct Venue {
 class Program {
  public:
   Program(const Venue& venue, const Language& language, Toolchain toolchain,
-          std::shared_ptr<const CacheEntry> entry, std::string main)
+          std::shared_ptr<const CacheEntry> entry, std::string main,
+          std::vector<CollectedFile> data)
       : venue_(venue),
         language_(language),
         toolchain_(std::move(toolchain)),
         entry_(std::move(entry)),
-        main_(std::move(main)) {}
+        main_(std::move(main)),
+        data_(std::move(data)) {}
 
   const Venue& venue() const { return venue_; }
   const Language& language() const { return language_; }
@@ -56,6 +59,8 @@ class Program {
   const Toolchain toolchain_;
   const std::shared_ptr<const CacheEntry> entry_;
   const std::string main_;
+  // What each run finds in its working folder.
+  const std::vector<CollectedFile> data_;
 };
 
 }  // namespace juiz

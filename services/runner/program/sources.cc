@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <iterator>
 #include <utility>
 
 #include "absl/strings/match.h"
@@ -57,7 +58,7 @@ absl::StatusOr<std::vector<PlacedSource>> PlaceSources(const Language& language,
   if (std::ssize(files) > kMaxSourceFiles || bytes > kMaxSourceBytes) {
     return absl::InvalidArgumentError(absl::StrCat("the source is over the limit of ",
                                                    FormatBytes(kMaxSourceBytes), " in ",
-                                                   kMaxSourceFiles, " files"));
+                                                   kMaxSourceFiles, " files; make it smaller"));
   }
 
   std::vector<PlacedSource> placed(files.size());
@@ -84,6 +85,18 @@ absl::StatusOr<std::vector<PlacedSource>> PlaceSources(const Language& language,
     JUIZ_ASSIGN_OR_RETURN(placed[i].text, ReadText(files[i]));
   }
   return placed;
+}
+
+std::vector<PlacedSource> DataAmong(const Language& language,
+                                    const std::vector<PlacedSource>& files) {
+  constexpr absl::string_view kHeaders[] = {".h", ".hh", ".hpp", ".hxx", ".inc"};
+  std::vector<PlacedSource> data;
+  std::ranges::copy_if(files, std::back_inserter(data), [&](const PlacedSource& file) {
+    const auto ends = [&](absl::string_view end) { return absl::EndsWith(file.name, end); };
+    return !file.is_companion && ExtensionOf(language, file.name).empty() &&
+           std::ranges::none_of(kHeaders, ends);
+  });
+  return data;
 }
 
 }  // namespace juiz

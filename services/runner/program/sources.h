@@ -45,6 +45,10 @@ absl::string_view ExtensionOf(const Language& language, absl::string_view file_n
 absl::StatusOr<std::vector<PlacedSource>> PlaceSources(const Language& language,
                                                        const std::vector<SourceFile>& files);
 
+// The files that are there to be read at run time: all but sources, headers and companions.
+std::vector<PlacedSource> DataAmong(const Language& language,
+                                    const std::vector<PlacedSource>& files);
+
 }  // namespace juiz
 
 #endif  // JUIZ_SERVICES_RUNNER_PROGRAM_SOURCES_H_

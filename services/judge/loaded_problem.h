@@ -1,0 +1,34 @@
+#ifndef JUIZ_SERVICES_JUDGE_LOADED_PROBLEM_H_
+#define JUIZ_SERVICES_JUDGE_LOADED_PROBLEM_H_
+
+#include <future>
+#include <memory>
+#include <string>
+
+#include "juiz/v1/problem.pb.h"
+#include "services/problem/problem.h"
+#include "services/runner/plugin/plugin.h"
+
+namespace juiz {
+
+// One version of a problem, ready to judge. Whoever holds it keeps that version.
+struct LoadedProblem {
+  Problem problem;
+  // A plugin's problem has the first of these, and an imported one the second.
+  std::shared_ptr<const Plugin> plugin;
+  std::string version;
+  // The plugin's, or the package's own. Null if it has none.
+  std::shared_ptr<const schema::Schema> schema;
+  // Of a plugin's files. It is worked out when first asked for, which few commands do.
+  std::shared_future<std::string> digest;
+
+  // What a judgement records.
+  std::string Fingerprint() const { return digest.valid() ? digest.get() : version; }
+};
+
+// Without statement or descriptors.
+v1::Problem Describe(const LoadedProblem& loaded);
+
+}  // namespace juiz
+
+#endif  // JUIZ_SERVICES_JUDGE_LOADED_PROBLEM_H_
