@@ -97,8 +97,8 @@ absl::StatusOr<std::shared_ptr<Evaluation>> Judge::Validate(const Loaded& loaded
                                                             std::function<void()> on_progress) {
   if (loaded->schema == nullptr && loaded->problem.validators.empty()) {
     return absl::FailedPreconditionError(
-        "the problem has no input validator that can be run, and no schema; add either to its "
-        "package");
+        "the problem has no input validator that can be run, and no schema; add a schema.proto or "
+        "an input validator to its package");
   }
   Evaluation::Options options{.on_progress = std::move(on_progress)};
   Validation validation{loaded->schema, loaded->plugin};
@@ -157,11 +157,11 @@ absl::Status Judge::PlanSolver(const v1::EvaluateStart& start, const Loaded& loa
                                const Limits& limits, Evaluation::Options& options) const {
   if (loaded->plugin == nullptr) {
     return absl::InvalidArgumentError(
-        "the problem has no solver of its own; give a source to judge");
+        "the problem has no solver of its own; give a source to judge, with --source");
   }
   if (loaded->problem.interactor) {
     return absl::InvalidArgumentError(
-        "a plugin's solver cannot talk to an interactor; give a source to judge");
+        "a plugin's solver cannot talk to an interactor; give a source to judge, with --source");
   }
   JUIZ_ASSIGN_OR_RETURN(const uint32_t solver, loaded->plugin->FindSolver(start.solver()));
   const std::vector<std::string>& solvers = loaded->plugin->offer().solvers;
