@@ -66,6 +66,32 @@ absl::Status CheckNotReserved(const pb::FileDescriptor& file) {
   return absl::OkStatus();
 }
 
+// Whether a part of a descriptor holds an option from a later options.proto than ours. To pass over
+// one would leave a rule unenforced.
+bool HasLaterOption(const pb::Message& part) {
+  constexpr int kFirstOption = 58490;
+  constexpr int kLastOption = 58499;
+  const pb::Reflection& reflection = *part.GetReflection();
+  const pb::UnknownFieldSet& unknown = reflection.GetUnknownFields(part);
+  for (int i = 0; i < unknown.field_count(); ++i) {
+    const int number = unknown.field(i).number();
+    if (part.GetDescriptor()->file()->package() == "juiz.v1" ||
+        (number >= kFirstOption && number <= kLastOption)) {
+      return true;
+    }
+  }
+  std::vector<const pb::FieldDescriptor*> fields;
+  reflection.ListFields(part, &fields);
+  return std::ranges::any_of(fields, [&](const pb::FieldDescriptor* field) {
+    if (field->message_type() == nullptr) return false;
+    if (!field->is_repeated()) return HasLaterOption(reflection.GetMessage(part, field));
+    for (int i = 0; i < reflection.FieldSize(part, field); ++i) {
+      if (HasLaterOption(reflection.GetRepeatedMessage(part, field, i))) return true;
+    }
+    return false;
+  });
+}
+
 }  // namespace
 
 std::vector<const pb::FileDescriptor*> WithImports(const pb::FileDescriptor& file) {
@@ -82,6 +108,10 @@ absl::StatusOr<std::shared_ptr<const Schema>> Schema::Load(absl::string_view des
   }
   std::shared_ptr<Schema> schema(new Schema);
   for (const pb::FileDescriptorProto& file : files.file()) {
+    if (HasLaterOption(file)) {
+      return absl::InvalidArgumentError(
+          file.name() + ": it uses an option that this server does not have; upgrade Juiz");
+    }
     FirstError error;
     if (schema->pool_.BuildFileCollectingErrors(file, &error) == nullptr) return error.status;
   }

@@ -1,5 +1,6 @@
 // Loading: expressions, faulty schemas, names that collide, and the built-in problems.
 
+#include <google/protobuf/descriptor.pb.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -7,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "juiz/v1/options.pb.h"
 #include "services/base/files.h"
 #include "tests/schema/schemas.h"
 #include "tests/support/support.h"
@@ -177,6 +179,26 @@ TEST(Faults, OfServices) {
             "a.proto: names under juiz.v1.* and juiz/v1/ belong to the server");
   EXPECT_EQ(LoadService("grpc/a.proto", "a", "S").status().message(),
             "grpc/a.proto: names under grpc.* and grpc/ belong to the server");
+}
+
+TEST(Faults, OfOptionsFromALaterVersion) {
+  const auto schema = Must(LoadInput(R"(<<"a">> int32 a = 1;)"));
+  const auto loads = [&](bool in_rule, int number) {
+    google::protobuf::FileDescriptorSet files;
+    files.ParseFromString(schema->Descriptors());
+    auto& options = *files.mutable_file()
+                         ->rbegin()
+                         ->mutable_message_type(0)
+                         ->mutable_field(0)
+                         ->mutable_options();
+    google::protobuf::Message* holder = &options;
+    if (in_rule) holder = options.MutableExtension(v1::rule);
+    holder->GetReflection()->MutableUnknownFields(holder)->AddVarint(number, 1);
+    return Schema::Load(files.SerializeAsString(), schema->service().full_name()).ok();
+  };
+  EXPECT_FALSE(loads(/*in_rule=*/true, 99));
+  EXPECT_FALSE(loads(/*in_rule=*/false, 58499));
+  EXPECT_TRUE(loads(/*in_rule=*/false, 50000)) << "another tool's option";
 }
 
 TEST(Schemas, LiveTogetherUnlessTheirNamesCollide) {
