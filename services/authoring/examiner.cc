@@ -98,7 +98,7 @@ absl::Status Examiner::Choose(const v1::Matchup& matchup, Steps last) {
   } else if (last == Steps::kJudge) {
     if (plugin == nullptr) {
       return absl::InvalidArgumentError(
-          "the problem has no solver of its own; give a source to judge");
+          "the problem has no solver of its own; give a source to judge, with --source");
     }
     JUIZ_ASSIGN_OR_RETURN(solver_, plugin->FindSolver(matchup.solver()));
     started_.set_solver(plugin->offer().solvers[solver_]);

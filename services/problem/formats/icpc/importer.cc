@@ -105,8 +105,11 @@ absl::Status ReadLimits(const YAML::Node& yaml, const IcpcPlan& plan, Problem& p
     // A mistyped limit must not pass for the default.
     JUIZ_RETURN_IF_ERROR(CheckKeys(yaml, {}, {"time_limit", "memory", "output"}));
   }
-  if (Field(yaml, "code")) {
-    problem.notices.emplace_back("problem.yaml: its limit on the size of code is not enforced");
+  for (const char* key : {"code", "compilation_time", "compilation_memory", "validation_time",
+                          "validation_memory", "validation_output"}) {
+    if (!Field(yaml, key)) continue;
+    problem.notices.push_back(
+        absl::StrCat("problem.yaml: limits: ", key, " is passed over: the judge has its own"));
   }
   if (const auto mib = NumberField(yaml, "memory")) limits.memory_bytes = std::llround(*mib * kMiB);
   if (const auto mib = NumberField(yaml, "output")) limits.output_bytes = std::llround(*mib * kMiB);
