@@ -61,16 +61,17 @@ constexpr const char* kMigrations[] = {
         verdict INTEGER,
         ended_at INTEGER
       );
-      CREATE UNIQUE INDEX submissions_by_key ON submissions (owner, idempotency_key)
+      CREATE UNIQUE INDEX submissions_by_key ON submissions (idempotency_key, owner)
         WHERE idempotency_key IS NOT NULL;
       -- Lists are ordered by number + 0, which only these can give. Offered the primary key, a
-      -- planner may walk through every submission in search of a few.
-      CREATE INDEX submissions_by_owner ON submissions (owner, (number + 0));
-      CREATE INDEX submissions_by_problem ON submissions (problem, (number + 0));
+      -- planner may walk through every submission in search of a few. Of two that
+      -- fit, SQLite takes the later.
       CREATE INDEX submissions_by_language ON submissions (language, (number + 0));
-      CREATE INDEX submissions_by_state ON submissions (state, (number + 0));
       CREATE INDEX submissions_by_verdict ON submissions (verdict, (number + 0))
         WHERE verdict IS NOT NULL;
+      CREATE INDEX submissions_by_owner ON submissions (owner, (number + 0));
+      CREATE INDEX submissions_by_problem ON submissions (problem, (number + 0));
+      CREATE INDEX submissions_by_state ON submissions (state, (number + 0));
       CREATE INDEX submissions_by_problem_verdict ON submissions (problem, verdict, (number + 0))
         WHERE verdict IS NOT NULL;
       CREATE INDEX submissions_by_end ON submissions (ended_at) WHERE ended_at IS NOT NULL;

@@ -151,17 +151,27 @@ absl::StatusOr<std::vector<SubmissionHead>> FindSubmissions(Sql& sql, const Rost
   if (!filter.owner().empty()) match("owner", filter.owner());
   if (!filter.language().empty()) match("language", filter.language());
   if (filter.verdict() != 0) match("verdict", int64_t{filter.verdict()});
-  // A state is spelled out, since the best plan for a rare one is not that for a common one.
-  if (filter.state() == v1::SUBMISSION_STATE_JUDGING) {
-    conditions += " AND number IN (SELECT number FROM queue WHERE lease_until > 0)";
-  } else if (filter.state() == v1::SUBMISSION_STATE_QUEUED) {
-    conditions += " AND state = 1 AND (SELECT lease_until FROM queue WHERE number = s.number) = 0";
-  } else if (filter.state() != 0) {
-    if (!v1::SubmissionState_IsValid(filter.state())) return std::vector<SubmissionHead>();
-    absl::StrAppend(&conditions, " AND state = ", filter.state());
+  switch (filter.state()) {
+    case v1::SUBMISSION_STATE_UNSPECIFIED:
+    case v1::SUBMISSION_STATE_DONE:
+      break;
+    case v1::SUBMISSION_STATE_QUEUED:
+      conditions +=
+          " AND state = 1 AND (SELECT lease_until FROM queue WHERE number = s.number) = 0";
+      break;
+    case v1::SUBMISSION_STATE_JUDGING:
+      conditions += " AND number IN (SELECT number FROM queue WHERE lease_until > 0)";
+      break;
+    case v1::SUBMISSION_STATE_CANCELLED:
+      conditions += " AND state = 4";
+      break;
+    default:
+      return std::vector<SubmissionHead>();
   }
-  // As the index of each filter has it.
+  // As the index of each of those filters has it.
   const char* order = conditions.empty() ? "number" : "number + 0";
+  // Nearly all are done, so any other index serves better than that of states.
+  if (filter.state() == v1::SUBMISSION_STATE_DONE) conditions += " AND state + 0 = 3";
 
   std::vector<SubmissionHead> found;
   JUIZ_RETURN_IF_ERROR(

@@ -16,9 +16,10 @@ absl::Status ExcludeOwner(Sql& sql, const std::string& owner) {
 absl::StatusOr<std::optional<KeyedSubmission>> FindByKey(Sql& sql, const std::string& owner,
                                                          const std::string& idempotency_key) {
   std::optional<KeyedSubmission> found;
+  // IS TRUE hides the owner's index, which a plan made for an empty table may prefer.
   JUIZ_RETURN_IF_ERROR(sql.Run(
       "SELECT id, (SELECT request FROM requests WHERE submission = number) FROM submissions "
-      "WHERE owner = ?1 AND idempotency_key = ?2",
+      "WHERE idempotency_key = ?2 AND (owner = ?1) IS TRUE",
       {owner, idempotency_key}, [&](const Row& row) { found = {row.Bytes(0), row.Bytes(1)}; }));
   return found;
 }
