@@ -90,6 +90,18 @@ TEST_P(Operations, ABackupOfARunningStoreRestoresWhole) {
   EXPECT_EQ(VerdictOf(Must(jury.Await(judging))), v1::VERDICT_ACCEPTED);
 }
 
+TEST_P(Operations, ANodeWithNoSlotsImportsOnlyWhatNeedsNoRun) {
+  const auto door = contest_.Start({"--slots", "0"});
+  contest_.ImportSum(*door);
+  const std::string package = contest_.WriteSum();
+  Must(WriteFile(package + "/problem.yaml", "name: Sum\n"));
+  Must(WriteFile(package + "/submissions/accepted/a.c", SumProgram()));
+  const Finished refused = door->Juiz({"import", package});
+  EXPECT_EQ(refused.status, 3);
+  EXPECT_THAT(refused.err, HasSubstr("no slots"));
+  EXPECT_THAT(door->Juiz({"problems", "sum"}).out, HasSubstr("5 s"));
+}
+
 class Settings : public WithFiles {};
 
 TEST_F(Settings, AFileSetsFlagsAndAWrongKeyIsNamed) {
