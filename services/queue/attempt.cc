@@ -24,6 +24,15 @@ bool IsPassing(const absl::Status& status) {
          absl::IsResourceExhausted(status);
 }
 
+// An evaluation's error, in the terms of IsPassing.
+absl::Status AsNodeTrouble(const absl::Status& status) {
+  // The language failed its self-test, so this node will not claim the submission again.
+  if (absl::IsFailedPrecondition(status)) return absl::UnavailableError(status.message());
+  // A limit that the problem is past, on any node.
+  if (absl::IsResourceExhausted(status)) return absl::InternalError(status.message());
+  return status;
+}
+
 }  // namespace
 
 // For the problem.
@@ -82,17 +91,7 @@ absl::Status Attempt::Proceed() {
   }
   while (ending_ == Ending::kNone && result_bytes_ < kMostUnstoredBytes) {
     absl::StatusOr<std::optional<v1::EvaluateResponse>> next = evaluation_->Next();
-    // The language failed its self-test, so this node will not claim the submission again.
-    if (absl::IsFailedPrecondition(next.status()))
-      return absl::UnavailableError(next.status().message());
-    if (absl::IsInvalidArgument(next.status())) {
-      RefuseSource(next.status());
-      break;
-    }
-    // Here it is a limit that the problem is past, on any node.
-    if (absl::IsResourceExhausted(next.status()))
-      return absl::InternalError(next.status().message());
-    JUIZ_RETURN_IF_ERROR(next.status());
+    if (!next.ok()) return AsNodeTrouble(next.status());
     if (!next->has_value()) break;
     Take(**next);
   }
@@ -153,15 +152,6 @@ void Attempt::Take(v1::EvaluateResponse& response) {
     return End(Ending::kFault);
   }
   judgement_.mutable_summary()->Swap(response.mutable_summary());
-  End(Ending::kVerdict);
-}
-
-// As for a language in which the problem has no grader.
-void Attempt::RefuseSource(const absl::Status& reason) {
-  judgement_.mutable_compile()->set_verdict(v1::VERDICT_COMPILE_ERROR);
-  judgement_.mutable_compile()->set_log(std::string(reason.message()));
-  judgement_.mutable_summary()->set_verdict(v1::VERDICT_COMPILE_ERROR);
-  judgement_.mutable_summary()->set_total(judgement_.test_count());
   End(Ending::kVerdict);
 }
 

@@ -67,7 +67,6 @@ class Attempt {
   absl::Status Proceed();
   absl::Status Begin(const Library::Found& found);
   void Take(v1::EvaluateResponse& response);
-  void RefuseSource(const absl::Status& reason);
   void Fail(const absl::Status& status);
   // Ends the attempt with no verdict, if the judge's failure deserves another.
   bool Forgive(const absl::Status& failure);
