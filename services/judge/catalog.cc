@@ -123,8 +123,7 @@ absl::StatusOr<std::shared_ptr<const LoadedProblem>> Catalog::Snapshot::Find(
     return absl::FailedPreconditionError(
         absl::StrCat("the problem ", Quoted(id), " could not be loaded: ", entry.reason));
   }
-  return absl::NotFoundError(
-      absl::StrCat("there is no problem ", Quoted(id), "; `juiz problems` lists those there are"));
+  return absl::NotFoundError("no plugin has the problem " + Quoted(id));
 }
 
 Catalog::Catalog(std::vector<fs::path> folders, Sandbox* sandbox)

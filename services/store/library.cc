@@ -8,6 +8,7 @@
 #include "services/authoring/finish.h"
 #include "services/authoring/package_schema.h"
 #include "services/base/package_limits.h"
+#include "services/base/spelling.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
 
@@ -57,11 +58,26 @@ Library::Library(Judge& judge, ProblemStore& store)
 void Library::Find(const std::string& name, std::function<void(Found)> done) {
   Found plugin = judge_.catalog().snapshot()->Find(name);
   if (plugin.ok()) return done(std::move(plugin));
-  Done answer = [name, done = std::move(done), no_plugin = plugin.status()](Found imported) {
-    const bool unknown_id = absl::IsNotFound(imported.status()) && !name.starts_with('@');
-    done(unknown_id ? no_plugin : std::move(imported));
+  Done answer = [this, name, done = std::move(done), no_plugin = plugin.status()](Found imported) {
+    if (!absl::IsNotFound(imported.status()) || name.starts_with('@'))
+      return done(std::move(imported));
+    done(absl::IsNotFound(no_plugin) ? NoSuchProblem(name) : no_plugin);
   };
   clerks_.Post([this, name, answer = std::move(answer)] { FindImported(name, answer); });
+}
+
+// Whoever may name a problem may also list the ids, so the suggestion gives nothing away.
+absl::Status Library::NoSuchProblem(const std::string& id) {
+  const v1::ListProblemsResponse list = ListNow().value_or(v1::ListProblemsResponse());
+  std::vector<std::string> ids;
+  for (const v1::Problem& problem : list.problems()) ids.push_back(problem.id());
+  if (std::ranges::count(ids, id) > 0) {
+    return absl::NotFoundError(
+        absl::StrCat("there is no imported problem ", Quoted(id),
+                     "; a plugin's problem goes when its folder is removed"));
+  }
+  return absl::NotFoundError(absl::StrCat("there is no problem ", Quoted(id), DidYouMean(id, ids),
+                                          "; `juiz problems` lists those there are"));
 }
 
 void Library::FindImported(const std::string& name, Done done) {
@@ -168,7 +184,7 @@ void Library::Delete(const std::string& id, std::function<void(absl::Status)> do
       lock.unlock();
       Collect();
     }
-    done(status);
+    done(absl::IsNotFound(status) ? NoSuchProblem(id) : status);
   });
 }
 

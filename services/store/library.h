@@ -68,6 +68,7 @@ class Library {
     absl::Time used;
   };
 
+  absl::Status NoSuchProblem(const std::string& id);
   void FindImported(const std::string& name, Done done);
   void LoadForWaiters(const std::string& name, const ProblemStore::Edition& edition);
   absl::StatusOr<v1::ListProblemsResponse> ListNow();

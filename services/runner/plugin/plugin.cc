@@ -6,6 +6,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "services/base/clock.h"
+#include "services/base/spelling.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
 #include "services/runner/failures.h"
@@ -23,6 +24,7 @@ absl::StatusOr<uint32_t> Find(absl::string_view what, const std::vector<std::str
   const auto found = std::ranges::find(names, name);
   if (found != names.end()) return found - names.begin();
   return absl::NotFoundError(absl::StrCat("there is no ", what, " ", Quoted(name),
+                                          DidYouMean(name, names),
                                           "; the plugin has: ", absl::StrJoin(names, ", ")));
 }
 

@@ -6,6 +6,7 @@
 #include "absl/strings/str_join.h"
 #include "services/base/clock.h"
 #include "services/base/files.h"
+#include "services/base/spelling.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
 
@@ -17,6 +18,16 @@ constexpr absl::Duration kRetestAfter = absl::Seconds(30);
 
 absl::Status AsJudgesFailure(const absl::Status& status) {
   return absl::IsCancelled(status) ? status : absl::InternalError(status.message());
+}
+
+std::string SuggestLanguage(const std::vector<Language>& languages, absl::string_view id) {
+  std::vector<std::string> ids;
+  for (const Language& language : languages) {
+    // People also call a language by an extension: c++, js.
+    if (!ExtensionOf(language, absl::StrCat("a.", id)).empty()) return DidYouMean(language.id);
+    ids.push_back(language.id);
+  }
+  return DidYouMean(id, ids);
 }
 
 }  // namespace
@@ -48,10 +59,10 @@ absl::StatusOr<const Language*> ChooseLanguage(const std::vector<Language>& lang
   const auto describe = [](std::string* out, const Language& language) {
     absl::StrAppend(out, language.id, " (", absl::StrJoin(language.extensions, " "), ")");
   };
-  return absl::InvalidArgumentError(
-      absl::StrCat(id.empty() ? "cannot tell the language of " + Quoted(file_name)
-                              : "there is no language " + Quoted(id),
-                   "; the languages are ", absl::StrJoin(languages, ", ", describe)));
+  return absl::InvalidArgumentError(absl::StrCat(
+      id.empty() ? "cannot tell the language of " + Quoted(file_name)
+                 : "there is no language " + Quoted(id) + SuggestLanguage(languages, id),
+      "; the languages are ", absl::StrJoin(languages, ", ", describe)));
 }
 
 Languages::Usable Languages::FindUsable() {
