@@ -1,5 +1,4 @@
-juiz_add_library(juiz_setup SOURCES flags.cc setup.cc DEPS juiz_rpc CLI11::CLI11)
-target_compile_definitions(juiz_setup PRIVATE JUIZ_VERSION="${PROJECT_VERSION}")
+juiz_add_library(juiz_setup SOURCES flags.cc setup.cc DEPS juiz_cli juiz_rpc)
 
 juiz_add_program(juizd DIRECTORY "${JUIZ_BIN_DIR}"
   SOURCES logging.cc main.cc serve.cc stores.cc token_commands.cc

@@ -2,17 +2,20 @@
 
 #include <sched.h>
 
-#include <CLI/CLI.hpp>
 #include <filesystem>
+#include <iostream>
 #include <sstream>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "services/base/cli/command_line.h"
 #include "services/base/text.h"
 #include "services/blob/text_reader.h"
 
 namespace juiz {
 namespace {
+
+constexpr int kMostOfAnything = 1'000'000'000;
 
 int CountCpus() {
   cpu_set_t cpus;
@@ -59,8 +62,6 @@ class SettingsFile final : public CLI::ConfigTOML {
   const CLI::App& app_;
 };
 
-CLI::Validator Between(double low, double high) { return CLI::Range(low, high).description(""); }
-
 void DefineDoor(CLI::App& app, Flags& flags) {
   app.option_defaults()->group("Serving");
   app.add_option("--listen", flags.listen, "HOST:PORT or unix:PATH")->type_name("ADDR");
@@ -73,7 +74,7 @@ void DefineDoor(CLI::App& app, Flags& flags) {
   app.add_flag("--insecure", flags.insecure, "Listen beyond loopback even without TLS or tokens");
   app.add_option("--drain-time", flags.drain_seconds, "How long open calls get after SIGTERM")
       ->type_name("SECONDS")
-      ->check(Between(0, 86'400));
+      ->check(Number(0, 86'400));
   CLI::Option* http =
       app.add_option("--http", flags.http, "HOST:PORT for Judge0's REST API")->type_name("ADDR");
   app.add_option("--http-origin", flags.http_origins,
@@ -89,7 +90,7 @@ void DefineJudging(CLI::App& app, Flags& flags) {
   app.option_defaults()->group("Judging");
   app.add_option("--slots", flags.slots, "How many tests run at once; 0 only takes submissions")
       ->type_name("N")
-      ->check(CLI::Range(0, 1024).description(""));
+      ->check(WholeNumber(0, 1024));
   app.add_option("--plugins", flags.plugins,
                  "A folder of problems, in place of the built-in ones; may be repeated")
       ->type_name("DIR")
@@ -101,12 +102,12 @@ void DefineJudging(CLI::App& app, Flags& flags) {
       ->envname("JUIZ_LANGUAGES");
   app.add_option("--cache-size", flags.cache_mib, "The most that compiled programs may take")
       ->type_name("MIB")
-      ->check(CLI::PositiveNumber.description(""));
+      ->check(WholeNumber(1, kMostOfAnything));
   app.add_option("--spare-size", flags.spare_mib,
                  "The most that packages with no id may take, and a node's cache of packages")
       ->type_name("MIB")
       ->envname("JUIZ_SPARE_SIZE")
-      ->check(CLI::NonNegativeNumber.description(""));
+      ->check(WholeNumber(0, kMostOfAnything));
   app.add_flag("--no-cgroups", flags.no_cgroups,
                "Enforce limits as on a host with no cgroup rights");
 }
@@ -115,18 +116,18 @@ void DefineQueue(CLI::App& app, Flags& flags) {
   app.option_defaults()->group("Submissions");
   app.add_option("--queue-limit", flags.queue_limit, "The most that one caller may have waiting")
       ->type_name("N")
-      ->check(CLI::PositiveNumber.description(""));
+      ->check(WholeNumber(1, kMostOfAnything));
   app.add_option("--lease-time", flags.lease_seconds,
                  "How long a silent node keeps its submissions")
       ->type_name("SECONDS")
-      ->check(Between(0.1, 3600));
+      ->check(Number(0.1, 3600));
   app.add_option("--expiry-time", flags.expiry_seconds,
                  "How long one waits while no node can judge it")
       ->type_name("SECONDS")
-      ->check(Between(0.1, 1e9));
+      ->check(Number(0.1, 1e9));
   app.add_option("--keep-days", flags.keep_days, "How long results are kept; 0 is for ever")
       ->type_name("DAYS")
-      ->check(Between(0, 1e5));
+      ->check(Number(0, 1e5));
   app.add_flag("--allow-compiler-options", flags.compiler_options,
                "Let a submission with its own test give the compiler options");
   CLI::Option* secret = app.add_option("--webhook-secret-file", flags.webhook_secret_file,
@@ -139,29 +140,28 @@ void DefineQueue(CLI::App& app, Flags& flags) {
 }
 
 void DefineTokens(CLI::App& app, Flags& flags) {
-  CLI::App& token = *app.add_subcommand("token", "Add, list or revoke the store's tokens");
+  CLI::App& token = AddSubcommand(
+      app, "token", "Add, list or revoke the tokens of the store that --data or --database names",
+      "juizd token add my-platform --role submitter");
   token.require_subcommand(1);
   const auto add = [&](const char* name, Flags::Command command, const char* purpose,
                        const std::string& example) {
-    return token.add_subcommand(name, purpose)
-        ->footer("Example: juizd token " + example)
-        ->callback([&flags, command] { flags.command = command; });
+    return AddSubcommand(token, name, purpose, "juizd token " + example)
+        .callback([&flags, command] { flags.command = command; });
   };
   CLI::App& issue = *add("add", Flags::Command::kAddToken,
                          "Print a new token. From the first on, every caller needs one",
                          "add my-platform --role submitter");
-  issue.add_option("NAME", flags.token_name, "Whose it is")->type_name("")->required();
+  issue.add_option("NAME", flags.token_name, "Whose it is")->required();
   issue.add_option("--role", flags.role, "What it may do")
-      ->type_name("")
+      ->type_name("ROLE")
       ->required()
-      ->check(CLI::IsMember({"submitter", "admin"}));
+      ->check(OneOf({"submitter", "admin"}));
   add("list", Flags::Command::kListTokens, "List the tokens' ids, names and roles", "list");
   add("revoke", Flags::Command::kRevokeToken, "Revoke one token, or all of one name",
       "revoke my-platform")
       ->add_option("TOKEN", flags.token_name, "An id or a name")
-      ->type_name("")
       ->required();
-  token.footer("Example: juizd token add my-platform --role submitter");
 }
 
 }  // namespace
@@ -170,10 +170,9 @@ std::variant<Flags, int> ParseFlags(int argc, char** argv) {
   Flags flags{.data = DefaultDataFolder(), .slots = CountCpus()};
   CLI::App app("The Juiz server: judges solutions over gRPC.", "juizd");
   app.fallthrough();
-  app.set_version_flag("--version", "juizd " JUIZ_VERSION);
+  SetUpProgram(app, "juizd --listen 127.0.0.1:50051 --slots 4");
   DefineTokens(app, flags);
   app.option_defaults()->always_capture_default();
-  app.footer("Example: juizd --listen 127.0.0.1:50051 --slots 4");
   app.set_config("--config", "", "A file of lines such as `slots = 4`; flags override it")
       ->type_name("FILE");
   app.config_formatter(std::make_shared<SettingsFile>(app));
@@ -185,14 +184,10 @@ std::variant<Flags, int> ParseFlags(int argc, char** argv) {
   DefineDoor(app, flags);
   DefineJudging(app, flags);
   DefineQueue(app, flags);
-  app.failure_message([](const CLI::App*, const CLI::Error& error) {
-    return "juizd: " + Printable(error.what()) + "\nRun with --help for the usage.\n";
-  });
-  try {
-    app.parse(argc, argv);
-    if (flags.data.empty()) throw CLI::ValidationError("there is no home folder; give --data");
-  } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : 2;
+  if (const std::optional<int> status = ParseCommandLine(app, argc, argv)) return *status;
+  if (flags.data.empty()) {
+    std::cerr << "juizd: there is no home folder; give --data\n";
+    return 2;
   }
   flags.data = std::filesystem::absolute(flags.data);
   return flags;
