@@ -1,12 +1,18 @@
+# From the bottom up: each folder uses only those listed before it.
 juiz_add_library(juiz_client
-  SOURCES answer_writer.cc connection.cc doctor.cc import.cc input_file.cc interruption.cc json.cc
-          junit.cc package_sender.cc problems.cc report.cc solve.cc terminal.cc test.cc
-          test_sender.cc
-          remote_channel.cc source_files.cc submission_view.cc submissions.cc submit.cc
-          gen.cc new.cc stress.cc stress_report.cc
-          contest.cc html_report.cc verification.cc verify.cc
+  SOURCES connection.cc exit.cc remote_channel.cc session.cc
+          report/evaluation_report.cc report/html_report.cc report/json.cc report/junit.cc
+          report/report_file.cc report/stress_report.cc report/submission_view.cc
+          report/terminal.cc report/verification.cc
+          transfer/answer_writer.cc transfer/contest.cc transfer/input_file.cc
+          transfer/package_sender.cc transfer/source_files.cc transfer/test_sender.cc
+          commands/doctor.cc commands/gen.cc commands/import.cc commands/matchup.cc commands/new.cc
+          commands/problems.cc commands/solve.cc commands/stress.cc commands/submissions.cc
+          commands/submit.cc commands/test.cc commands/verify.cc
   DEPS juiz_api_grpc juiz_base juiz_submission_grpc juiz_testset
-       nlohmann_json::nlohmann_json pugixml::pugixml absl::random_random)
+       nlohmann_json::nlohmann_json pugixml::pugixml)
 
-juiz_add_program(juiz DIRECTORY "${JUIZ_BIN_DIR}" SOURCES main.cc DEPS juiz_client CLI11::CLI11 juiz_quick_start)
-target_compile_definitions(juiz PRIVATE JUIZ_VERSION="${PROJECT_VERSION}")
+juiz_add_program(juiz DIRECTORY "${JUIZ_BIN_DIR}"
+  SOURCES flags/command_set.cc flags/judging_flags.cc flags/lookup.cc flags/problem_flags.cc
+          flags/submission_flags.cc interruption.cc main.cc
+  DEPS juiz_cli juiz_client juiz_quick_start)

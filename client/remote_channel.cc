@@ -8,7 +8,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
-#include "client/commands.h"
+#include "client/exit.h"
 #include "services/base/files.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
@@ -46,7 +46,8 @@ absl::StatusOr<std::string> ReadToken(const Connection::Options& options) {
   const absl::string_view token =
       absl::StripAsciiWhitespace(absl::StripPrefix(*text, kByteOrderMark));
   if (token.empty() && !options.token_file.empty())
-    return absl::InvalidArgumentError(options.token_file + " is empty");
+    return absl::InvalidArgumentError(options.token_file +
+                                      " is empty; `juizd token add` prints a token");
   if (std::ranges::all_of(token, absl::ascii_isgraph)) return std::string(token);
   return absl::InvalidArgumentError(
       absl::StrCat(options.token_file.empty() ? "JUIZ_TOKEN" : options.token_file,
@@ -68,7 +69,8 @@ absl::StatusOr<std::shared_ptr<grpc::Channel>> OpenRemoteChannel(
     const absl::StatusOr<std::string> authorities = ReadFile(options.ca_file);
     JUIZ_RETURN_IF_ERROR(Unusable(authorities.status()));
     if (!absl::StrContains(*authorities, "CERTIFICATE-----"))
-      return absl::InvalidArgumentError(options.ca_file + " holds no certificate in PEM");
+      return absl::InvalidArgumentError(
+          options.ca_file + " holds no certificate in PEM; give the authority's .pem or .crt file");
     trust.pem_root_certs = *authorities;
   }
   JUIZ_ASSIGN_OR_RETURN(std::string token, ReadToken(options));

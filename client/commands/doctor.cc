@@ -1,0 +1,58 @@
+#include "client/commands/doctor.h"
+
+#include <algorithm>
+#include <iostream>
+
+#include "absl/strings/str_join.h"
+#include "client/report/json.h"
+#include "client/report/terminal.h"
+#include "services/base/status.h"
+#include "services/base/text.h"
+
+namespace juiz::client {
+namespace {
+
+std::string Mark(v1::Finding::Level level) {
+  if (level == v1::Finding::LEVEL_OK) return Paint(Colour::kGreen, "ok");
+  return level == v1::Finding::LEVEL_WARNING ? Paint(Colour::kYellow, "warning")
+                                             : Paint(Colour::kRed, "failure");
+}
+
+void Print(const v1::GetCapabilitiesResponse& capabilities) {
+  std::cout << "Juiz " << Printable(capabilities.version()) << ", "
+            << Counted(capabilities.slots(), "slot") << "\n\n";
+  std::vector<std::vector<std::string>> rows;
+  for (const v1::Finding& finding : capabilities.findings()) {
+    rows.push_back(
+        {Mark(finding.level()), Printable(finding.topic()), PrintableLines(finding.detail())});
+    if (!finding.remedy().empty()) rows.push_back({"", "", PrintableLines(finding.remedy())});
+  }
+  PrintTable("lll", rows);
+  if (capabilities.languages().empty()) return;
+
+  rows.clear();
+  for (const v1::Language& language : capabilities.languages()) {
+    const bool available = language.available();
+    rows.push_back({available ? Paint(Colour::kGreen, "ok") : Paint(Colour::kYellow, "unavailable"),
+                    Printable(language.id()), Printable(absl::StrJoin(language.extensions(), " ")),
+                    PrintableLines(available ? language.version() : language.reason())});
+  }
+  std::cout << '\n';
+  PrintTable("llll", rows);
+}
+
+}  // namespace
+
+absl::StatusOr<Exit> Doctor(const Session& session, const DoctorArguments&) {
+  ProgressLine progress;
+  progress.Show("testing the sandbox and the languages");
+  JUIZ_ASSIGN_OR_RETURN(const auto capabilities, session.connection.GetCapabilities());
+  progress.Clear();
+  session.json ? PrintJson(capabilities) : Print(capabilities);
+  const bool failed = std::ranges::any_of(capabilities.findings(), [](const v1::Finding& finding) {
+    return finding.level() == v1::Finding::LEVEL_FAILURE;
+  });
+  return failed ? Exit::kFailed : Exit::kDone;
+}
+
+}  // namespace juiz::client

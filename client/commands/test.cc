@@ -1,0 +1,169 @@
+#include "client/commands/test.h"
+
+#include <algorithm>
+#include <iostream>
+
+#include "client/commands/stress.h"
+#include "client/report/evaluation_report.h"
+#include "client/report/json.h"
+#include "client/report/junit.h"
+#include "client/report/report_file.h"
+#include "client/transfer/answer_writer.h"
+#include "client/transfer/package_sender.h"
+#include "client/transfer/source_files.h"
+#include "client/transfer/test_sender.h"
+#include "services/base/status.h"
+#include "services/base/text.h"
+#include "services/testset/test_list.h"
+
+namespace juiz::client {
+namespace {
+
+// No argument means the problem's own tests, and an empty list.
+absl::StatusOr<TestList> FindTests(std::vector<std::string> arguments) {
+  if (arguments.empty()) return TestList();
+  std::ranges::replace(arguments, "-", "/dev/stdin");
+  absl::StatusOr<TestList> list = TestList::Find(arguments);
+  if (!list.ok()) return Unusable(list.status());
+  for (const std::string& warning : list->warnings) Warn(warning);
+  JUIZ_RETURN_IF_ERROR(CheckSendable(list->tests));
+  return list;
+}
+
+template <typename Request>
+absl::Status SendAll(const Request& start, const TestList& list, Send<Request> send,
+                     const Cancellation& cancellation, bool& all_usable) {
+  if (!send(start)) return absl::OkStatus();
+  JUIZ_ASSIGN_OR_RETURN(all_usable, SendTests(list.tests, send, cancellation));
+  return absl::OkStatus();
+}
+
+template <typename Response>
+void PrintResultsAsJson(const Response& response) {
+  for (v1::TestResult result : response.batch().results()) {
+    result.clear_output();
+    PrintJson(result);
+  }
+  std::cout.flush();
+}
+
+void PrintValidity(const v1::ValidateResponse& response) {
+  for (const v1::TestResult& result : response.batch().results()) {
+    if (result.verdict() == v1::VERDICT_ACCEPTED) continue;
+    std::cout << Printable(result.name()) << ": " << Indent(Explain(result)) << '\n';
+  }
+  if (!response.has_summary()) return;
+  const v1::Summary& summary = response.summary();
+  std::cout << Paint(summary.passed() == summary.total() ? Colour::kGreen : Colour::kRed,
+                     absl::StrCat(summary.passed(), " of ", summary.total(), " valid"))
+            << '\n';
+  for (const std::string& gap : summary.unreached()) std::cout << Printable(gap) << '\n';
+}
+
+// Keeps the first test whose verdict is the solution's own doing.
+void NoteFailure(const v1::EvaluateResponse& response, std::optional<uint32_t>& first) {
+  for (const v1::TestResult& result : response.batch().results()) {
+    const bool blamed = result.verdict() >= v1::VERDICT_WRONG_ANSWER &&
+                        result.verdict() <= v1::VERDICT_RUNTIME_ERROR;
+    if (blamed && !first) first = result.index();
+  }
+}
+
+v1::EvaluateRequest StartOf(const TestArguments& arguments, const v1::Matchup& matchup) {
+  v1::EvaluateRequest request;
+  v1::EvaluateStart& start = *request.mutable_start();
+  start.set_problem(matchup.problem());
+  start.set_solver(matchup.solver());
+  if (matchup.has_source()) *start.mutable_source() = matchup.source();
+  *start.mutable_limits() = matchup.limits();
+  start.set_problem_tests(arguments.tests.empty());
+  start.set_return_outputs(!arguments.answers_folder.empty());
+  start.set_stop_on_failure(arguments.stop_on_failure);
+  return request;
+}
+
+}  // namespace
+
+absl::StatusOr<Exit> Test(const Session& session, const TestArguments& arguments) {
+  // As a test, the second file of `--source a.c b.c` would earn the first a false verdict.
+  if (const auto source = std::ranges::find_if(arguments.tests, LooksLikeSource);
+      source != arguments.tests.end()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(*source, " looks like a program, not a test; to judge it, write --source ",
+                     ShellWord(*source)));
+  }
+  JUIZ_ASSIGN_OR_RETURN(const TestList list, FindTests(arguments.tests));
+  JUIZ_ASSIGN_OR_RETURN(v1::Matchup matchup, ReadMatchup(arguments, arguments.tests));
+  const bool junit_wanted = !arguments.junit_file.empty();
+  if (junit_wanted) JUIZ_RETURN_IF_ERROR(ClearReport(arguments.junit_file));
+  JUIZ_ASSIGN_OR_RETURN(*matchup.mutable_problem(),
+                        ResolveProblem(session.connection, arguments.problem));
+  const v1::EvaluateRequest request = StartOf(arguments, matchup);
+  const v1::EvaluateStart& start = request.start();
+  const bool writing = start.return_outputs();
+
+  JunitReport junit;
+  EvaluationReport report(list.tests, arguments.verbose || start.has_source());
+  AnswerWriter answers(arguments.answers_folder, list.tests);
+  v1::Summary summary;
+  summary.set_verdict(v1::VERDICT_JUDGE_ERROR);
+  std::optional<uint32_t> failed;
+  bool all_usable = true;
+  JUIZ_RETURN_IF_ERROR(session.connection.Evaluate(
+      [&](Send<v1::EvaluateRequest> send, const Cancellation& cancellation) {
+        return SendAll(request, list, send, cancellation, all_usable);
+      },
+      [&](const v1::EvaluateResponse& response) {
+        if (response.has_summary()) summary = response.summary();
+        if (arguments.shrink) NoteFailure(response, failed);
+        if (junit_wanted) junit.Take(response);
+        if (!session.json) report.Show(response);
+        if (session.json && response.has_compile()) {
+          v1::EvaluateResponse line;
+          *line.mutable_compile() = response.compile();
+          PrintJson(line);
+        }
+        if (session.json) PrintResultsAsJson(response);
+        return writing ? Unusable(answers.Take(response)) : absl::OkStatus();
+      }));
+  if (junit_wanted) JUIZ_RETURN_IF_ERROR(Unusable(junit.Save(arguments.junit_file)));
+  if (writing && !session.json) {
+    std::cout << "wrote " << Counted(answers.written(), "answer") << " to "
+              << Printable(arguments.answers_folder) << '\n';
+  }
+  absl::Status shrunk;
+  if (failed) {
+    const auto input =
+        start.problem_tests() ? std::nullopt : std::optional(list.tests[*failed].input);
+    shrunk = ShrinkFailedTest(session, matchup, arguments.save_file, *failed, input);
+  }
+  if (session.json) PrintJson(summary);
+  JUIZ_RETURN_IF_ERROR(shrunk);
+  return std::max(ExitFor(summary.verdict(), writing), all_usable ? Exit::kDone : Exit::kWrongCall);
+}
+
+absl::StatusOr<Exit> Validate(const Session& session, const ValidateArguments& arguments) {
+  JUIZ_ASSIGN_OR_RETURN(TestList list, FindTests(arguments.tests));
+  for (TestFiles& test : list.tests) test.answer.reset();
+  v1::ValidateRequest request;
+  JUIZ_ASSIGN_OR_RETURN(const std::string problem,
+                        ResolveProblem(session.connection, arguments.problem));
+  request.mutable_start()->set_problem(problem);
+  request.mutable_start()->set_problem_tests(list.tests.empty());
+
+  v1::Verdict verdict = v1::VERDICT_JUDGE_ERROR;
+  bool all_usable = true;
+  JUIZ_RETURN_IF_ERROR(session.connection.Validate(
+      [&](Send<v1::ValidateRequest> send, const Cancellation& cancellation) {
+        return SendAll(request, list, send, cancellation, all_usable);
+      },
+      [&](const v1::ValidateResponse& response) {
+        if (response.has_summary()) verdict = response.summary().verdict();
+        session.json ? PrintResultsAsJson(response) : PrintValidity(response);
+        if (session.json && response.has_summary()) PrintJson(response.summary());
+        return absl::OkStatus();
+      }));
+  return std::max(ExitFor(verdict, false), all_usable ? Exit::kDone : Exit::kWrongCall);
+}
+
+}  // namespace juiz::client

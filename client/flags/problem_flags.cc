@@ -1,0 +1,62 @@
+// The commands that look after problems, and the machine.
+
+#include "client/commands/doctor.h"
+#include "client/commands/import.h"
+#include "client/commands/new.h"
+#include "client/commands/problems.h"
+#include "client/commands/verify.h"
+#include "client/flags/command_set.h"
+
+namespace juiz::client {
+namespace {
+
+void DefineProblems(CLI::App& command, ProblemsArguments& arguments) {
+  AddProblem(command, arguments.problem)->required(false);
+}
+
+void DefineNew(CLI::App& command, NewArguments& arguments) {
+  command.add_option("ID", arguments.path, "Its id, or a path that ends in it")
+      ->type_name("DIR")
+      ->required();
+  command.add_flag("--plugin", arguments.with_plugin,
+                   "Add a solver plugin, and its CMakeLists.txt");
+}
+
+void DefineVerify(CLI::App& command, VerifyArguments& arguments) {
+  AddProblem(command, arguments.problem,
+             "An id, or the path of a package or of a folder of packages");
+  command.add_option("--html", arguments.html_file, "Write a report as one page")
+      ->type_name("FILE");
+}
+
+void DefineImport(CLI::App& command, ImportArguments& arguments) {
+  command.add_option("PATH", arguments.path, "A folder or an archive")
+      ->type_name("PATH")
+      ->required();
+  command.add_option("--id", arguments.id, "The problem's id, if not the package's name")
+      ->type_name("ID");
+}
+
+void DefineDelete(CLI::App& command, DeleteArguments& arguments) {
+  AddProblem(command, arguments.id, "Its id");
+}
+
+void DefineDoctor(CLI::App&, DoctorArguments&) {}
+
+}  // namespace
+
+void AddProblemCommands(CommandSet& commands) {
+  commands.Add({"problems", "List the problems, or describe one", "juiz problems bits"},
+               DefineProblems, Problems);
+  commands.Add({"new", "Start a working problem in a new folder", "juiz new maze"}, DefineNew, New);
+  commands.Add({"verify", "Check the tests and jury submissions of a problem or a contest",
+                "juiz verify ./contest --html report.html"},
+               DefineVerify, Verify);
+  commands.Add({"import", "Store a package as a problem", "juiz import maze.zip --id maze"},
+               DefineImport, Import);
+  commands.Add({"delete", "Remove an imported problem", "juiz delete maze"}, DefineDelete, Delete);
+  commands.Add({"doctor", "Show what is enforced here, and which languages work", "juiz doctor"},
+               DefineDoctor, Doctor);
+}
+
+}  // namespace juiz::client

@@ -1,0 +1,147 @@
+#include "client/report/evaluation_report.h"
+
+#include <algorithm>
+#include <iostream>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "services/base/text.h"
+
+namespace juiz::client {
+namespace {
+
+// Past this many, a failure gets no explanation, and a line only if every test does.
+constexpr uint64_t kFailuresExplained = 10;
+constexpr size_t kWidestName = 40;
+
+std::string Side(bool present, const std::string& line) {
+  if (!present) return "(no such line)";
+  return line.empty() ? "(an empty line)" : Printable(line);
+}
+
+std::string Points(double points) { return absl::StrFormat("%.4g", points); }
+
+}  // namespace
+
+std::string Explain(const v1::TestResult& result) {
+  std::vector<std::string> lines;
+  if (!result.message().empty()) lines.push_back(PrintableLines(result.message()));
+  if (result.has_difference()) {
+    const v1::Difference& difference = result.difference();
+    lines.push_back("expected: " + Side(difference.has_expected(), difference.expected()));
+    lines.push_back("got:      " + Side(difference.has_actual(), difference.actual()));
+  }
+  if (const absl::string_view text = absl::StripAsciiWhitespace(result.jury_message());
+      !text.empty()) {
+    lines.push_back("for the jury: " + Indent(PrintableLines(text)));
+  }
+  return absl::StrJoin(lines, "\n");
+}
+
+void PrintCompile(const v1::CompileResult& compile, const v1::Limits& limits) {
+  const bool compiled = compile.verdict() == v1::VERDICT_ACCEPTED;
+  std::cout << Printable(compile.language()) << ": ";
+  if (compiled) {
+    std::cout << (compile.cached() ? "cached" : "compiled in " + FormatTime(compile.seconds()));
+  } else {
+    std::cout << PaintedVerdict(compile.verdict());
+  }
+  if (!compile.toolchain().empty()) std::cout << ", " << Printable(compile.toolchain());
+  if (compiled && FormatLimits(compile.limits()) != FormatLimits(limits)) {
+    std::cout << "; with its allowances, " << FormatLimits(compile.limits());
+  }
+  std::cout << '\n';
+  const absl::string_view log = absl::StripAsciiWhitespace(compile.log());
+  if (!log.empty()) std::cout << kMargin << Indent(PrintableLines(log)) << '\n';
+}
+
+EvaluationReport::EvaluationReport(const std::vector<TestFiles>& tests, bool every_test)
+    : every_test_(every_test), name_width_(tests.empty() ? 32 : 0), total_(tests.size()) {
+  for (const TestFiles& test : tests) {
+    name_width_ = std::min(kWidestName, std::max(name_width_, test.name.size()));
+  }
+}
+
+void EvaluationReport::Show(const v1::EvaluateResponse& response) {
+  if (!response.has_batch() && !response.has_output()) progress_.Clear();
+  if (response.has_started()) Show(response.started());
+  if (response.has_compile()) PrintCompile(response.compile(), limits_);
+  for (const v1::TestResult& result : response.batch().results()) Show(result);
+  if (response.has_summary()) Show(response.summary());
+  std::cout.flush();
+
+  if (response.has_started() && response.started().solver().empty()) {
+    progress_.Show("compiling");
+  } else if (!response.has_summary()) {
+    progress_.Show(absl::StrCat(done_, " of ", total_, " judged",
+                                failed_ > 0 ? absl::StrCat(", ", failed_, " failed") : ""));
+  }
+}
+
+void EvaluationReport::Expect(uint64_t tests, const v1::Limits& limits) {
+  total_ = tests;
+  limits_ = limits;
+}
+
+void EvaluationReport::Show(const v1::EvaluateStarted& started) {
+  const v1::Problem& problem = started.problem();
+  if (total_ == 0) total_ = problem.test_count();
+  limits_ = problem.limits();
+  const std::string format = problem.version().empty() ? "" : problem.format() + ", ";
+  std::cout << Printable(absl::StrCat(ProblemName(problem), ": ", format, Counted(total_, "test"),
+                                      ", ", FormatLimits(limits_), ", ", problem.comparison(),
+                                      started.solver().empty() ? "" : ", solver ",
+                                      started.solver()))
+            << '\n';
+}
+
+void EvaluationReport::Show(const v1::TestResult& result) {
+  ++done_;
+  const v1::Verdict verdict = result.verdict();
+  if (verdict == v1::VERDICT_SKIPPED) {
+    ++skipped_;
+    return;
+  }
+  const bool failed = verdict != v1::VERDICT_ACCEPTED && verdict != v1::VERDICT_UNCHECKED;
+  failed_ += failed;
+  const bool explained = failed && failed_ <= kFailuresExplained;
+  if (!explained && !every_test_) return;
+
+  progress_.Clear();
+  if (!std::exchange(listed_any_, true)) std::cout << '\n';
+  std::cout << absl::StrFormat("%s  %8s  %10s  %s\n",
+                               PadRight(Printable(result.name()), name_width_),
+                               FormatTime(result.cpu_seconds()),
+                               FormatMemory(result.memory_bytes()), PaintedVerdict(verdict));
+  const std::string explanation = explained ? Explain(result) : "";
+  if (!explanation.empty()) std::cout << kMargin << Indent(explanation) << '\n';
+}
+
+void EvaluationReport::Show(const v1::Summary& summary) {
+  if (failed_ > kFailuresExplained && !every_test_) {
+    std::cout << "and " << failed_ - kFailuresExplained << " more; --verbose lists them all\n";
+  }
+  if (skipped_ < summary.total()) {
+    std::vector<std::vector<std::string>> rows = {
+        {"group", "passed", "score", "time", "memory", "verdict"}};
+    for (const v1::GroupResult& group : summary.groups()) {
+      rows.push_back({group.name().empty() ? "." : Printable(group.name()),
+                      absl::StrCat(group.passed(), "/", group.total()),
+                      absl::StrCat(Points(group.score()), "/", Points(group.max_score())),
+                      FormatTime(group.cpu_seconds()), FormatMemory(group.memory_bytes()),
+                      PaintedVerdict(group.verdict())});
+    }
+    std::cout << '\n';
+    PrintTable("lrrrrl", rows);
+  }
+
+  std::cout << '\n' << summary.passed() << " of " << summary.total() << " accepted";
+  if (summary.unchecked() > 0) std::cout << ", " << summary.unchecked() << " with no answer file";
+  if (skipped_ > 0) std::cout << ", " << skipped_ << " skipped";
+  std::cout << ", score " << Points(summary.score()) << " of " << Points(summary.max_score())
+            << ": " << PaintedVerdict(summary.verdict()) << '\n';
+}
+
+}  // namespace juiz::client

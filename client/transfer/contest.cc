@@ -1,0 +1,138 @@
+#include "client/transfer/contest.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <set>
+
+#include "absl/strings/match.h"
+#include "absl/strings/strip.h"
+#include "client/transfer/package_sender.h"
+#include "services/base/status.h"
+#include "services/base/text.h"
+#include "services/testset/package_marks.h"
+#include "services/testset/testset.h"
+
+namespace juiz::client {
+namespace {
+
+namespace fs = std::filesystem;
+using Paths = std::vector<std::string>;
+
+// Not every compressed file is one: a contest's folder may hold logs and dumps.
+bool IsArchive(absl::string_view name) {
+  constexpr const char* kEndings[] = {".zip",    ".kpp",     ".tar",    ".tgz",
+                                      ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst"};
+  return std::ranges::any_of(
+      kEndings, [&](const char* ending) { return absl::EndsWithIgnoreCase(name, ending); });
+}
+
+// Of the files outside any package, the folders that hold bare tests and no package.
+std::set<std::string> FoldersOfBareTests(const Pairing& loose, const Paths& packages) {
+  std::set<std::string> folders;
+  for (const TestFiles& test : loose.tests) {
+    if (!test.answer) continue;
+    for (size_t end = test.input.find('/'); end != std::string::npos;
+         end = test.input.find('/', end + 1)) {
+      const std::string folder = test.input.substr(0, end + 1);
+      const auto is_inside = [&](const std::string& path) { return path.starts_with(folder); };
+      if (std::ranges::any_of(packages, is_inside)) continue;
+      folders.insert(folder);
+      break;
+    }
+  }
+  return folders;
+}
+
+// The folders of problems, which end in a slash, and the archives outside them.
+Paths Search(absl::FunctionRef<bool(const std::string&)> has,
+             absl::FunctionRef<Paths(const std::string&)> entries_of) {
+  Paths loose;
+  const auto note_files = [&](const std::string& folder) {
+    Paths entries = entries_of(folder);
+    std::ranges::copy_if(entries, std::back_inserter(loose),
+                         [](const std::string& entry) { return !entry.ends_with('/'); });
+    return entries;
+  };
+  Paths found;
+  for (MarkedFolder& package : FindPackages(has, note_files)) {
+    found.push_back(std::move(package.folder));
+  }
+  // With no package beside them, folders of tests are the groups of one problem.
+  const Pairing pairing = PairTests(loose);
+  if (found.empty() && !pairing.tests.empty()) return {};
+  const std::set<std::string> bare = FoldersOfBareTests(pairing, found);
+  found.insert(found.end(), bare.begin(), bare.end());
+  std::ranges::copy_if(loose, std::back_inserter(found), [&](const std::string& file) {
+    const auto holds_it = [&](const std::string& folder) { return file.starts_with(folder); };
+    return IsArchive(file) && std::ranges::none_of(bare, holds_it);
+  });
+  std::ranges::sort(found, NaturalLess);
+  return found;
+}
+
+// Only packages are opened, so a stray link elsewhere in the contest's folder does no harm.
+Paths SearchFolder(const fs::path& top) {
+  std::error_code error;
+  const auto entries_of = [&](const std::string& folder) {
+    Paths entries;
+    // A link may lead to a package, but is not searched for more.
+    if (!folder.empty() && fs::is_symlink((top / folder).parent_path(), error)) return entries;
+    for (const fs::directory_entry& entry : fs::directory_iterator(top / folder, error)) {
+      const std::string name = entry.path().filename();
+      if (name.starts_with('.') || name == "__MACOSX") continue;
+      entries.push_back(folder + name + (entry.is_directory(error) ? "/" : ""));
+    }
+    return entries;
+  };
+  return Search([&](const std::string& path) { return fs::exists(top / path, error); }, entries_of);
+}
+
+Paths SearchArchive(const FileTree& tree) {
+  std::map<std::string, std::set<std::string>> folders;
+  for (const std::string& file : tree.files()) {
+    for (size_t start = 0; start < file.size();) {
+      const size_t end = std::min(file.find('/', start), file.size() - 1) + 1;
+      folders[file.substr(0, start)].insert(file.substr(0, end));
+      start = end;
+    }
+  }
+  const auto has = [&](const std::string& path) {
+    const auto folder = folders.find(path.substr(0, path.rfind('/') + 1));
+    return folder != folders.end() && (path.ends_with('/') || folder->second.contains(path));
+  };
+  return Search(has, [&](const std::string& folder) {
+    return Paths(folders[folder].begin(), folders[folder].end());
+  });
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<ContestProblem>> ListContest(const std::string& path) {
+  std::shared_ptr<const FileTree> archive;
+  if (std::error_code error; !fs::is_directory(path, error)) {
+    JUIZ_ASSIGN_OR_RETURN(FileTree tree, OpenPackage(path));
+    archive = std::make_shared<FileTree>(std::move(tree));
+  }
+  Paths found = archive ? SearchArchive(*archive) : SearchFolder(path);
+  // One package in an archive is the version that any other command makes of that archive.
+  if (found.empty() || (archive && found.size() == 1 && !IsArchive(found[0]))) found = {""};
+
+  std::vector<ContestProblem> problems;
+  problems.reserve(found.size());
+  for (const std::string& entry : found) {
+    const fs::path inner(std::string(absl::StripSuffix(entry, "/")));
+    const std::string whole = entry.empty() ? path : (path / inner).native();
+    const auto open = [archive, entry, whole]() -> absl::StatusOr<FileTree> {
+      if (archive == nullptr) return OpenPackage(whole);
+      if (IsArchive(entry)) return OpenPackage(archive->DiskPath(entry));
+      return archive->Within(entry);
+    };
+    problems.push_back(
+        {inner, entry.ends_with('/') ? inner.filename().native() : PackageName(whole), open});
+  }
+  return problems;
+}
+
+}  // namespace juiz::client
