@@ -7,6 +7,8 @@
 #include <spdlog/spdlog.h>
 #include <unistd.h>
 
+#include "absl/time/clock.h"
+#include "services/base/clock.h"
 #include "services/base/status.h"
 #include "services/juizd/setup.h"
 #include "services/queue/queue.h"
@@ -28,6 +30,10 @@ absl::Status ServeOneCommand(const Flags& flags) {
   pollfd client{STDIN_FILENO, POLLIN, 0};
   TEMP_FAILURE_RETRY(poll(&client, 1, -1));
   queue.Close();
+  // If the client was interrupted, its call and its jobs remove their files as they are cancelled.
+  const absl::Time deadline = SteadyNow() + absl::Seconds(3);
+  server->Drain(deadline - SteadyNow());
+  while (judge->busy_slots() > 0 && SteadyNow() < deadline) absl::SleepFor(absl::Milliseconds(1));
   // There is nobody left to answer, and every process that the server started ends with it.
   _exit(0);
 }

@@ -7,3 +7,6 @@ juiz_add_test(e2e_test SOURCES client_test.cc plugins_test.cc server_test.cc sou
 
 juiz_add_test(import_test SOURCES import_test.cc
   DEPS juiz_api_grpc juiz_test_support nlohmann_json::nlohmann_json pugixml::pugixml)
+
+juiz_add_test(usability_test SOURCES usability_test.cc
+  DEPS juiz_test_support nlohmann_json::nlohmann_json)
