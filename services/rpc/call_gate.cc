@@ -13,7 +13,9 @@
 namespace juiz {
 namespace {
 
-absl::Status ShuttingDown() { return absl::UnavailableError("the server is shutting down"); }
+absl::Status ShuttingDown() {
+  return absl::UnavailableError("the server is shutting down; try again, or another node");
+}
 
 absl::string_view TokenOf(const grpc::CallbackServerContext& context) {
   const auto header = context.client_metadata().find("authorization");

@@ -10,6 +10,7 @@
 #include "services/base/status.h"
 #include "services/rpc/call_gate.h"
 #include "services/rpc/grpc_status.h"
+#include "services/rpc/stream_end.h"
 #include "services/rpc/test_intake.h"
 #include "services/store/library.h"
 
@@ -100,6 +101,7 @@ class EvaluationCall final
   absl::Status End() {
     read_all_ = true;
     if (context_.IsCancelled()) return absl::CancelledError();
+    JUIZ_RETURN_IF_ERROR(CheckStreamEnded(request_));
     if (evaluation_ == nullptr) return absl::InvalidArgumentError("the stream held no message");
     return Method::End(*intake_);
   }
@@ -121,7 +123,7 @@ class EvaluationCall final
       if (!writing_) Conclude(absl::OkStatus());
     } else if (!reading_ && !read_all_ && (evaluation_ == nullptr || evaluation_->WantsTests())) {
       reading_ = true;
-      this->StartRead(&request_);
+      this->StartRead(MarkUnread(request_));
     }
   }
 

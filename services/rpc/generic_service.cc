@@ -114,7 +114,8 @@ class GenericService final : public grpc::CallbackGenericService {
       if (!pass.ok()) return new RefusedCall(pass.status());
       return new TypedCall(judge_, loaded, *std::move(pass));
     }
-    return new RefusedCall(absl::UnimplementedError("there is no method " + Quoted(path, 200)));
+    return new RefusedCall(absl::UnimplementedError(
+        absl::StrCat("there is no method ", Quoted(path, 200), "; server reflection lists them")));
   }
 
  private:

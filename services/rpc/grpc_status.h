@@ -8,7 +8,8 @@
 
 namespace juiz {
 
-// The message is cut, since a client drops a call whose trailers are too large.
+// The message is cut, since past 8 KiB of trailers a client sees another error in place of this
+// one. Escaping, here or on the wire, turns a byte into at most four.
 inline grpc::Status ToGrpc(const absl::Status& status) {
   return {static_cast<grpc::StatusCode>(status.code()),
           PrintableLines(status.message().substr(0, 1500))};

@@ -5,11 +5,12 @@
 #include "absl/container/flat_hash_map.h"
 #include "services/base/api_limits.h"
 #include "services/base/status.h"
-#include "services/rpc/completion.h"
 #include "services/rpc/threaded_call.h"
 
 namespace juiz {
 namespace {
+
+using ImportCall = ThreadedBidiCall<v1::ImportProblemRequest, v1::ImportProblemResponse>;
 
 constexpr int kDigestsInMessage = 8192;
 
@@ -20,14 +21,15 @@ absl::Status ImportOutOfOrder() {
 // The bytes of the files that a caller sends, one file at a time.
 class Pieces final : public ByteSource {
  public:
-  // `read` replaces the request, and says false at the end of the stream.
-  explicit Pieces(absl::FunctionRef<bool(v1::ImportProblemRequest&)> read) : read_(read) {}
+  explicit Pieces(ImportCall& call) : call_(call) {}
 
   // The next piece, which stays the next; or null, at the end or on an error.
   const v1::FilePiece* Peek() {
     while (next_ == request_.pieces().pieces_size()) {
       next_ = 0;
-      if (!read_(request_)) return nullptr;
+      const absl::StatusOr<bool> more = call_.Read(request_);
+      status_.Update(more.status());
+      if (!more.value_or(false)) return nullptr;
       if (request_.has_pieces()) continue;
       status_ = ImportOutOfOrder();
       return nullptr;
@@ -60,7 +62,7 @@ class Pieces final : public ByteSource {
   absl::Status status() const override { return status_; }
 
  private:
-  absl::FunctionRef<bool(v1::ImportProblemRequest&)> read_;
+  ImportCall& call_;
   v1::ImportProblemRequest request_;
   int next_ = 0;
   std::string digest_;
@@ -69,29 +71,18 @@ class Pieces final : public ByteSource {
   absl::Status status_;
 };
 
-class ImportCall final : public ThreadedCall<ImportReactor, v1::ImportProblemResponse>,
-                         private PackageOwner {
+// The caller, as the library sees it.
+class RemotePackage final : private PackageOwner {
  public:
-  void Begin(Library& library) {
-    RunOnThread([this, &library] { return Run(library); });
-  }
+  explicit RemotePackage(ImportCall& call) : call_(call) {}
 
- private:
-  void OnReadDone(bool ok) override { read_.Set(ok); }
-
-  bool Read(v1::ImportProblemRequest& request) {
-    request.Clear();
-    StartRead(&request);
-    return read_.Await();
-  }
-
-  absl::Status Run(Library& library) {
+  absl::Status ImportInto(Library& library) {
     v1::ImportProblemRequest request;
-    if (!Read(request) || !request.has_manifest()) return ImportOutOfOrder();
+    JUIZ_RETURN_IF_ERROR(ReadManifest(request));
     const std::string id = request.manifest().id();
     if (std::ssize(request.manifest().name()) > kMaxNameBytes) {
       return absl::ResourceExhaustedError(
-          absl::StrCat("a package's name may have ", kMaxNameBytes, " bytes"));
+          absl::StrCat("a package's name may have at most ", kMaxNameBytes, " bytes"));
     }
     Manifest& manifest = manifest_.emplace(request.manifest().name());
     while (true) {
@@ -100,13 +91,19 @@ class ImportCall final : public ThreadedCall<ImportReactor, v1::ImportProblemRes
             file.path(), {{file.digest(), static_cast<int64_t>(file.size())}, file.executable()}));
       }
       if (request.manifest().last()) break;
-      if (!Read(request) || !request.has_manifest()) return ImportOutOfOrder();
+      JUIZ_RETURN_IF_ERROR(ReadManifest(request));
     }
 
     JUIZ_ASSIGN_OR_RETURN(const auto loaded, library.Import(id, manifest, *this));
     v1::ImportProblemResponse response;
     *response.mutable_problem() = Describe(*loaded);
-    return Write(response);
+    return call_.Write(response);
+  }
+
+ private:
+  absl::Status ReadManifest(v1::ImportProblemRequest& request) {
+    JUIZ_RETURN_IF_ERROR(call_.Read(request).status());
+    return request.has_manifest() ? absl::OkStatus() : ImportOutOfOrder();
   }
 
   absl::Status Transfer(Draft* draft) override {
@@ -116,14 +113,13 @@ class ImportCall final : public ThreadedCall<ImportReactor, v1::ImportProblemRes
       awaited[blob.digest] = &blob;
       response.mutable_missing()->add_digests(blob.digest);
       if (response.missing().digests_size() < kDigestsInMessage) continue;
-      JUIZ_RETURN_IF_ERROR(Write(response));
+      JUIZ_RETURN_IF_ERROR(call_.Write(response));
       response.Clear();
     }
     response.mutable_missing()->set_last(true);
-    JUIZ_RETURN_IF_ERROR(Write(response));
+    JUIZ_RETURN_IF_ERROR(call_.Write(response));
 
-    const auto read = [this](v1::ImportProblemRequest& request) { return Read(request); };
-    Pieces pieces(read);
+    Pieces pieces(call_);
     while (const v1::FilePiece* first = pieces.Peek()) {
       const auto entry = awaited.extract(first->digest());
       if (entry.empty()) {
@@ -147,20 +143,19 @@ class ImportCall final : public ThreadedCall<ImportReactor, v1::ImportProblemRes
     return Quoted(std::ranges::find_if(manifest_->files(), has_blob)->first, 200);
   }
 
-  void Report(const std::string& progress) override { WriteProgress(progress); }
-  const Cancellation& cancellation() const override { return caller_gone(); }
+  void Report(const std::string& progress) override { call_.WriteProgress(progress); }
+  const Cancellation& cancellation() const override { return call_.caller_gone(); }
 
-  Completion read_;
+  ImportCall& call_;
   std::optional<Manifest> manifest_;
 };
 
 }  // namespace
 
-ImportReactor* BeginImport(const grpc::CallbackServerContext& context, Library& library,
-                           CallGate& gate) {
-  const auto call = std::make_shared<ImportCall>();
-  if (call->Enter(gate.EnterToImport(context))) call->Begin(library);
-  return call.get();
+ImportReactor* BeginImport(Library& library, absl::StatusOr<CallGate::Pass> pass) {
+  return BeginOnThread<ImportCall>(std::move(pass), [&library](ImportCall& call) {
+    return RemotePackage(call).ImportInto(library);
+  });
 }
 
 }  // namespace juiz

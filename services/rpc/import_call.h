@@ -12,8 +12,7 @@ namespace juiz {
 using ImportReactor = grpc::ServerBidiReactor<v1::ImportProblemRequest, v1::ImportProblemResponse>;
 
 // Serves one call of ImportProblem. It owns itself until gRPC is done with it.
-ImportReactor* BeginImport(const grpc::CallbackServerContext& context, Library& library,
-                           CallGate& gate);
+ImportReactor* BeginImport(Library& library, absl::StatusOr<CallGate::Pass> pass);
 
 }  // namespace juiz
 

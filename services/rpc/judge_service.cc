@@ -1,8 +1,7 @@
 #include "juiz/v1/judge.grpc.pb.h"
+#include "services/rpc/authoring_calls.h"
 #include "services/rpc/evaluation_call.h"
 #include "services/rpc/services.h"
-#include "services/rpc/stress_calls.h"
-#include "services/rpc/verify_call.h"
 
 namespace juiz {
 namespace {
@@ -112,7 +111,7 @@ class JudgeService final : public v1::JudgeService::CallbackService {
 
   VerifyReactor* Verify(grpc::CallbackServerContext* context,
                         const v1::VerifyRequest* request) override {
-    return BeginVerify(*context, *request, library_, gate_);
+    return BeginVerify(*request, library_, gate_.Enter(*context));
   }
 
   GenerateReactor* Generate(grpc::CallbackServerContext* context,
@@ -140,8 +139,10 @@ class JudgeService final : public v1::JudgeService::CallbackService {
     }
     library_.judge().GetCapabilities(
         [reactor, response, held = std::shared_ptr<CallGate>(*std::move(pass))](
-            v1::GetCapabilitiesResponse capabilities) {
+            v1::GetCapabilitiesResponse capabilities) mutable {
           *response = std::move(capabilities);
+          // After Finish the gate may be gone.
+          held.reset();
           reactor->Finish(grpc::Status::OK);
         });
     return reactor;

@@ -66,7 +66,7 @@ class ProblemService final : public v1::ProblemService::CallbackService {
   }
 
   ImportReactor* ImportProblem(grpc::CallbackServerContext* context) override {
-    return BeginImport(*context, library_, gate_);
+    return BeginImport(library_, gate_.EnterToImport(*context));
   }
 
   grpc::ServerUnaryReactor* DeleteProblem(grpc::CallbackServerContext* context,

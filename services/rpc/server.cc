@@ -4,6 +4,7 @@
 #include <grpcpp/generic/async_generic_service.h>
 #include <grpcpp/grpcpp.h>
 #include <grpcpp/health_check_service_interface.h>
+#include <grpcpp/resource_quota.h>
 #include <grpcpp/server_posix.h>
 #include <sys/socket.h>
 #include <sys/un.h>
@@ -79,6 +80,9 @@ absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(Library& library, Qu
   builder.RegisterService(parts.submission_service.get());
   builder.RegisterCallbackGenericService(parts.generic_service.get());
   builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
+  // A unary request is received whole before its token is looked at, and streams are unbounded.
+  // Past this much in its buffers, gRPC cancels calls.
+  builder.SetResourceQuota(grpc::ResourceQuota().Resize(kGiB));
   // Otherwise a second server would silently share the port.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   // Finds callers that vanished, and lets callers look for the same.

@@ -10,7 +10,8 @@ namespace {
 absl::Status TakeNames(v1::Test& from, Test& to) {
   if (std::max(std::ssize(from.name()), std::ssize(from.group())) > kMaxNameBytes) {
     return absl::ResourceExhaustedError(absl::StrCat("the name or group of ", Quoted(from.name()),
-                                                     " is over ", kMaxNameBytes, " bytes"));
+                                                     " is over ", kMaxNameBytes,
+                                                     " bytes; shorten it"));
   }
   if (!from.fault().empty()) to.fault = Printable(from.fault().substr(0, kMaxNameBytes));
   if (!from.name().empty()) to.name = std::move(*from.mutable_name());
@@ -29,7 +30,7 @@ absl::Status TestIntake::Add(v1::TestBatch& batch) {
   JUIZ_RETURN_IF_ERROR(CheckNothingOpen());
   if (batch.tests_size() > kMaxTestsInBatch) {
     return absl::ResourceExhaustedError(
-        absl::StrCat("a batch may hold at most ", kMaxTestsInBatch, " tests"));
+        absl::StrCat("a batch may hold at most ", kMaxTestsInBatch, " tests; send more batches"));
   }
   auto tests = std::make_shared<std::vector<Test>>(batch.tests_size());
   auto test = tests->begin();
@@ -69,8 +70,8 @@ absl::Status TestIntake::Close() {
 
 absl::Status TestIntake::CheckNothingOpen() const {
   if (!open_) return absl::OkStatus();
-  return absl::InvalidArgumentError(
-      absl::StrCat("the test ", Quoted(open_->name, 200), " lacks its last chunk"));
+  return absl::InvalidArgumentError(absl::StrCat("the test ", Quoted(open_->name, 200),
+                                                 " lacks its last chunk; set `last` in it"));
 }
 
 }  // namespace juiz

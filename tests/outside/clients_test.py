@@ -4,12 +4,12 @@ import base64
 import json
 import os
 import subprocess
-import tempfile
 import unittest
 
 import grpc
-from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
-from server import ROOT, Server
+from api import Api
+from google.protobuf import descriptor_pb2
+from server import Server
 
 BITS = "juiz.problems.bits.v1.BitsService"
 
@@ -57,34 +57,9 @@ class Grpcurl(unittest.TestCase):
 class Grpcio(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        cls.channel = grpc.insecure_channel(address)
-        cls.addClassCleanup(cls.channel.close)
-        cls.pool = descriptor_pool.DescriptorPool()
-        with tempfile.NamedTemporaryFile() as compiled:
-            subprocess.run(
-                ["protoc", "-Iproto", "-I/usr/share/grpc-proto", "--include_imports"]
-                + [f"-o{compiled.name}", "juiz/v1/judge.proto"]
-                + ["grpc/reflection/v1alpha/reflection.proto"],
-                cwd=ROOT,
-                check=True,
-            )
-            cls.learn(compiled.read())
-
-    @classmethod
-    def learn(cls, descriptors):
-        for file in descriptor_pb2.FileDescriptorSet.FromString(descriptors).file:
-            cls.pool.Add(file)
-
-    def call(self, service, name, requests):
-        """Gives the responses to the requests, which are dicts."""
-        method = self.pool.FindServiceByName(service).methods_by_name[name]
-        factory = message_factory.MessageFactory(self.pool)
-        request_type = factory.GetPrototype(method.input_type)
-        return self.channel.stream_stream(
-            f"/{service}/{name}",
-            lambda fields: request_type(**fields).SerializeToString(),
-            factory.GetPrototype(method.output_type).FromString,
-        )(iter(requests), timeout=60)
+        cls.api = Api(address)
+        cls.addClassCleanup(cls.api.channel.close)
+        cls.call = cls.api.call
 
     def test_evaluates_batches_and_chunks_in_order(self):
         small = [
@@ -102,15 +77,10 @@ class Grpcio(unittest.TestCase):
             ],
         )
         results = [result for response in batches for result in response.batch.results]
-        verdicts = self.pool.FindEnumTypeByName("juiz.v1.Verdict").values_by_number
         self.assertEqual(started.started.solver, "table")
         self.assertEqual(
-            [(result.name, verdicts[result.verdict].name) for result in results],
-            [
-                (b"\xe7", "VERDICT_ACCEPTED"),
-                (b"wrong", "VERDICT_WRONG_ANSWER"),
-                (b"split", "VERDICT_ACCEPTED"),
-            ],
+            [(result.name, self.api.verdict(result.verdict)) for result in results],
+            [(b"\xe7", "ACCEPTED"), (b"wrong", "WRONG_ANSWER"), (b"split", "ACCEPTED")],
         )
         self.assertEqual((last.summary.passed, last.summary.total), (2, 3))
 
@@ -126,7 +96,7 @@ class Grpcio(unittest.TestCase):
 
     def test_calls_a_typed_service_from_its_descriptors(self):
         (reply,) = self.call("juiz.v1.ProblemService", "GetProblem", [{"id": "pulosapo"}])
-        self.learn(reply.problem.descriptors)
+        self.api.learn(reply.problem.descriptors)
         frogs = [{"start": 3, "jump": 2}, {"start": 4, "jump": 4}]
         (output,) = self.call(reply.problem.service, "Solve", [{"stones": 5, "frogs": frogs}])
         self.assertEqual(list(output.reached), [True, False, True, True, True])
@@ -143,6 +113,27 @@ class Grpcio(unittest.TestCase):
             "juiz/problems/bits/v1/bits.proto",
         )
         self.assertEqual(missing.error_response.error_code, grpc.StatusCode.NOT_FOUND.value[0])
+
+    def test_a_malformed_message_is_not_the_end_of_the_stream(self):
+        test = {"input": b"4 2\n", "answer": b"8\n"}
+        for name, requests in {
+            "Evaluate": [{"start": {"problem": "bits"}}, {"batch": {"tests": [test]}}],
+            "Solve": [{"problem": "bits", "input": b"4 2"}],
+            "Shrink": [{"matchup": {"problem": "bits"}, "input": b"4 2"}],
+        }.items():
+            with self.subTest(name), self.assertRaisesRegex(grpc.RpcError, "could not be parsed"):
+                list(self.call("juiz.v1.JudgeService", name, [*requests, b"\x12\x05cut"]))
+
+    def test_a_malformed_only_request_is_refused_by_grpc(self):
+        with self.assertRaises(grpc.RpcError) as refusal:
+            list(self.call("juiz.v1.ProblemService", "GetProblem", [b"\x0a\x05cut"]))
+        self.assertEqual(refusal.exception.code(), grpc.StatusCode.UNIMPLEMENTED)
+
+    def test_a_long_error_still_fits_the_trailers(self):
+        for letter in "\x1b\u00e7%":
+            with self.assertRaises(grpc.RpcError) as refusal:
+                list(self.call("juiz.v1.JudgeService", "Solve", [{"problem": letter * 9000}]))
+            self.assertEqual(refusal.exception.code(), grpc.StatusCode.NOT_FOUND)
 
     def test_a_message_past_the_limit_is_refused(self):
         request = {"problem": "bits", "input": b" " * (17 << 20)}

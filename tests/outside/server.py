@@ -9,13 +9,14 @@ import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-JUIZD = ROOT / "build/bin/juizd"
+BIN = Path(os.environ.get("JUIZ_BIN", ROOT / "build/bin"))
+JUIZD = BIN / "juizd"
 
 
 class Server:
     """`later` takes what is to be done when the test ends. The data folder is new."""
 
-    def __init__(self, later):
+    def __init__(self, later, shares_cache=True):
         folder = tempfile.TemporaryDirectory()
         later(folder.cleanup)
         self.later = later
@@ -23,17 +24,19 @@ class Server:
         self.data = self.folder / "data"
         self.secret = self.folder / "secret"
         self.secret.write_bytes(b"whsec_" + base64.b64encode(os.urandom(32)))
-        # The other tests' compile cache, so that each language is tested only once.
-        cache = ROOT / "build/test-data/cache"
-        cache.mkdir(parents=True, exist_ok=True)
         self.data.mkdir()
-        (self.data / "cache").symlink_to(cache)
+        if shares_cache:
+            # The other tests' compile cache, so that each language is tested only once.
+            cache = ROOT / "build/test-data/cache"
+            cache.mkdir(parents=True, exist_ok=True)
+            (self.data / "cache").symlink_to(cache)
 
     def token(self, name, role):
         command = [JUIZD, "token", "add", name, "--role", role, "--data", self.data]
         return subprocess.check_output(command, text=True).strip()
 
     def start(self, *flags):
+        self.addresses = {}
         with (self.folder / "log").open("w") as log:
             command = [JUIZD, "--listen", "127.0.0.1:0", "--data", self.data, *flags]
             self.process = subprocess.Popen(command, stderr=log)
@@ -49,4 +52,6 @@ class Server:
         return (self.folder / "log").read_text()
 
     def address(self, of="listening"):
-        return re.search(rf"{of} on (\S+)", self.log())[1]
+        if of not in self.addresses:
+            self.addresses[of] = re.search(rf"{of} on (\S+)", self.log())[1]
+        return self.addresses[of]

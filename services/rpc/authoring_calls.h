@@ -1,7 +1,7 @@
 // Each serves one call, on a thread of its own. It owns itself until gRPC is done with it.
 
-#ifndef JUIZ_SERVICES_RPC_STRESS_CALLS_H_
-#define JUIZ_SERVICES_RPC_STRESS_CALLS_H_
+#ifndef JUIZ_SERVICES_RPC_AUTHORING_CALLS_H_
+#define JUIZ_SERVICES_RPC_AUTHORING_CALLS_H_
 
 #include <grpcpp/support/server_callback.h>
 
@@ -11,10 +11,13 @@
 
 namespace juiz {
 
+using VerifyReactor = grpc::ServerWriteReactor<v1::VerifyResponse>;
 using GenerateReactor = grpc::ServerWriteReactor<v1::GenerateResponse>;
 using StressReactor = grpc::ServerWriteReactor<v1::StressResponse>;
 using ShrinkReactor = grpc::ServerBidiReactor<v1::ShrinkRequest, v1::ShrinkResponse>;
 
+VerifyReactor* BeginVerify(const v1::VerifyRequest& request, Library& library,
+                           absl::StatusOr<CallGate::Pass> pass);
 GenerateReactor* BeginGenerate(const v1::GenerateRequest& request, Library& library,
                                absl::StatusOr<CallGate::Pass> pass);
 StressReactor* BeginStress(const v1::StressRequest& request, Library& library,
@@ -23,4 +26,4 @@ ShrinkReactor* BeginShrink(Library& library, absl::StatusOr<CallGate::Pass> pass
 
 }  // namespace juiz
 
-#endif  // JUIZ_SERVICES_RPC_STRESS_CALLS_H_
+#endif  // JUIZ_SERVICES_RPC_AUTHORING_CALLS_H_
