@@ -34,17 +34,20 @@ absl::StatusOr<TlsIdentity> ReadTlsIdentity(const std::filesystem::path& certifi
       PEM_read_bio_X509(Reading(*certificates_text).get(), nullptr, NoPassphrase, nullptr),
       X509_free);
   if (own == nullptr)
-    return absl::InvalidArgumentError(certificates.native() + " holds no certificate in PEM");
+    return absl::InvalidArgumentError(
+        certificates.native() + " holds no certificate in PEM; give --tls-cert the server's chain");
   const std::unique_ptr<EVP_PKEY, void (*)(EVP_PKEY*)> secret(
       PEM_read_bio_PrivateKey(Reading(*key_text).get(), nullptr, NoPassphrase, nullptr),
       EVP_PKEY_free);
   if (secret == nullptr) {
-    return absl::InvalidArgumentError(
-        key.native() + " holds no private key in PEM, or one that needs a passphrase");
+    return absl::InvalidArgumentError(key.native() +
+                                      " holds no private key in PEM, or one that needs a "
+                                      "passphrase; `openssl pkey` writes one without");
   }
   if (X509_check_private_key(own.get(), secret.get()) != 1) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        key.native(), " is not the key of the first certificate in ", certificates.native()));
+    return absl::InvalidArgumentError(
+        absl::StrCat(key.native(), " is not the key of the first certificate in ",
+                     certificates.native(), "; put the server's own certificate first"));
   }
   return TlsIdentity{*certificates_text, *key_text};
 }

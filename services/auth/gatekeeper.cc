@@ -55,12 +55,17 @@ absl::StatusOr<Caller> Gatekeeper::Admit(absl::string_view token, Role role) con
   const std::string digest = token.empty() ? "" : Digest(token);
   const std::lock_guard lock(mutex_);
   if (!asks_for_tokens_) return Caller{.role = Role::kAdmin};
-  if (token.empty()) return absl::UnauthenticatedError("this server needs a token");
+  if (token.empty())
+    return absl::UnauthenticatedError(
+        "this server needs a token; its operator makes one with `juizd token add`");
   const auto found = callers_.find(digest);
   if (found == callers_.end())
-    return absl::UnauthenticatedError("the token is unknown, or was revoked");
+    return absl::UnauthenticatedError(
+        "the token is unknown, or was revoked; ask the server's operator for a new one");
   if (role == Role::kAdmin && !found->second.is_admin()) {
-    return absl::PermissionDeniedError("this needs an admin's token");
+    return absl::PermissionDeniedError(
+        "this needs an admin's token; the server's operator makes one with `juizd token add NAME "
+        "--role admin`");
   }
   return found->second;
 }

@@ -3,6 +3,7 @@
 #include <microhttpd.h>
 #include <netdb.h>
 #include <poll.h>
+#include <spdlog/spdlog.h>
 
 #include <atomic>
 
@@ -33,14 +34,15 @@ int SocketOf(MHD_Connection* connection) {
 
 std::map<std::string, std::string> ValuesOf(MHD_Connection* connection, MHD_ValueKind kind) {
   std::map<std::string, std::string> values;
-  const MHD_KeyValueIterator add = [](void* to, MHD_ValueKind of, const char* key,
-                                      const char* value) {
-    (*static_cast<decltype(values)*>(
-        to))[of == MHD_HEADER_KIND ? absl::AsciiStrToLower(key) : key] =
-        std::string(absl::NullSafeStringView(value));
+  // With sizes, since a query may hold %00.
+  const MHD_KeyValueIteratorN add = [](void* to, MHD_ValueKind of, const char* key, size_t key_size,
+                                       const char* value, size_t value_size) {
+    std::string name(key, key_size);
+    if (of == MHD_HEADER_KIND) absl::AsciiStrToLower(&name);
+    (*static_cast<decltype(values)*>(to))[name] = std::string(absl::string_view(value, value_size));
     return MHD_YES;
   };
-  MHD_get_connection_values(connection, kind, add, &values);
+  MHD_get_connection_values_n(connection, kind, add, &values);
   return values;
 }
 
@@ -151,9 +153,11 @@ class HttpServer::Daemon {
     HttpResponse response;
     try {
       response = options_.handle(exchange.request);
-    } catch (const std::exception&) {
+    } catch (const std::exception& error) {
       // It must not unwind through the library.
-      return Refusal(MHD_HTTP_INTERNAL_SERVER_ERROR, "the server failed");
+      spdlog::error("a request for {} failed: {}", Quoted(exchange.request.path),
+                    Printable(error.what()));
+      return Refusal(MHD_HTTP_INTERNAL_SERVER_ERROR, "the server failed; its log says why");
     }
     // Only a read can be refused this late: another reply may hold a token.
     if (held_bytes_ > kMostHeldBytes && response.body.size() > kConnectionBytes &&
@@ -169,12 +173,13 @@ class HttpServer::Daemon {
   }
 
   static HttpResponse TooBusy() {
-    return Refusal(MHD_HTTP_SERVICE_UNAVAILABLE, "too many large requests at once");
+    return Refusal(MHD_HTTP_SERVICE_UNAVAILABLE,
+                   "too many large requests at once; try again shortly");
   }
 
   HttpResponse TooLarge() const {
     return Refusal(MHD_HTTP_CONTENT_TOO_LARGE,
-                   "a request may have " + FormatBytes(options_.most_body_bytes));
+                   "a request may have at most " + FormatBytes(options_.most_body_bytes));
   }
 
   // A refusal waits for the body if that is of a sensible size, since a caller that is still
@@ -244,9 +249,13 @@ absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(Options options) {
   const std::string bare_host(absl::StripSuffix(absl::StripPrefix(host, "["), "]"));
   const addrinfo hints{.ai_flags = AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
   addrinfo* found = nullptr;
-  if (colon == address.npos ||
+  // getaddrinfo would take a larger port modulo 65,536.
+  uint32_t asked = 0;
+  if (colon == address.npos || !absl::SimpleAtoi(address.substr(colon + 1), &asked) ||
+      asked > UINT16_MAX ||
       getaddrinfo(bare_host.c_str(), address.c_str() + colon + 1, &hints, &found) != 0) {
-    return absl::InvalidArgumentError(absl::StrCat(Quoted(address), " is not HOST:PORT"));
+    return absl::InvalidArgumentError(
+        absl::StrCat(Quoted(address), " is not HOST:PORT; give one such as 127.0.0.1:2358"));
   }
   const std::unique_ptr<addrinfo, void (*)(addrinfo*)> place(found, freeaddrinfo);
 
@@ -254,8 +263,9 @@ absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(Options options) {
   server->daemon_ = std::make_unique<Daemon>(std::move(options));
   const unsigned port = server->daemon_->Listen(*place);
   if (port == 0) {
-    return absl::UnavailableError(absl::StrCat("cannot listen on ", Printable(address),
-                                               ": it is in use, or not this machine's"));
+    return absl::UnavailableError(
+        absl::StrCat("cannot listen on ", Printable(address),
+                     ": it is in use, or not this machine's; choose another"));
   }
   server->address_ = absl::StrCat(host, ":", port);
   return server;

@@ -14,7 +14,9 @@ HttpResponse ServeStatusPage(const HttpRequest& request, Metrics& metrics,
   const absl::Status admitted =
       gatekeeper.Admit(BearerToken(request.Header("authorization")), Role::kAdmin).status();
   if (needs_token && !admitted.ok()) {
-    return {absl::IsUnauthenticated(admitted) ? 401 : 403, absl::StrCat(admitted.message(), "\n")};
+    return {.status = absl::IsUnauthenticated(admitted) ? 401 : 403,
+            .body = absl::StrCat(admitted.message(), "\n"),
+            .headers = {{"WWW-Authenticate", "Bearer"}}};
   }
   return {200, metrics.Render(), "text/plain; version=0.0.4; charset=utf-8"};
 }

@@ -3,17 +3,16 @@
 #ifndef JUIZ_SERVICES_JUDGE0_CALL_H_
 #define JUIZ_SERVICES_JUDGE0_CALL_H_
 
-#include <future>
-#include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
-#include <utility>
 
 #include "services/base/caller.h"
 #include "services/judge0/json.h"
 #include "services/judge0/languages.h"
 #include "services/judge0/waiting_room.h"
 #include "services/queue/queue.h"
+#include "services/store/nodes.h"
 
 namespace juiz::judge0 {
 
@@ -24,16 +23,26 @@ struct House {
   Queue& queue;
   const QueueOptions options;
   const Toolchains toolchains;
+  WaitingRoom& waiting_room;
 
-  mutable WaitingRoom waiting_room;
   mutable struct {
     std::mutex mutex;
     absl::Time expiry;
     HttpResponse response;
   } statistics;
+};
 
-  // Here, or on another node.
-  bool CanJudge(const Alias& alias) const;
+// The languages that can be judged, here or on another node. It asks the store at most once, so
+// make one for each request.
+class Reach {
+ public:
+  explicit Reach(const House& house) : house_(house) {}
+
+  bool CanJudge(const Alias& alias);
+
+ private:
+  const House& house_;
+  std::optional<Roster> roster_;
 };
 
 // A request that has been let in.
@@ -51,14 +60,6 @@ struct Call {
 
 // For a failure of the queue or the store.
 HttpResponse ErrorFor(const absl::Status& status);
-
-// Makes a call that does not wait, and gives its result to come.
-template <typename Result, typename Start>
-std::future<absl::StatusOr<Result>> Ask(Start start) {
-  const auto promise = std::make_shared<std::promise<absl::StatusOr<Result>>>();
-  start([promise](absl::StatusOr<Result> result) { promise->set_value(std::move(result)); });
-  return promise->get_future();
-}
 
 }  // namespace juiz::judge0
 

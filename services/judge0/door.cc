@@ -7,7 +7,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "services/base/api_limits.h"
-#include "services/base/status.h"
+#include "services/base/future.h"
 #include "services/base/text.h"
 #include "services/judge0/routes.h"
 
@@ -106,7 +106,12 @@ class Door {
  public:
   Door(Database& database, Judge& judge, Queue& queue, const Gatekeeper& gatekeeper,
        const DoorOptions& options, const v1::GetCapabilitiesResponse& capabilities)
-      : house_{database, judge, queue, options.queue, Toolchains(capabilities)},
+      : house_{database,
+               judge,
+               queue,
+               options.queue,
+               Toolchains(capabilities),
+               options.waiting_room},
         gatekeeper_(gatekeeper),
         origins_(options.origins) {}
 
@@ -172,41 +177,14 @@ class Door {
 
 }  // namespace
 
-bool House::CanJudge(const Alias& alias) const {
-  if (toolchains.Has(alias)) return true;
-  // While no node runs, or the store is away, the queue has the last word.
-  bool can = true;
-  const auto ask = [&](Sql& sql) -> absl::Status {
-    JUIZ_ASSIGN_OR_RETURN(const Roster roster, Roster::Read(sql));
-    can = roster.Has(LanguageAbility(alias.language)) || !roster.Obstacle({}).empty();
-    return absl::OkStatus();
-  };
-  database.Read(ask).IgnoreError();
-  return can;
-}
-
-HttpResponse ErrorFor(const absl::Status& status) {
-  if (absl::IsNotFound(status)) return NotFound();
-  if (absl::IsInvalidArgument(status)) return Error(400, status.message());
-  const std::optional<absl::Duration> retry = RetryTimeOf(status);
-  // The store's own words may name its host or its file.
-  HttpResponse response =
-      Error(503, retry                               ? "queue is full"
-                 : absl::IsResourceExhausted(status) ? "the server's disk is full"
-                                                     : "the store is unavailable");
-  response.headers["Retry-After"] =
-      absl::StrCat(absl::ToInt64Seconds(retry.value_or(absl::Seconds(1))));
-  return response;
-}
-
 absl::StatusOr<std::unique_ptr<HttpServer>> OpenDoor(Database& database, Judge& judge, Queue& queue,
                                                      const Gatekeeper& gatekeeper,
                                                      const DoorOptions& options) {
   v1::GetCapabilitiesResponse capabilities;
   if (judge.slots() > 0)
-    capabilities = *Ask<v1::GetCapabilitiesResponse>([&](const auto& reply) {
-                      judge.GetCapabilities(reply);
-                    }).get();
+    capabilities = Ask<v1::GetCapabilitiesResponse>([&](const auto& reply) {
+                     judge.GetCapabilities(reply);
+                   }).get();
   const auto door =
       std::make_shared<Door>(database, judge, queue, gatekeeper, options, capabilities);
   return HttpServer::Start({.address = options.address,

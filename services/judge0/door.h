@@ -12,6 +12,7 @@
 #include "absl/status/statusor.h"
 #include "services/auth/gatekeeper.h"
 #include "services/http/http_server.h"
+#include "services/judge0/waiting_room.h"
 #include "services/queue/queue.h"
 
 namespace juiz::judge0 {
@@ -23,6 +24,8 @@ struct DoorOptions {
   std::vector<std::string> origins;
   // Those that the queue has.
   QueueOptions queue;
+  // For the callers who wait for their verdicts.
+  WaitingRoom& waiting_room;
 };
 
 // It first tests the languages, which takes some seconds on a new data folder. The arguments must

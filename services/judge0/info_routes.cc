@@ -24,8 +24,9 @@ constexpr int kDaysCounted = 30;
 
 Json Languages(const House& house, bool with_missing) {
   Json list = Json::array();
+  Reach reach(house);
   for (const Alias& alias : Aliases()) {
-    const bool missing = !house.CanJudge(alias);
+    const bool missing = !reach.CanJudge(alias);
     if (missing && !with_missing) continue;
     list.push_back({{"id", alias.id}, {"name", house.toolchains.Name(alias)}});
     if (with_missing) list.back()["is_archived"] = missing;
@@ -60,7 +61,7 @@ HttpResponse ShowLanguage(const House& house, const Call& call) {
   if (alias == nullptr) return NotFound();
   return Respond(200, {{"id", id},
                        {"name", house.toolchains.Name(*alias)},
-                       {"is_archived", !house.CanJudge(*alias)},
+                       {"is_archived", !Reach(house).CanJudge(*alias)},
                        {"source_file", alias->file},
                        {"compile_cmd", nullptr},
                        {"run_cmd", nullptr}});

@@ -165,7 +165,9 @@ class OrderReader {
     if (!Has(field)) return;
     const std::string text = Text(field);
     settings_[field] = text;
-    if (text.size() > kLongestWords)
+    const auto begins_character = [](char c) { return (c & 0xC0) != 0x80; };
+    if (std::ranges::count_if(text, begins_character) > kLongestWords ||
+        std::ssize(text) > 4 * kLongestWords)
       return Refuse(field, absl::StrCat("is too long (maximum is ", kLongestWords, " characters)"));
     const auto split = SplitWords(text);
     if (!split || text.find('\0') != text.npos)

@@ -35,7 +35,8 @@ inline constexpr const char* kSwitches[] = {"enable_per_process_and_thread_time_
                                             "redirect_stderr_to_stdout", "enable_network"};
 
 inline constexpr size_t kMostInBatch = 20;
-inline constexpr size_t kLongestWords = 512;
+// In characters, each of up to four bytes.
+inline constexpr int64_t kLongestWords = 512;
 
 }  // namespace juiz::judge0
 

@@ -2,6 +2,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/time/clock.h"
 #include "services/base/clock.h"
+#include "services/base/future.h"
 #include "services/base/status.h"
 #include "services/judge0/order.h"
 #include "services/judge0/routes.h"
@@ -83,13 +84,13 @@ absl::Status CheckBatchSize(size_t size) {
       "number of submissions in a batch should be less than or equal to ", kMostInBatch));
 }
 
-Order OrderOf(const House& house, const Call& call, const Json& fields) {
+Order OrderOf(const House& house, const Call& call, const Json& fields, Reach& reach) {
   return ReadOrder(fields, call.IsTrue("base64_encoded"), house.options,
-                   std::bind_front(&House::CanJudge, &house));
+                   std::bind_front(&Reach::CanJudge, &reach));
 }
 
 std::future<Created> Enqueue(const House& house, const Call& call, const Order& order) {
-  return Ask<v1::CreateSubmissionResponse>(
+  return Ask<Created>(
       [&](const auto& reply) { house.queue.Create(call.caller, order.request, reply); });
 }
 
@@ -103,8 +104,8 @@ v1::Submission AwaitVerdict(const House& house, const Call& call, v1::Submission
   };
   for (Watch watch{call.caller, submission.id()}; may_wait();) {
     Watchers::Ticket ticket = 0;
-    auto coming =
-        Ask<Sighting>([&](const auto& reply) { ticket = house.queue.Await(watch, reply); });
+    auto coming = Ask<absl::StatusOr<Sighting>>(
+        [&](const auto& reply) { ticket = house.queue.Await(watch, reply); });
     while (coming.wait_for(std::chrono::seconds(1)) == std::future_status::timeout) {
       if (!may_wait()) house.queue.Abandon(ticket);
     }
@@ -128,13 +129,16 @@ v1::Submission AwaitVerdict(const House& house, const Call& call, v1::Submission
 HttpResponse CreateOne(const House& house, const Call& call) {
   const absl::StatusOr<View> view = ViewOf(call);
   if (!view.ok()) return ErrorFor(view.status());
-  const Order order = OrderOf(house, call, call.parameters);
+  Reach reach(house);
+  const Order order = OrderOf(house, call, call.parameters, reach);
   if (!order.errors.is_null()) return Respond(422, order.errors);
 
   const bool waits = call.IsTrue("wait");
   const std::shared_ptr<void> seat = waits ? house.waiting_room.Take(call.caller.name) : nullptr;
   if (waits && seat == nullptr)
-    return Error(503, "too many callers are waiting; try again, or without wait");
+    return Error(
+        503,
+        "too many callers are waiting, or the server is shutting down; try again, or without wait");
   const Created created = Enqueue(house, call, order).get();
   if (!created.ok()) return ErrorFor(created.status());
   const std::string& token = created->submission().id();
@@ -151,8 +155,9 @@ HttpResponse CreateBatch(const House& house, const Call& call) {
   Json results = Json::array();
   // All are sent before any is awaited, so that they share a sync.
   std::map<size_t, std::future<Created>> coming;
+  Reach reach(house);
   for (const Json& fields : batch) {
-    const Order order = OrderOf(house, call, fields);
+    const Order order = OrderOf(house, call, fields, reach);
     if (order.errors.is_null()) coming[results.size()] = Enqueue(house, call, order);
     results.push_back(order.errors);
   }

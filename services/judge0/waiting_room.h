@@ -3,8 +3,10 @@
 
 #include <map>
 #include <memory>
-#include <mutex>
 #include <string>
+
+#include "absl/synchronization/mutex.h"
+#include "absl/time/time.h"
 
 namespace juiz::judge0 {
 
@@ -19,20 +21,29 @@ class WaitingRoom {
 
   // The seat is kept for as long as the result lives. Null if there is none.
   std::shared_ptr<void> Take(const std::string& caller) {
-    const std::lock_guard lock(mutex_);
+    const absl::MutexLock lock(&mutex_);
     int& own = by_caller_[caller];
-    if (taken_ >= kSeats + (own < kFew ? kSpareSeats : 0)) return nullptr;
+    if (closed_ || taken_ >= kSeats + (own < kFew ? kSpareSeats : 0)) return nullptr;
     ++taken_;
     ++own;
     return std::shared_ptr<int>(&own, [this](int* count) {
-      const std::lock_guard leaving(mutex_);
+      const absl::MutexLock leaving(&mutex_);
       --taken_;
       --*count;
     });
   }
 
+  // Gives no more seats, and says whether all were given up within `timeout`.
+  bool CloseAndWait(absl::Duration timeout) {
+    const absl::MutexLock lock(&mutex_);
+    closed_ = true;
+    const auto empty = [this] { return taken_ == 0; };
+    return mutex_.AwaitWithTimeout(absl::Condition(&empty), timeout);
+  }
+
  private:
-  std::mutex mutex_;
+  absl::Mutex mutex_;
+  bool closed_ = false;
   int taken_ = 0;
   std::map<std::string, int> by_caller_;
 };

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "services/auth/gatekeeper.h"
+#include "services/base/clock.h"
 #include "services/base/status.h"
 #include "services/http/status_pages.h"
 #include "services/judge0/callback.h"
@@ -85,7 +86,7 @@ absl::StatusOr<std::unique_ptr<HttpServer>> StartStatusPages(const Flags& flags,
 }
 
 void RunUntilStopped(const Flags& flags, const StopSignals& stop, Judge& judge,
-                     const Gatekeeper& gatekeeper, Queue& queue, RpcServer& server) {
+                     const Gatekeeper& gatekeeper, RpcServer& server) {
   spdlog::info("listening on {} with {} slots", server.address(), flags.slots);
   for (bool healthy = true; !stop.Await(kRefreshPeriod);) {
     judge.catalog().Refresh();
@@ -93,15 +94,24 @@ void RunUntilStopped(const Flags& flags, const StopSignals& stop, Judge& judge,
     healthy = !healthy;
     server.SetHealthy(healthy);
   }
+}
 
-  spdlog::info("draining; signal again to stop at once");
-  const absl::Time deadline = absl::Now() + absl::Seconds(flags.drain_seconds);
+void Drain(const Flags& flags, const StopSignals& stop, Queue& queue, RpcServer& server,
+           judge0::WaitingRoom& waiting_room) {
+  constexpr absl::Duration kStep = absl::Milliseconds(50);
+  absl::Time deadline = SteadyNow() + absl::Seconds(flags.drain_seconds);
+  const auto may_wait = [&] {
+    if (stop.Await(absl::ZeroDuration())) deadline = absl::InfinitePast();
+    return SteadyNow() < deadline;
+  };
   server.Drain(absl::ZeroDuration());
+  waiting_room.CloseAndWait(absl::ZeroDuration());
+  spdlog::info("draining; signal again to stop at once");
+  // A caller that has asked Judge0's API to wait expects a verdict, and seldom knows how to poll.
+  while (!waiting_room.CloseAndWait(kStep) && may_wait()) continue;
   queue.Close();
-  while (!server.Drain(absl::Milliseconds(50))) {
-    if (absl::Now() < deadline && !stop.Await(absl::ZeroDuration())) continue;
-    spdlog::warn("cancelling the calls that are still open");
-    break;
+  while (!server.Drain(kStep)) {
+    if (!may_wait()) return spdlog::warn("cancelling the calls that are still open");
   }
 }
 
@@ -140,15 +150,17 @@ absl::Status Serve(const Flags& flags) {
   if (!secrets.empty()) courier.emplace(database, hosts, secrets, judge0::CallbackBody);
   JUIZ_ASSIGN_OR_RETURN(const std::unique_ptr<RpcServer> server,
                         RpcServer::Start(library, queue, {flags.listen, tls, gatekeeper.get()}));
+  judge0::WaitingRoom waiting_room;
   std::unique_ptr<HttpServer> door;
   if (!flags.http.empty()) {
     spdlog::info("testing the languages, whose versions Judge0's API names");
-    JUIZ_ASSIGN_OR_RETURN(door,
-                          judge0::OpenDoor(database, *judge, queue, *gatekeeper,
-                                           {flags.http, tls, flags.http_origins, queue_options}));
+    JUIZ_ASSIGN_OR_RETURN(
+        door, judge0::OpenDoor(database, *judge, queue, *gatekeeper,
+                               {flags.http, tls, flags.http_origins, queue_options, waiting_room}));
     spdlog::info("Judge0's API on {} over {}", door->address(), tls ? "HTTPS" : "HTTP");
   }
-  RunUntilStopped(flags, stop, *judge, *gatekeeper, queue, *server);
+  RunUntilStopped(flags, stop, *judge, *gatekeeper, *server);
+  Drain(flags, stop, queue, *server, waiting_room);
   return absl::OkStatus();
 }
 

@@ -126,6 +126,15 @@ class Submissions(Door):
         self.assertIn("SyntaxError", result["stderr"])
         self.assertEqual(self.status_of("raise MemoryError", redirect_stderr_to_stdout=True), 12)
 
+    def test_a_query_may_hold_a_zero_byte(self):
+        result = self.run_program("print(len(input()))", query="&stdin=a%00b")
+        self.assertEqual(result["stdout"], "3\n")
+
+    def test_arguments_are_measured_in_characters(self):
+        source = "import os, sys; print(len(os.fsencode(sys.argv[1])))"
+        result = self.run_program(source, command_line_arguments="\u00e7" * 512)
+        self.assertEqual(result["stdout"], "1024\n")
+
     def test_only_space_at_the_ends_of_lines_is_passed_over(self):
         echo = "import sys; sys.stdout.buffer.write(sys.stdin.buffer.read())"
         for output, expected, status in [
@@ -328,8 +337,29 @@ class Guarded(Door):
         )
         self.assertEqual(self.run_program("print(1)")["stdout"], "1\n")
 
+    def test_one_who_waits_at_shutdown_gets_the_verdict(self):
+        self.server.start("--http", "127.0.0.1:0")
+        slow = {"language_id": C, "source_code": "int sleep(); int main() { sleep(2); }"}
+        waiting = self.connect()
+        self.addCleanup(waiting.close)
+        waiting.request("POST", "/submissions?wait=true", json.dumps(slow), self.headers)
+        while self.call("GET", "/statistics")[1]["submissions"]["total"] == 0:
+            time.sleep(0.01)
+        self.server.process.terminate()
+        while "draining" not in self.server.log():
+            time.sleep(0.01)
+        self.assertEqual(self.call("POST", "/submissions?wait=true", HELLO)[0], 503)
+        self.assertEqual(json.load(waiting.getresponse())["status"]["id"], 3)
+        self.assertEqual(self.server.process.wait(), 0)
+
+    def test_a_port_past_the_last_is_refused(self):
+        with self.assertRaisesRegex(RuntimeError, "is not HOST:PORT"):
+            self.server.start("--metrics", "127.0.0.1:65536")
+
     def test_those_who_wait_or_dawdle_shut_nobody_out(self):
-        self.server.start("--http", "127.0.0.1:0", "--slots", "0", "--queue-limit", "513")
+        self.server.start(
+            "--http", "127.0.0.1:0", "--slots", "0", "--queue-limit", "513", "--drain-time", "0.2"
+        )
         waiting = [self.connect() for _ in range(512)]
         for connection in waiting:
             connection.request("POST", "/submissions?wait=true", json.dumps(HELLO), self.headers)
