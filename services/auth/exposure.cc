@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "services/base/files.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
@@ -50,6 +51,19 @@ absl::StatusOr<TlsIdentity> ReadTlsIdentity(const std::filesystem::path& certifi
                      certificates.native(), "; put the server's own certificate first"));
   }
   return TlsIdentity{*certificates_text, *key_text};
+}
+
+absl::Status CheckAddress(absl::string_view address) {
+  const size_t colon = address.rfind(':');
+  // The system would take a larger port modulo 65,536.
+  uint32_t port = 0;
+  if (absl::StartsWith(address, "unix:") ||
+      (colon != address.npos && absl::SimpleAtoi(address.substr(colon + 1), &port) &&
+       port <= UINT16_MAX)) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(Quoted(address) +
+                                    " is not HOST:PORT; give one such as 127.0.0.1:50051");
 }
 
 bool IsLocal(absl::string_view address) {

@@ -22,6 +22,9 @@ struct TlsIdentity {
 absl::StatusOr<TlsIdentity> ReadTlsIdentity(const std::filesystem::path& certificates,
                                             const std::filesystem::path& key);
 
+// INVALID_ARGUMENT unless it is HOST:PORT or unix:PATH.
+absl::Status CheckAddress(absl::string_view address);
+
 // Whether only this machine can reach HOST:PORT or unix:PATH. Of names, only localhost counts.
 bool IsLocal(absl::string_view address);
 

@@ -249,13 +249,11 @@ absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(Options options) {
   const std::string bare_host(absl::StripSuffix(absl::StripPrefix(host, "["), "]"));
   const addrinfo hints{.ai_flags = AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
   addrinfo* found = nullptr;
-  // getaddrinfo would take a larger port modulo 65,536.
-  uint32_t asked = 0;
-  if (colon == address.npos || !absl::SimpleAtoi(address.substr(colon + 1), &asked) ||
-      asked > UINT16_MAX ||
+  if (colon == address.npos ||
       getaddrinfo(bare_host.c_str(), address.c_str() + colon + 1, &hints, &found) != 0) {
     return absl::InvalidArgumentError(
-        absl::StrCat(Quoted(address), " is not HOST:PORT; give one such as 127.0.0.1:2358"));
+        absl::StrCat(Quoted(address),
+                     " is not HOST:PORT, or its host is unknown; give one such as 127.0.0.1:2358"));
   }
   const std::unique_ptr<addrinfo, void (*)(addrinfo*)> place(found, freeaddrinfo);
 

@@ -1,19 +1,10 @@
 #include "services/judge0/call.h"
 
-#include "services/base/status.h"
-
 namespace juiz::judge0 {
 
 bool Reach::CanJudge(const Alias& alias) {
   if (house_.toolchains.Has(alias)) return true;
-  if (!roster_) {
-    roster_.emplace();
-    const auto read = [&](Sql& sql) -> absl::Status {
-      JUIZ_ASSIGN_OR_RETURN(*roster_, Roster::Read(sql));
-      return absl::OkStatus();
-    };
-    house_.database.Read(read).IgnoreError();
-  }
+  if (!roster_) roster_ = house_.database.ReadValue(Roster::Read).value_or(Roster());
   // While no node runs, or the store is away, the queue has the last word.
   return roster_->Has(LanguageAbility(alias.language)) || !roster_->Obstacle({}).empty();
 }

@@ -6,7 +6,6 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/time/clock.h"
-#include "services/base/status.h"
 #include "services/base/text.h"
 #include "services/judge0/routes.h"
 #include "services/judge0/settings.h"
@@ -141,24 +140,20 @@ HttpResponse ShowStatistics(const House& house, const Call&) {
   const std::lock_guard lock(house.statistics.mutex);
   const absl::Time now = absl::Now();
   if (now < house.statistics.expiry) return house.statistics.response;
-  Judge0Counts counts;
-  const absl::Status read = house.database.Read([&](Sql& sql) -> absl::Status {
-    JUIZ_ASSIGN_OR_RETURN(counts, CountJudge0Submissions(sql));
-    return absl::OkStatus();
-  });
-  if (!read.ok()) return ErrorFor(read);
+  absl::StatusOr<Judge0Counts> counts = house.database.ReadValue(CountJudge0Submissions);
+  if (!counts.ok()) return ErrorFor(counts.status());
   house.statistics.expiry = now + 100 * (absl::Now() - now);
 
   int64_t total = 0;
   std::map<int64_t, int64_t> by_status;
-  for (const auto& [verdict, count] : counts.by_verdict) {
+  for (const auto& [verdict, count] : counts->by_verdict) {
     total += count;
     by_status[static_cast<int>(StatusOf(static_cast<v1::Verdict>(verdict)))] += count;
   }
   const int64_t today = absl::ToUnixSeconds(now) / 86'400;
   Json days;
   for (int64_t day = today - 1; day >= today - kDaysCounted; --day)
-    days[absl::FormatCivilTime(absl::CivilDay(1970) + day)] = counts.by_day[day];
+    days[absl::FormatCivilTime(absl::CivilDay(1970) + day)] = counts->by_day[day];
   const auto language_name = [&](int64_t id) {
     return FindAlias(id) ? house.toolchains.Name(*FindAlias(id)) : "";
   };
@@ -166,8 +161,8 @@ HttpResponse ShowStatistics(const House& house, const Call&) {
              200, {{"created_at", ShowTime(now)},
                    {"cached_until", ShowTime(house.statistics.expiry)},
                    {"submissions",
-                    {{"total", total}, {"today", counts.by_day[today]}, {"last_30_days", days}}},
-                   {"languages", Ranked("language", counts.by_language, language_name)},
+                    {{"total", total}, {"today", counts->by_day[today]}, {"last_30_days", days}}},
+                   {"languages", Ranked("language", counts->by_language, language_name)},
                    {"statuses",
                     Ranked("status", by_status,
                            [](int64_t id) { return DescriptionOf(static_cast<Status>(id)); })},
@@ -175,15 +170,11 @@ HttpResponse ShowStatistics(const House& house, const Call&) {
 }
 
 HttpResponse ShowWorkers(const House& house, const Call&) {
-  QueueDepth depth;
-  const absl::Status read = house.database.Read([&](Sql& sql) -> absl::Status {
-    JUIZ_ASSIGN_OR_RETURN(depth, MeasureQueue(sql));
-    return absl::OkStatus();
-  });
-  if (!read.ok()) return ErrorFor(read);
+  const absl::StatusOr<QueueDepth> depth = house.database.ReadValue(MeasureQueue);
+  if (!depth.ok()) return ErrorFor(depth.status());
   const int busy = house.judge.busy_slots();
   return Respond(200, Json::array({{{"queue", kApiVersion},
-                                    {"size", depth.live + depth.rejudges},
+                                    {"size", depth->live + depth->rejudges},
                                     {"available", house.judge.slots()},
                                     {"idle", house.judge.slots() - busy},
                                     {"working", busy},

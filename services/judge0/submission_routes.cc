@@ -36,17 +36,22 @@ struct Stored {
   v1::CreateSubmissionRequest request;
 };
 
-// NOT_FOUND also for one that came through another door.
-absl::StatusOr<Stored> Read(const House& house, const Caller& caller, const std::string& token) {
+// NOT_FOUND also for one that came through another door. The request may hold megabytes, so a poll
+// reads it only if `view` shows it.
+absl::StatusOr<Stored> Read(const House& house, const Caller& caller, const std::string& token,
+                            const View& view) {
   Stored stored;
   JUIZ_RETURN_IF_ERROR(house.database.Read([&](Sql& sql) -> absl::Status {
     JUIZ_ASSIGN_OR_RETURN(const SubmissionHead head, ReadHead(sql, Roster(), caller, token));
     stored.number = head.number;
-    JUIZ_ASSIGN_OR_RETURN(stored.request, ReadRequest(sql, head.number));
+    stored.request.mutable_judge0()->set_language_id(head.judge0_language);
+    if (view.ShowsRequest()) {
+      JUIZ_ASSIGN_OR_RETURN(stored.request, ReadRequest(sql, head.number));
+    }
     JUIZ_ASSIGN_OR_RETURN(stored.submission, ReadSubmission(sql, head));
     return ReadTests(sql, head.number, 0, *stored.submission.mutable_judgement());
   }));
-  if (!stored.request.has_judge0()) return absl::NotFoundError(token);
+  if (stored.request.judge0().language_id() == 0) return absl::NotFoundError(token);
   Disclose(caller, stored.submission);
   return stored;
 }
@@ -62,7 +67,7 @@ absl::StatusOr<Json> ShowMany(const House& house, const Call& call,
   Json list = Json::array();
   size_t bytes = 0;
   for (const std::string& token : tokens) {
-    const absl::StatusOr<Stored> stored = Read(house, call.caller, token);
+    const absl::StatusOr<Stored> stored = Read(house, call.caller, token, view);
     if (!absl::IsNotFound(stored.status())) JUIZ_RETURN_IF_ERROR(stored.status());
     std::optional<Json> shown =
         stored.ok() ? view.Show(stored->submission, stored->request, house.toolchains) : Json();
@@ -177,7 +182,7 @@ HttpResponse CreateBatch(const House& house, const Call& call) {
 HttpResponse ShowOne(const House& house, const Call& call) {
   const absl::StatusOr<View> view = ViewOf(call);
   if (!view.ok()) return ErrorFor(view.status());
-  const absl::StatusOr<Stored> stored = Read(house, call.caller, call.subject);
+  const absl::StatusOr<Stored> stored = Read(house, call.caller, call.subject, *view);
   if (!stored.ok()) return ErrorFor(stored.status());
   const std::optional<Json> shown =
       view->Show(stored->submission, stored->request, house.toolchains);
@@ -204,38 +209,32 @@ HttpResponse ListAll(const House& house, const Call& call) {
   const int64_t size = std::min<int64_t>(number("per_page", 20), kMostOnPage);
   if (current <= 0) return Error(400, absl::StrCat("invalid page: ", current));
   if (size <= 0) return Error(400, absl::StrCat("invalid per_page: ", size));
-  Judge0Page page;
-  const absl::Status read = house.database.Read([&](Sql& sql) -> absl::Status {
-    JUIZ_ASSIGN_OR_RETURN(page, ReadJudge0Page(sql, (current - 1) * size, size));
-    return absl::OkStatus();
-  });
-  const absl::StatusOr<Json> list = read.ok() ? ShowMany(house, call, page.ids) : read;
+  const absl::StatusOr<Judge0Page> page =
+      house.database.ReadValue(ReadJudge0Page, (current - 1) * size, size);
+  const absl::StatusOr<Json> list = page.ok() ? ShowMany(house, call, page->ids) : page.status();
   if (!list.ok()) return ErrorFor(list.status());
-  const int64_t pages = std::max<int64_t>(1, (page.total + size - 1) / size);
+  const int64_t pages = std::max<int64_t>(1, (page->total + size - 1) / size);
   return Respond(200, {{"submissions", *list},
                        {"meta",
                         {{"current_page", current},
                          {"next_page", current < pages ? Json(current + 1) : Json()},
                          {"prev_page", current > 1 ? Json(current - 1) : Json()},
                          {"total_pages", pages},
-                         {"total_count", page.total}}}});
+                         {"total_count", page->total}}}});
 }
 
 HttpResponse DeleteOne(const House& house, const Call& call) {
   // Always in base 64, so that what is deleted is sure to be shown.
   const absl::StatusOr<View> view = View::Parse(call.Parameter("fields"), /*base64=*/true);
   if (!view.ok()) return ErrorFor(view.status());
-  const absl::StatusOr<Stored> stored = Read(house, call.caller, call.subject);
+  const absl::StatusOr<Stored> stored = Read(house, call.caller, call.subject, *view);
   if (!stored.ok()) return ErrorFor(stored.status());
   const Status status = StatusOf(stored->submission);
-  bool deleted = false;
-  const absl::Status written = house.database.Write([&](Sql& sql) -> absl::Status {
-    if (status <= Status::kProcessing) return absl::OkStatus();
-    JUIZ_ASSIGN_OR_RETURN(deleted, DeleteSubmission(sql, stored->number));
-    return absl::OkStatus();
-  });
-  if (!written.ok()) return ErrorFor(written);
-  if (deleted)
+  const absl::StatusOr<bool> deleted =
+      status <= Status::kProcessing ? false
+                                    : house.database.WriteValue(DeleteSubmission, stored->number);
+  if (!deleted.ok()) return ErrorFor(deleted.status());
+  if (*deleted)
     return Respond(200, *view->Show(stored->submission, stored->request, house.toolchains));
   return Error(400, absl::StrCat("submission cannot be deleted because its status is ",
                                  static_cast<int>(status), " (", DescriptionOf(status), ")"));

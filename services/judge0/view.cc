@@ -53,6 +53,11 @@ constexpr const char* kFields[] = {"source_code",
                                    "status",
                                    "language"};
 constexpr char kUsualFields[] = "stdout,time,memory,stderr,token,compile_output,message,status";
+// Those that do not come from the request.
+constexpr absl::string_view kResultFields[] = {
+    "stdout",      "status_id", "created_at", "finished_at",    "time",
+    "memory",      "stderr",    "token",      "compile_output", "exit_code",
+    "exit_signal", "message",   "wall_time",  "status",         "language"};
 constexpr absl::string_view kTexts[] = {
     "source_code", "stdin", "expected_output", "stdout", "stderr", "compile_output", "message"};
 
@@ -163,6 +168,11 @@ absl::StatusOr<View> View::Parse(const std::string& fields, bool base64) {
   if (asked.empty()) return view;
   return absl::InvalidArgumentError(
       absl::StrCat("invalid fields: [", absl::StrJoin(asked, ", "), "]"));
+}
+
+bool View::ShowsRequest() const {
+  return std::ranges::any_of(
+      fields, [](absl::string_view name) { return std::ranges::count(kResultFields, name) == 0; });
 }
 
 std::optional<Json> View::Show(const v1::Submission& submission,

@@ -25,6 +25,9 @@ struct View {
                            const v1::CreateSubmissionRequest& request,
                            const Toolchains& toolchains) const;
 
+  // If not, Show needs only the language's id of the request.
+  bool ShowsRequest() const;
+
   std::vector<std::string> fields;
   bool base64 = false;
 };

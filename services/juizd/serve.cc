@@ -120,6 +120,9 @@ void Drain(const Flags& flags, const StopSignals& stop, Queue& queue, RpcServer&
 absl::Status Serve(const Flags& flags) {
   const StopSignals stop;
   StartLogging();
+  for (const std::string& address : {flags.listen, flags.metrics, flags.http}) {
+    if (!address.empty()) JUIZ_RETURN_IF_ERROR(CheckAddress(address));
+  }
   std::optional<TlsIdentity> tls;
   if (!flags.tls_cert.empty()) {
     JUIZ_ASSIGN_OR_RETURN(tls, ReadTlsIdentity(flags.tls_cert, flags.tls_key));

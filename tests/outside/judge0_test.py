@@ -126,6 +126,12 @@ class Submissions(Door):
         self.assertIn("SyntaxError", result["stderr"])
         self.assertEqual(self.status_of("raise MemoryError", redirect_stderr_to_stdout=True), 12)
 
+    def test_each_field_is_the_same_when_asked_for_alone(self):
+        whole = self.run_program("print(input())", stdin="a", expected_output="a")
+        for name, value in whole.items():
+            path = f"/submissions/{whole['token']}?fields={name}"
+            self.assertEqual(self.call("GET", path), (200, {name: value}))
+
     def test_a_query_may_hold_a_zero_byte(self):
         result = self.run_program("print(len(input()))", query="&stdin=a%00b")
         self.assertEqual(result["stdout"], "3\n")
@@ -352,9 +358,10 @@ class Guarded(Door):
         self.assertEqual(json.load(waiting.getresponse())["status"]["id"], 3)
         self.assertEqual(self.server.process.wait(), 0)
 
-    def test_a_port_past_the_last_is_refused(self):
-        with self.assertRaisesRegex(RuntimeError, "is not HOST:PORT"):
-            self.server.start("--metrics", "127.0.0.1:65536")
+    def test_an_address_needs_a_real_port(self):
+        for address in ["2358", "127.0.0.1:65536"]:
+            with self.assertRaisesRegex(RuntimeError, "is not HOST:PORT"):
+                self.server.start("--http", address)
 
     def test_those_who_wait_or_dawdle_shut_nobody_out(self):
         self.server.start(
