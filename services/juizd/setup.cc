@@ -18,6 +18,9 @@ absl::StatusOr<std::unique_ptr<Judge>> OpenJudge(const Flags& flags) {
     files.rlim_cur = files.rlim_max;
     setrlimit(RLIMIT_NOFILE, &files);
   }
+  if (const absl::Status made = MakeFolders(flags.data); !made.ok()) {
+    return absl::Status(made.code(), absl::StrCat(made.message(), "; choose another with --data"));
+  }
   Judge::Options options{.data_folder = flags.data,
                          .slots = flags.slots,
                          .workshop = {.languages_file = flags.languages,
