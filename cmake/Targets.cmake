@@ -3,9 +3,6 @@ set(JUIZ_BIN_DIR "${PROJECT_BINARY_DIR}/bin")
 set(JUIZ_LIBEXEC_DIR "${PROJECT_BINARY_DIR}/libexec/juiz")
 set(JUIZ_PROTO_DIR "${PROJECT_SOURCE_DIR}/proto")
 
-# Whatever the umask, every user may run an installation.
-set(CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
-  OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 set(CMAKE_INSTALL_MESSAGE NEVER)
 
 # juiz_add_library(<name> SOURCES <file>... [DEPS <target>...])
