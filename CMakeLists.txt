@@ -2,11 +2,11 @@ cmake_minimum_required(VERSION 3.25)
 project(juiz VERSION 1.0.0 DESCRIPTION "A judging backend for programming contests" LANGUAGES C CXX)
 
 option(JUIZ_BUILD_TESTS "Build the tests and benchmarks" ON)
-set(JUIZ_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(Toolchain)
 include(Dependencies)
+include(Sanitizers)
 include(QuickStart)
 include(Targets)
 include(Protos)

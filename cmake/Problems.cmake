@@ -41,6 +41,7 @@ function(juiz_add_problem id)
   if(arg_SOURCES)
     juiz_add_plugin(${id} DESTINATION "${package}" ROOT "${arg_ROOT}" PROTOS ${arg_PROTOS}
       SOURCES ${arg_SOURCES})
+    juiz_runs_in_sandbox(${id}_plugin ${id}_proto)
     add_dependencies(${id}_package ${id}_plugin)
   endif()
   if(NOT arg_DESTINATION)

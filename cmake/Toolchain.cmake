@@ -1,4 +1,4 @@
-# Language level, warnings, sanitizers and the compiler cache.
+# Language level, warnings and the compiler cache.
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -38,8 +38,3 @@ endif()
 
 # Every shared library that is not loaded shortens start-up.
 add_link_options(LINKER:--as-needed)
-
-if(JUIZ_SANITIZE)
-  add_compile_options(-fsanitize=${JUIZ_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
-  add_link_options(-fsanitize=${JUIZ_SANITIZE})
-endif()

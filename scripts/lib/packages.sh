@@ -19,7 +19,8 @@ for toolchain in python3:python3 pypy3:pypy3 javac:default-jdk-headless node:nod
   go:golang-go fpc:fp-compiler; do
   command -v "${toolchain%:*}" >/dev/null || TEST_PACKAGES+=("${toolchain#*:}")
 done
-FUZZ_PACKAGES=(clang-19 libclang-rt-19-dev)
+# llvm-19 names the functions in a report.
+SANITIZER_PACKAGES=(clang-19 libclang-rt-19-dev llvm-19)
 CHECK_PACKAGES=(
   git clang-format-19 clang-19 libclang-rt-19-dev shellcheck
   python3-grpcio python3-protobuf python3-venv

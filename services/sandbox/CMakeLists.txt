@@ -2,14 +2,12 @@ juiz_add_library(juiz_sandbox
   SOURCES cgroup_home.cc helper_pool.cc host_facts.cc protocol.cc request.cc sandbox.cc
   DEPS juiz_base)
 
-juiz_add_program(juiz-sandbox DIRECTORY "${JUIZ_LIBEXEC_DIR}"
+juiz_add_program(juiz-sandbox SANDBOXED DIRECTORY "${JUIZ_LIBEXEC_DIR}"
   SOURCES protocol.cc helper/cgroup.cc helper/file_system.cc helper/filter.cc helper/launch.cc
           helper/main.cc helper/meter.cc helper/processes.cc helper/supervisor.cc helper/system.cc
           helper/working_folder.cc
   DEPS PkgConfig::Seccomp)
-# A sanitizer's runtime cannot live under the helper's filter. Loading libstdc++ would add a
-# millisecond to each helper's start.
-target_compile_options(juiz-sandbox PRIVATE -fno-sanitize=all)
+# Loading libstdc++ would add a millisecond to each helper's start.
 target_link_options(juiz-sandbox PRIVATE
-  -fno-sanitize=all -static-libstdc++ -static-libgcc LINKER:-z,now LINKER:--gc-sections)
+  -static-libstdc++ -static-libgcc LINKER:-z,now LINKER:--gc-sections)
 add_dependencies(juiz_sandbox juiz-sandbox)

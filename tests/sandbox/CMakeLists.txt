@@ -1,10 +1,12 @@
-# Static, as compiled submissions are, and so without sanitizers.
+# Static, as compiled submissions are.
 set(probes)
 foreach(probe IN ITEMS array consume reach trivial)
-  juiz_add_program(probe_${probe} DIRECTORY "${JUIZ_TEST_BIN_DIR}/probes" SOURCES probes/${probe}.cc)
+  juiz_add_program(probe_${probe} SANDBOXED DIRECTORY "${JUIZ_TEST_BIN_DIR}/probes"
+    SOURCES probes/${probe}.cc)
   set_target_properties(probe_${probe} PROPERTIES OUTPUT_NAME ${probe})
+  # They misbehave on purpose.
   target_compile_options(probe_${probe} PRIVATE -fno-sanitize=all)
-  target_link_options(probe_${probe} PRIVATE -fno-sanitize=all -static)
+  target_link_options(probe_${probe} PRIVATE -static)
   list(APPEND probes probe_${probe})
 endforeach()
 

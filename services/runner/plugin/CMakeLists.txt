@@ -1,4 +1,4 @@
-juiz_add_program(juiz-plugin-host DIRECTORY "${JUIZ_LIBEXEC_DIR}" SOURCES host_main.cc
+juiz_add_program(juiz-plugin-host SANDBOXED DIRECTORY "${JUIZ_LIBEXEC_DIR}" SOURCES host_main.cc
   DEPS ${CMAKE_DL_LIBS} Threads::Threads)
 
 juiz_add_library(juiz_plugin

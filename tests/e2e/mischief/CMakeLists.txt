@@ -10,3 +10,4 @@ add_library(other_abi MODULE other_abi.c)
 target_include_directories(other_abi PRIVATE "${PROJECT_SOURCE_DIR}")
 set_target_properties(mischief_changed other_abi PROPERTIES
   PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test-libraries")
+juiz_runs_in_sandbox(mischief_changed other_abi)

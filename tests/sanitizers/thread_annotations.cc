@@ -1,0 +1,104 @@
+// The system's Abseil and gRPC are not built with ThreadSanitizer, so it cannot see them order one
+// thread after another. Each function here stands in front of theirs, and tells it of the order
+// that the library promises: for one mutex, or from an operation's start to its own completion.
+
+#include <dlfcn.h>
+#include <grpc/grpc.h>
+#include <sanitizer/tsan_interface.h>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/synchronization/mutex.h"
+
+namespace {
+
+// The library's definition of the function that calls this.
+template <typename Function>
+[[gnu::noinline]] Function* Hidden() {
+  Dl_info caller{};
+  dladdr(__builtin_return_address(0), &caller);
+  return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, caller.dli_sname));
+}
+
+// For the length of a wait, in which the library lets go of the mutex.
+auto Released(absl::Mutex* mutex) {
+  __tsan_release(mutex);
+  return absl::Cleanup([mutex] { __tsan_acquire(mutex); });
+}
+
+grpc_event Completed(const grpc_event& event) {
+  if (event.type == GRPC_OP_COMPLETE) __tsan_acquire(event.tag);
+  return event;
+}
+
+}  // namespace
+
+void absl::Mutex::Lock() {
+  static const auto lock = Hidden<void(Mutex*)>();
+  lock(this);
+  __tsan_acquire(this);
+}
+
+bool absl::Mutex::TryLock() {
+  static const auto try_lock = Hidden<bool(Mutex*)>();
+  const bool locked = try_lock(this);
+  if (locked) __tsan_acquire(this);
+  return locked;
+}
+
+void absl::Mutex::Unlock() {
+  static const auto unlock = Hidden<void(Mutex*)>();
+  __tsan_release(this);
+  unlock(this);
+}
+
+bool absl::Mutex::AwaitWithTimeout(const Condition& cond, Duration timeout) {
+  static const auto await = Hidden<bool(Mutex*, const Condition&, Duration)>();
+  const auto released = Released(this);
+  // The library tests the condition with the mutex held, on any thread.
+  const auto holds = [&] {
+    __tsan_acquire(this);
+    const absl::Cleanup release = [this] { __tsan_release(this); };
+    return cond.Eval();
+  };
+  return await(this, Condition(&holds), timeout);
+}
+
+void absl::CondVar::Wait(Mutex* mu) {
+  static const auto wait = Hidden<void(CondVar*, Mutex*)>();
+  const auto released = Released(mu);
+  wait(this, mu);
+}
+
+bool absl::CondVar::WaitWithTimeout(Mutex* mu, Duration timeout) {
+  static const auto wait = Hidden<bool(CondVar*, Mutex*, Duration)>();
+  const auto released = Released(mu);
+  return wait(this, mu, timeout);
+}
+
+bool absl::CondVar::WaitWithDeadline(Mutex* mu, Time deadline) {
+  static const auto wait = Hidden<bool(CondVar*, Mutex*, Time)>();
+  const auto released = Released(mu);
+  return wait(this, mu, deadline);
+}
+
+grpc_call_error grpc_call_start_batch(grpc_call* call, const grpc_op* ops, size_t nops, void* tag,
+                                      void* reserved) {
+  static const auto start = Hidden<decltype(grpc_call_start_batch)>();
+  __tsan_release(tag);
+  return start(call, ops, nops, tag, reserved);
+}
+
+grpc_event grpc_completion_queue_next(grpc_completion_queue* cq, gpr_timespec deadline,
+                                      void* reserved) {
+  static const auto next = Hidden<decltype(grpc_completion_queue_next)>();
+  return Completed(next(cq, deadline, reserved));
+}
+
+grpc_event grpc_completion_queue_pluck(grpc_completion_queue* cq, void* tag, gpr_timespec deadline,
+                                       void* reserved) {
+  static const auto pluck = Hidden<decltype(grpc_completion_queue_pluck)>();
+  return Completed(pluck(cq, tag, deadline, reserved));
+}
+
+// What those libraries do to memory through libc is ordered by atomics of their own.
+extern "C" const char* __tsan_default_options() { return "ignore_noninstrumented_modules=1"; }
