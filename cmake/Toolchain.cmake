@@ -25,8 +25,9 @@ if(JUIZ_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" "${JUIZ_CCACHE}")
 endif()
 
+set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
 # Designated initializers leave fields out on purpose.
-add_compile_options(-Wall -Wextra -Wshadow -Werror -Wno-missing-field-initializers)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC reports these falsely inside std::string and std::optional once they are inlined.
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
@@ -34,6 +35,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # It takes a source that is included for a header.
     add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage>)
   endif()
+else()
+  # Clang reports this inside libstdc++ 12's own stable algorithms.
+  add_compile_options(-Wno-deprecated-declarations)
 endif()
 
 # Every shared library that is not loaded shortens start-up.
