@@ -65,6 +65,14 @@ absl::StatusOr<TempDir> TempDir::Create(const std::filesystem::path& parent) {
   return TempDir(path);
 }
 
+absl::StatusOr<TempDir> TempDir::Create() {
+  std::error_code error;
+  const std::filesystem::path parent = std::filesystem::temp_directory_path(error);
+  if (error)
+    return absl::FailedPreconditionError("TMPDIR names no folder; set it to one that exists");
+  return Create(parent);
+}
+
 TempDir::~TempDir() {
   if (path_.empty()) return;
   std::error_code ignored;

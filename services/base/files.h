@@ -26,8 +26,9 @@ absl::Status MakeFolders(const std::filesystem::path& path);
 // A new folder that only its owner can enter, removed with all that it holds.
 class TempDir {
  public:
-  static absl::StatusOr<TempDir> Create(
-      const std::filesystem::path& parent = std::filesystem::temp_directory_path());
+  static absl::StatusOr<TempDir> Create(const std::filesystem::path& parent);
+  // In TMPDIR, or else /tmp.
+  static absl::StatusOr<TempDir> Create();
 
   TempDir(TempDir&& other) noexcept : path_(std::exchange(other.path_, {})) {}
   TempDir& operator=(TempDir&& other) noexcept {
