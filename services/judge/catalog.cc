@@ -115,10 +115,25 @@ absl::Status CheckFits(const LoadedProblem& candidate, const LoadedProblem* repl
 
 }  // namespace
 
-absl::StatusOr<std::shared_ptr<const LoadedProblem>> Catalog::Snapshot::Find(
-    const std::string& id) const {
-  if (const auto found = problems.find(id); found != problems.end()) return found->second;
-  for (const Skipped& entry : skipped) {
+Catalog::Catalog(std::vector<fs::path> folders, Sandbox* sandbox, Loading loading)
+    : folders_(std::move(folders)), sandbox_(sandbox) {
+  if (loading == Loading::kAhead) Refresh();
+}
+
+void Catalog::Refresh() {
+  const std::lock_guard lock(loading_);
+  Update(/*all=*/true);
+  all_loaded_ = true;
+}
+
+absl::StatusOr<std::shared_ptr<const LoadedProblem>> Catalog::Find(const std::string& id) {
+  if (!all_loaded_) {
+    const std::lock_guard lock(loading_);
+    if (wanted_.insert(id).second) Update(all_loaded_);
+  }
+  const std::shared_ptr<const Snapshot> now = published();
+  if (const auto found = now->problems.find(id); found != now->problems.end()) return found->second;
+  for (const Skipped& entry : now->skipped) {
     if (entry.path.filename() != id) continue;
     return absl::FailedPreconditionError(
         absl::StrCat("the problem ", Quoted(id), " could not be loaded: ", entry.reason));
@@ -126,18 +141,22 @@ absl::StatusOr<std::shared_ptr<const LoadedProblem>> Catalog::Snapshot::Find(
   return absl::NotFoundError("no plugin has the problem " + Quoted(id));
 }
 
-Catalog::Catalog(std::vector<fs::path> folders, Sandbox* sandbox)
-    : folders_(std::move(folders)), sandbox_(sandbox) {}
+std::shared_ptr<const Catalog::Snapshot> Catalog::snapshot() {
+  if (!all_loaded_) Refresh();
+  return published();
+}
 
-std::shared_ptr<const Catalog::Snapshot> Catalog::snapshot() const {
+std::shared_ptr<const Catalog::Snapshot> Catalog::published() const {
   const std::lock_guard lock(mutex_);
   return snapshot_;
 }
 
-void Catalog::Refresh() {
+void Catalog::Update(bool all) {
   std::vector<fs::path> found;
   std::vector<Skipped> skipped;
   for (const fs::path& folder : folders_) ListPackages(folder, found, skipped);
+  std::erase_if(
+      found, [&](const fs::path& folder) { return !all && !wanted_.contains(folder.filename()); });
   std::erase_if(packages_,
                 [&](const auto& entry) { return !std::ranges::count(found, entry.first); });
 
@@ -182,7 +201,7 @@ void Catalog::Load(const std::vector<fs::path>& changed) {
 }
 
 void Catalog::Publish(const std::vector<fs::path>& folders, std::vector<Skipped> skipped) {
-  const std::shared_ptr<const Snapshot> previous = snapshot();
+  const std::shared_ptr<const Snapshot> previous = published();
   // In a collision the newcomer loses: what is in service stays, and each new version is held to
   // it.
   auto next = std::make_shared<Snapshot>(Snapshot{.skipped = std::move(skipped)});

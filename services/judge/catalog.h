@@ -1,10 +1,12 @@
 #ifndef JUIZ_SERVICES_JUDGE_CATALOG_H_
 #define JUIZ_SERVICES_JUDGE_CATALOG_H_
 
+#include <atomic>
 #include <filesystem>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -24,22 +26,28 @@ class Catalog {
   };
 
   struct Snapshot {
-    // NOT_FOUND, or FAILED_PRECONDITION with the reason why it was skipped.
-    absl::StatusOr<std::shared_ptr<const LoadedProblem>> Find(const std::string& id) const;
-
     std::map<std::string, std::shared_ptr<const LoadedProblem>> problems;
     std::vector<Skipped> skipped;
   };
 
-  // Empty until the first Refresh. `sandbox` may be null, and must outlive every problem.
-  Catalog(std::vector<std::filesystem::path> folders, Sandbox* sandbox);
+  enum class Loading {
+    // At once, and again at each Refresh, for which no other call waits.
+    kAhead,
+    // Each problem when it is first asked for: for a server that lasts one command.
+    kOnDemand,
+  };
+
+  // `sandbox` may be null, and must outlive every problem.
+  Catalog(std::vector<std::filesystem::path> folders, Sandbox* sandbox, Loading loading);
 
   // Loads what has changed on disk. A version that fails to load leaves the one before in service.
-  // One caller at a time.
   void Refresh();
 
-  // Never waits for a Refresh.
-  std::shared_ptr<const Snapshot> snapshot() const;
+  // NOT_FOUND, or FAILED_PRECONDITION with the reason why it was skipped.
+  absl::StatusOr<std::shared_ptr<const LoadedProblem>> Find(const std::string& id);
+
+  // Every problem.
+  std::shared_ptr<const Snapshot> snapshot();
 
  private:
   struct Package {
@@ -51,11 +59,19 @@ class Catalog {
     absl::Status error;
   };
 
+  std::shared_ptr<const Snapshot> published() const;
+
+  // These need `loading_`.
+  void Update(bool all);
   void Load(const std::vector<std::filesystem::path>& changed);
   void Publish(const std::vector<std::filesystem::path>& folders, std::vector<Skipped> skipped);
 
   const std::vector<std::filesystem::path> folders_;
   Sandbox* const sandbox_;
+
+  std::mutex loading_;
+  std::atomic<bool> all_loaded_ = false;
+  std::set<std::string> wanted_;  // The ids asked for until then.
   std::map<std::filesystem::path, Package> packages_;
 
   mutable std::mutex mutex_;

@@ -30,7 +30,7 @@ Judge::Judge(const Options& options, std::filesystem::path spool_folder,
       workshop_(std::move(workshop)),
       jury_(*workshop_, options.jury_limits),
       assembler_(*workshop_, jury_, spool_folder_),
-      catalog_(options.plugin_folders, workshop_->sandbox()),
+      catalog_(options.plugin_folders, workshop_->sandbox(), options.loading),
       scheduler_(options.slots) {}
 
 absl::StatusOr<std::unique_ptr<Judge>> Judge::Open(const Options& options) {
@@ -40,9 +40,7 @@ absl::StatusOr<std::unique_ptr<Judge>> Judge::Open(const Options& options) {
   hidden.push_back(options.data_folder);
   JUIZ_ASSIGN_OR_RETURN(auto workshop, Workshop::Open(options.workshop, std::move(hidden),
                                                       options.data_folder / "cache", spool_folder));
-  std::unique_ptr<Judge> judge(new Judge(options, std::move(spool_folder), std::move(workshop)));
-  judge->catalog_.Refresh();
-  return judge;
+  return std::unique_ptr<Judge>(new Judge(options, std::move(spool_folder), std::move(workshop)));
 }
 
 absl::StatusOr<std::shared_ptr<Evaluation>> Judge::Evaluate(const Loaded& loaded,

@@ -30,6 +30,7 @@ class Judge {
   struct Options {
     std::filesystem::path data_folder;
     std::vector<std::filesystem::path> plugin_folders;
+    Catalog::Loading loading = Catalog::Loading::kAhead;
     int slots = 1;
     Workshop::Options workshop;
     // For each run of a checker, an interactor, a validator, a generator or a script. ICPC packages
@@ -38,7 +39,6 @@ class Judge {
         .time = absl::Seconds(60), .memory_bytes = 2 * kGiB, .output_bytes = kGiB};
   };
 
-  // Returns once the problems are loaded.
   static absl::StatusOr<std::unique_ptr<Judge>> Open(const Options& options);
 
   Catalog& catalog() { return catalog_; }

@@ -133,7 +133,8 @@ absl::Status Serve(const Flags& flags) {
     JUIZ_ASSIGN_OR_RETURN(secrets, ReadWebhookSecrets(flags.webhook_secret_file));
   }
 
-  JUIZ_ASSIGN_OR_RETURN(const std::unique_ptr<Judge> judge, OpenJudge(flags));
+  JUIZ_ASSIGN_OR_RETURN(const std::unique_ptr<Judge> judge,
+                        OpenJudge(flags, Catalog::Loading::kAhead));
   JUIZ_ASSIGN_OR_RETURN(const Stores stores, OpenStores(flags));
   Database& database = *stores.database;
   JUIZ_ASSIGN_OR_RETURN(const std::unique_ptr<Gatekeeper> gatekeeper,

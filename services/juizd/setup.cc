@@ -12,7 +12,7 @@
 
 namespace juiz {
 
-absl::StatusOr<std::unique_ptr<Judge>> OpenJudge(const Flags& flags) {
+absl::StatusOr<std::unique_ptr<Judge>> OpenJudge(const Flags& flags, Catalog::Loading loading) {
   std::signal(SIGPIPE, SIG_IGN);
   if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
     files.rlim_cur = files.rlim_max;
@@ -22,6 +22,7 @@ absl::StatusOr<std::unique_ptr<Judge>> OpenJudge(const Flags& flags) {
     return absl::Status(made.code(), absl::StrCat(made.message(), "; choose another with --data"));
   }
   Judge::Options options{.data_folder = flags.data,
+                         .loading = loading,
                          .slots = flags.slots,
                          .workshop = {.languages_file = flags.languages,
                                       .cache_bytes = flags.cache_mib * kMiB,

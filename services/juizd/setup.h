@@ -14,7 +14,7 @@
 namespace juiz {
 
 // Also readies the process for a judge: its signals and its limit on descriptors.
-absl::StatusOr<std::unique_ptr<Judge>> OpenJudge(const Flags& flags);
+absl::StatusOr<std::unique_ptr<Judge>> OpenJudge(const Flags& flags, Catalog::Loading loading);
 
 struct Stores {
   std::unique_ptr<Database> database;

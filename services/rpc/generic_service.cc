@@ -40,7 +40,7 @@ class RefusedCall final : public BytesCall {
 
 class ReflectionCall final : public BytesCall {
  public:
-  explicit ReflectionCall(const Catalog& catalog) : catalog_(catalog) { Read(); }
+  explicit ReflectionCall(Catalog& catalog) : catalog_(catalog) { Read(); }
 
  private:
   void OnReadDone(bool ok) override {
@@ -52,7 +52,7 @@ class ReflectionCall final : public BytesCall {
 
   void OnWriteDone(bool ok) override { ok ? Read() : Finish(grpc::Status::CANCELLED); }
 
-  const Catalog& catalog_;
+  Catalog& catalog_;
 };
 
 // A problem's own Solve. It has no room for a verdict, so a failed run is an error.

@@ -56,7 +56,7 @@ Library::Library(Judge& judge, ProblemStore& store)
     : judge_(judge), store_(store), clerks_(kClerks) {}
 
 void Library::Find(const std::string& name, std::function<void(Found)> done) {
-  Found plugin = judge_.catalog().snapshot()->Find(name);
+  Found plugin = judge_.catalog().Find(name);
   if (plugin.ok()) return done(std::move(plugin));
   Done answer = [this, name, done = std::move(done), no_plugin = plugin.status()](Found imported) {
     if (!absl::IsNotFound(imported.status()) || name.starts_with('@'))
@@ -191,7 +191,7 @@ void Library::Delete(const std::string& id, std::function<void(absl::Status)> do
 Library::Found Library::Import(const std::string& id, const Manifest& manifest,
                                PackageOwner& owner) {
   if (!id.empty()) JUIZ_RETURN_IF_ERROR(CheckProblemId(id));
-  if (judge_.catalog().snapshot()->problems.contains(id)) {
+  if (judge_.catalog().Find(id).ok()) {
     return absl::AlreadyExistsError(absl::StrCat("a plugin's problem has the id ", Quoted(id)));
   }
   const std::string version = manifest.Version();

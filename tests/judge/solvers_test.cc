@@ -17,8 +17,8 @@ Outcome Solve(const Runner& runner, const Content& input) {
 
 TEST(BuiltInProblems, BothSolversAgreeOnGeneratedInputs) {
   const TempDir spool = Must(TempDir::Create());
-  Catalog catalog({InstallRoot() / "lib/juiz/plugins"}, /*sandbox=*/nullptr);
-  catalog.Refresh();
+  Catalog catalog({InstallRoot() / "lib/juiz/plugins"}, /*sandbox=*/nullptr,
+                  Catalog::Loading::kAhead);
   ASSERT_EQ(catalog.snapshot()->problems.size(), 7);
   for (const auto& [id, loaded] : catalog.snapshot()->problems) {
     const Plugin& plugin = *loaded->plugin;
@@ -37,6 +37,16 @@ TEST(BuiltInProblems, BothSolversAgreeOnGeneratedInputs) {
       ASSERT_EQ(Must(one.output.ReadAll()), Must(other.output.ReadAll()));
     }
   }
+}
+
+TEST(BuiltInProblems, OneFoundOnDemandStaysWhenTheRestAreLoaded) {
+  Catalog catalog({InstallRoot() / "lib/juiz/plugins"}, /*sandbox=*/nullptr,
+                  Catalog::Loading::kOnDemand);
+  EXPECT_TRUE(absl::IsNotFound(catalog.Find("maze").status()));
+  const auto zip = Must(catalog.Find("zip"));
+  EXPECT_EQ(Must(catalog.Find("bits-at-most"))->problem.id, "bits-at-most");
+  ASSERT_EQ(catalog.snapshot()->problems.size(), 7);
+  EXPECT_EQ(catalog.snapshot()->problems.at("zip"), zip);
 }
 
 }  // namespace
