@@ -9,7 +9,7 @@ juiz_add_library(juiz_client
           commands/doctor.cc commands/gen.cc commands/import.cc commands/matchup.cc commands/new.cc
           commands/problems.cc commands/solve.cc commands/stress.cc commands/submissions.cc
           commands/submit.cc commands/test.cc commands/verify.cc
-  DEPS juiz_api_grpc juiz_base juiz_submission_grpc juiz_testset
+  DEPS juiz_api_grpc juiz_base juiz_testset
        nlohmann_json::nlohmann_json pugixml::pugixml)
 
 juiz_add_program(juiz DIRECTORY "${JUIZ_BIN_DIR}"

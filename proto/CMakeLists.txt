@@ -1,13 +1,9 @@
 juiz_add_protos(juiz_options_proto PROTOS juiz/v1/options.proto)
+set(services juiz/v1/judge.proto juiz/v1/problem.proto juiz/v1/submission.proto)
 juiz_add_protos(juiz_api_proto
-  PROTOS juiz/v1/capabilities.proto juiz/v1/judge.proto juiz/v1/problem.proto juiz/v1/result.proto
-         juiz/v1/stress.proto juiz/v1/verify.proto)
-juiz_add_protos(juiz_api_grpc GRPC PROTOS juiz/v1/judge.proto juiz/v1/problem.proto
-  DEPS juiz_api_proto gRPC::grpc++)
-
-juiz_add_protos(juiz_submission_proto PROTOS juiz/v1/submission.proto DEPS juiz_api_proto)
-juiz_add_protos(juiz_submission_grpc GRPC PROTOS juiz/v1/submission.proto
-  DEPS juiz_submission_proto gRPC::grpc++)
+  PROTOS ${services} juiz/v1/capabilities.proto juiz/v1/result.proto juiz/v1/stress.proto
+         juiz/v1/verify.proto)
+juiz_add_protos(juiz_api_grpc GRPC PROTOS ${services} DEPS juiz_api_proto gRPC::grpc++)
 
 find_path(JUIZ_GRPC_PROTO_DIR grpc/reflection/v1/reflection.proto PATH_SUFFIXES share/grpc-proto
   PATHS /usr/share/grpc-proto DOC "The folder of gRPC's standard .proto files" REQUIRED)

@@ -16,4 +16,4 @@ juiz_add_library(juiz_postgres
 juiz_add_library(juiz_submissions
   SOURCES deliveries.cc judge0_queries.cc leases.cc nodes.cc submission_reader.cc
           submission_writer.cc tokens.cc
-  DEPS juiz_database juiz_submission_proto)
+  DEPS juiz_database juiz_api_proto)
