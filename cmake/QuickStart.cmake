@@ -5,8 +5,11 @@ option(JUIZ_QUICK_START "Link gRPC statically into juiz and its private server" 
 
 add_library(juiz_quick_start INTERFACE)
 if(JUIZ_QUICK_START)
-  pkg_check_modules(Grpc REQUIRED grpc++ protobuf)
-  set(libraries ${Grpc_STATIC_LIBRARIES})
+  # pkg_check_modules() would walk Abseil's graph a dozen times, a second each.
+  execute_process(COMMAND "${PKG_CONFIG_EXECUTABLE}" --static --libs-only-l grpc++ protobuf
+    OUTPUT_VARIABLE libraries COMMAND_ERROR_IS_FATAL ANY)
+  separate_arguments(libraries UNIX_COMMAND "${libraries}")
+  list(TRANSFORM libraries REPLACE "^-l" "")
   list(REMOVE_DUPLICATES libraries)
   set(whole)
   set(rest)
