@@ -5,7 +5,9 @@
 include(CMakeFindDependencyMacro)
 find_dependency(Protobuf MODULE)
 
-cmake_path(SET Juiz_PREFIX NORMALIZE "${CMAKE_CURRENT_LIST_DIR}/../../..")
+# CMake may have come here through a link, such as /lib.
+file(REAL_PATH "${CMAKE_CURRENT_LIST_DIR}" Juiz_PREFIX)
+cmake_path(SET Juiz_PREFIX NORMALIZE "${Juiz_PREFIX}/../../..")
 set(Juiz_INCLUDE_DIR "${Juiz_PREFIX}include")
 set(JUIZ_PROTO_DIR "${Juiz_INCLUDE_DIR}")
 include("${CMAKE_CURRENT_LIST_DIR}/Protos.cmake")

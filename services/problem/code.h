@@ -3,13 +3,21 @@
 #ifndef JUIZ_SERVICES_PROBLEM_CODE_H_
 #define JUIZ_SERVICES_PROBLEM_CODE_H_
 
+#include <algorithm>
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "absl/strings/match.h"
 #include "services/blob/content.h"
 
 namespace juiz {
+
+inline bool IsHeader(absl::string_view path) {
+  return std::ranges::any_of(std::array{".h", ".hh", ".hpp", ".hxx", ".inc"},
+                             [&](const char* ending) { return absl::EndsWith(path, ending); });
+}
 
 struct CodeFile {
   // Relative to the program's own folder.

@@ -74,6 +74,7 @@ void Acquit(const Options& options) {
     }
   }
   AtMost(absl::StrCat("right solutions accused, of ", solutions), accused, 0);
+  Require(accused == 0, "a right solution was accused");
 }
 
 void Shrink(const Options& options) {

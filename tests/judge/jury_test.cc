@@ -292,27 +292,54 @@ TEST_F(JuryTest, NoSubmissionGoesAroundTheDriver) {
 
 TEST_F(JuryTest, AProgramFindsItsDataFilesInItsWorkingFolder) {
   AddTest("", "");
-  problem_.included[""] = {{"words/all.txt", Content("pato\n")}, {"secret.h", Content("")}};
+  problem_.included[""] = {{"words/all.txt", Content("pato\r\n")}, {"secret.h", Content("")}};
   problem_.checker = {Script("cmp - wanted.txt && exit 42; exit 43")};
-  problem_.checker->code.files.push_back({"wanted.txt", Content("words\npato\n")});
+  problem_.checker->code.files.push_back({"wanted.txt", Content("words\npato\r\n")});
   EXPECT_EQ(Evaluate(Script("ls; cat words/all.txt")).summary.verdict(), kAccepted);
 }
 
-bool KillNamed(const std::string& name) {
-  return std::ranges::any_of(std::filesystem::directory_iterator("/proc"), [&](const auto& entry) {
-    return ReadFile(entry.path() / "cmdline").value_or("").starts_with(name + '\0') &&
-           kill(std::stoi(entry.path().filename()), SIGKILL) == 0;
-  });
+TEST_F(JuryTest, ASubmissionsDataNeitherBlocksItsInputNorPassesForItsOutput) {
+  AddTest("7\n", "7\n");
+  problem_.input_file = "input.txt";
+  problem_.output_file = "output.txt";
+  Code code = Script("cp input.txt output.txt");
+  code.files.push_back({"input.txt/x", Content("\xFF\xFE")});
+  EXPECT_EQ(Evaluate(code).summary.verdict(), kAccepted);
+  code = Script("");
+  code.files.push_back({"output.txt", Content("7\n")});
+  EXPECT_EQ(Evaluate(code).summary.verdict(), v1::VERDICT_WRONG_ANSWER);
+}
+
+// Waits for a process of this name, other than `not_this`.
+pid_t AwaitNamed(const std::string& name, pid_t not_this = 0) {
+  pid_t found = 0;
+  EXPECT_TRUE(Eventually([&] {
+    for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
+      if (!ReadFile(entry.path() / "cmdline").value_or("").starts_with(name + '\0')) continue;
+      if (const pid_t pid = std::stoi(entry.path().filename()); pid != not_this) found = pid;
+    }
+    return found != 0;
+  }));
+  return found;
+}
+
+// Kills the run that waits for a child of this name, then lets the next such run go on.
+void KillFirstRun(const std::string& name) {
+  const pid_t first = AwaitNamed(name);
+  const std::string status = Must(ReadFile(absl::StrCat("/proc/", first, "/status")));
+  kill(std::stoi(status.substr(status.find("PPid:") + 5)), SIGKILL);
+  const pid_t second = AwaitNamed(name, first);
+  ASSERT_NE(second, 0);
+  kill(second, SIGKILL);
 }
 
 TEST_F(JuryTest, ARunThatIsKilledFromOutsideIsRunAgain) {
   AddTest("", "");
-  // For a second, it goes by a name that no other process has.
+  problem_.limits.time = absl::Seconds(30);
   const std::string name = RandomUuid();
-  const std::string wait =
-      absl::StrCat("mkfifo f; exec -a ", name, " bash -c 'read -t 1 <> f; exit $0' ");
+  const std::string wait = absl::StrCat("(exec -a ", name, " sleep 100); exit ");
   const auto verdict_after_a_kill = [&](const Code& code) {
-    const std::jthread killer([&] { EXPECT_TRUE(Eventually([&] { return KillNamed(name); })); });
+    const std::jthread killer(KillFirstRun, name);
     return Evaluate(code).summary.verdict();
   };
   EXPECT_EQ(verdict_after_a_kill(Script(wait + "0")), kAccepted);

@@ -343,8 +343,8 @@ class Guarded(Door):
         )
         self.assertEqual(self.run_program("print(1)")["stdout"], "1\n")
 
-    def test_one_who_waits_at_shutdown_gets_the_verdict(self):
-        self.server.start("--http", "127.0.0.1:0")
+    def stop_while_one_waits(self, *flags):
+        self.server.start("--http", "127.0.0.1:0", *flags)
         slow = {"language_id": C, "source_code": "int sleep(); int main() { sleep(2); }"}
         waiting = self.connect()
         self.addCleanup(waiting.close)
@@ -354,7 +354,15 @@ class Guarded(Door):
         self.server.process.terminate()
         while "draining" not in self.server.log():
             time.sleep(0.01)
+        return waiting
+
+    def test_no_wait_begins_at_shutdown(self):
+        self.stop_while_one_waits("--slots", "0")
         self.assertEqual(self.call("POST", "/submissions?wait=true", HELLO)[0], 503)
+        self.server.process.terminate()
+
+    def test_one_who_waits_at_shutdown_gets_the_verdict(self):
+        waiting = self.stop_while_one_waits()
         self.assertEqual(json.load(waiting.getresponse())["status"]["id"], 3)
         self.assertEqual(self.server.process.wait(), 0)
 

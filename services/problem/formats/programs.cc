@@ -128,10 +128,6 @@ std::string LanguageOf(absl::string_view path) {
   return "";
 }
 
-bool IsHeader(absl::string_view path) {
-  return IsOneOf(ExtensionOf(path), ".h .hh .hpp .hxx .inc");
-}
-
 absl::StatusOr<Code> ReadProgram(const Package& package, const std::string& path) {
   Code code{.name = std::string(absl::StripSuffix(path, "/"))};
   if (code.name == path) {

@@ -18,8 +18,6 @@ namespace juiz {
 // language. Empty for a header, a binary or anything else.
 std::string LanguageOf(absl::string_view path);
 
-bool IsHeader(absl::string_view path);
-
 // The program that is the file or the folder at `path`. A folder's language is the one with the
 // most files in it, and binaries in it are left out. An error says why it is no program.
 absl::StatusOr<Code> ReadProgram(const Package& package, const std::string& path);

@@ -9,6 +9,7 @@
 #include "services/base/text.h"
 #include "services/blob/spool.h"
 #include "services/runner/failures.h"
+#include "services/runner/program/sources.h"
 
 namespace juiz {
 namespace {
@@ -59,6 +60,13 @@ absl::StatusOr<StagedCommand> Stage(const Program& program, const Invocation& in
   StagedCommand staged{program.MakeCommand(invocation.limits)};
   Command& command = staged.command;
   command.argv.insert(command.argv.end(), invocation.arguments.begin(), invocation.arguments.end());
+  // A program's own data may stand neither in the way of what it is given, nor in for its output.
+  const auto make_room = [&](const std::filesystem::path& name) {
+    std::erase_if(command.files,
+                  [&](const auto& file) { return Clash(file.name, name.lexically_normal()); });
+  };
+  for (const auto& [name, given] : invocation.files) make_room(name);
+  make_room(invocation.output_file);
   for (const auto& [name, given] : invocation.files) {
     JUIZ_ASSIGN_OR_RETURN(staged.files.emplace_back(), SealGiven(given));
     command.files.push_back({name, staged.files.back().get()});

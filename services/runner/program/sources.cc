@@ -11,6 +11,7 @@
 #include "services/base/status.h"
 #include "services/base/text.h"
 #include "services/blob/text_reader.h"
+#include "services/problem/code.h"
 
 namespace juiz {
 namespace {
@@ -23,13 +24,11 @@ bool IsPlainPath(absl::string_view name) {
          });
 }
 
-// Whether one folder cannot hold files of both names.
-bool Clash(const std::string& a, const std::string& b) {
-  return a == b || a.starts_with(b + "/") || b.starts_with(a + "/");
+bool IsCode(const Language& language, absl::string_view name) {
+  return !ExtensionOf(language, name).empty() || IsHeader(name);
 }
 
 absl::StatusOr<std::string> ReadText(const SourceFile& file) {
-  if (file.is_companion) return file.content.ReadAll();
   if (const absl::Status text = CheckIsText(file.content); !text.ok()) {
     return absl::InvalidArgumentError(absl::StrCat(Quoted(file.name), " ", text.message()));
   }
@@ -42,6 +41,10 @@ absl::StatusOr<std::string> ReadText(const SourceFile& file) {
 }
 
 }  // namespace
+
+bool Clash(const std::string& a, const std::string& b) {
+  return a == b || a.starts_with(b + "/") || b.starts_with(a + "/");
+}
 
 absl::string_view ExtensionOf(const Language& language, absl::string_view file_name) {
   for (const std::string& extension : language.extensions) {
@@ -82,19 +85,18 @@ absl::StatusOr<std::vector<PlacedSource>> PlaceSources(const Language& language,
   placed[0].name = main;
 
   for (size_t i = 0; i < files.size(); ++i) {
-    JUIZ_ASSIGN_OR_RETURN(placed[i].text, ReadText(files[i]));
+    const bool is_text = !files[i].is_companion && IsCode(language, placed[i].name);
+    JUIZ_ASSIGN_OR_RETURN(placed[i].text,
+                          is_text ? ReadText(files[i]) : files[i].content.ReadAll());
   }
   return placed;
 }
 
 std::vector<PlacedSource> DataAmong(const Language& language,
                                     const std::vector<PlacedSource>& files) {
-  constexpr absl::string_view kHeaders[] = {".h", ".hh", ".hpp", ".hxx", ".inc"};
   std::vector<PlacedSource> data;
   std::ranges::copy_if(files, std::back_inserter(data), [&](const PlacedSource& file) {
-    const auto ends = [&](absl::string_view end) { return absl::EndsWith(file.name, end); };
-    return !file.is_companion && ExtensionOf(language, file.name).empty() &&
-           std::ranges::none_of(kHeaders, ends);
+    return !file.is_companion && !IsCode(language, file.name);
   });
   return data;
 }

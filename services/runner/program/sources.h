@@ -31,10 +31,13 @@ struct SourceFile {
 struct PlacedSource {
   // A relative path that stays in its folder.
   std::string name;
-  // Unless it is a companion, with no byte-order mark, and LF for CRLF.
+  // Of a source or a header, with no byte-order mark, and LF for CRLF. Others are as they came.
   std::string text;
   bool is_companion = false;
 };
+
+// Whether one folder cannot hold files of both names.
+bool Clash(const std::string& a, const std::string& b);
 
 // The one of the language's extensions that ends `file_name`, or nothing.
 absl::string_view ExtensionOf(const Language& language, absl::string_view file_name);

@@ -27,6 +27,7 @@ target_link_libraries(span_cpp PRIVATE span_proto juiz_sdk)
 set(libraries span_c span_cpp span_older span_newer span_newer_hook)
 set_target_properties(${libraries} PROPERTIES
   PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test-libraries")
+juiz_runs_in_sandbox(${libraries} span_renamed span_proto)
 
 juiz_add_test(first_plugin_test SOURCES first_plugin_test.cc
   DEPS juiz_test_support nlohmann_json::nlohmann_json NEEDS ${libraries})
