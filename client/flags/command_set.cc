@@ -67,19 +67,19 @@ void AddLimits(CLI::App& command, v1::Limits& limits) {
           "--time-limit", [&](double seconds) { limits.set_time_seconds(seconds); },
           "CPU time for each test")
       ->type_name("SECONDS")
-      ->check(Number(0.001, 3600));
+      ->check(Number(0.001, 3600, " seconds"));
   command
       .add_option_function<int>(
           "--memory-limit", [&](int mib) { limits.set_memory_bytes(mib * kMiB); },
           "Memory for each test")
       ->type_name("MIB")
-      ->check(WholeNumber(1, 65536));
+      ->check(WholeNumber(1, 65536, " MiB"));
   command
       .add_option_function<int>(
           "--output-limit", [&](int mib) { limits.set_output_bytes(mib * kMiB); },
           "Output for each test")
       ->type_name("MIB")
-      ->check(WholeNumber(1, 1024));
+      ->check(WholeNumber(1, 1024, " MiB"));
 }
 
 }  // namespace juiz::client

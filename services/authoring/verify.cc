@@ -55,7 +55,12 @@ absl::StatusOr<v1::DataCheck> CheckInputs(const Loaded& loaded, JuryRuns& runs) 
   const auto start = [&](Judge& judge, std::function<void()> on_progress) {
     v1::ValidateStart request;
     request.set_problem_tests(true);
-    return judge.Validate(loaded, request, std::move(on_progress));
+    auto started = judge.Validate(loaded, request, std::move(on_progress));
+    // With nothing to check them by, the check is skipped.
+    if (loaded->schema == nullptr && loaded->problem.validators.empty()) {
+      started = absl::FailedPreconditionError(started.status().message());
+    }
+    return started;
   };
   return CheckData("inputs", runs, start, [](const v1::TestResult&) { return true; });
 }

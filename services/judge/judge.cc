@@ -94,7 +94,7 @@ absl::StatusOr<std::shared_ptr<Evaluation>> Judge::Validate(const Loaded& loaded
                                                             const v1::ValidateStart& start,
                                                             std::function<void()> on_progress) {
   if (loaded->schema == nullptr && loaded->problem.validators.empty()) {
-    return absl::FailedPreconditionError(
+    return absl::InvalidArgumentError(
         "the problem has no input validator that can be run, and no schema; add a schema.proto or "
         "an input validator to its package");
   }

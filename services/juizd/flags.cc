@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "services/base/cli/command_line.h"
+#include "services/base/spelling.h"
 #include "services/base/text.h"
 #include "services/blob/text_reader.h"
 
@@ -41,10 +42,15 @@ class SettingsFile final : public CLI::ConfigTOML {
     std::vector<CLI::ConfigItem> settings = CLI::ConfigTOML::from_config(text);
     for (CLI::ConfigItem& item : settings) {
       const std::string key = item.fullname();
-      if (app_.get_option_no_throw("--" + key) == nullptr) {
-        Refuse(absl::StrCat("has the unknown setting ",
-                            Quoted(key.substr(0, key.find_first_of(" \t.:"))),
-                            "; each line must be a flag's name, = and its value"));
+      const CLI::Option* flag = app_.get_option_no_throw("--" + key);
+      if (flag == nullptr) RefuseKey(key.substr(0, key.find_first_of(" \t.:")));
+      if (std::ssize(item.inputs) > std::max(1, flag->get_items_expected_max())) {
+        Refuse(
+            absl::StrCat("gives ", key, " several values; give one, in quotes if it has spaces"));
+      }
+      if (!item.inputs.empty() && item.inputs[0].starts_with('~')) {
+        Refuse(absl::StrCat("has a ~ after ", key,
+                            ", which only a shell expands; write the whole path"));
       }
       if (!item.inputs.empty() && item.inputs[0].starts_with('"')) {
         Refuse(absl::StrCat("has an open quote after ", key,
@@ -57,6 +63,14 @@ class SettingsFile final : public CLI::ConfigTOML {
  private:
   [[noreturn]] static void Refuse(absl::string_view reason) {
     throw CLI::ConfigError(absl::StrCat("the file of --config ", reason));
+  }
+
+  [[noreturn]] void RefuseKey(const std::string& key) const {
+    std::vector<std::string> known;
+    for (const CLI::Option* flag : FlagsOf(app_)) known.push_back(flag->get_single_name());
+    if (std::ranges::count(known, key) > 0) Refuse(absl::StrCat("needs = after ", key));
+    Refuse(absl::StrCat("has the unknown setting ", Quoted(key), DidYouMean(key, known),
+                        "; each line must be a flag's name, = and its value"));
   }
 
   const CLI::App& app_;

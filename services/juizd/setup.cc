@@ -1,6 +1,7 @@
 #include "services/juizd/setup.h"
 
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <iostream>
@@ -20,6 +21,11 @@ absl::StatusOr<std::unique_ptr<Judge>> OpenJudge(const Flags& flags, Catalog::Lo
   }
   if (const absl::Status made = MakeFolders(flags.data); !made.ok()) {
     return absl::Status(made.code(), absl::StrCat(made.message(), "; choose another with --data"));
+  }
+  if (!MakeFolders(flags.data).ok() || access(flags.data.c_str(), W_OK) != 0) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("cannot write in the data folder ", flags.data,
+                     "; check its permissions, or give another with --data"));
   }
   Judge::Options options{.data_folder = flags.data,
                          .loading = loading,

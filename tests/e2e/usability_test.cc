@@ -132,7 +132,9 @@ TEST_F(Usability, EveryCommandSuggestsTheProblemThatWasMeant) {
 }
 
 TEST_F(Usability, AWrongCallSaysWhatWouldBeRight) {
-  Put("a.cpp", "");
+  Put("a.cpp", "int main() {}");
+  Put("bare/1.in", "1");
+  Put("bare/1.ans", "1");
   for (const auto& [command, advice] : std::map<std::string, std::string>{
            {"juiz tset bits --source a.cpp", "did you mean \"test\""},
            {"juiz help", "did you mean \"--help\""},
@@ -152,6 +154,12 @@ TEST_F(Usability, AWrongCallSaysWhatWouldBeRight) {
            {"juiz gen bits --seed=-1", "give a whole number from 0"},
            {"juiz test bits --time-limit nan", "give a number from 0.001 to 3600"},
            {"juiz verify bits --html a.cpp/report.html", "check the path"},
+           {"juiz verify bits --html a.cpp", "would be lost"},
+           {"juiz test bits --source a.cpp --junit a.cpp", "would be lost"},
+           {"juiz test bits --memory-limit 256M", "65536 MiB"},
+           {"juiz test bits --data a.cpp/data", "give another with --data"},
+           {"juiz validate ./bare", "add a schema.proto"},
+           {"juiz help test", "did you mean \"--help\""},
            {"juizd token lsit", "did you mean \"list\""},
            {"juizd token add jury --role amdin", "did you mean \"admin\""},
            {"juizd --slot 2", "did you mean \"--slots\""}}) {

@@ -114,7 +114,10 @@ TEST_F(Settings, AFileSetsFlagsAndAWrongKeyIsNamed) {
   EXPECT_THAT(TestServer({"--config", file, "--slots", "3"}).Log(), HasSubstr("with 3 slots"));
   for (const auto& [text, cause] : {std::pair("slotz = 2\n", "unknown setting \"slotz\""),
                                     {"# CR\rslots = 2\r", "CR"},
-                                    {"database \"postgresql://a:secret@b\"\n", "unknown setting"},
+                                    {"database \"postgresql://a:secret@b\"\n", "needs = after"},
+                                    {"drain_time = 2\n", "did you mean \"drain-time\""},
+                                    {"data = my data\n", "in quotes"},
+                                    {"data = ~/juiz\n", "whole path"},
                                     {"database = \"postgresql://a:secret#@b\"\n", "%23"}}) {
     const Finished wrong = RunProgram({InstallRoot() / "bin/juizd", "token", "list", "--data",
                                        Path("data"), "--config", Write("wrong.conf", text)});

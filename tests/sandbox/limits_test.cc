@@ -75,6 +75,12 @@ TEST_P(SandboxTest, MemoryLimitHolds) {
   EXPECT_LT(Run(Probe("consume exit 0", kSmallMemory)).peak_memory_bytes, 2 * kMiB);
 }
 
+TEST_P(SandboxTest, AnArrayAsLargeAsTheMemoryLimitIsOverIt) {
+  const SandboxLimits limits = {.memory_bytes = 256 * kMiB};
+  EXPECT_THAT(Run(Probe("consume touch 254", limits)), ExitedWith(0));
+  EXPECT_THAT(Run(Probe("consume touch 256", limits)), EndedBy(Ending::kMemoryLimit));
+}
+
 TEST_P(SandboxTest, MemoryLimitHoldsForARunTooShortToSample) {
   EXPECT_THAT(Run(Probe("consume touch 1", {.memory_bytes = 2 * kMiB})), ExitedWith(0));
   EXPECT_THAT(Run(Probe("consume touch 3", {.memory_bytes = 2 * kMiB})),

@@ -8,6 +8,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/synchronization/mutex.h"
+#include "absl/synchronization/notification.h"
 
 namespace {
 
@@ -23,6 +24,15 @@ template <typename Function>
 auto Released(absl::Mutex* mutex) {
   __tsan_release(mutex);
   return absl::Cleanup([mutex] { __tsan_acquire(mutex); });
+}
+
+// The library tests a condition with the mutex held, on any thread.
+auto Guarded(absl::Mutex* mutex, const absl::Condition& condition) {
+  return [mutex, &condition] {
+    __tsan_acquire(mutex);
+    const absl::Cleanup release = [mutex] { __tsan_release(mutex); };
+    return condition.Eval();
+  };
 }
 
 grpc_event Completed(const grpc_event& event) {
@@ -54,13 +64,34 @@ void absl::Mutex::Unlock() {
 bool absl::Mutex::AwaitWithTimeout(const Condition& cond, Duration timeout) {
   static const auto await = Hidden<bool(Mutex*, const Condition&, Duration)>();
   const auto released = Released(this);
-  // The library tests the condition with the mutex held, on any thread.
-  const auto holds = [&] {
-    __tsan_acquire(this);
-    const absl::Cleanup release = [this] { __tsan_release(this); };
-    return cond.Eval();
-  };
+  const auto holds = Guarded(this, cond);
   return await(this, Condition(&holds), timeout);
+}
+
+void absl::Mutex::LockWhen(const Condition& cond) {
+  static const auto lock_when = Hidden<void(Mutex*, const Condition&)>();
+  const auto holds = Guarded(this, cond);
+  lock_when(this, Condition(&holds));
+  __tsan_acquire(this);
+}
+
+void absl::Notification::Notify() {
+  static const auto notify = Hidden<void(Notification*)>();
+  __tsan_release(&notified_yet_);
+  notify(this);
+}
+
+void absl::Notification::WaitForNotification() const {
+  static const auto wait = Hidden<void(const Notification*)>();
+  wait(this);
+  __tsan_acquire(const_cast<std::atomic<bool>*>(&notified_yet_));
+}
+
+bool absl::Notification::WaitForNotificationWithTimeout(Duration timeout) const {
+  static const auto wait = Hidden<bool(const Notification*, Duration)>();
+  const bool notified = wait(this, timeout);
+  if (notified) __tsan_acquire(const_cast<std::atomic<bool>*>(&notified_yet_));
+  return notified;
 }
 
 void absl::CondVar::Wait(Mutex* mu) {
@@ -100,5 +131,8 @@ grpc_event grpc_completion_queue_pluck(grpc_completion_queue* cq, void* tag, gpr
   return Completed(pluck(cq, tag, deadline, reserved));
 }
 
-// What those libraries do to memory through libc is ordered by atomics of their own.
-extern "C" const char* __tsan_default_options() { return "ignore_noninstrumented_modules=1"; }
+// What those libraries do to memory through libc is ordered by atomics of their own. The private
+// server ends without joining its threads.
+extern "C" const char* __tsan_default_options() {
+  return "ignore_noninstrumented_modules=1 report_thread_leaks=0";
+}

@@ -35,6 +35,7 @@ class PlainHelp final : public CLI::Formatter {
 
 // `word` is the first that no option took.
 std::string ExplainStray(const CLI::App& command, const std::string& word) {
+  if (word == "help") return "there is no command \"help\"" + DidYouMean("--help");
   std::vector<std::string> known;
   if (word.starts_with('-')) {
     // Its value may be a secret.
@@ -80,7 +81,7 @@ CLI::App& AddSubcommand(CLI::App& parent, const std::string& name, const std::st
   return *parent.add_subcommand(name, purpose)->footer("Example: " + example);
 }
 
-CLI::Validator WholeNumber(uint64_t least, uint64_t most) {
+CLI::Validator WholeNumber(uint64_t least, uint64_t most, const char* unit) {
   const auto check = [=](const std::string& text) -> std::string {
     uint64_t value = 0;
     // CLI11 would read a leading zero as octal.
@@ -88,16 +89,18 @@ CLI::Validator WholeNumber(uint64_t least, uint64_t most) {
         value <= most) {
       return "";
     }
-    return absl::StrCat("give a whole number from ", least, " to ", most, ", not ", Quoted(text));
+    return absl::StrCat("give a whole number from ", least, " to ", most, unit, ", not ",
+                        Quoted(text));
   };
   return {check, ""};
 }
 
-CLI::Validator Number(double least, double most) {
+CLI::Validator Number(double least, double most, const char* unit) {
   const auto check = [=](const std::string& text) -> std::string {
     double value = 0;
     if (absl::SimpleAtod(text, &value) && value >= least && value <= most) return "";
-    return absl::StrFormat("give a number from %.10g to %.10g, not %s", least, most, Quoted(text));
+    return absl::StrFormat("give a number from %.10g to %.10g%s, not %s", least, most, unit,
+                           Quoted(text));
   };
   return {check, ""};
 }

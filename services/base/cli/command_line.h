@@ -20,8 +20,8 @@ CLI::App& AddSubcommand(CLI::App& parent, const std::string& name, const std::st
                         const std::string& example);
 
 // Checks for Option::check, whose refusals say what would do.
-CLI::Validator WholeNumber(uint64_t least, uint64_t most);
-CLI::Validator Number(double least, double most);
+CLI::Validator WholeNumber(uint64_t least, uint64_t most, const char* unit = "");
+CLI::Validator Number(double least, double most, const char* unit = "");
 CLI::Validator OneOf(const std::vector<std::string>& choices);
 
 struct ValueType {

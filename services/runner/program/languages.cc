@@ -60,7 +60,7 @@ absl::StatusOr<const Language*> ChooseLanguage(const std::vector<Language>& lang
     absl::StrAppend(out, language.id, " (", absl::StrJoin(language.extensions, " "), ")");
   };
   return absl::InvalidArgumentError(absl::StrCat(
-      id.empty() ? "cannot tell the language of " + Quoted(file_name)
+      id.empty() ? "cannot tell the language of " + Quoted(file_name) + ", so name it (--language)"
                  : "there is no language " + Quoted(id) + SuggestLanguage(languages, id),
       "; the languages are ", absl::StrJoin(languages, ", ", describe)));
 }

@@ -136,7 +136,9 @@ int64_t Meter::PeakFromCgroup(int64_t cgroup_peak) const {
 // Whether the input was mapped cannot be known any more, and the doubt goes to the program.
 int64_t Meter::PeakFromProcesses() const {
   const int64_t mappable = mapped_file_bytes_ + run_.input_bytes + FileSystem::UsedBytes();
-  return std::max(largest_resident_bytes_ - mappable, kMebibyte);
+  const int64_t own = largest_resident_bytes_ - mappable;
+  // Page tables count, as they do in a cgroup's peak.
+  return std::max(own + own / (getpagesize() / 8), kMebibyte);
 }
 
 }  // namespace juiz::helper
