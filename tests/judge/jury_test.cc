@@ -397,7 +397,7 @@ TEST_F(JuryTest, ValidatesWithThePackagesValidators) {
   for (const char* input : {"5", "50", "-1", "crash"}) AddTest(input, "");
   v1::ValidateStart start;
   start.set_problem_tests(true);
-  EXPECT_TRUE(absl::IsFailedPrecondition(judge_->Validate(Loaded(), start, [] {}).status()));
+  EXPECT_TRUE(absl::IsInvalidArgument(judge_->Validate(Loaded(), start, [] {}).status()));
   problem_.validators = {
       {Source("most.sh", "read n; [ $n = crash ] && kill -SEGV $$; [ $n -le $1 ] && exit 42")},
       {Source("least.sh", "read n; [ $n -ge $1 ]"), Convention::kTestlib}};

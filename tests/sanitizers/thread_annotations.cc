@@ -4,6 +4,7 @@
 
 #include <dlfcn.h>
 #include <grpc/grpc.h>
+#include <grpcpp/support/server_callback.h>
 #include <sanitizer/tsan_interface.h>
 
 #include "absl/cleanup/cleanup.h"
@@ -110,6 +111,19 @@ bool absl::CondVar::WaitWithDeadline(Mutex* mu, Time deadline) {
   static const auto wait = Hidden<bool(CondVar*, Mutex*, Time)>();
   const auto released = Released(mu);
   return wait(this, mu, deadline);
+}
+
+// These two follow a countdown whose last step may be the library's own.
+void grpc::internal::ServerCallbackCall::ScheduleOnDone(bool inline_ondone) {
+  static const auto schedule = Hidden<void(ServerCallbackCall*, bool)>();
+  __tsan_acquire(&callbacks_outstanding_);
+  schedule(this, inline_ondone);
+}
+
+void grpc::internal::ServerCallbackCall::CallOnCancel(ServerReactor* reactor) {
+  static const auto call = Hidden<void(ServerCallbackCall*, ServerReactor*)>();
+  __tsan_acquire(&on_cancel_conditions_remaining_);
+  call(this, reactor);
 }
 
 grpc_call_error grpc_call_start_batch(grpc_call* call, const grpc_op* ops, size_t nops, void* tag,
