@@ -7,6 +7,7 @@
 #include <iostream>
 
 #include "services/base/files.h"
+#include "services/base/status.h"
 #include "services/base/text.h"
 #include "services/store/folder_store.h"
 #include "services/store/sqlite.h"
@@ -19,13 +20,11 @@ absl::StatusOr<std::unique_ptr<Judge>> OpenJudge(const Flags& flags, Catalog::Lo
     files.rlim_cur = files.rlim_max;
     setrlimit(RLIMIT_NOFILE, &files);
   }
-  if (const absl::Status made = MakeFolders(flags.data); !made.ok()) {
-    return absl::Status(made.code(), absl::StrCat(made.message(), "; choose another with --data"));
-  }
-  if (!MakeFolders(flags.data).ok() || access(flags.data.c_str(), W_OK) != 0) {
+  absl::Status usable = MakeFolders(flags.data);
+  if (access(flags.data.c_str(), W_OK) != 0) usable.Update(ErrnoError(flags.data));
+  if (!usable.ok()) {
     return absl::InvalidArgumentError(
-        absl::StrCat("cannot write in the data folder ", flags.data,
-                     "; check its permissions, or give another with --data"));
+        absl::StrCat(usable.message(), "; choose another data folder with --data"));
   }
   Judge::Options options{.data_folder = flags.data,
                          .loading = loading,

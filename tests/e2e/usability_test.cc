@@ -157,7 +157,7 @@ TEST_F(Usability, AWrongCallSaysWhatWouldBeRight) {
            {"juiz verify bits --html a.cpp", "would be lost"},
            {"juiz test bits --source a.cpp --junit a.cpp", "would be lost"},
            {"juiz test bits --memory-limit 256M", "65536 MiB"},
-           {"juiz test bits --data a.cpp/data", "give another with --data"},
+           {"juiz test bits --data a.cpp/data", "another data folder"},
            {"juiz validate ./bare", "add a schema.proto"},
            {"juiz help test", "did you mean \"--help\""},
            {"juizd token lsit", "did you mean \"list\""},
