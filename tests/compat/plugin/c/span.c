@@ -61,10 +61,19 @@ static int Generate(void* context, uint32_t generator, uint64_t seed, uint32_t s
 __attribute__((visibility("default"))) const struct Plugin* juiz_plugin(void) {
   static const char* const solvers[] = {"whole", "in-parts", "broken", NULL};
   static const char* const generators[] = {"widest", NULL};
-  static const struct Problem problem = {sizeof(struct Problem), "compat.span.SpanService",
-      &greatest, solvers, Solve, Validate, generators, Generate, ProduceOnly};
+  static const struct Problem problem = {sizeof(struct Problem),
+                                         "compat.span.SpanService",
+                                         &greatest,
+                                         solvers,
+                                         Solve,
+                                         Validate,
+                                         generators,
+                                         Generate,
+                                         ProduceOnly};
   static const struct Problem* const problems[] = {&problem, NULL};
-  static const struct Plugin plugin = {FIRST_ABI_VERSION, sizeof(struct Plugin),
-      {(const char*)descriptors, sizeof descriptors}, problems};
+  static const struct Plugin plugin = {FIRST_ABI_VERSION,
+                                       sizeof(struct Plugin),
+                                       {(const char*)descriptors, sizeof descriptors},
+                                       problems};
   return &plugin;
 }
