@@ -10,7 +10,7 @@ std::string rows;
 
 void AddRow(absl::string_view name, double figure, const std::string& target) {
   const std::string result =
-      figure < 1000 ? absl::StrFormat("%.3g", figure) : absl::StrFormat("%.0f", figure);
+      figure < 100 ? absl::StrFormat("%.3g", figure) : absl::StrFormat("%.0f", figure);
   Detail("  %-48s %11s   %s\n", name, result, target);
   absl::StrAppendFormat(&rows, "| `%s` | %s | %s | %s |\n", current_case, name, result, target);
 }
