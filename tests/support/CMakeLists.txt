@@ -1,4 +1,4 @@
-juiz_add_library(juiz_test_support SOURCES juiz_process.cc postgres.cc DEPS juiz_base)
+juiz_add_library(juiz_test_support SOURCES juiz_process.cc outer_cap.cc postgres.cc DEPS juiz_base)
 add_dependencies(juiz_test_support juiz juizd refusing)
 
 juiz_add_program(refusing SANDBOXED DIRECTORY "${JUIZ_TEST_BIN_DIR}" SOURCES refusing.cc
