@@ -73,7 +73,8 @@ absl::StatusOr<Child> Child::Spawn(const Options& options) {
 Child::~Child() {
   if (pid_ < 0) return;
   Signal(SIGKILL);
-  Wait();
+  // A process that is traced, or held by a freezer, cannot be reaped.
+  Wait(absl::Seconds(2));
 }
 
 void Child::Signal(int signal) {

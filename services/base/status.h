@@ -32,10 +32,8 @@ inline std::string FactOf(const absl::Status& status, absl::string_view key) {
   return std::string(status.GetPayload(key).value_or(absl::Cord()));
 }
 
-// A system error, as "<what>: <reason>".
-inline absl::Status ErrnoError(absl::string_view what, int error = errno) {
-  return WithFact(absl::ErrnoToStatus(error, what), kErrnoKey, error);
-}
+// A system error, as "<what>: <reason>". One that tells of a shortage is noted in base/shortage.h.
+absl::Status ErrnoError(absl::string_view what, int error = errno);
 
 // `status` with "<context>: " before its message, and the same facts.
 inline absl::Status WithContext(absl::string_view context, const absl::Status& status) {

@@ -10,6 +10,7 @@
 
 #include "services/base/digest.h"
 #include "services/base/fd.h"
+#include "services/base/file_lock.h"
 #include "services/base/random.h"
 #include "services/base/status.h"
 
@@ -59,8 +60,8 @@ absl::StatusOr<BlobStore> BlobStore::Open(const std::filesystem::path& parent) {
 
   JUIZ_RETURN_IF_ERROR(MakeFolders(parent));
   JUIZ_ASSIGN_OR_RETURN(const Fd lock, juiz::Open(parent, O_RDONLY | O_DIRECTORY));
-  if (fchmod(lock.get(), 0700) != 0 || TEMP_FAILURE_RETRY(flock(lock.get(), LOCK_EX)) != 0)
-    return ErrnoError(parent.native());
+  if (fchmod(lock.get(), 0700) != 0) return ErrnoError(parent.native());
+  JUIZ_RETURN_IF_ERROR(WithContext(parent.native(), LockWithin(lock, LOCK_EX, absl::Seconds(10))));
   names = NamesIn(parent);
   const auto found = std::ranges::find_if(names, IsSecretName);
   BlobStore store(parent / (found == names.end() ? RandomHex(16) : *found));

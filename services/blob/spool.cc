@@ -5,7 +5,6 @@
 
 #include <cstdlib>
 
-#include "services/base/full_disk.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
 #include "services/base/units.h"
@@ -26,7 +25,6 @@ absl::Status Spool::Write(absl::string_view bytes) {
     bytes_.append(bytes.data(), bytes.size());
   } else if (const absl::Status status = WriteToFile(bytes); !status.ok()) {
     const absl::Status failure = WithContext("the server cannot use its temporary files", status);
-    NoteIfDiskFull(failure);
     failure_ = absl::ResourceExhaustedError(failure.message());
     return failure_;
   }

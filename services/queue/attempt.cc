@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "services/base/clock.h"
-#include "services/base/full_disk.h"
+#include "services/base/shortage.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
 #include "services/queue/own_test.h"
@@ -158,10 +158,10 @@ void Attempt::Take(v1::Summary& summary) {
 }
 
 bool Attempt::Forgive(const absl::Status& failure) {
-  // The write may have been another submission's, and then this one only gets one more try.
-  const absl::Status full_disk = FullDiskSince(begun_);
-  lacked_room_ = !full_disk.ok();
-  trouble_ = lacked_room_ ? full_disk : failure;
+  // The shortage may have hit another submission, and then this one only gets one more try.
+  const absl::Status shortage = ShortageSince(begun_);
+  lacked_room_ = !shortage.ok();
+  trouble_ = lacked_room_ ? shortage : failure;
   if (!IsPassing(trouble_) && lease_.faults >= kFaultsForgiven) return false;
   End(IsPassing(trouble_) ? Ending::kHandBack : Ending::kFault);
   return true;

@@ -1,11 +1,12 @@
 juiz_add_library(juiz_sandbox
-  SOURCES cgroup_parent.cc helper_pool.cc host_facts.cc protocol.cc request.cc sandbox.cc
+  SOURCES cgroup_parent.cc helper_pool.cc helper_process.cc host_facts.cc protocol.cc request.cc
+          sandbox.cc
   DEPS juiz_base)
 
 juiz_add_program(juiz-sandbox SANDBOXED DIRECTORY "${JUIZ_LIBEXEC_DIR}"
-  SOURCES protocol.cc helper/cgroup.cc helper/filter.cc helper/held_calls.cc helper/launch.cc
-          helper/main.cc helper/meter.cc helper/processes.cc helper/sockets.cc helper/supervisor.cc
-          helper/system.cc helper/working_folder.cc
+  SOURCES protocol.cc helper/cgroup.cc helper/cpu_share.cc helper/filter.cc helper/held_calls.cc
+          helper/launch.cc helper/main.cc helper/meter.cc helper/processes.cc helper/sockets.cc
+          helper/supervisor.cc helper/system.cc helper/wall_clock.cc helper/working_folder.cc
           helper/namespaces/file_system.cc helper/namespaces/namespaces.cc
           helper/landlock/landlock.cc helper/landlock/mediator.cc helper/landlock/ruleset.cc
           helper/landlock/run_folder.cc helper/landlock/temporary_files.cc

@@ -141,6 +141,10 @@ absl::StatusOr<CgroupParent> FindV2Parent() {
     status = GiveMemoryToChildren(*parent);
   }
   JUIZ_RETURN_IF_ERROR(status);
+  // Without this controller, the helper shares out the CPU by itself. With it, all the server's
+  // threads and helpers have one weight between them, so that is made ten times a run's.
+  if (IsOurs(*parent) && Set(*parent / "cgroup.subtree_control", "+cpu").ok())
+    Set(*parent / kServerLeaf / "cpu.weight", "1000").IgnoreError();
   return CgroupParent{CgroupVersion::kV2, {*parent}};
 }
 
@@ -165,6 +169,9 @@ absl::StatusOr<CgroupParent> FindCgroupParent() {
       return absl::PermissionDeniedError(absl::StrCat(folder.native(), " is not writable"));
     }
   }
+  const std::optional<fs::path> shares = OwnCgroup("cpu");
+  if (shares && *shares != *memory && *shares != *cpu && Writable(*shares))
+    parent.folders.push_back(*shares);
   return parent;
 }
 

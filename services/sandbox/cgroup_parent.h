@@ -14,7 +14,7 @@ namespace juiz {
 
 struct CgroupParent {
   CgroupVersion version = CgroupVersion::kNone;
-  // One in each hierarchy. The first counts memory and the last CPU time.
+  // One in each hierarchy. The first counts memory.
   std::vector<std::filesystem::path> folders;
 };
 

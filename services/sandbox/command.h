@@ -25,7 +25,8 @@ inline std::string WorkingFolder() { return MountPoint(""); }
 inline std::string TemporaryFolder() { return MountPoint("tmp"); }
 
 struct SandboxLimits {
-  // Either may be infinite. Time spent waiting for a CPU does not count toward `wall_time`.
+  // Either may be infinite. Time spent waiting for a CPU, or for room in a pipe among
+  // Command::descriptors, does not count toward `wall_time`.
   absl::Duration cpu_time = absl::Seconds(10);
   absl::Duration wall_time = absl::Seconds(30);
   // What all the run's processes hold at once, stacks included. Page cache, mapped input and files

@@ -12,6 +12,7 @@
 #ifndef JUIZ_SERVICES_SANDBOX_PROTOCOL_H_
 #define JUIZ_SERVICES_SANDBOX_PROTOCOL_H_
 
+#include <csignal>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -28,6 +29,8 @@ namespace juiz::protocol {
 
 // The helper's end of the socket.
 inline constexpr int kHelperSocket = 3;
+// It tells the helper's parent process to kill a supervisor that no longer answers.
+inline constexpr int kAbandonSignal = SIGUSR1;
 inline constexpr size_t kMaxMessageBytes = 128 << 10;
 inline constexpr size_t kMaxDescriptors = 64;
 
@@ -51,7 +54,7 @@ struct Setup {
   // Under Landlock, the helper makes its runs' folders here.
   std::string temporary_folder;
   CgroupVersion cgroup_version = CgroupVersion::kNone;
-  // The cgroups to make, one in each hierarchy. The first counts memory and the last CPU time.
+  // The cgroups to make, one in each hierarchy. The first counts memory.
   std::vector<std::string> cgroup_folders;
   std::vector<std::string> hidden;
 };

@@ -23,6 +23,8 @@
 namespace juiz {
 namespace {
 
+constexpr int kHelperCheckMs = 250;
+
 absl::StatusOr<CollectedFile> CopyCollected(protocol::Receiver& receiver) {
   auto transfer = receiver.Decode<protocol::Transfer>();
   const Fd original(receiver.TakeDescriptors().at(0));
@@ -88,7 +90,7 @@ HostFact StackFact() {
 struct Process::State {
   bool Send(const std::string& message, std::span<const int> descriptors = {}) {
     const absl::MutexLock lock(&mutex);
-    return helper != nullptr && protocol::Send(helper->socket(), message, descriptors);
+    return helper != nullptr && helper->Send(message, descriptors);
   }
 
   std::shared_ptr<HelperPool> pool;
@@ -123,7 +125,7 @@ pid_t Process::pid() const {
                      {.fd = fd(), .events = POLLIN}};
   if (!state_->Send(protocol::Encode(protocol::AskPid()), reply_to)) return -1;
   sockets->second.Close();
-  TEMP_FAILURE_RETRY(poll(events, std::size(events), -1));
+  state_->helper->Await(events);
   protocol::Receiver reply(sockets->first.get());
   if (events[0].revents == 0 || !reply.Receive()) return -1;
   // The kernel shows a pidfd's process by its id in the reader's PID namespace.
@@ -144,7 +146,10 @@ void Process::Kill() {
 
 absl::StatusOr<Report> Process::Wait() {
   if (state_->helper == nullptr) return absl::FailedPreconditionError("the run was waited for");
+  pollfd ended{.fd = fd(), .events = POLLIN};
+  while (poll(&ended, 1, kHelperCheckMs) <= 0) CheckHelper();
   absl::StatusOr<Report> report = ReceiveReport(*state_->helper);
+  state_->pool->failing = !report.ok();
   const absl::MutexLock lock(&state_->mutex);
   if (report.ok()) state_->pool->Return(std::move(state_->helper));
   state_->helper = nullptr;
@@ -154,7 +159,7 @@ absl::StatusOr<Report> Process::Wait() {
 absl::Status Sandbox::Try(const std::filesystem::path& program,
                           const absl::StatusOr<CgroupParent>& cgroups,
                           const protocol::Setup& setup) {
-  pool_ = std::make_shared<HelperPool>(program, cgroups, setup);
+  pool_ = std::make_shared<HelperPool>(program, cgroups, setup, patience_);
   absl::StatusOr<std::unique_ptr<Helper>> helper = pool_->Take({});
   // The cgroup looked usable, but it may be the cause, so try again without it.
   if (!helper.ok()) return cgroups.ok() ? Try(program, helper.status(), setup) : helper.status();
@@ -185,7 +190,7 @@ absl::StatusOr<std::unique_ptr<Sandbox>> Sandbox::Open(const Options& options) {
       options.use_cgroups ? FindCgroupParent() : absl::CancelledError("cgroups are turned off");
   if (cgroups.ok()) RemoveAbandonedCgroups(*cgroups);
 
-  std::unique_ptr<Sandbox> sandbox(new Sandbox);
+  std::unique_ptr<Sandbox> sandbox(new Sandbox(options.patience));
   const absl::Status chosen = sandbox->Try(program, cgroups, setup);
   if (chosen.ok()) return sandbox;
   const auto refuse = [&](const absl::AlphaNum& advice) {
@@ -231,6 +236,12 @@ absl::StatusOr<Process> Sandbox::Start(const Command& command) {
   return ErrnoError("cannot pass the command to the sandbox");
 }
 
+absl::Status Sandbox::CheckHealth() {
+  if (!pool_->failing) return absl::OkStatus();
+  JUIZ_ASSIGN_OR_RETURN(Process process, Start({.argv = {"/bin/sh", "-c", ":"}}));
+  return process.Wait().status();
+}
+
 CgroupVersion Sandbox::cgroup_version() const {
   return pool_->cgroups().ok() ? pool_->cgroups()->version : CgroupVersion::kNone;
 }
@@ -246,7 +257,7 @@ std::vector<HostFact> Sandbox::Facts() const {
       StackFact()};
   if (access("/proc/self/schedstat", R_OK) != 0) {
     facts.push_back({"wall time", HostFact::Level::kWarning,
-                     "waiting for a CPU counts toward the wall limit",
+                     "waiting for a CPU can count as sleep, in plugins and interactive tests",
                      "use a kernel built with CONFIG_SCHED_INFO"});
   }
   std::ranges::move(TimingFacts(), std::back_inserter(facts));

@@ -39,12 +39,16 @@ class Process {
   // Readable once Wait would not block. For polling only, and only before Wait.
   int fd() const;
 
+  // Makes sure that the helper still watches the run. If it does not, fd() becomes readable and
+  // Wait fails. Whoever polls fd() should call this now and then.
+  void CheckHelper() const { pid(); }
+
   // Ends the run, unless it has ended. Any thread may call it, during Wait too.
   void Kill();
 
   // Call once. When it returns, no process of the run is left. An error is the sandbox's own
   // failure, such as a bad mount or a program that cannot be executed; ABORTED means that the host
-  // was short of memory.
+  // was short of memory, or that the helper stopped answering.
   absl::StatusOr<Report> Wait();
 
  private:
@@ -72,6 +76,8 @@ class Sandbox {
     int max_landlock_abi = INT_MAX;
     // The helper program; libexec/juiz/juiz-sandbox under InstallRoot() when empty.
     std::filesystem::path helper;
+    // A helper that takes longer than this to answer is killed.
+    absl::Duration patience = absl::Seconds(10);
   };
 
   // Fails if programs cannot be confined here, and says how to fix the host. On cgroup v2 it may
@@ -81,6 +87,9 @@ class Sandbox {
   // Does not wait for the program to start, so a failure to start may come from Process::Wait.
   absl::StatusOr<Process> Start(const Command& command);
 
+  // An error says why programs cannot be run now. After a failure, this tries to run one.
+  absl::Status CheckHealth();
+
   // The one in force.
   SandboxMode mode() const { return mode_; }
   CgroupVersion cgroup_version() const;
@@ -89,12 +98,13 @@ class Sandbox {
   std::vector<HostFact> Facts() const;
 
  private:
-  Sandbox() = default;
+  explicit Sandbox(absl::Duration patience) : patience_(patience) {}
 
   // Starts a first helper, to show that programs can be confined in this way.
   absl::Status Try(const std::filesystem::path& program,
                    const absl::StatusOr<CgroupParent>& cgroups, const protocol::Setup& setup);
 
+  const absl::Duration patience_;
   std::shared_ptr<HelperPool> pool_;
   SandboxMode mode_ = SandboxMode::kNamespaces;
   HostFact confinement_;

@@ -11,7 +11,7 @@ foreach(probe IN ITEMS array consume reach share trivial)
 endforeach()
 
 juiz_add_test(sandbox_test
-  SOURCES confinement_test.cc fixture.cc host_test.cc landlock_test.cc limits_test.cc running_test.cc
-          sharing_test.cc
+  SOURCES confinement_test.cc fixture.cc host_test.cc landlock_test.cc limits_test.cc
+          neighbours_test.cc running_test.cc sharing_test.cc stopped_helper_test.cc
   DEPS juiz_sandbox
   NEEDS ${probes} refusing)

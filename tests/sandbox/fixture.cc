@@ -160,6 +160,11 @@ bool IsGone(pid_t pid) {
   return !status.ok() || absl::StrContains(*status, "(zombie)");
 }
 
+pid_t ParentOf(pid_t pid) {
+  const std::string status = Must(ReadFile(absl::StrCat("/proc/", pid, "/status")));
+  return std::stoi(status.substr(status.find("PPid:") + 5));
+}
+
 std::string Describe(const Report& report) {
   return absl::StrCat("ending ", static_cast<int>(report.ending), ", exit code ", report.exit_code,
                       ", signal ", report.signal, ", CPU ", absl::FormatDuration(report.cpu_time),

@@ -88,6 +88,8 @@ void AwaitOutput(Pipe& pipe);
 
 bool IsGone(pid_t pid);
 
+pid_t ParentOf(pid_t pid);
+
 std::string Describe(const Report& report);
 
 MATCHER_P(ExitedWith, code, "") {

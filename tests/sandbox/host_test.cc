@@ -36,11 +36,6 @@ std::vector<fs::path> CgroupsOf(pid_t server) {
   return found;
 }
 
-pid_t ParentOf(pid_t pid) {
-  const std::string status = Must(ReadFile(absl::StrCat("/proc/", pid, "/status")));
-  return std::stoi(status.substr(status.find("PPid:") + 5));
-}
-
 TEST_P(SandboxTest, SaysHowLimitsAreEnforced) {
   const CgroupVersion version = sandbox_->cgroup_version();
   // Set by scripts/test-cgroup2, which knows what the host offers.

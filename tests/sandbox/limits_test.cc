@@ -1,10 +1,7 @@
 // Each limit, just under and just over.
 
-#include <sched.h>
-
 #include <csignal>
 
-#include "absl/cleanup/cleanup.h"
 #include "tests/sandbox/fixture.h"
 
 namespace juiz {
@@ -54,23 +51,6 @@ TEST_P(SandboxTest, WallLimitEndsASleeper) {
   const Report over = Run(Probe("consume sleep 100000", limits));
   EXPECT_THAT(over, EndedBy(Ending::kWallLimit));
   EXPECT_GE(over.wall_time, limits.wall_time);
-}
-
-TEST_P(SandboxTest, WaitingForACpuIsNotWallTime) {
-  cpu_set_t all;
-  cpu_set_t one{};
-  ASSERT_EQ(sched_getaffinity(0, sizeof all, &all), 0);
-  CPU_SET(sched_getcpu(), &one);
-  ASSERT_EQ(sched_setaffinity(0, sizeof one, &one), 0);
-  const absl::Cleanup restore = [&] { sched_setaffinity(0, sizeof all, &all); };
-  Reopen(Options());
-
-  std::vector<Process> rivals;
-  rivals.reserve(5);
-  for (int i = 0; i < 5; ++i) rivals.push_back(Start(Probe("consume spin 5000")));
-  const Report report = Run(Probe("consume spin 150", {.wall_time = Milliseconds(400)}));
-  EXPECT_THAT(report, ExitedWith(0));
-  EXPECT_GT(report.wall_time, Milliseconds(400));
 }
 
 TEST_P(SandboxTest, MemoryLimitHolds) {

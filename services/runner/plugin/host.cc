@@ -76,6 +76,7 @@ class Host::Exchange {
     if (count < 0 && (errno == EAGAIN || errno == EINTR)) return;
     if (count <= 0) return Died();
     received_.append(buffer, count);
+    fell_behind_ |= count == sizeof buffer;
 
     absl::string_view rest = received_;
     host_protocol::Record record{};
@@ -149,8 +150,9 @@ class Host::Exchange {
       wall_time_ = waiting;
       return;
     }
-    // A long gap between ticks means that the server itself was held up.
-    wall_time_ += std::min(elapsed, 20 * kTick);
+    // A long gap between ticks means that the server itself was held up. So does a socket with much
+    // to read, for which the host may have waited.
+    if (!std::exchange(fell_behind_, false)) wall_time_ += std::min(elapsed, 20 * kTick);
     const absl::Duration used = cpu_time - cpu_at_start_;
     if (input == 0) {
       // No test's limit applies to loading the library or taking in a request.
@@ -202,6 +204,7 @@ class Host::Exchange {
   std::string received_;
   std::string result_;
   int64_t received_bytes_ = 0;
+  bool fell_behind_ = false;
 
   std::string log_tail_;
   uint32_t logging_input_ = 0;

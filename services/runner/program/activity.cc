@@ -57,6 +57,7 @@ Activity ObserveActivity(pid_t pid) {
   const std::filesystem::path folder = absl::StrCat("/proc/", pid);
   std::error_code error;
   std::filesystem::directory_iterator threads(folder / "task", error);
+  if (error.value() == EMFILE || error.value() == ENFILE) return {.runnable = true};
   if (error) return {.asleep = kill(pid, 0) == 0 || errno != ESRCH};
 
   // These figures cover all its threads, and the children that it has waited for.
@@ -72,12 +73,16 @@ Activity ObserveActivity(pid_t pid) {
   for (; !error && threads != std::filesystem::directory_iterator(); threads.increment(error)) {
     const std::vector<std::string> stat = ProcWords(threads->path() / "stat");
     all.asleep = all.asleep && !stat.empty() && stat[0] == "S";
+    all.runnable |= stat.empty() || stat[0] == "R";
+    all.run_nanoseconds += ProcNumber(ProcWords(threads->path() / "schedstat"), 0);
     all.pausing = all.pausing && all.asleep && IsPausing(threads->path());
     const std::vector<std::string> children = ProcWords(threads->path() / "children");
     for (size_t i = 0; i < children.size(); ++i) {
       const Activity child = ObserveActivity(ProcNumber(children, i));
       all.asleep &= child.asleep;
       all.pausing &= child.pausing;
+      all.runnable |= child.runnable;
+      all.run_nanoseconds += child.run_nanoseconds;
       all.cpu_time += child.cpu_time;
       all.bytes_read += child.bytes_read;
       all.bytes_written += child.bytes_written;

@@ -16,6 +16,10 @@ struct Activity {
   bool asleep = false;
   // They are asleep, and none waits to read or write. So they need no peer to go on.
   bool pausing = false;
+  // One of them is running or waits for a CPU, or that cannot be ruled out.
+  bool runnable = false;
+  // It changes whenever one of them has run.
+  int64_t run_nanoseconds = 0;
   absl::Duration cpu_time;
   int64_t bytes_read = 0;
   int64_t bytes_written = 0;

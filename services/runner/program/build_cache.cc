@@ -3,10 +3,11 @@
 //   KEY/                  a CacheEntry. Its users hold a shared flock on KEY, and its evictor an
 //                         exclusive one. Its time of change is that of its last use.
 //   KEY.turn              locked by whoever builds KEY
-//   KEY.part/             an entry on its way in or out, locked likewise
+//   KEY.part*/            an entry on its way in or out, locked likewise
 //   usage                 at least the size of all the entries, so that few stores need a scan
 //
-// Locks end with their process, so whatever is found unlocked can be removed.
+// Locks end with their process, so whatever is found unlocked can be removed. A frozen process
+// keeps its locks, so whoever has waited too long for one goes on without it.
 
 #include "services/runner/program/build_cache.h"
 
@@ -23,9 +24,9 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
-#include "absl/time/clock.h"
+#include "services/base/file_lock.h"
 #include "services/base/files.h"
-#include "services/base/full_disk.h"
+#include "services/base/random.h"
 #include "services/base/status.h"
 
 namespace juiz {
@@ -37,7 +38,7 @@ namespace fs = std::filesystem;
 constexpr int64_t kNodeBytes = 4 * kKiB;
 constexpr size_t kKeyLength = 64;
 
-bool Lock(const Fd& fd, int how) { return TEMP_FAILURE_RETRY(flock(fd.get(), how)) == 0; }
+bool TryLock(const Fd& fd, int how) { return flock(fd.get(), how | LOCK_NB) == 0; }
 
 // A lock counts only if its file was not moved or removed before the lock was taken.
 bool IsAt(const Fd& fd, const fs::path& path) {
@@ -54,21 +55,12 @@ void Remove(const fs::path& path) {
 
 std::optional<BuildCache::Result> Find(const fs::path& path) {
   absl::StatusOr<Fd> pin = Open(path, O_RDONLY | O_DIRECTORY);
-  if (!pin.ok() || !Lock(*pin, LOCK_SH) || !IsAt(*pin, path)) return std::nullopt;
+  if (!pin.ok() || !TryLock(*pin, LOCK_SH) || !IsAt(*pin, path)) return std::nullopt;
   futimens(pin->get(), nullptr);
   auto entry = std::make_shared<CacheEntry>(path, *std::move(pin));
   absl::StatusOr<std::string> log = ReadFile(path / "log");
   if (!log.ok() || !entry->Check().ok()) return std::nullopt;
   return BuildCache::Result{std::move(entry), *std::move(log), /*reused=*/true};
-}
-
-absl::Status AwaitTurn(const Fd& turn, const Cancellation& cancellation) {
-  while (!Lock(turn, LOCK_EX | LOCK_NB)) {
-    if (errno != EWOULDBLOCK) return ErrnoError("cannot lock the compile cache");
-    if (cancellation.cancelled()) return absl::CancelledError("cancelled");
-    absl::SleepFor(absl::Milliseconds(3));
-  }
-  return absl::OkStatus();
 }
 
 int64_t SizeOf(const Fd& file) {
@@ -130,7 +122,7 @@ int64_t Measure(const fs::path& path) {
 
 bool RemoveUnlessLocked(fs::path path) {
   const absl::StatusOr<Fd> fd = Open(path, O_RDONLY);
-  if (!fd.ok() || !Lock(*fd, LOCK_EX | LOCK_NB) || !IsAt(*fd, path)) return false;
+  if (!fd.ok() || !TryLock(*fd, LOCK_EX) || !IsAt(*fd, path)) return false;
   if (!path.has_extension()) {
     // A crash must not leave half an entry under its key.
     const fs::path entry = std::exchange(path, path.native() + ".part");
@@ -145,30 +137,31 @@ bool RemoveUnlessLocked(fs::path path) {
 absl::StatusOr<BuildCache::Result> BuildCache::Get(
     const std::string& key, const Cancellation& cancellation,
     absl::FunctionRef<absl::StatusOr<Build>()> build) const {
-  absl::StatusOr<Result> result = FindOrBuild(key, cancellation, build);
-  if (!result.ok()) NoteIfDiskFull(result.status());
-  return result;
-}
-
-absl::StatusOr<BuildCache::Result> BuildCache::FindOrBuild(
-    const std::string& key, const Cancellation& cancellation,
-    absl::FunctionRef<absl::StatusOr<Build>()> build) const {
   const fs::path turn_path = folder_ / (key + ".turn");
   Fd turn;
   while (true) {
     if (std::optional<Result> found = Find(folder_ / key)) return *std::move(found);
     JUIZ_RETURN_IF_ERROR(MakeFolders(folder_));
     JUIZ_ASSIGN_OR_RETURN(turn, Open(turn_path, O_RDWR | O_CREAT, 0600));
-    JUIZ_RETURN_IF_ERROR(AwaitTurn(turn, cancellation));
+    const absl::Status locked = LockWithin(turn, LOCK_EX, patience_, cancellation);
+    if (absl::IsUnavailable(locked)) {
+      if (IsAt(turn, turn_path)) unlink(turn_path.c_str());
+      continue;
+    }
+    JUIZ_RETURN_IF_ERROR(locked);
     if (IsAt(turn, turn_path)) break;
     JUIZ_ASSIGN_OR_RETURN(std::string log, ReadToEnd(turn.get()));
     if (!log.empty()) return Result{.log = std::move(log), .reused = true};
   }
 
-  absl::Cleanup end_turn = [&] { unlink(turn_path.c_str()); };
+  absl::Cleanup end_turn = [&] {
+    if (IsAt(turn, turn_path)) unlink(turn_path.c_str());
+  };
   if (std::optional<Result> found = Find(folder_ / key)) return *std::move(found);
   JUIZ_ASSIGN_OR_RETURN(Build built, build());
   if (built.succeeded) {
+    // Somebody may have given up waiting for this build, and finished first.
+    if (std::optional<Result> found = Find(folder_ / key)) return *std::move(found);
     absl::StatusOr<Result> stored = Store(key, std::move(built));
     if (stored.ok()) return stored;
     const absl::Status failure = WithContext("cannot write to the compile cache", stored.status());
@@ -186,24 +179,25 @@ absl::StatusOr<BuildCache::Result> BuildCache::Store(const std::string& key, Bui
     bytes += kNodeBytes * (1 + std::ranges::count(file.name, '/')) + SizeOf(file.content);
   }
   const fs::path path = folder_ / key;
-  const fs::path part = folder_ / (key + ".part");
+  const fs::path part = folder_ / (key + ".part" + RandomHex(8));
   Fd pin;
   {
     // Evictors hold this lock too, so none sees the new folder before it is pinned.
     JUIZ_ASSIGN_OR_RETURN(const Fd whole, Open(folder_, O_RDONLY | O_DIRECTORY));
-    if (!Lock(whole, LOCK_EX)) return ErrnoError("cannot lock it");
-    JUIZ_RETURN_IF_ERROR(MakeRoom(bytes));
-    // This removes what a crash left, and a damaged entry. Those who pin that one find out
-    // when they check it.
-    Remove(part);
+    if (LockWithin(whole, LOCK_EX, patience_ / 8).ok()) JUIZ_RETURN_IF_ERROR(MakeRoom(bytes));
+    // This removes a damaged entry. Those who pin it find out when they check it.
     Remove(path);
     JUIZ_RETURN_IF_ERROR(MakeFolders(part));
     JUIZ_ASSIGN_OR_RETURN(pin, Open(part, O_RDONLY | O_DIRECTORY));
-    if (!Lock(pin, LOCK_SH)) return ErrnoError("cannot lock it");
+    if (!TryLock(pin, LOCK_SH)) return ErrnoError("cannot lock it");
   }
   absl::Cleanup discard = [&] { Remove(part); };
   JUIZ_RETURN_IF_ERROR(WriteEntry(build, part));
-  if (rename(part.c_str(), path.c_str()) != 0) return ErrnoError(path.native());
+  if (rename(part.c_str(), path.c_str()) != 0) {
+    const absl::Status failure = ErrnoError(path.native());
+    if (std::optional<Result> found = Find(path)) return *std::move(found);
+    return failure;
+  }
   std::move(discard).Cancel();
   return Result{std::make_shared<CacheEntry>(path, std::move(pin)), std::move(build.log)};
 }

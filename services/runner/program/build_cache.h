@@ -12,6 +12,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
+#include "absl/time/time.h"
 #include "services/base/cancellation.h"
 #include "services/runner/program/cache_entry.h"
 #include "services/sandbox/command.h"
@@ -41,25 +42,26 @@ class BuildCache {
   };
 
   // Past `max_bytes`, the entries that were used least recently go, unless they are pinned. The
-  // folder is made when it is first needed.
-  BuildCache(std::filesystem::path folder, int64_t max_bytes)
-      : folder_(std::move(folder)), max_bytes_(max_bytes) {}
+  // folder is made when it is first needed. `patience` is how long a call waits for another's
+  // build.
+  BuildCache(std::filesystem::path folder, int64_t max_bytes,
+             absl::Duration patience = absl::Seconds(20))
+      : folder_(std::move(folder)), max_bytes_(max_bytes), patience_(patience) {}
 
   // The entry for `key`, a digest, calling `build` if there is none and nobody else is building it.
   // A build that does not succeed is not kept, but those who were waiting for it get its log. If
-  // it returns an error, or its process dies, one of them builds instead.
+  // it returns an error or takes too long, or its process dies, one of them builds instead.
   absl::StatusOr<Result> Get(const std::string& key, const Cancellation& cancellation,
                              absl::FunctionRef<absl::StatusOr<Build>()> build) const;
 
  private:
-  absl::StatusOr<Result> FindOrBuild(const std::string& key, const Cancellation& cancellation,
-                                     absl::FunctionRef<absl::StatusOr<Build>()> build) const;
   absl::StatusOr<Result> Store(const std::string& key, Build build) const;
   absl::Status MakeRoom(int64_t bytes) const;
   int64_t EvictDownTo(int64_t bytes) const;
 
   const std::filesystem::path folder_;
   const int64_t max_bytes_;
+  const absl::Duration patience_;
 };
 
 }  // namespace juiz

@@ -13,7 +13,7 @@
 #include "services/base/clock.h"
 #include "services/base/digest.h"
 #include "services/base/files.h"
-#include "services/base/full_disk.h"
+#include "services/base/shortage.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
 #include "services/runner/program/build_step.h"
@@ -232,23 +232,26 @@ absl::StatusOr<Build> Compiler::BuildSelfTest(const Dialect& dialect,
 }
 
 absl::StatusOr<Build> Compiler::SelfTest(const Cancellation& cancellation) {
+  const absl::Time start = SteadyNow();
   const absl::StatusOr<Compilation> compiled =
       Compile({{"", Content(language_.self_test)}}, cancellation);
-  // A full disk says nothing of the toolchain.
+  // The host's shortages say nothing of the toolchain.
+  if (!compiled.ok()) JUIZ_RETURN_IF_ERROR(ShortageSince(start));
   if (absl::IsCancelled(compiled.status()) || absl::IsResourceExhausted(compiled.status())) {
     return compiled.status();
   }
   if (!compiled.ok()) return Build{.log = std::string(compiled.status().message())};
   if (compiled->program == nullptr) return Build{.log = compiled->log};
 
-  const absl::Time start = SteadyNow();
   const Outcome outcome =
       Invoke(*compiled->program,
              {.limits = {.time = absl::Seconds(10)}, .input = InputFile::Of(Content("20 22\n"))},
              cancellation);
   if (cancellation.cancelled()) return absl::CancelledError("cancelled");
-  JUIZ_RETURN_IF_ERROR(FullDiskSince(start));
-  if (!outcome.ended_well()) return Build{.log = outcome.Explanation()};
+  if (!outcome.ended_well()) {
+    JUIZ_RETURN_IF_ERROR(ShortageSince(start));
+    return Build{.log = outcome.Explanation()};
+  }
   JUIZ_ASSIGN_OR_RETURN(const std::string output, outcome.output.ReadAll());
   if (absl::StripAsciiWhitespace(output) != "42") {
     return Build{.log = absl::StrCat("it gave ", Quoted(output), " as the sum of 20 and 22")};

@@ -71,8 +71,8 @@ struct Participant {
 };
 
 // Runs the programs as one process group, and gives the outcome of each. If one of them is killed
-// from outside, or held up by the judge, all start once more. An error is the judge's own, or
-// CANCELLED.
+// from outside, or its sandbox stops answering, all start once more. An error is the judge's own,
+// or CANCELLED.
 absl::StatusOr<std::vector<Outcome>> InvokeGroup(absl::Span<const Participant> participants,
                                                  absl::Span<const GroupPipe> pipes,
                                                  const Cancellation& cancellation);

@@ -22,6 +22,9 @@ constexpr int kIdleCheckMs = 1;
 // Threads that hand work to each other can all look asleep for an instant.
 constexpr int kIdleChecks = 3;
 constexpr absl::Duration kSleepSamplePeriod = absl::Milliseconds(50);
+constexpr absl::Duration kHelperCheckPeriod = absl::Seconds(1);
+// The host may keep a group waiting for this many times as long as its exchange may last.
+constexpr int kMaxStretch = 20;
 // Kattis makes pipes this large, for protocols in which both sides write before they read.
 constexpr int kPipeBytes = 1 << 20;
 // The jury may spend this many of a member's wall time limits on that member's queries.
@@ -68,24 +71,24 @@ struct Channel {
 };
 
 struct RunningMember : GroupMember {
-  // Asking takes a message to the sandbox. It is negative if the process had ended by then.
-  pid_t Pid() { return pid ? *pid : pid.emplace(process->pid()); }
+  // Asking takes a message to the sandbox. It is negative if the process has ended, or if the
+  // server has no descriptor to ask with.
+  pid_t Pid() { return pid > 0 ? pid : pid = process->pid(); }
   Activity Observe() {
-    return ended || Pid() <= 0 ? Activity{.asleep = true} : ObserveActivity(Pid());
+    if (ended) return {.asleep = true};
+    return Pid() > 0 ? ObserveActivity(pid) : Activity{.runnable = true};
   }
   bool Failed() const {
     return ended && (result.report.ending != Ending::kExited || result.report.exit_code != 0);
   }
 
   std::optional<Process> process;
-  std::optional<pid_t> pid;
+  pid_t pid = -1;
   MemberReport result;
   bool ended = false;
   // Its wall time limit, which the group enforces if it has a jury's member.
   absl::Duration wall_limit;
   bool timed_out = false;
-  // The time in which it waited to write because the judge was stalled.
-  absl::Duration held_up;
   Activity sampled;
 };
 
@@ -99,16 +102,16 @@ class ProcessGroup {
       if (added.may_accept) jury_ = &added;
     }
     if (jury_ == nullptr) return;
-    SandboxLimits& own = jury_->command.limits;
-    absl::Duration longest;
+    // The time in which the jury computes is not the solution's.
+    absl::Duration& jury_time = jury_->command.limits.cpu_time;
     for (RunningMember& member : members_) {
-      // The time in which the jury computes is not the solution's.
       if (&member != jury_)
-        longest = std::max(longest, member.command.limits.wall_time += own.cpu_time);
+        exchange_limit_ = std::max(exchange_limit_, member.wall_limit + jury_time);
+      // One run's sandbox cannot tell that it sleeps only because another waits for a CPU.
+      member.command.limits.wall_time = absl::InfiniteDuration();
     }
-    // A solution can keep the jury busy for as long as the solution may last.
-    own.cpu_time += longest;
-    own.wall_time = absl::InfiniteDuration();
+    // A solution can keep the jury busy for as long as the exchange may last.
+    jury_time += exchange_limit_;
   }
 
   absl::Status Start(Sandbox& sandbox, absl::Span<const GroupPipe> pipes) {
@@ -137,17 +140,13 @@ class ProcessGroup {
     events_.resize(members_.size() + channels_.size(), {.events = POLLIN});
     while (ended_ < members_.size()) {
       if (cancellation.cancelled()) return absl::CancelledError("cancelled");
-      if (jury_ != nullptr) EnforceWallLimits();
+      CheckHelpers();
+      if (jury_ != nullptr) JUIZ_RETURN_IF_ERROR(EnforceWallLimits());
       JUIZ_RETURN_IF_ERROR(Poll(ClosePipesOfEnded() ? kCancellationCheckMs : kIdleCheckMs));
     }
     std::vector<MemberReport> reports;
-    for (RunningMember& member : members_) {
-      if (member.result.report.ending == Ending::kWallLimit &&
-          member.held_up > member.wall_limit / 4) {
-        return absl::AbortedError("the judge was held up while the program waited to write");
-      }
-      reports.push_back(std::move(member.result));
-    }
+    reports.reserve(members_.size());
+    for (RunningMember& member : members_) reports.push_back(std::move(member.result));
     return reports;
   }
 
@@ -182,16 +181,12 @@ class ProcessGroup {
     if (TEMP_FAILURE_RETRY(poll(events_.data(), events_.size(), timeout_ms)) < 0) {
       return ErrnoError("cannot wait for a program");
     }
-    const absl::Time now = SteadyNow();
-    const absl::Duration gap = now - std::exchange(polled_at_, now);
     for (size_t i = 0; i < channels_.size(); ++i) {
       if (pipes[i].revents == 0) continue;
       JUIZ_ASSIGN_OR_RETURN(const bool more, Read(channels_[i]));
       if (!more || channels_[i].reader) continue;
       // A member is done only when its sinks have all that it wrote.
       events_[channels_[i].writer].revents = 0;
-      if (gap > absl::Milliseconds(5 * kCancellationCheckMs))
-        members_[channels_[i].writer].held_up += gap;
     }
     for (size_t i = 0; i < members_.size(); ++i) {
       if (events_[i].revents == 0) continue;
@@ -224,7 +219,7 @@ class ProcessGroup {
     if (member.timed_out && report.ending == Ending::kKilled) report.ending = Ending::kWallLimit;
     member.ended = true;
     ++ended_;
-    last_end_ = SteadyNow();
+    elapsed_at_last_end_ = elapsed_;
     if (&member == jury_ &&
         (report.ending != Ending::kExited || !member.may_accept(report.exit_code))) {
       for (RunningMember& other : members_) other.process->Kill();
@@ -260,7 +255,15 @@ class ProcessGroup {
            });
   }
 
-  void EnforceWallLimits() {
+  void CheckHelpers() {
+    if (SteadyNow() - checked_at_ < kHelperCheckPeriod) return;
+    for (const RunningMember& member : members_) {
+      if (!member.ended) member.process->CheckHelper();
+    }
+    checked_at_ = SteadyNow();
+  }
+
+  absl::Status EnforceWallLimits() {
     const absl::Time now = SteadyNow();
     const bool jury_is_alone = !jury_->ended && ended_ + 1 == members_.size();
     if (const absl::Duration gap = now - sampled_at_; gap >= kSleepSamplePeriod) {
@@ -268,13 +271,17 @@ class ProcessGroup {
       // What happened while the judge itself was stalled is not known.
       Sample(std::min(gap, 2 * kSleepSamplePeriod));
     }
+    if (watched_ > kMaxStretch * (exchange_limit_ + jury_->wall_limit))
+      return absl::InternalError("the host is too busy to run the programs");
     for (RunningMember& member : members_) {
       const bool flooded =
           &member != jury_ &&
           (backlog_.total() > std::max(member.wall_limit, kLeastBacklog) ||
            service_.total() > std::max(kServiceFactor * member.wall_limit, kLeastService));
-      const bool over = &member != jury_ ? flooded || all_waiting_ > member.wall_limit
-                                         : jury_is_alone && now - last_end_ > member.wall_limit;
+      const bool over =
+          &member != jury_
+              ? flooded || all_waiting_ > member.wall_limit || elapsed_ > exchange_limit_
+              : jury_is_alone && elapsed_ - elapsed_at_last_end_ > member.wall_limit;
       if (over && !member.ended) {
         member.timed_out = true;
         member.result.flooded = flooded;
@@ -286,23 +293,42 @@ class ProcessGroup {
         jury_->process->Kill();
       }
     }
+    return absl::OkStatus();
+  }
+
+  // Whether there was a moment at which no member could go on, and none was waiting for the judge.
+  // The members were sampled one after another, and a quick exchange can show each asleep in its
+  // turn. So this looks again, to see that none has run since.
+  bool StoodStill() {
+    const auto is_still = [](RunningMember& member) {
+      if (member.sampled.runnable) return false;
+      const Activity again = member.Observe();
+      return !again.runnable && again.run_nanoseconds == member.sampled.run_nanoseconds;
+    };
+    return std::ranges::all_of(members_, is_still) &&
+           std::ranges::none_of(channels_, [&](const Channel& channel) {
+             return (!channel.reader || members_[*channel.reader].ended) && channel.IsFull();
+           });
   }
 
   // Advances the clocks, by a period of this length that has just ended.
   void Sample(absl::Duration period) {
     const Activity jury = jury_->Observe();
     const Activity earlier = std::exchange(jury_->sampled, jury);
-    bool all_waiting = jury.asleep && !jury.pausing;
     bool talked = false;
     for (RunningMember& member : members_) {
       if (&member == jury_) continue;
       const Activity now = member.Observe();
-      all_waiting &= now.asleep;
       talked |= now.bytes_read > member.sampled.bytes_read ||
                 now.bytes_written > member.sampled.bytes_written;
       member.sampled = now;
     }
-    if (all_waiting) all_waiting_ += period;
+    const bool still = StoodStill();
+    const absl::Duration jury_time =
+        std::max(jury.cpu_time - earlier.cpu_time, absl::ZeroDuration());
+    watched_ += period;
+    elapsed_ += still ? std::max(period, jury_time) : jury_time;
+    if (still && jury.asleep && !jury.pausing) all_waiting_ += period;
 
     bool full = false;
     bool abandoned = false;
@@ -321,8 +347,7 @@ class ProcessGroup {
     // Time in which the jury waits for a CPU is the host's, and counts against nobody.
     const bool behind = full || abandoned;
     const absl::Duration spent =
-        std::max(jury.cpu_time - earlier.cpu_time,
-                 (behind ? jury.asleep : jury.pausing) ? period : absl::ZeroDuration());
+        std::max(jury_time, (behind ? jury.asleep : jury.pausing) ? period : absl::ZeroDuration());
     // A full pipe takes more only now and then, a page at a time.
     const absl::Duration max_step = behind ? absl::Seconds(1) : absl::Milliseconds(100);
     service_.Add(spent, talked || replies_pile_up, max_step);
@@ -335,9 +360,15 @@ class ProcessGroup {
   // One for each member, and then one for each channel.
   std::vector<pollfd> events_;
   size_t ended_ = 0;
-  absl::Time polled_at_ = SteadyNow();
-  absl::Time sampled_at_ = polled_at_;
-  absl::Time last_end_ = polled_at_;
+  absl::Time sampled_at_ = SteadyNow();
+  absl::Time checked_at_ = sampled_at_;
+  // How long the exchange may last, by `elapsed_`.
+  absl::Duration exchange_limit_;
+  // The time in which the judge was there to watch.
+  absl::Duration watched_;
+  // The time in which the jury computed, or no member could go on.
+  absl::Duration elapsed_;
+  absl::Duration elapsed_at_last_end_;
   // The time in which all were asleep, and the jury was waiting for the others.
   absl::Duration all_waiting_;
   // The jury's time on the others' queries.

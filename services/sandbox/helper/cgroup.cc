@@ -3,6 +3,9 @@
 #include <sys/stat.h>
 #include <sys/syscall.h>
 
+#include <algorithm>
+#include <span>
+
 namespace juiz::helper {
 namespace {
 
@@ -28,15 +31,19 @@ Cgroup::Cgroup(const protocol::Setup& setup) : v2_(setup.cgroup_version == Cgrou
   // Docker's default profile refuses the only call that starts a process inside a cgroup.
   if (v2_ && syscall(SYS_clone3, nullptr, 0) < 0 && errno == ENOSYS) Fail("cannot call clone3");
   const std::string& memory = setup.cgroup_folders.front();
-  const std::string& cpu = setup.cgroup_folders.back();
   name_ = memory.substr(memory.rfind('/') + 1);
   parent_ = OpenParent(memory);
-  if (cpu != memory) {
-    Make(OpenParent(cpu));
-    cpu_tasks_ = MustOpen(cpu + "/tasks", O_WRONLY);
-    cpu_time_ = MustOpen(cpu + "/cpuacct.usage", O_RDONLY);
+  for (const std::string& path : std::span(setup.cgroup_folders).subspan(1)) {
+    Make(OpenParent(path));
+    const Descriptor folder = MustOpen(path, O_PATH);
+    other_tasks_.push_back(MustOpen("tasks", O_WRONLY, *folder));
+    shares_cpu_ |= Exists("cpu.shares", folder);
+    if (!Exists("cpuacct.usage", folder)) continue;
+    counts_cpu_apart_ = true;
+    cpu_time_ = MustOpen("cpuacct.usage", O_RDONLY, *folder);
   }
   Renew();
+  shares_cpu_ |= Exists(v2_ ? "cpu.weight" : "cpu.shares", folder_);
 }
 
 void Cgroup::Make(const Descriptor& parent) const {
@@ -57,7 +64,8 @@ void Cgroup::Renew() {
     peak_ = MustOpen("memory.max_usage_in_bytes", O_RDONLY, *folder_);
     memory_tasks_ = MustOpen("tasks", O_WRONLY, *folder_);
   }
-  if (!cpu_tasks_) cpu_time_ = MustOpen(v2_ ? "cpu.stat" : "cpuacct.usage", O_RDONLY, *folder_);
+  if (!counts_cpu_apart_)
+    cpu_time_ = MustOpen(v2_ ? "cpu.stat" : "cpuacct.usage", O_RDONLY, *folder_);
 }
 
 void Cgroup::SetHardLimit(int64_t bytes) {
@@ -68,8 +76,8 @@ void Cgroup::SetHardLimit(int64_t bytes) {
 bool Cgroup::Join() const {
   // A thread that moves itself skips the global lock, and its wait of milliseconds, that moving a
   // whole process takes.
-  return (!memory_tasks_ || write(*memory_tasks_, "0", 1) == 1) &&
-         (!cpu_tasks_ || write(*cpu_tasks_, "0", 1) == 1);
+  const auto join = [](const Descriptor& tasks) { return !tasks || write(*tasks, "0", 1) == 1; };
+  return join(memory_tasks_) && std::ranges::all_of(other_tasks_, join);
 }
 
 int64_t Cgroup::CpuTime() const {

@@ -43,6 +43,9 @@ class Cgroup {
   // Safe between vfork and exec.
   bool Join() const;
 
+  // Whether the kernel gives it one share of the CPU, however many threads it holds.
+  bool shares_cpu() const { return shares_cpu_; }
+
   // Only differences within a run mean anything.
   int64_t CpuTime() const;
   Memory CurrentMemory() const;
@@ -62,8 +65,10 @@ class Cgroup {
   Descriptor peak_;
   Descriptor cpu_time_;
   Descriptor memory_tasks_;
-  // Only where v1 counts CPU time in a hierarchy of its own.
-  Descriptor cpu_tasks_;
+  // One for each further hierarchy of v1.
+  std::vector<Descriptor> other_tasks_;
+  bool counts_cpu_apart_ = false;
+  bool shares_cpu_ = false;
   int64_t hard_limit_ = 0;
 };
 

@@ -58,14 +58,15 @@ constexpr int kAllowed[] = {
     // The machine.
     S(uname), S(sysinfo), S(getrandom)};
 
-constexpr int kKeyed[] = {S(clone3), S(openat2), S(capset), S(flock), S(ioctl), S(socket)};
+constexpr int kKeyed[] = {S(clone3), S(openat2), S(capset), S(flock), S(ioctl), S(socket),
+                          S(setpriority)};
 
 // These are safe only behind a listener's filter.
 constexpr int kHeld[] = {S(bind), S(connect), S(listen), S(prlimit64)};
 
-// These answer EPERM, which programs expect. A lower priority would stretch the wall limit, and
-// choosing a CPU would let a run slow down a neighbour.
-constexpr int kForbidden[] = {S(setpriority), S(sched_setscheduler), S(sched_setaffinity)};
+// These answer EPERM, which programs expect, and so does setpriority. A lower priority would let a
+// run keep its slot longer, and choosing a CPU would let it slow down a neighbour.
+constexpr int kForbidden[] = {S(sched_setscheduler), S(sched_setaffinity)};
 
 // An extended attribute would stay on the writable folders, which the next run may get.
 constexpr int kUnsupported[] = {
@@ -103,6 +104,8 @@ void AddRulesOnArguments(scmp_filter_ctx filter) {
   AddRule(filter, SCMP_ACT_ERRNO(EPERM), SCMP_SYS(socket), {{0, SCMP_CMP_NE, AF_UNIX}});
   // Servers set this by habit. Some other options would have the kernel give a socket a name.
   AddRule(filter, kSucceed, SCMP_SYS(setsockopt), {IntIs(1, SOL_SOCKET), IntIs(2, SO_REUSEADDR)});
+
+  AddRule(filter, SCMP_ACT_ERRNO(EPERM), SCMP_SYS(setpriority), {{5, SCMP_CMP_NE, FilterKey()}});
 
   // A lock on a file that all runs see would show to a neighbour. Go and Java insist on locking.
   AddRule(filter, kSucceed, SCMP_SYS(flock), {{5, SCMP_CMP_NE, FilterKey()}});

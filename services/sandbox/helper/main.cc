@@ -33,6 +33,20 @@ void InitializeSupervisor() {
   Check(prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0), "turn huge pages off");
 }
 
+// Returns once the supervisor has ended.
+void AwaitSupervisor(pid_t supervisor) {
+  static pid_t to_kill = 0;
+  to_kill = supervisor;
+  signal(protocol::kAbandonSignal, [](int) { kill(to_kill, SIGKILL); });
+  // The server decides when runs end.
+  for (const int ignored : {SIGTERM, SIGINT, SIGHUP}) signal(ignored, SIG_IGN);
+  // While the supervisor is stopped, nothing holds its run to any limit.
+  int status = 0;
+  while (TEMP_FAILURE_RETRY(waitpid(supervisor, &status, WUNTRACED)) > 0 && WIFSTOPPED(status))
+    kill(supervisor, SIGCONT);
+  signal(protocol::kAbandonSignal, SIG_IGN);
+}
+
 int Main() {
   if (fcntl(protocol::kHelperSocket, F_SETFD, FD_CLOEXEC) != 0) {
     std::fputs("juiz-sandbox is a part of juizd, and does nothing by itself.\n", stderr);
@@ -53,10 +67,7 @@ int Main() {
     Supervise(setup, *confinement, receiver);
   }
   close(protocol::kHelperSocket);
-
-  // The server decides when runs end.
-  for (const int ignored : {SIGTERM, SIGINT, SIGHUP}) signal(ignored, SIG_IGN);
-  TEMP_FAILURE_RETRY(waitpid(supervisor, nullptr, 0));
+  AwaitSupervisor(supervisor);
   confinement.reset();
   for (const std::string& cgroup : setup.cgroup_folders) RemoveCgroup(cgroup);
   return 0;

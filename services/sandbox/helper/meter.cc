@@ -89,15 +89,6 @@ void Meter::SampleMemory(const std::vector<pid_t>& processes) {
   Raise(peak_memory_, std::min(memory, std::exchange(previous_memory_, memory)));
 }
 
-void Meter::SampleWaiting() {
-  // Threads wait side by side, so the run was held up by the longest wait, not by their sum.
-  std::map<pid_t, int64_t> delays = RunDelays(confinement_.ListProcesses());
-  int64_t longest = 0;
-  for (const auto& [thread, delay] : delays) Raise(longest, delay - run_delays_[thread]);
-  waiting_time_ += longest;
-  run_delays_ = std::move(delays);
-}
-
 void Meter::AddReaped(int status, const rusage& usage) {
   if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL) saw_sigkill_ = true;
   reaped_cpu_time_ += Nanoseconds(usage.ru_utime) + Nanoseconds(usage.ru_stime);

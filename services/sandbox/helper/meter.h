@@ -24,15 +24,12 @@ class Meter {
   Meter(const protocol::Run& run, const Confinement& confinement, Cgroup* cgroup);
 
   void Sample();
-  void SampleWaiting();
   void AddReaped(int status, const rusage& usage);
   // Call this once every process has been reaped.
   void Finish();
 
   int64_t cpu_time() const { return cpu_time_; }
   int64_t peak_memory() const { return peak_memory_; }
-  // How long the run has waited for a CPU.
-  int64_t waiting_time() const { return waiting_time_; }
   // Whether the cgroup must be renewed before another run.
   bool cgroup_dirty() const { return cgroup_dirty_; }
 
@@ -51,7 +48,6 @@ class Meter {
 
   int64_t cpu_time_ = 0;
   int64_t peak_memory_ = 0;
-  int64_t waiting_time_ = 0;
   bool cgroup_dirty_ = false;
 
   bool saw_sigkill_ = false;
@@ -59,7 +55,6 @@ class Meter {
   int64_t largest_resident_bytes_ = 0;
   int64_t faulted_bytes_ = 0;
 
-  std::map<pid_t, int64_t> run_delays_;
   // These serve when there is no cgroup.
   std::map<pid_t, int64_t> living_cpu_times_;
   int64_t seen_cpu_time_ = 0;

@@ -17,6 +17,12 @@ int64_t Field(std::string_view line, int index) {
   return NumberAfter("", line);
 }
 
+// What follows the name, which the program chooses and which ends at the last parenthesis.
+std::string ReadStat(const std::string& folder) {
+  const std::string text = ReadText(folder + "stat");
+  return text.substr(text.rfind(')') + 1);
+}
+
 // Once the first thread has exited, only the others' folders show the process's memory.
 std::string ReadMemoryFile(pid_t process, const std::string& name) {
   const auto has_figures = [](const std::string& text) {
@@ -42,9 +48,7 @@ int64_t OwnCpuTime(pid_t process) {
 }
 
 int64_t ChildrenCpuTime(pid_t process) {
-  const std::string text = ReadText(Folder(process) + "stat");
-  // The program chooses its name, which ends at the last parenthesis.
-  const std::string_view fields = std::string_view(text).substr(text.rfind(')') + 1);
+  const std::string fields = ReadStat(Folder(process));
   return (Field(fields, 14) + Field(fields, 15)) * (kSecond / sysconf(_SC_CLK_TCK));
 }
 
@@ -66,15 +70,17 @@ Resident ProportionalMemory(pid_t process) {
           .page_tables = ResidentMemory(process).page_tables};
 }
 
-std::map<pid_t, int64_t> RunDelays(const std::vector<pid_t>& processes) {
-  std::map<pid_t, int64_t> delays;
+std::vector<pid_t> RunnableThreads(const std::vector<pid_t>& processes, size_t most) {
+  std::vector<pid_t> runnable;
   for (const pid_t process : processes) {
     const std::string threads = Folder(process) + "task/";
     for (const std::string& thread : List(threads)) {
-      delays[NumberAfter("", thread)] = Field(ReadText(threads + thread + "/schedstat"), 1);
+      if (!ReadStat(threads + thread + "/").starts_with(" R")) continue;
+      runnable.push_back(static_cast<pid_t>(NumberAfter("", thread)));
+      if (runnable.size() == most) return runnable;
     }
   }
-  return delays;
+  return runnable;
 }
 
 }  // namespace juiz::helper

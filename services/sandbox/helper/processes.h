@@ -5,8 +5,8 @@
 
 #include <sys/types.h>
 
+#include <cstddef>
 #include <cstdint>
-#include <map>
 #include <vector>
 
 namespace juiz::helper {
@@ -31,8 +31,8 @@ Resident ResidentMemory(pid_t process);
 // The same, with a page that several processes share divided among them. Slow.
 Resident ProportionalMemory(pid_t process);
 
-// How long each thread of these processes has waited for a CPU.
-std::map<pid_t, int64_t> RunDelays(const std::vector<pid_t>& processes);
+// The threads of these processes that are running or waiting for a CPU, but no more than `most`.
+std::vector<pid_t> RunnableThreads(const std::vector<pid_t>& processes, size_t most = SIZE_MAX);
 
 }  // namespace juiz::helper
 

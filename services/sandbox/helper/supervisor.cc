@@ -9,8 +9,10 @@
 #include <optional>
 
 #include "services/sandbox/helper/cgroup.h"
+#include "services/sandbox/helper/cpu_share.h"
 #include "services/sandbox/helper/launch.h"
 #include "services/sandbox/helper/meter.h"
+#include "services/sandbox/helper/wall_clock.h"
 #include "services/sandbox/helper/working_folder.h"
 
 namespace juiz::helper {
@@ -20,10 +22,8 @@ using protocol::Kind;
 
 constexpr int64_t kSamplePeriod = 10 * kMillisecond;
 // This period applies to a run that is asleep, as a plugin host may be for hours. It also applies
-// to the time spent waiting for a CPU, which costs a read for each thread.
+// to sharing out the CPU, which costs a read for each thread.
 constexpr int64_t kSlowSamplePeriod = 100 * kMillisecond;
-// A run that keeps itself waiting, with more threads than CPUs, must still end.
-constexpr int64_t kMaxWallStretch = 20;
 
 // Exits if the library has closed the socket.
 void Receive(protocol::Receiver& receiver) {
@@ -49,16 +49,21 @@ void ResolvePlaceholders(const Confinement& confinement, std::vector<std::string
 // Follows one run from its start until no process of it is left.
 class RunMonitor {
  public:
-  RunMonitor(const protocol::Limits& limits, Confinement& confinement, Meter& meter,
+  RunMonitor(const protocol::Limits& limits, const std::vector<Descriptor>& descriptors,
+             Confinement& confinement, Meter& meter, const Cgroup* cgroup,
              protocol::Receiver& receiver)
-      : limits_(limits), confinement_(confinement), meter_(meter), receiver_(receiver) {}
+      : limits_(limits),
+        confinement_(confinement),
+        meter_(meter),
+        receiver_(receiver),
+        clock_(limits.wall_time, confinement, descriptors),
+        next_sharing_(cgroup != nullptr && cgroup->shares_cpu() ? protocol::kForever : 0) {}
 
   protocol::Outcome Follow(Program program) {
     program_ = std::move(program);
     confinement_.Track(program_.pid);
     const std::optional<Ending> stopped = AwaitEnd();
-    protocol::Outcome outcome{.wall_time = Now() - start_time_,
-                              .allocation_refused = allocation_refused_};
+    protocol::Outcome outcome{.wall_time = clock_.age(), .allocation_refused = allocation_refused_};
     if (Reap(WNOHANG)) {
       confinement_.KillAll();
       Reap(0);
@@ -108,7 +113,7 @@ class RunMonitor {
                        {.fd = protocol::kHelperSocket, .events = POLLIN},
                        {.fd = confinement_.waiting_calls(), .events = POLLIN}};
     while (!status_) {
-      const int64_t pause = std::max<int64_t>(0, next_sample_ - Now());
+      const int64_t pause = std::max<int64_t>(0, next_sample_ - clock_.age());
       const timespec timeout{.tv_sec = pause / kSecond, .tv_nsec = pause % kSecond};
       Check(TEMP_FAILURE_RETRY(ppoll(events, std::size(events), &timeout, nullptr)), "wait");
       if (events[0].revents != 0) break;
@@ -118,7 +123,7 @@ class RunMonitor {
         protocol::Send(*TakeDescriptors(receiver_).at(0), "pidfd", std::array{*program_.pidfd});
       }
       if (events[2].revents != 0) allocation_refused_ |= confinement_.AnswerCall();
-      if (Now() < next_sample_) continue;
+      if (clock_.age() < next_sample_) continue;
       if (const std::optional<Ending> reason = Sample()) return reason;
     }
     return std::nullopt;
@@ -128,26 +133,22 @@ class RunMonitor {
     // Orphans would otherwise count against the limit on processes.
     Reap(WNOHANG);
     if (status_) return std::nullopt;
+    const int64_t age = clock_.age();
+    // This comes first, since until it is done the supervisor may get little CPU time itself.
+    if (age >= next_sharing_) {
+      LimitToOneShare(confinement_.ListProcesses());
+      next_sharing_ = age + std::min(age, kSlowSamplePeriod);
+    }
     const int64_t cpu_time_before = meter_.cpu_time();
     meter_.Sample();
     if (const std::optional<Ending> passed = PassedLimit()) return passed;
     if (MeasureDisk().exceeded) return Ending::kSignaled;
-    const int64_t now = Now();
-    if (now >= std::min(next_waiting_sample_, WallDeadline())) {
-      meter_.SampleWaiting();
-      next_waiting_sample_ = now + kSlowSamplePeriod;
-      if (now >= WallDeadline()) return Ending::kWallLimit;
-    }
-    const bool long_asleep =
-        meter_.cpu_time() == cpu_time_before && now > start_time_ + 10 * kSecond;
-    next_sample_ = std::min(now + (long_asleep ? kSlowSamplePeriod : kSamplePeriod),
-                            std::max(WallDeadline(), now + kMillisecond));
+    clock_.Sample(meter_.cpu_time());
+    if (clock_.left() <= 0) return Ending::kWallLimit;
+    const bool long_asleep = meter_.cpu_time() == cpu_time_before && age > 10 * kSecond;
+    next_sample_ = clock_.age() + std::clamp(clock_.left(), kMillisecond,
+                                             long_asleep ? kSlowSamplePeriod : kSamplePeriod);
     return std::nullopt;
-  }
-
-  int64_t WallDeadline() const {
-    return start_time_ +
-           std::min(limits_.wall_time + meter_.waiting_time(), limits_.wall_time * kMaxWallStretch);
   }
 
   std::optional<Ending> PassedLimit() const {
@@ -172,9 +173,10 @@ class RunMonitor {
   Confinement& confinement_;
   Meter& meter_;
   protocol::Receiver& receiver_;
-  const int64_t start_time_ = Now();
-  int64_t next_sample_ = start_time_ + kSamplePeriod;
-  int64_t next_waiting_sample_ = start_time_ + kSlowSamplePeriod;
+  WallClock clock_;
+  // These two are ages of the run.
+  int64_t next_sharing_;
+  int64_t next_sample_ = kSamplePeriod;
   Confinement::HostRoom least_room_ = Confinement::HostRoom::kEnough;
   Program program_;
   std::optional<int> status_;
@@ -194,7 +196,7 @@ void Serve(protocol::Receiver& receiver, const Launcher& launcher, Confinement& 
   }
 
   Meter meter(run, confinement, cgroup);
-  RunMonitor monitor(run.limits, confinement, meter, receiver);
+  RunMonitor monitor(run.limits, descriptors, confinement, meter, cgroup, receiver);
   protocol::Outcome outcome =
       monitor.Follow(launcher.Launch(run, descriptors, confinement, cgroup));
   // Only now may a peer learn that the program has ended.

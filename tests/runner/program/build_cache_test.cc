@@ -1,6 +1,8 @@
 #include "services/runner/program/build_cache.h"
 
+#include <fcntl.h>
 #include <gtest/gtest.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -131,6 +133,23 @@ TEST_F(BuildCacheTest, WhatACrashLeavesIsNeverServedAndIsCleared) {
   EXPECT_FALSE(result.reused);
   EXPECT_FALSE(fs::exists(result.entry->files / "half"));
   EXPECT_FALSE(fs::exists(folder_.path() / (Digest("b") + ".part")));
+}
+
+TEST_F(BuildCacheTest, AFrozenBuilderOrEvictorHoldsNobodyUp) {
+  const auto content = [](const BuildCache::Result& result) {
+    Must(result.entry->Check());
+    return Must(ReadFile(result.entry->files / "folder/file"));
+  };
+  const BuildCache impatient(folder_.path(), kMiB, absl::Milliseconds(50));
+  BuildCache::Result second;
+  const BuildCache::Result first = Must(Get("a", [&] {
+    const Fd evictor = Must(Open(folder_.path(), O_RDONLY | O_DIRECTORY));
+    EXPECT_EQ(flock(evictor.get(), LOCK_EX), 0);
+    second = Must(impatient.Get(Digest("a"), {}, [] { return Success("second"); }));
+    return Success("first");
+  }));
+  EXPECT_EQ(content(second), "second");
+  EXPECT_EQ(content(first), "second");
 }
 
 TEST_F(BuildCacheTest, ADamagedEntryIsBuiltAgainEvenWhileItIsPinned) {
