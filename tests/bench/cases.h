@@ -31,6 +31,7 @@ void Latency(const Options&);
 void Compile(const Options& options);
 void Overhead(const Options& options);
 void Spread(const Options&);
+void Neighbours(const Options&);
 
 // Of submissions.
 void QueueSpeed(const Options&);

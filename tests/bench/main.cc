@@ -36,6 +36,7 @@ constexpr Case kCases[] = {
     {"compile", "the wait for a verdict on a C++ source for Visita", Compile},
     {"overhead", "the time of a trivial test of a static program", Overhead},
     {"spread", "the CPU time reported for 100 runs of one test, in ms", Spread},
+    {"neighbours", "the verdicts of right programs beside runaway ones", Neighbours},
     {"queue", "what the queue adds to a verdict, and how many it passes", QueueSpeed},
     {"cluster", "the time of a CPU-bound submission, on nodes of one slot", Cluster},
     {"stored", "listing and claiming, by how many submissions are stored", StoreSize},
@@ -52,7 +53,7 @@ std::string Usage() {
   std::string usage =
       "scripts/bench [--visita_tests DIR] [--isolate PATH] [--go_judge HOST:PORT] [--seed N]\n"
       "              [--verifyproblem PATH --contest DIR] [CASE...]\n";
-  for (const Case& each : kCases) usage += absl::StrFormat("  %-9s %s\n", each.name, each.subject);
+  for (const Case& each : kCases) usage += absl::StrFormat("  %-10s %s\n", each.name, each.subject);
   return usage;
 }
 

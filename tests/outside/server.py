@@ -31,14 +31,14 @@ class Server:
             cache.mkdir(parents=True, exist_ok=True)
             (self.data / "cache").symlink_to(cache)
 
-    def token(self, name, role):
-        command = [JUIZD, "token", "add", name, "--role", role, "--data", self.data]
+    def token(self, name, role, *flags):
+        command = [JUIZD, "token", "add", name, "--role", role, "--data", self.data, *flags]
         return subprocess.check_output(command, text=True).strip()
 
-    def start(self, *flags):
+    def start(self, *flags, launcher=()):
         self.addresses = {}
         with (self.folder / "log").open("w") as log:
-            command = [JUIZD, "--listen", "127.0.0.1:0", "--data", self.data, *flags]
+            command = [*launcher, JUIZD, "--listen", "127.0.0.1:0", "--data", self.data, *flags]
             self.process = subprocess.Popen(command, stderr=log)
         self.later(self.process.wait)
         self.later(self.process.terminate)

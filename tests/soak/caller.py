@@ -1,8 +1,9 @@
-"""The kinds of work in the soak test. Each checks the result, unless it was cut short."""
+"""The mixed calls of the soak test. Each checks the result, unless it was cut short."""
 
 import contextlib
 import http.client
 import json
+import os
 import shutil
 import signal
 import subprocess
@@ -11,11 +12,10 @@ import time
 
 import grpc
 import programs
+from cluster import PATIENCE
 from server import BIN
 
 JUDGE, SUBMISSIONS = "juiz.v1.JudgeService", "juiz.v1.SubmissionService"
-# No step takes this long unless it hangs.
-PATIENCE = 300
 JUDGE0_STATUSES = {
     "ACCEPTED": {3},
     "WRONG_ANSWER": {4},
@@ -46,8 +46,8 @@ def write_files(folder, files):
 class Caller:
     """One thread's calls. `name` is a problem id that no other caller uses."""
 
-    def __init__(self, server, api, languages, name, random):
-        self.server, self.api, self.languages = server, api, languages
+    def __init__(self, server, name, random):
+        self.server, self.api = server, server.api
         self.name, self.random = name, random
         self.folder = server.folder / name
         # After how many seconds each call of the present step is abandoned, if it is.
@@ -83,7 +83,10 @@ class Caller:
     def juiz(self, *words, status=0):
         """Gives what it printed. A fuse kills it, which drops its connection."""
         command = [BIN / "juiz", *words, "--server", self.server.address()]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as client:
+        environment = os.environ | {"JUIZ_TOKEN": self.api.token}
+        with subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, env=environment
+        ) as client:
             try:
                 # The program takes a moment to connect.
                 said, _ = client.communicate(timeout=self.fuse + 0.03 if self.fuse else PATIENCE)
@@ -100,7 +103,9 @@ class Caller:
         connection = http.client.HTTPConnection(address, timeout=self.fuse or PATIENCE)
         with contextlib.closing(connection):
             try:
-                connection.request(method, path, body and json.dumps(body))
+                connection.request(
+                    method, path, body and json.dumps(body), {"X-Auth-Token": self.api.token}
+                )
                 response = connection.getresponse()
                 reply = json.load(response)
             except TimeoutError:
@@ -111,7 +116,7 @@ class Caller:
         return reply
 
     def program(self):
-        return programs.Program(self.random, self.languages)
+        return programs.Program(self.random, list(programs.LANGUAGES))
 
     def expect_verdict(self, summary, verdict, context):
         expect(self.api.verdict(summary.verdict), verdict, context)
@@ -142,8 +147,7 @@ class Caller:
 
     def interactive(self):
         # The others read their input to its end.
-        languages = [each for each in self.languages if each in ("c", "cpp", "python")]
-        self.source("dialogue", programs.Program(self.random, languages))
+        self.source("dialogue", programs.Program(self.random, ["c", "cpp", "python"]))
 
     def submission(self):
         program = self.program()

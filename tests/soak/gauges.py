@@ -30,6 +30,19 @@ def statuses():
     return found
 
 
+def tree(pid, every=None):
+    """The process and all that it started, with parents before their children."""
+    every = every or statuses()
+    found = [pid]
+    for parent in found:
+        found += [child for child, status in every.items() if int(status["PPid"]) == parent]
+    return found
+
+
+def resident_mib(status):
+    return int(status.get("VmRSS", "0").split()[0]) / 1024
+
+
 def descriptors(pid):
     # A helper may hide them from all but root.
     with contextlib.suppress(OSError):
@@ -38,9 +51,10 @@ def descriptors(pid):
 
 
 def disk_bytes(folder):
+    """It leaves out the database, which grows with the submissions."""
     total = 0
     for parent, _, names in os.walk(folder):
-        for name in [".", *names]:
+        for name in [".", *(name for name in names if not name.startswith("juiz.db"))]:
             with contextlib.suppress(FileNotFoundError):
                 total += os.lstat(Path(parent, name)).st_blocks * 512
     return total
@@ -54,15 +68,13 @@ def cgroups(pid):
 def sample(pid, data):
     """A figure for each of ALLOWANCES, of the server `pid` with all that it started."""
     every = statuses()
-    tree = [pid]
-    for parent in tree:
-        tree += [child for child, status in every.items() if int(status["PPid"]) == parent]
-    resident = [int(every[each].get("VmRSS", "0").split()[0]) / 1024 for each in tree]
+    pids = tree(pid, every)
+    resident = [resident_mib(every[each]) for each in pids]
     cache = disk_bytes(data / "cache")
     return {
-        "descriptors": sum(map(descriptors, tree)),
-        "threads": sum(int(every[each]["Threads"]) for each in tree),
-        "processes": len(tree),
+        "descriptors": sum(map(descriptors, pids)),
+        "threads": sum(int(every[each]["Threads"]) for each in pids),
+        "processes": len(pids),
         "cgroups": cgroups(pid),
         "data MiB": (disk_bytes(data) - cache) / MIB,
         "cache MiB": cache / MIB,

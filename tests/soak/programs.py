@@ -1,4 +1,4 @@
-"""The problems and sources of the soak test. Every program ends by itself within seconds."""
+"""The problems and sources of the soak test. Only the runaways need a sandbox to end them."""
 
 # By verdict, what a program does with the numbers a and b. It should print their sum.
 C = {
@@ -49,6 +49,10 @@ LANGUAGES = {
 }
 
 
+def source(text, name="main.c"):
+    return {"files": [{"name": name.encode(), "content": text.encode()}]}
+
+
 class Program:
     """One drawn at random. A fifth have never been compiled."""
 
@@ -58,7 +62,7 @@ class Program:
         self.verdict = random.choice(["ACCEPTED", *bodies])
         mark = random.getrandbits(64) if random.random() < 0.2 else 0
         self.text = frame.replace("BODY", bodies[self.verdict]).replace("MARK", str(mark))
-        self.source = {"files": [{"name": name.encode(), "content": self.text.encode()}]}
+        self.source = source(self.text, name)
         self.limits = {
             "time_seconds": 0.1 if self.verdict == "TIME_LIMIT_EXCEEDED" else 10,
             "memory_bytes": (32 if self.verdict == "MEMORY_LIMIT_EXCEEDED" else 256) << 20,
@@ -83,6 +87,74 @@ int main(int count, char** words) {
     "submissions/accepted/right.c": C_FRAME.replace("BODY", C["ACCEPTED"]),
     "submissions/wrong_answer/wrong.c": C_FRAME.replace("BODY", C["WRONG_ANSWER"]),
 }
+
+
+def known(random):
+    """A request for a submission, and its verdict. Most are quick, and were compiled before."""
+    a, b = random.getrandbits(24), random.getrandbits(24)
+    own_test = {"input": b"%d %d\n" % (a, b), "answer": b"%d\n" % (a + b)}
+    if random.random() < 0.01:
+        program = Program(random, ["c", "python"])
+        own_test["limits"] = program.limits
+        return {"source": program.source, "own_test": own_test}, program.verdict
+    verdict = random.choice(["ACCEPTED", "ACCEPTED", "WRONG_ANSWER", "RUNTIME_ERROR"])
+    request = {"source": source(C_FRAME.replace("BODY", C[verdict]))}
+    (tests,) = random.choices(
+        [{"own_test": own_test}, {"problem": "sum"}, {"problem": "dialogue"}], [70, 27, 3]
+    )
+    return request | tests, verdict
+
+
+RUNAWAYS = {
+    "forks": "#include <unistd.h>\nint main(void) { for (;;) fork(); }\n",
+    "threads": """#include <pthread.h>
+void* spin(void* unused) { for (;;) {} }
+int main(void) {
+  pthread_t thread;
+  for (int i = 0; i < 60; ++i) pthread_create(&thread, 0, spin, 0);
+  spin(0);
+}
+""",
+}
+
+
+def runaway(name):
+    return {"source": source(RUNAWAYS[name]), "own_test": {"limits": {"time_seconds": 0.5}}}
+
+
+SLEEPER = {
+    "source": source("#include <unistd.h>\nint main(void) { usleep(900000); }\n"),
+    "own_test": {"runs": 20},
+}
+
+ECHO = {
+    "problem.yaml": "name: Echo\nvalidation: custom interactive\n",
+    ".timelimit": "1\n",
+    "data/secret/1.in": "\n",
+    "data/secret/1.ans": "\n",
+    "output_validators/ask/ask.c": r"""#include <stdio.h>
+int main(void) {
+  for (int i = 20000, reply; i >= 0; --i) {
+    printf("%d\n", i);
+    fflush(stdout);
+    if (scanf("%d", &reply) != 1 || reply != i) return 43;
+  }
+  return 42;
+}
+""",
+}
+ECHOER = r"""#include <stdio.h>
+int main(void) { for (int n = 1; n && scanf("%d", &n) == 1; fflush(stdout)) printf("%d\n", n); }
+"""
+MANY_EXCHANGES = {"source": source(ECHOER), "problem": "echo"}, "ACCEPTED"
+
+LINES = {"1.in": "\n", "1.ans": f"{'x' * 99}\n" * 300_000}
+PRINTER = (
+    f'#include <stdio.h>\nint main(void) {{ for (int i = 0; i < 300000; ++i) puts("{"x" * 99}"); }}'
+)
+LARGE_OUTPUT = {"source": source(PRINTER), "problem": "lines"}, "ACCEPTED"
+
+PROBLEMS = {"sum": SUM, "dialogue": DIALOGUE, "echo": ECHO, "lines": LINES}
 
 # It is wrong for every input of the problem bits.
 WRONG_BITS = '#include <stdio.h>\nint main(void) { puts("-1"); }\n'

@@ -1,117 +1,159 @@
-"""Drives one server with mixed work, in rounds, and measures it while it is quiet between them."""
+"""Sends batches of submissions, each under one fault, and measures a server between them."""
 
 import argparse
 import collections
 import contextlib
+import os
 import random
-import re
+import resource
+import shutil
+import signal
 import sys
+import threading
 import time
 import traceback
-import urllib.request
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import gauges
 import programs
-from api import Api
-from caller import JUDGE, PATIENCE, Caller, write_files
-from server import Server
+from caller import Caller, write_files
+from cluster import CACHE_MIB, PATIENCE, Cluster, eventually
+from faults import FAULTS, signal_all
+from submitter import DONE, Submitter
 
-CALLERS = 4
-ROUND_SECONDS = 30
-FEWEST_ROUNDS = 6
-CACHE_MIB = 32
-# A result is kept for a minute.
-FLAGS = ["--keep-days", str(1 / 1440), "--cache-size", str(CACHE_MIB), "--spare-size", "2"]
-FLAGS += ["--slots", "2", "--http", "127.0.0.1:0", "--metrics", "127.0.0.1:0"]
-
-
-def work_until(end, caller):
-    outcomes = collections.Counter()
-    while time.monotonic() < end:
-        try:
-            outcomes["checked" if caller.step() else "cut short"] += 1
-        except Exception:
-            traceback.print_exc()
-            outcomes["failed"] += 1
-            time.sleep(1)
-    return outcomes
+BATCH = 500
+# One thread submits for each.
+OWNERS = ["platform", "platform", "platform", "school"]
+# Growth shows only once every fault has struck this often.
+FEWEST_CYCLES = 3
+MOST_PROCESSES = 1000
+MOST_MIB = 8192
 
 
-def await_quiet(server):
-    """Until nothing has been queued or running for a second."""
-    deadline = time.monotonic() + PATIENCE
-    quiet = 0
-    while quiet < 5:
-        if time.monotonic() > deadline:
-            sys.exit("the server is still busy, long after its last call")
-        time.sleep(0.2)
-        with urllib.request.urlopen(f"http://{server.address('metrics')}/metrics") as page:
-            metrics = page.read().decode()
-        busy = re.findall(r"^juiz_(?:slots_busy|queue_depth|queue_judging)\S* (\S+)", metrics, re.M)
-        quiet = quiet + 1 if busy and not any(map(float, busy)) else 0
+def enforce_outer_cap(seconds):
+    """Kills all that the soak has started, if that takes too much of the machine."""
+    deadline = time.monotonic() + seconds
+    while True:
+        time.sleep(0.5)
+        every = gauges.statuses()
+        pids = gauges.tree(os.getpid(), every)
+        mib = sum(gauges.resident_mib(every[pid]) for pid in pids)
+        if len(pids) > MOST_PROCESSES or mib > MOST_MIB or time.monotonic() > deadline:
+            print(f"the outer cap kills {len(pids)} processes, of {mib:.0f} MiB", flush=True)
+            signal_all(pids[::-1], signal.SIGKILL)
 
 
 def print_row(cells):
     print(*(f"{cell:>11}" for cell in cells), flush=True)
 
 
-def soak(server, api, arguments):
-    """Gives a sentence for each fault."""
-    (capabilities,) = api.call(JUDGE, "GetCapabilities", [{}], PATIENCE)
-    usable = {language.id for language in capabilities.languages if language.available}
-    languages = [language for language in programs.LANGUAGES if language in usable]
-    print(f"seed {arguments.seed}; {CALLERS} callers; sources in {', '.join(languages)}")
-    callers = [
-        Caller(server, api, languages, f"caller-{i}", random.Random(f"{arguments.seed} {i}"))
-        for i in range(CALLERS)
-    ]
-    for name, files in {"sum": programs.SUM, "dialogue": programs.DIALOGUE}.items():
-        callers[0].juiz("import", write_files(server.folder / name, files), "--id", name)
+def run_batch(cluster, size, fault, draw):
+    """Gives a sentence for each thing that went wrong."""
+    cases = [programs.known(draw) for _ in range(size)]
+    with ThreadPoolExecutor(len(OWNERS)) as pool:
+        judged = [
+            pool.submit(Submitter(cluster, owner).judge, cases[i :: len(OWNERS)])
+            for i, owner in enumerate(OWNERS)
+        ]
+        time.sleep(draw.uniform(0, size / 2000))
+        wrong = []
+        try:
+            fault(cluster, draw)
+        except Exception:
+            wrong.append(traceback.format_exc())
+        cluster.await_health()
+        wrong += [sentence for each in judged for sentence in each.result()]
+    return [f"under {fault.__name__}: {sentence}" for sentence in wrong]
 
-    seconds = arguments.minutes * 60
-    rounds = max(FEWEST_ROUNDS, round(seconds / ROUND_SECONDS))
-    outcomes = collections.Counter({"checked": 0, "cut short": 0, "failed": 0})
-    samples = []
-    print_row(["seconds", *outcomes, *gauges.ALLOWANCES])
-    start = time.monotonic()
-    for number in range(1, rounds + 1):
-        # A round that ran late leaves the next at least half its time.
-        end = max(start + seconds * number / rounds, time.monotonic() + seconds / rounds / 2)
-        with ThreadPoolExecutor(CALLERS) as pool:
-            for counts in pool.map(work_until, [end] * CALLERS, callers):
-                outcomes.update(counts)
-        if server.process.poll() is not None:
-            return [f"the server ended with {server.process.returncode}:\n{server.log()[-4000:]}"]
-        await_quiet(server)
-        samples.append(gauges.sample(server.process.pid, server.data))
-        print_row(map(round, [time.monotonic() - start, *outcomes.values(), *samples[-1].values()]))
 
-    faults = list(gauges.growth(samples, {"cache MiB": CACHE_MIB}))
-    if outcomes["failed"]:
-        faults.append(f"{outcomes['failed']} calls failed or got a wrong verdict")
-    server.process.terminate()
-    if server.process.wait(PATIENCE) != 0:
-        faults.append(f"on SIGTERM the server ended with {server.process.returncode}")
-    if left := gauges.cgroups(server.process.pid):
-        faults.append(f"the server left {left} cgroups behind")
-    return faults + re.findall(r".*level=error.*", server.log())[:10]
+def audit(cluster, sent):
+    """The store must hold each submission once, with one final judgement."""
+    owners = ", ".join(f"CAST('{owner}' AS {cluster.bytes_type})" for owner in set(OWNERS))
+    finals = "SELECT count(*) FROM judgements WHERE submission = number AND verdict <> 0"
+    for what, condition in {
+        "are stored": "1 = 1",
+        "are done, with one verdict": f"state = {DONE} AND ({finals}) = 1",
+    }.items():
+        sql = f"SELECT count(*) FROM submissions WHERE owner IN ({owners}) AND {condition}"
+        if (found := cluster.count(sql)) != sent:
+            yield f"of {sent} submissions, {found} {what}"
+
+
+def stop(node):
+    node.process.terminate()
+    if node.process.wait(PATIENCE) != 0:
+        yield f"on SIGTERM a server ended with {node.process.returncode}"
+    if left := gauges.cgroups(node.process.pid):
+        yield f"a server left {left} cgroups behind"
+
+
+def soak(cluster, total, faults, draw):
+    """Gives a sentence for each thing that went wrong."""
+    for name, files in programs.PROBLEMS.items():
+        package = write_files(cluster.steady.folder / name, files)
+        Caller(cluster.steady, name, draw).juiz("import", package, "--id", name)
+
+    batches = max(len(faults), total // BATCH)
+    struck = collections.Counter()
+    wrong, samples = [], []
+    sent, start = 0, time.monotonic()
+    print_row(["seconds", "submissions", "wrong", *gauges.ALLOWANCES])
+    for number in range(batches):
+        if number % len(faults) == 0:
+            draw.shuffle(faults)
+        fault = faults[number % len(faults)]
+        size = (total - sent) // (batches - number)
+        for sentence in run_batch(cluster, size, fault, draw):
+            print(sentence, flush=True)
+            wrong.append(sentence.splitlines()[0][:200])
+        sent += size
+        struck[fault.__name__] += 1
+        eventually(lambda: cluster.count("SELECT count(*) FROM queue") == 0, "the queue was empty")
+        samples.append(gauges.sample(cluster.steady.process.pid, cluster.steady.data))
+        if (number + 1) % len(faults) == 0 or sent == total:
+            print_row(
+                map(round, [time.monotonic() - start, sent, len(wrong), *samples[-1].values()])
+            )
+
+    print("faults:", ", ".join(f"{name} {count}" for name, count in sorted(struck.items())))
+    again = cluster.count("SELECT count(*) FROM submissions WHERE attempts > 1")
+    print(f"{again} submissions took more than one attempt")
+    if batches >= FEWEST_CYCLES * len(FAULTS):
+        wrong += gauges.growth(samples, {"cache MiB": CACHE_MIB})
+    else:
+        print("this run is too short to show growth")
+    return [*wrong, *audit(cluster, total), *stop(cluster.mortal), *stop(cluster.steady)]
 
 
 def main():
+    names = {fault.__name__: fault for fault in FAULTS}
     parser = argparse.ArgumentParser(prog="scripts/soak", description=__doc__)
-    parser.add_argument("minutes", type=float, nargs="?", default=15)
+    parser.add_argument("submissions", type=int, nargs="?", default=100_000)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--database", help="the URL of an empty PostgreSQL database")
+    parser.add_argument("--store", choices=["sqlite", "postgres"], help="use only this store")
+    parser.add_argument("--fault", choices=names, action="append", help="use only this fault")
+    parser.add_argument("--disk", type=Path, required=True, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
-    with contextlib.ExitStack() as stack:
-        server = Server(stack.callback, shares_cache=False)
-        server.start(*FLAGS, *(["--database", arguments.database] if arguments.database else []))
-        api = Api(server.address())
-        stack.callback(api.channel.close)
-        faults = soak(server, api, arguments)
-    print("\n".join(faults) or "every verdict was right, and every figure flat")
-    return 1 if faults else 0
+    _, most_descriptors = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_descriptors, most_descriptors))
+    seconds = 1200 + arguments.submissions / 20
+    threading.Thread(target=enforce_outer_cap, args=[seconds], daemon=True).start()
+
+    stores = [arguments.store] if arguments.store else ["sqlite", "postgres"]
+    wrong = []
+    for store in stores:
+        print(f"{store}, with seed {arguments.seed}")
+        with contextlib.ExitStack() as stack:
+            folder = arguments.disk / store
+            folder.mkdir()
+            stack.callback(shutil.rmtree, folder)
+            cluster = Cluster(stack.callback, folder, store)
+            faults = [names[name] for name in arguments.fault or names]
+            draw = random.Random(f"{arguments.seed} {store}")
+            wrong += soak(cluster, arguments.submissions // len(stores), faults, draw)
+    print("\n".join(wrong) or "every submission has one verdict, and it is right")
+    return 1 if wrong else 0
 
 
 if __name__ == "__main__":
