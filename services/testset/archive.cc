@@ -18,6 +18,7 @@
 #include "services/base/status.h"
 #include "services/base/text.h"
 #include "services/testset/archive_index.h"
+#include "services/testset/decompressor.h"
 #include "services/testset/tree_limits.h"
 
 namespace juiz {
@@ -28,6 +29,10 @@ constexpr size_t kBlockBytes = 64 * kKiB;
 constexpr int64_t kTarBytesPerEntry = 8 * kKiB;
 constexpr char kUnpackIt[] = "; unpack the archive and name the folder";
 constexpr char kGetItAgain[] = "; download or pack it again, or unpack it and name the folder";
+
+int64_t MaxTarBytes(const TreeOptions& options) {
+  return options.max_bytes + (options.max_files + 2) * kTarBytesPerEntry;
+}
 
 struct Entry {
   archive* reader;
@@ -58,7 +63,7 @@ absl::Status CheckGzip(const std::string& path, const TreeOptions& options) {
   if (file == nullptr) return ErrnoError("cannot open it");
   if (gzdirect(file.get()) != 0) return absl::OkStatus();
   char block[kBlockBytes];
-  int64_t left = options.max_bytes + (options.max_files + 2) * kTarBytesPerEntry;
+  int64_t left = MaxTarBytes(options);
   for (int size = 0; left >= 0 && (size = gzread(file.get(), block, sizeof block)) > 0;) {
     left -= size;
   }
@@ -68,23 +73,20 @@ absl::Status CheckGzip(const std::string& path, const TreeOptions& options) {
   return absl::InvalidArgumentError(absl::StrCat("its gzip data is damaged", kGetItAgain));
 }
 
-absl::Status ForEachEntry(const std::string& path,
+absl::Status ForEachEntry(const std::string& path, const TreeOptions& options,
                           absl::FunctionRef<absl::Status(const Entry&)> visit) {
   // libarchive converts names to the locale's encoding, and loses those that it cannot.
   static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
   const absl::Cleanup restore = [previous = uselocale(utf8)] { uselocale(previous); };
 
   JUIZ_ASSIGN_OR_RETURN(const Fd file, Open(path, O_RDONLY));
+  Decompressor decompressor(file.get(), MaxTarBytes(options));
   const std::unique_ptr<archive, int (*)(archive*)> owner(archive_read_new(), archive_read_free);
   archive* reader = owner.get();
   // The streaming reader would take a zip that is cut short for one with fewer files.
   archive_read_support_format_zip_seekable(reader);
   archive_read_support_format_tar(reader);
-  archive_read_support_filter_gzip(reader);
-  archive_read_support_filter_bzip2(reader);
-  archive_read_support_filter_xz(reader);
-  archive_read_support_filter_zstd(reader);
-  if (archive_read_open_fd(reader, file.get(), kBlockBytes) != ARCHIVE_OK) {
+  if (decompressor.Open(reader) != ARCHIVE_OK) {
     return absl::InvalidArgumentError("not a whole zip or tar archive: " + LastError(reader));
   }
 
@@ -97,6 +99,10 @@ absl::Status ForEachEntry(const std::string& path,
     // offered for a damaged header, would drop an entry.
     const bool read = result == ARCHIVE_OK || result == ARCHIVE_WARN;
     const char* name = read ? archive_entry_pathname(entry.header) : nullptr;
+    if (name == nullptr && decompressor.past_limit()) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("it unpacks past the limit of ", FormatBytes(options.max_bytes), kUnpackIt));
+    }
     if (name == nullptr) {
       return absl::InvalidArgumentError(
           absl::StrCat("cannot read entry ", entry.number, ": ", LastError(reader)));
@@ -156,7 +162,7 @@ absl::StatusOr<UnpackedArchive::Contents> ReadIndex(const std::string& path,
     JUIZ_RETURN_IF_ERROR(budget.Spend(entry, archive_entry_size(entry.header)));
     return AddToIndex(entry, index);
   };
-  JUIZ_RETURN_IF_ERROR(ForEachEntry(path, add));
+  JUIZ_RETURN_IF_ERROR(ForEachEntry(path, options, add));
   return index.Flatten(options.max_files);
 }
 
@@ -184,7 +190,7 @@ absl::StatusOr<UnpackedArchive> UnpackArchive(const std::string& path, const Tre
 
   JUIZ_ASSIGN_OR_RETURN(TempDir folder, TempDir::Create());
   SizeBudget budget(options.max_bytes);
-  JUIZ_RETURN_IF_ERROR(ForEachEntry(path, [&](const Entry& entry) {
+  JUIZ_RETURN_IF_ERROR(ForEachEntry(path, options, [&](const Entry& entry) {
     if (!wanted.contains(entry.number)) return absl::OkStatus();
     return Extract(entry, absl::StrCat(folder.path().native(), "/", entry.number), budget);
   }));

@@ -16,6 +16,7 @@ namespace juiz {
 namespace {
 
 constexpr int kMaxWarningsOfAKind = 20;
+constexpr size_t kMaxRivalsNamed = 10;
 
 // A folder's path, cut around the last step that gives its files a role: "a/" "input" "b/". With no
 // such step, `outer` is all of it.
@@ -218,7 +219,8 @@ class Pairer {
     const bool ambiguous = inputs > 0 && answers > 0 && inputs + answers > 2;
     for (File* file = candidates.first; file; file = file->sibling) {
       if (file->role == FileRole::kAnswer && !ambiguous) answer = file;
-      if (file->role == FileRole::kAnswer && ambiguous) rivals.push_back(file->path);
+      if (file->role == FileRole::kAnswer && ambiguous && rivals.size() < kMaxRivalsNamed)
+        rivals.push_back(file->path);
     }
     if (inputs > 0 && answer != nullptr) Learn(*answer);
 
