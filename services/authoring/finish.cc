@@ -18,7 +18,8 @@ constexpr char kNoticesPath[] = ".juiz/notices";
 
 absl::StatusOr<Problem> FinishPackage(Draft& draft, const std::string& name, JuryRuns& runs) {
   JUIZ_ASSIGN_OR_RETURN(Package package, draft.Commit());
-  JUIZ_ASSIGN_OR_RETURN(Problem problem, ReadPackage(package, runs.judge().languages(), name));
+  JUIZ_ASSIGN_OR_RETURN(Problem problem, ReadPackage(package, runs.judge().languages(), name,
+                                                     {.cancellation = &runs.cancellation()}));
   if (IsReady(problem)) return problem;
   package.clear();
 
@@ -34,13 +35,17 @@ absl::StatusOr<Problem> FinishPackage(Draft& draft, const std::string& name, Jur
   }
   JUIZ_RETURN_IF_ERROR(draft.Add(kNoticesPath, Content(absl::StrJoin(notices, "\n"))));
   JUIZ_ASSIGN_OR_RETURN(package, draft.Commit());
-  return ReadFinishedPackage(package, runs.judge().languages(), name);
+  return ReadFinishedPackage(package, runs.judge().languages(), name, runs.cancellation());
 }
 
 absl::StatusOr<Problem> ReadFinishedPackage(const Package& package,
                                             const LanguageRegistry& languages,
-                                            const std::string& name) {
-  JUIZ_ASSIGN_OR_RETURN(Problem problem, ReadPackage(package, languages, name));
+                                            const std::string& name,
+                                            const Cancellation& cancellation) {
+  // What was imported must load on a slower node too.
+  ReadBudget budget = {.cancellation = &cancellation};
+  budget.cpu_time *= 6;
+  JUIZ_ASSIGN_OR_RETURN(Problem problem, ReadPackage(package, languages, name, budget));
   // A release that read less of the package may have found no submission to time.
   if (problem.chores.timing && !package.contains(kNoticesPath)) {
     problem.chores.timing.reset();

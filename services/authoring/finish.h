@@ -7,6 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "services/authoring/jury_runs.h"
+#include "services/base/cancellation.h"
 #include "services/problem/problem.h"
 #include "services/store/draft.h"
 
@@ -20,7 +21,8 @@ absl::StatusOr<Problem> FinishPackage(Draft& draft, const std::string& name, Jur
 // Reads a package that FinishPackage has been through, with the notices that it left.
 absl::StatusOr<Problem> ReadFinishedPackage(const Package& package,
                                             const LanguageRegistry& languages,
-                                            const std::string& name);
+                                            const std::string& name,
+                                            const Cancellation& cancellation);
 
 }  // namespace juiz
 

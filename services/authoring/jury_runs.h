@@ -28,6 +28,7 @@ class JuryRuns {
         clock_(std::move(clock)) {}
 
   const Judge& judge() const { return judge_; }
+  const Cancellation& cancellation() const { return cancellation_; }
   absl::Time Now() const { return clock_(); }
 
   // Says that `done` of `total` are done, unless it has just said something.

@@ -8,6 +8,7 @@
 #include "services/base/text.h"
 #include "services/blob/text_reader.h"
 #include "services/problem/package_files.h"
+#include "services/problem/read_budget.h"
 #include "services/schema/compile/proto_source.h"
 
 namespace juiz {
@@ -19,15 +20,18 @@ absl::StatusOr<std::shared_ptr<const schema::Schema>> ReadPackageSchema(const Pa
     root.pop_back();
   // By whether it has another name or place, and then by its depth.
   std::vector<std::pair<std::pair<bool, int64_t>, std::string>> found;
-  for (const auto& [path, file] : package) {
-    if (ExtensionOf(path) != ".proto") continue;
-    const bool other_name = path != root + "schema.proto";
-    if (other_name &&
-        !absl::StrContains(ReadText(package, path).value_or(""), "juiz/v1/options.proto")) {
-      continue;
+  JUIZ_RETURN_IF_ERROR(ReadWithin({}, package, [&] {
+    for (const auto& [path, file] : package) {
+      if (ExtensionOf(path) != ".proto") continue;
+      const bool other_name = path != root + "schema.proto";
+      if (other_name &&
+          !absl::StrContains(ReadText(package, path).value_or(""), "juiz/v1/options.proto")) {
+        continue;
+      }
+      found.push_back({{other_name, std::ranges::count(path, '/')}, path});
     }
-    found.push_back({{other_name, std::ranges::count(path, '/')}, path});
-  }
+    return absl::OkStatus();
+  }));
   if (found.empty()) return nullptr;
   std::ranges::sort(found);
   const std::string& path = found[0].second;

@@ -25,8 +25,11 @@ std::string NameOf(const std::string& id, const std::string& version) {
 }
 
 Library::Found Load(const LanguageRegistry& languages, const std::string& id,
-                    const std::string& version, const ProblemStore::Version& stored) {
-  absl::StatusOr<Problem> problem = ReadFinishedPackage(stored.package, languages, stored.name);
+                    const std::string& version, const ProblemStore::Version& stored,
+                    const Cancellation& cancellation) {
+  absl::StatusOr<Problem> problem =
+      ReadFinishedPackage(stored.package, languages, stored.name, cancellation);
+  if (absl::IsCancelled(problem.status())) return problem.status();
   auto schema = ReadPackageSchema(stored.package);
   // An importer may take a file that it cannot read for one that says nothing.
   if (stored.hold->read_failed) {
@@ -121,7 +124,7 @@ void Library::LoadForWaiters(const std::string& name, const ProblemStore::Editio
     stored = store_.Open(version, closing_);
   }
   const Found loaded =
-      stored.ok() ? Load(judge_.languages(), id, version, *stored) : stored.status();
+      stored.ok() ? Load(judge_.languages(), id, version, *stored, closing_) : stored.status();
   if (loaded.ok()) Remember(name, *stored, *loaded);
 
   std::unique_lock lock(mutex_);
@@ -206,13 +209,16 @@ Library::Found Library::Import(const std::string& id, const Manifest& manifest,
   Found loaded = absl::NotFoundError("");
   // Importing again is how a person mends a problem.
   if (stored.ok() && stored->CheckFiles().ok())
-    loaded = Load(judge_.languages(), id, version, *stored);
+    loaded = Load(judge_.languages(), id, version, *stored, owner.cancellation());
+  // A caller that has left says nothing of the stored copy.
+  if (absl::IsCancelled(loaded.status())) return loaded;
   if (loaded.ok()) {
     JUIZ_RETURN_IF_ERROR(owner.Transfer(nullptr));
   } else {
     JUIZ_RETURN_IF_ERROR(store_.Scrub(manifest));
     JUIZ_ASSIGN_OR_RETURN(stored, Build(manifest, /*replace=*/!is_new, owner));
-    JUIZ_ASSIGN_OR_RETURN(loaded, Load(judge_.languages(), id, version, *stored));
+    JUIZ_ASSIGN_OR_RETURN(loaded,
+                          Load(judge_.languages(), id, version, *stored, owner.cancellation()));
   }
   if (!id.empty()) JUIZ_RETURN_IF_ERROR(store_.Point(id, version));
   Remember(NameOf(id, version), *stored, *loaded);

@@ -1,6 +1,7 @@
 juiz_add_library(juiz_problem
-  SOURCES chores.cc importer.cc package_files.cc plugin_package.cc
+  SOURCES chores.cc importer.cc package_files.cc plugin_package.cc read_budget.cc
           formats/bare.cc formats/group_builder.cc formats/programs.cc formats/yaml.cc
+          formats/yaml_limits.cc
   DEPS juiz_api_proto juiz_blob juiz_language juiz_testset absl::flat_hash_map absl::flat_hash_set
     absl::str_format PkgConfig::YamlCpp pugixml::pugixml)
 

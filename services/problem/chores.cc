@@ -3,10 +3,14 @@
 #include <algorithm>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
+#include "services/base/digest.h"
 #include "services/base/status.h"
 #include "services/problem/package_files.h"
+#include "services/problem/read_budget.h"
 
 namespace juiz {
 namespace {
@@ -39,16 +43,35 @@ absl::Status TakeLimits(const Package& package, Problem& problem) {
   return absl::OkStatus();
 }
 
+absl::StatusOr<std::string> DigestOfInput(const Test& test) {
+  Digester digester;
+  ContentReader reader(test.input);
+  for (absl::string_view piece = reader.Next(); !piece.empty(); piece = reader.Next()) {
+    CheckReadBudget();
+    digester.Add(piece);
+  }
+  JUIZ_RETURN_IF_ERROR(reader.status());
+  return digester.Finish();
+}
+
 // Release 1.0.0 stored one answer for equal tests that are now kept apart. `made` are the tests
 // that have a stored answer.
 absl::Status ShareAnswers(const std::vector<const Test*>& made, Problem& problem) {
+  absl::flat_hash_set<int64_t> sizes;
+  for (const Test& test : problem.tests) {
+    if (!test.answer) sizes.insert(test.input.size());
+  }
+  absl::flat_hash_map<std::string, const Test*> by_digest;
+  for (const Test* test : made) {
+    if (!sizes.contains(test->input.size())) continue;
+    JUIZ_ASSIGN_OR_RETURN(const std::string digest, DigestOfInput(*test));
+    by_digest.try_emplace(digest, test);
+  }
   for (Test& test : problem.tests) {
-    for (const Test* other : made) {
-      if (test.answer) break;
-      if (test.input.size() != other->input.size()) continue;
-      JUIZ_ASSIGN_OR_RETURN(const std::string input, test.input.ReadAll());
-      JUIZ_ASSIGN_OR_RETURN(const std::string other_input, other->input.ReadAll());
-      if (input == other_input) test.answer = other->answer;
+    if (test.answer || by_digest.empty()) continue;
+    JUIZ_ASSIGN_OR_RETURN(const std::string digest, DigestOfInput(test));
+    if (const auto same = by_digest.find(digest); same != by_digest.end()) {
+      test.answer = same->second->answer;
     }
   }
   return absl::OkStatus();

@@ -15,6 +15,8 @@
 namespace juiz {
 namespace {
 
+constexpr size_t kMaxNotices = 1000;
+
 using Importer = absl::Status (*)(const Package&, const LanguageRegistry&, Problem&);
 
 Importer ImporterOf(PackageFormat format) {
@@ -115,13 +117,21 @@ absl::StatusOr<Problem> Read(const Package& package, const LanguageRegistry& lan
 }  // namespace
 
 absl::StatusOr<Problem> ReadPackage(const Package& package, const LanguageRegistry& languages,
-                                    const std::string& name) {
+                                    const std::string& name, const ReadBudget& budget) {
   // Messages, notices and titles hold the package's own names and words, which may be any bytes.
-  absl::StatusOr<Problem> problem = Read(package, languages, name);
+  absl::StatusOr<Problem> problem;
+  JUIZ_RETURN_IF_ERROR(ReadWithin(budget, package, [&] {
+    problem = Read(package, languages, name);
+    return absl::OkStatus();
+  }));
   if (!problem.ok()) {
     return absl::Status(problem.status().code(), Printable(problem.status().message()));
   }
   problem->title = Printable(problem->title);
+  if (const size_t count = problem->notices.size(); count > kMaxNotices) {
+    problem->notices.resize(kMaxNotices);
+    problem->notices.push_back(absl::StrCat("and ", count - kMaxNotices, " more notices"));
+  }
   for (std::string& notice : problem->notices) notice = Printable(notice);
   return problem;
 }

@@ -7,6 +7,7 @@
 #include "services/language/registry.h"
 #include "services/problem/package.h"
 #include "services/problem/problem.h"
+#include "services/problem/read_budget.h"
 
 namespace juiz {
 
@@ -15,9 +16,10 @@ namespace juiz {
 // gives none; the id is left empty. Nothing is run, and no test is read: what must be run is listed
 // in the problem's chores, less those whose results the package holds (see chores.h).
 //
-// INVALID_ARGUMENT names the file at fault, or the kind of problem that is not supported.
+// INVALID_ARGUMENT names the file at fault, or the kind of problem that is not supported. The
+// other errors are those of ReadWithin.
 absl::StatusOr<Problem> ReadPackage(const Package& package, const LanguageRegistry& languages,
-                                    const std::string& name);
+                                    const std::string& name, const ReadBudget& budget = {});
 
 }  // namespace juiz
 

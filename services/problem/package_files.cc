@@ -8,6 +8,7 @@
 #include "services/base/text.h"
 #include "services/base/units.h"
 #include "services/blob/text_reader.h"
+#include "services/problem/read_budget.h"
 #include "services/testset/naming.h"
 
 namespace juiz {
@@ -24,6 +25,7 @@ void MakeLenient(Package& package) { package.try_emplace(kLenientMark); }
 bool IsLenient(const Package& package) { return package.contains(kLenientMark); }
 
 const PackageFile* FindFile(const Package& package, const std::string& path) {
+  CheckReadBudget();
   const auto found = package.find(path);
   return found == package.end() ? nullptr : &found->second;
 }
@@ -35,6 +37,7 @@ absl::StatusOr<const PackageFile*> NeedFile(const Package& package, const std::s
 
 std::ranges::subrange<Package::const_iterator> FilesUnder(const Package& package,
                                                           const std::string& folder) {
+  CheckReadBudget();
   if (folder.empty()) return {package.begin(), package.end()};
   std::string past = folder;
   ++past.back();
@@ -65,10 +68,12 @@ absl::StatusOr<std::string> ReadText(const Package& package, const std::string& 
 }
 
 std::string ReadIfShort(const Content& content, int64_t least, int64_t most) {
+  CheckReadBudget();
   return content.size() < least || content.size() > most ? "" : content.ReadAll().value_or("");
 }
 
 std::vector<std::string> SplitWords(absl::string_view text) {
+  CheckReadBudget();
   return absl::StrSplit(text, absl::ByAnyChar(" \t\r\n"), absl::SkipEmpty());
 }
 

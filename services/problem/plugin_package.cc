@@ -6,6 +6,7 @@
 #include "services/base/status.h"
 #include "services/problem/formats/icpc/parts.h"
 #include "services/problem/package_files.h"
+#include "services/problem/read_budget.h"
 #include "services/testset/file_tree.h"
 
 namespace juiz {
@@ -44,7 +45,9 @@ absl::StatusOr<Problem> ReadPluginPackage(const std::filesystem::path& folder,
   Problem problem{.id = folder.filename(),
                   .title = folder.filename(),
                   .plugin = {(folder / juiz.plugin).lexically_normal(), juiz.schema}};
-  JUIZ_RETURN_IF_ERROR(ImportIcpcWith(std::move(package), languages, std::move(juiz), problem));
+  JUIZ_RETURN_IF_ERROR(ReadWithin({}, package, [&] {
+    return ImportIcpcWith(std::move(package), languages, std::move(juiz), problem);
+  }));
   return problem;
 }
 

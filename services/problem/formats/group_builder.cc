@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "services/problem/read_budget.h"
 
 namespace juiz {
 namespace {
@@ -19,6 +20,7 @@ std::string IdentityOf(const PackageFile* input, const PackageFile* answer,
   for (const std::string& argument : settings.checker_arguments) {
     absl::StrAppend(&identity, " ", argument.size(), ":", argument);
   }
+  SpendMemory(identity.size());
   return identity;
 }
 
@@ -40,6 +42,7 @@ size_t GroupBuilder::AddTest(size_t group, Test test, const PackageFile* input,
   const auto settings_of = [&](const Test& any) -> const TestSettings& {
     return any.settings ? *any.settings : problem_.settings;
   };
+  SpendMemory(sizeof(Test) + test.name.size());
   const size_t next = problem_.tests.size();
   const bool sample = test.sample;
   size_t index = next;

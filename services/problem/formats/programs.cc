@@ -14,16 +14,21 @@
 #include "services/base/text.h"
 #include "services/blob/text_reader.h"
 #include "services/problem/package_files.h"
+#include "services/problem/read_budget.h"
 #include "services/testset/naming.h"
 
 namespace juiz {
 namespace {
+
+// The words of a command are matched against the names of files.
+constexpr size_t kMaxCommandBytes = 16 * kKiB;
 
 bool IsOneOf(absl::string_view word, absl::string_view words) {
   return absl::c_linear_search(SplitWords(words), word);
 }
 
 std::string FirstLine(const Content& content) {
+  CheckReadBudget();
   ContentReader reader(content);
   const absl::string_view start = absl::StripPrefix(reader.Next(), kByteOrderMark).substr(0, 256);
   return std::string(start.substr(0, start.find('\n')));
@@ -47,7 +52,7 @@ std::vector<std::string> PlainlyCompiled(const LanguageRegistry& languages,
   for (const absl::string_view line : absl::StrSplit(script, '\n')) {
     std::vector<std::string> words = SplitWords(line);
     if (words.empty() || words[0][0] == '#') continue;
-    if (line.find_first_of(";|&$`<>") != absl::string_view::npos) return {};
+    if (line.size() > kMaxCommandBytes || line.find_first_of(";|&$`<>") != line.npos) return {};
     if (IsOneOf(words[0], "set chmod exit")) continue;
     if (!command.empty() || !IsOneOf(words[0], "gcc g++ cc c++ clang clang++")) return {};
     command = std::move(words);
@@ -77,6 +82,7 @@ absl::Status FollowBuildScript(const Package& package, const LanguageRegistry& l
   if (package.contains(folder + "build")) {
     JUIZ_ASSIGN_OR_RETURN(const std::string script, ReadText(package, folder + "build"));
     sources = PlainlyCompiled(languages, script, code.flags);
+    SpendMemory(code.flags);
   }
   if (sources.empty()) {
     return Refuse(code.name, ": a program with its own build or run script is not supported; ",
@@ -84,6 +90,7 @@ absl::Status FollowBuildScript(const Package& package, const LanguageRegistry& l
   }
   std::erase_if(code.files, [&](const CodeFile& file) {
     const auto names_it = [&](const std::string& pattern) {
+      CheckReadBudget();
       return fnmatch(pattern.c_str(), file.name.c_str(), FNM_PATHNAME) == 0;
     };
     return IsOneOf(file.name, "build run") ||
@@ -95,6 +102,7 @@ absl::Status FollowBuildScript(const Package& package, const LanguageRegistry& l
 }  // namespace
 
 std::string LanguageOf(const LanguageRegistry& languages, absl::string_view path) {
+  CheckReadBudget();
   const Language* language = languages.FindByFile(path);
   return language == nullptr ? "" : language->id;
 }
@@ -109,10 +117,10 @@ absl::StatusOr<Code> ReadProgram(const Package& package, const LanguageRegistry&
   Code code{.name = std::string(absl::StripSuffix(path, "/"))};
   if (code.name == path) {
     JUIZ_ASSIGN_OR_RETURN(const PackageFile* file, NeedFile(package, path));
-    code.files.push_back({std::string(NameOf(path)), file->content});
+    AddFile(code.files, {std::string(NameOf(path)), file->content});
   } else {
     for (const auto& [inner, file] : FilesUnder(package, path)) {
-      code.files.push_back({inner.substr(path.size()), file.content});
+      AddFile(code.files, {inner.substr(path.size()), file.content});
     }
     std::erase_if(code.files, IsBinary);
     const auto is_script = [](const CodeFile& file) { return IsOneOf(file.name, "build run"); };
@@ -145,6 +153,12 @@ absl::StatusOr<Code> ReadProgram(const Package& package, const LanguageRegistry&
   return code;
 }
 
+void AddFile(std::vector<CodeFile>& files, CodeFile file) {
+  const std::string* bytes = file.content.in_memory();
+  SpendMemory(sizeof(CodeFile) + file.name.size() + (bytes == nullptr ? 0 : bytes->size()));
+  files.push_back(std::move(file));
+}
+
 void PutMainFileFirst(const LanguageRegistry& languages, Code& code) {
   const Language* language = languages.Find(code.language);
   std::ranges::stable_sort(code.files, {}, [&](const CodeFile& file) {
@@ -157,7 +171,7 @@ void PutMainFileFirst(const LanguageRegistry& languages, Code& code) {
 void AddHeadersBeside(const Package& package, const LanguageRegistry& languages, Code& code) {
   if (!package.contains(code.name) || !IsCOrCpp(languages, code.language)) return;
   for (const std::string& path : EntriesOf(package, std::string(FolderOf(code.name)))) {
-    if (IsHeader(path)) code.files.push_back({std::string(NameOf(path)), package.at(path).content});
+    if (IsHeader(path)) AddFile(code.files, {std::string(NameOf(path)), package.at(path).content});
   }
 }
 
@@ -170,6 +184,7 @@ absl::StatusOr<Code> ReadScript(const Package& package, const LanguageRegistry& 
     return Refuse(path, ": a compiled program without its source is not supported; add the source");
   }
   JUIZ_ASSIGN_OR_RETURN(std::string text, ReadText(package, path));
+  SpendMemory(text.size());
   const Language* language = languages.FindByInterpreter(
       first_line.starts_with("#!") ? InterpreterWords(first_line) : Words{"sh"});
   if (language == nullptr)

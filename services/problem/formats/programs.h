@@ -27,6 +27,9 @@ bool IsCOrCpp(const LanguageRegistry& languages, const std::string& id);
 absl::StatusOr<Code> ReadProgram(const Package& package, const LanguageRegistry& languages,
                                  const std::string& path);
 
+// Adds a file to those of a program, and counts its memory against the budget for reading.
+void AddFile(std::vector<CodeFile>& files, CodeFile file);
+
 // Puts first the file at which a program in `code.language` starts: __main__, or else main in any
 // case, or else the first of that language.
 void PutMainFileFirst(const LanguageRegistry& languages, Code& code);

@@ -10,7 +10,9 @@
 #include "absl/strings/match.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
+#include "services/problem/formats/yaml_limits.h"
 #include "services/problem/package_files.h"
+#include "services/problem/read_budget.h"
 
 namespace juiz {
 namespace {
@@ -81,6 +83,7 @@ class MergeResolver {
   }
 
   void Spend(size_t steps, const YAML::Node& where) {
+    CheckReadBudget();
     steps_ += steps;
     if (steps_ > kMaxSteps) throw YAML::Exception(where.Mark(), "too many keys are merged");
   }
@@ -96,6 +99,7 @@ absl::Status ReadYaml(const Package& package, const std::string& path,
                       absl::FunctionRef<absl::Status(const YAML::Node&)> read) {
   JUIZ_ASSIGN_OR_RETURN(const std::string text, ReadText(package, path));
   try {
+    CheckYamlLimits(text);
     std::vector<YAML::Node> documents = YAML::LoadAll(text);
     const auto holds_something = [](const YAML::Node& any) { return !any.IsNull(); };
     if (std::ranges::count_if(documents, holds_something) > 1) {
@@ -122,6 +126,7 @@ absl::Status ReadYamlIfPresent(const Package& package, const std::string& path,
 }
 
 YAML::Node Field(const YAML::Node& map, const std::string& key) {
+  CheckReadBudget();
   YAML::Node value(YAML::NodeType::Undefined);
   if (!map.IsMap()) return value;
   for (const auto& entry : map) {
@@ -133,6 +138,7 @@ YAML::Node Field(const YAML::Node& map, const std::string& key) {
 std::vector<std::pair<YAML::Node, YAML::Node>> FieldsOf(const YAML::Node& map) {
   std::vector<std::pair<YAML::Node, YAML::Node>> fields;
   if (!map.IsMap()) return fields;
+  CheckReadBudget();
   std::map<std::string, int> left;
   for (const auto& entry : map) ++left[entry.first.Scalar()];
   for (const auto& entry : map) {
@@ -147,8 +153,8 @@ void NoteUnknownKeys(const YAML::Node& map, absl::string_view known, absl::strin
   const std::vector<std::string> keys = SplitWords(known);
   for (const auto& entry : map) {
     if (absl::c_linear_search(keys, entry.first.Scalar())) continue;
-    notices.push_back(
-        absl::StrCat(where, ": the unknown key ", Quoted(entry.first.Scalar()), " is passed over"));
+    AddNotice(notices, absl::StrCat(where, ": the unknown key ", Quoted(entry.first.Scalar()),
+                                    " is passed over"));
   }
 }
 
@@ -156,6 +162,7 @@ std::optional<std::string> TextField(const YAML::Node& map, const std::string& k
   const YAML::Node value = Field(map, key);
   if (!value || value.IsNull()) return std::nullopt;
   if (!value.IsScalar()) throw YAML::Exception(value.Mark(), key + " must be a single value");
+  SpendMemory(value.Scalar().size());
   return value.Scalar();
 }
 
@@ -173,8 +180,10 @@ double NumberOf(const YAML::Node& node) {
 
 std::vector<std::string> WordsOf(const YAML::Node& node) {
   if (!node || node.IsNull()) return {};
-  return node.IsSequence() ? node.as<std::vector<std::string>>()
-                           : SplitWords(node.as<std::string>());
+  std::vector<std::string> words =
+      node.IsSequence() ? node.as<std::vector<std::string>>() : SplitWords(node.as<std::string>());
+  SpendMemory(words);
+  return words;
 }
 
 }  // namespace juiz

@@ -11,6 +11,7 @@
 #include "absl/strings/strip.h"
 #include "services/problem/formats/boca/parts.h"
 #include "services/problem/package_files.h"
+#include "services/problem/read_budget.h"
 #include "services/testset/naming.h"
 
 namespace juiz::boca {
@@ -18,6 +19,11 @@ namespace {
 
 // Matching a longer word against the patterns could take long.
 constexpr size_t kMaxFlagBytes = 100;
+
+bool IsShortMatch(const Words& patterns, const std::string& word) {
+  CheckReadBudget();
+  return word.size() <= kMaxFlagBytes && MatchesAny(patterns, word);
+}
 
 // By a language's family, patterns for the compiler flags that are followed. A standard or a mode
 // that the host's compiler lacked would give everyone a compile error.
@@ -32,12 +38,12 @@ Words FollowedFlags(const std::string& family) {
 // The words after the compiler, in the command that compiles the submission.
 std::optional<Words> CompilerArguments(const std::vector<Words>& commands) {
   const auto is_compiler = [](const std::string& word) {
-    return MatchesAny({"$@(cc|CC|cxx|CXX)", "?($)@(gcc|g++|c++|clang|clang++|fpc)?(-*)", "cc"},
-                      std::string(NameOf(word)));
+    return IsShortMatch({"$@(cc|CC|cxx|CXX)", "?($)@(gcc|g++|c++|clang|clang++|fpc)?(-*)", "cc"},
+                        std::string(NameOf(word)));
   };
   const auto is_output = [](const std::string& word) { return word.starts_with("-o"); };
   const auto is_source = [](const std::string& word) {
-    return MatchesAny({"*$name", "*$1"}, word);
+    return word.ends_with("$name") || word.ends_with("$1");
   };
   for (const Words& command : commands) {
     const auto compiler = std::ranges::find_if(command, is_compiler);
@@ -67,9 +73,9 @@ Words ReadFlags(const Package& package, const std::string& path, const Language&
     const std::string& word = (*arguments)[i];
     if (word == "-o" || word.ends_with('>')) {
       ++i;
-    } else if (word.size() <= kMaxFlagBytes && MatchesAny(followed, word)) {
+    } else if (IsShortMatch(followed, word)) {
       flags.push_back(word);
-    } else if (!MatchesAny(harmless, word)) {
+    } else if (!IsShortMatch(harmless, word)) {
       others.push_back(word);
     }
   }
@@ -126,7 +132,8 @@ std::vector<Words> CommandsOf(const Package& package, const std::string& path) {
     const std::string code = absl::StrJoin(words, " ");
     for (const absl::string_view command :
          absl::StrSplit(code, absl::ByAnyChar(";&|()`"), absl::SkipWhitespace())) {
-      commands.push_back(SplitWords(command));
+      SpendMemory(sizeof(Words));
+      SpendMemory(commands.emplace_back(SplitWords(command)));
     }
   }
   return commands;

@@ -1,6 +1,7 @@
 // BOCA's scripts that print limits and compare outputs.
 
 #include <algorithm>
+#include <climits>
 #include <optional>
 #include <set>
 
@@ -13,6 +14,7 @@
 #include "services/problem/formats/boca/parts.h"
 #include "services/problem/formats/programs.h"
 #include "services/problem/package_files.h"
+#include "services/problem/read_budget.h"
 #include "services/testset/naming.h"
 
 namespace juiz::boca {
@@ -133,11 +135,13 @@ void NoteMissingChecker(const Package& package, const std::string& path,
                         std::vector<std::string>& notices) {
   std::set<std::string> called;
   for (const Words& command : CommandsOf(package, path)) {
-    if (!command.empty() && command[0].starts_with("./")) called.emplace(NameOf(command[0]));
+    if (!command.empty() && command[0].starts_with("./"))
+      called.emplace(NameOf(command[0]).substr(0, NAME_MAX));
   }
   for (const auto& [compile, file] : FilesUnder(package, "compile/")) {
     const std::string text = ReadText(package, compile).value_or("");
     for (const std::string& name : called) {
+      CheckReadBudget();
       if (package.contains("compare/" + name) || !absl::StrContains(text, name)) continue;
       notices.push_back(absl::StrCat(path, " runs ./", name, ", which ", compile,
                                      " seems to build; it will be missing, since that is not run"));

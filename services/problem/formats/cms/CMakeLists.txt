@@ -1,1 +1,1 @@
-target_sources(juiz_problem PRIVATE importer.cc scoring.cc)
+target_sources(juiz_problem PRIVATE importer.cc scoring.cc test_pattern.cc)

@@ -11,14 +11,16 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "services/base/package_limits.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
+#include "services/problem/formats/cms/test_pattern.h"
 #include "services/problem/package_files.h"
+#include "services/problem/read_budget.h"
 
 namespace juiz::cms {
 namespace {
 
-constexpr size_t kMaxPatternBytes = 2000;
 constexpr int kMaxScoreDigits = 6;
 
 std::string CodeName(size_t test) { return absl::StrFormat("%03d", test); }
@@ -45,12 +47,13 @@ absl::Status ReadGen(const Package& package, Scoring& scoring, std::vector<std::
     const bool copies = absl::StartsWith(comment, "COPY:");
     const bool starts_subtask = absl::ConsumePrefix(&comment, "ST:");
     if (has_command && (copies || starts_subtask)) {
-      notices.push_back(absl::StrCat("gen/GEN: ", Quoted(line),
-                                     " counts as one test and no more; CMS would refuse it"));
+      AddNotice(notices, absl::StrCat("gen/GEN: ", Quoted(line),
+                                      " counts as one test and no more; CMS would refuse it"));
     }
     if (has_command || copies) {
       if (!scoring.subtasks.empty()) scoring.subtasks.back().tests.push_back(count);
-      ++count;
+      if (++count > kMaxPackageFiles)
+        return Refuse("gen/GEN has more tests than a package can hold");
     } else if (starts_subtask) {
       int points = 0;
       if (!absl::SimpleAtoi(comment, &points)) {
@@ -115,17 +118,13 @@ class TestChooser {
 
   absl::StatusOr<std::vector<size_t>> ByPattern(const std::string& pattern) {
     ways_.insert(Way::kPattern);
-    if (pattern.size() > kMaxPatternBytes) return Refuse(Quoted(pattern), " is too long a pattern");
+    JUIZ_ASSIGN_OR_RETURN(const std::regex regex, CompileTestPattern(pattern));
     std::vector<size_t> tests;
-    try {
-      const std::regex regex(pattern);
-      for (const size_t test : all_) {
-        if (std::regex_search(CodeName(test), regex, std::regex_constants::match_continuous)) {
-          tests.push_back(test);
-        }
+    for (const size_t test : all_) {
+      CheckReadBudget();
+      if (std::regex_search(CodeName(test), regex, std::regex_constants::match_continuous)) {
+        tests.push_back(test);
       }
-    } catch (const std::regex_error&) {
-      return Refuse("the pattern ", Quoted(pattern), " cannot be read");
     }
     return tests;
   }
@@ -148,6 +147,7 @@ absl::Status ReadSubtasks(const YAML::Node& parameters, Scoring& scoring,
           "max_score and testcases");
     }
     JUIZ_ASSIGN_OR_RETURN(auto tests, chooser.Choose(choice));
+    SpendMemory(sizeof(Group) + tests.size() * (sizeof(size_t) + sizeof(Member)));
     scoring.subtasks.push_back({NumberOf(points), std::move(tests)});
 
     const std::string where = absl::StrCat("task.yaml: subtask", scoring.subtasks.size());

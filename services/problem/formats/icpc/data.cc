@@ -17,6 +17,7 @@
 #include "services/problem/formats/icpc/parts.h"
 #include "services/problem/formats/yaml.h"
 #include "services/problem/package_files.h"
+#include "services/problem/read_budget.h"
 #include "services/testset/naming.h"
 
 namespace juiz {
@@ -129,10 +130,11 @@ class DataReader {
   // Reads the folder and those above it, the first time that each is met.
   absl::StatusOr<const DataFolder*> Open(const std::string& name) {
     if (const auto found = folders_.find(name); found != folders_.end()) return &found->second;
+    SpendMemory(sizeof(DataFolder) + sizeof(Group) + 2 * name.size());
     DataFolder folder;
     if (!name.empty()) {
       JUIZ_ASSIGN_OR_RETURN(const DataFolder* parent, Open(ParentOf(name)));
-      folder = {parent->group, parent->inherited, parent->settings};
+      folder = {parent->group, parent->inherited.Copy(), parent->settings};
     }
     const std::string file = absl::StrCat("data/", name, name.empty() ? "" : "/", settings_name_);
     const bool has_file = package_.contains(file);
@@ -166,7 +168,7 @@ class DataReader {
     test.sample = absl::StartsWith(test.name, "sample/");
     if (plan_.version != IcpcPlan::Version::kLegacy) {
       const auto read = [&](const YAML::Node& yaml) {
-        InheritedSettings own = folder->inherited;
+        InheritedSettings own = folder->inherited.Copy();
         JUIZ_RETURN_IF_ERROR(own.Read(yaml, problem_));
         keys_.CheckTest(yaml, base + ".yaml");
         JUIZ_ASSIGN_OR_RETURN(TestSettings settings, own.ForTests(plan_, problem_));

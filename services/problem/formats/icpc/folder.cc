@@ -7,6 +7,7 @@
 #include "services/base/text.h"
 #include "services/problem/formats/yaml.h"
 #include "services/problem/package_files.h"
+#include "services/problem/read_budget.h"
 #include "services/testset/naming.h"
 
 namespace juiz {
@@ -43,6 +44,7 @@ std::map<std::string, std::vector<std::string>> ValidatorArguments(const YAML::N
   std::map<std::string, std::vector<std::string>> arguments;
   for (const JuryProgram& validator : problem.validators) {
     const std::string& path = validator.code.name;
+    SpendMemory(sizeof(std::string) + path.size());
     for (const absl::string_view name : {StemOf(path), NameOf(path)}) {
       if (const YAML::Node own = Field(yaml, std::string(name))) arguments[path] = WordsOf(own);
       // The legacy format's way to name one.
@@ -76,12 +78,23 @@ absl::Status InheritedSettings::Read(const YAML::Node& yaml, const Problem& prob
   return ReadLegacyGrading(yaml, grading);
 }
 
+InheritedSettings InheritedSettings::Copy() const {
+  SpendMemory(checker_flags);
+  SpendMemory(grader_flags);
+  for (const auto& [validator, arguments] : validator_arguments) {
+    SpendMemory(sizeof(std::string) + validator.size());
+    SpendMemory(arguments);
+  }
+  return *this;
+}
+
 absl::StatusOr<TestSettings> InheritedSettings::ForTests(const IcpcPlan& plan,
                                                          const Problem& problem) const {
   TestSettings settings{.validator_arguments = validator_arguments};
   if (!plan.juiz || !plan.juiz->compares_lines) {
     settings.comparison = {.kind = Comparison::Kind::kTokens, .ignore_case = true};
   }
+  SpendMemory(plan.checker_flags);
   std::vector<std::string> flags = plan.checker_flags;
   flags.insert(flags.end(), checker_flags.begin(), checker_flags.end());
   if (!problem.jury_programs().empty()) {

@@ -22,6 +22,9 @@ struct InheritedSettings {
   // Lays a testdata.yaml, a test_group.yaml or a test's own YAML over these.
   absl::Status Read(const YAML::Node& yaml, const Problem& problem);
 
+  // A copy whose memory counts against the budget for reading.
+  InheritedSettings Copy() const;
+
   absl::StatusOr<TestSettings> ForTests(const IcpcPlan& plan, const Problem& problem) const;
 
   std::vector<std::string> checker_flags;

@@ -17,6 +17,7 @@
 #include "services/problem/formats/programs.h"
 #include "services/problem/formats/yaml.h"
 #include "services/problem/package_files.h"
+#include "services/problem/read_budget.h"
 #include "services/testset/naming.h"
 
 namespace juiz {
@@ -149,7 +150,9 @@ IcpcConstants ReadConstants(const YAML::Node& yaml) {
   if (!yaml.IsMap()) return constants;
   for (const auto& entry : yaml) {
     const auto add = [&](const std::string& suffix, const YAML::Node& value) {
-      constants[absl::StrCat("{{", entry.first.Scalar(), suffix, "}}")] = value.as<std::string>();
+      const std::string mark = absl::StrCat("{{", entry.first.Scalar(), suffix, "}}");
+      SpendMemory(sizeof(IcpcConstants::value_type) + mark.size() + value.Scalar().size());
+      constants[mark] = value.as<std::string>();
     };
     const YAML::Node value = entry.second.IsMap() ? Field(entry.second, "value") : entry.second;
     add("", value);

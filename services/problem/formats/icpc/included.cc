@@ -6,7 +6,9 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/strip.h"
 #include "services/problem/formats/icpc/parts.h"
+#include "services/problem/formats/programs.h"
 #include "services/problem/package_files.h"
+#include "services/problem/read_budget.h"
 #include "services/testset/naming.h"
 
 namespace juiz {
@@ -50,7 +52,7 @@ void ReadIcpcIncluded(const Package& package, const LanguageRegistry& languages,
     }
     std::vector<CodeFile>& files = problem.included[id];
     for (const auto& [path, file] : FilesUnder(package, folder)) {
-      files.push_back({path.substr(folder.size()), file.content});
+      AddFile(files, {path.substr(folder.size()), file.content});
     }
     NoteOddDriver(folder, files, problem);
   }
@@ -60,7 +62,8 @@ void ReadIcpcIncluded(const Package& package, const LanguageRegistry& languages,
   if (defaults == problem.included.end()) return;
   for (auto& [id, files] : problem.included) {
     for (const CodeFile& file : defaults->second) {
-      if (std::ranges::count(files, file.name, &CodeFile::name) == 0) files.push_back(file);
+      CheckReadBudget();
+      if (std::ranges::count(files, file.name, &CodeFile::name) == 0) AddFile(files, file);
     }
   }
 }

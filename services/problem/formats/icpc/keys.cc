@@ -8,6 +8,7 @@
 #include "services/base/text.h"
 #include "services/problem/formats/yaml.h"
 #include "services/problem/package_files.h"
+#include "services/problem/read_budget.h"
 #include "services/testset/naming.h"
 
 namespace juiz {
@@ -34,7 +35,7 @@ IcpcKeyChecker::IcpcKeyChecker(const Package& package, const IcpcPlan& plan, Pro
 }
 
 void IcpcKeyChecker::Note(absl::string_view where, const std::string& text) {
-  if (said_.insert(text).second) problem_.notices.push_back(absl::StrCat(where, ": ", text));
+  if (said_.insert(text).second) AddNotice(problem_.notices, absl::StrCat(where, ": ", text));
 }
 
 void IcpcKeyChecker::Check(const YAML::Node& map, absl::string_view where, absl::string_view known,

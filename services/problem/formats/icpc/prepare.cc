@@ -4,12 +4,13 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "absl/strings/str_replace.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "services/base/api_limits.h"
 #include "services/base/status.h"
 #include "services/problem/formats/icpc/parts.h"
 #include "services/problem/package_files.h"
+#include "services/problem/read_budget.h"
 #include "services/testset/naming.h"
 
 namespace juiz {
@@ -82,6 +83,26 @@ void DropAuxiliaryFiles(Package& package, const IcpcPlan& plan, Problem& problem
   NoteOddNames("files of programs", "still used", kept.programs, problem);
 }
 
+// Gives nothing if `text` names no constant.
+std::optional<std::string> WithConstants(absl::string_view text, const IcpcConstants& constants) {
+  std::string filled;
+  size_t copied = 0;
+  for (size_t from = 0, close = 0; (close = text.find("}}", from)) != text.npos; from = close + 2) {
+    const size_t open = text.substr(from, close - from).rfind("{{");
+    if (open == text.npos) continue;
+    const size_t start = from + open;
+    const auto constant = constants.find(std::string(text.substr(start, close + 2 - start)));
+    if (constant == constants.end()) continue;
+    SpendMemory(start - copied + constant->second.size());
+    absl::StrAppend(&filled, text.substr(copied, start - copied), constant->second);
+    copied = close + 2;
+  }
+  if (copied == 0) return std::nullopt;
+  SpendMemory(text.size() - copied);
+  absl::StrAppend(&filled, text.substr(copied));
+  return filled;
+}
+
 absl::Status FillConstants(Package& package, const IcpcPlan& plan, const IcpcConstants& constants) {
   if (constants.empty()) return absl::OkStatus();
   const bool fills_testdata = plan.version == IcpcPlan::Version::kDraft && !IsLenient(package);
@@ -91,9 +112,11 @@ absl::Status FillConstants(Package& package, const IcpcPlan& plan, const IcpcCon
                                            (fills_testdata && NameOf(path) == "testdata.yaml")
                                      : IsOfIcpcProgram(path) || ExtensionOf(path) == ".md";
     if (!takes_constants || file.content.size() > kMaxFilledBytes) continue;
-    JUIZ_ASSIGN_OR_RETURN(std::string bytes, file.content.ReadAll());
-    if (!absl::StrContains(bytes, '\0') && absl::StrReplaceAll(constants, &bytes) > 0) {
-      file = {.content = Content(std::move(bytes))};
+    CheckReadBudget();
+    JUIZ_ASSIGN_OR_RETURN(const std::string bytes, file.content.ReadAll());
+    if (absl::StrContains(bytes, '\0')) continue;
+    if (std::optional<std::string> filled = WithConstants(bytes, constants)) {
+      file = {.content = Content(*std::move(filled))};
     }
   }
   return absl::OkStatus();

@@ -16,12 +16,16 @@
 #include "services/problem/formats/programs.h"
 #include "services/problem/formats/yaml.h"
 #include "services/problem/package_files.h"
+#include "services/problem/read_budget.h"
 #include "services/testset/naming.h"
 
 namespace juiz {
 namespace {
 
 constexpr size_t kMaxAlternatives = 1000;
+constexpr size_t kMaxGlobBytes = 16 * kKiB;
+// What a test takes in the set of those that a rule covers.
+constexpr size_t kBytesPerCoveredTest = 48;
 
 [[noreturn]] void Fail(const YAML::Node& where, const std::string& message) {
   throw YAML::Exception(where.Mark(), message);
@@ -32,9 +36,10 @@ class Glob {
  public:
   // "a.{c,py}" stands for "a.c" and "a.py".
   explicit Glob(const YAML::Node& key) {
+    if (key.Scalar().size() > kMaxGlobBytes)
+      Fail(key, Quoted(key.Scalar()) + " is over 16 KiB long");
     std::vector<std::string> open = {std::string(absl::StripSuffix(key.Scalar(), "/"))};
     for (size_t steps = 0; !open.empty(); ++steps) {
-      if (steps > kMaxAlternatives) Fail(key, Quoted(key.Scalar()) + " has too many alternatives");
       const std::string next = std::move(open.back());
       open.pop_back();
       const size_t right = next.find('}');
@@ -45,6 +50,8 @@ class Glob {
       }
       const std::string choices = next.substr(left + 1, right - left - 1);
       for (const absl::string_view choice : absl::StrSplit(choices, ',')) {
+        if (steps + open.size() >= kMaxAlternatives)
+          Fail(key, Quoted(key.Scalar()) + " has too many alternatives");
         open.push_back(absl::StrCat(next.substr(0, left), choice, next.substr(right + 1)));
       }
     }
@@ -56,6 +63,7 @@ class Glob {
  private:
   bool Matches(const std::string& path, int flags) const {
     return std::ranges::any_of(patterns_, [&](const std::string& pattern) {
+      CheckReadBudget();
       return fnmatch(pattern.c_str(), path.c_str(), FNM_PATHNAME | flags) == 0;
     });
   }
@@ -67,7 +75,7 @@ constexpr char kIcpcRuleKeys[] = "permitted required score message use_for_time_
 
 template <typename... Parts>
 void NoteOfRules(Problem& problem, const Parts&... parts) {
-  problem.notices.push_back(absl::StrCat(kIcpcRulesPath, ": ", parts...));
+  AddNotice(problem.notices, absl::StrCat(kIcpcRulesPath, ": ", parts...));
 }
 
 bool OptsOutOfTiming(const YAML::Node& yaml) {
@@ -83,6 +91,8 @@ bool ForbidsSlowness(const std::set<v1::Verdict>& permitted) {
 // it may bound.
 void AddRule(const YAML::Node& yaml, SubmissionRule rule, std::vector<size_t> groups,
              IcpcRules& rules, Problem& problem) {
+  SpendMemory(sizeof(SubmissionRule) + rule.name.size() +
+              (rule.tests.size() + groups.size()) * kBytesPerCoveredTest);
   rule.permitted = OrAccepted(Failures());
   const SubmissionRule blank = rule;
   if (const YAML::Node names = Field(yaml, "permitted")) {
@@ -215,6 +225,7 @@ void ApplyEntry(const LanguageRegistry& languages, const YAML::Node& key, const 
     if (!glob.Covers(path.substr(path.find('/') + 1))) continue;
     matched = true;
     Amend(languages, yaml, names_folder, submission, problem);
+    SpendMemory(rules.size() * sizeof(IcpcRules::value_type));
     submission.rules.insert(submission.rules.end(), rules.begin(), rules.end());
   }
   const std::vector<std::string> standard =

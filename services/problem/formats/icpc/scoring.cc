@@ -11,6 +11,7 @@
 #include "services/problem/formats/icpc/folder.h"
 #include "services/problem/formats/programs.h"
 #include "services/problem/package_files.h"
+#include "services/problem/read_budget.h"
 
 namespace juiz {
 namespace {
@@ -47,7 +48,7 @@ class IcpcScoring {
 
   template <typename... Parts>
   void Note(const Group& group, const Parts&... parts) {
-    problem_.notices.push_back(absl::StrCat("data/", group.name, ": ", parts...));
+    AddNotice(problem_.notices, absl::StrCat("data/", group.name, ": ", parts...));
   }
 
   absl::Status Score(size_t index) {

@@ -13,6 +13,7 @@
 #include "services/problem/formats/programs.h"
 #include "services/problem/formats/yaml.h"
 #include "services/problem/package_files.h"
+#include "services/problem/read_budget.h"
 #include "services/testset/naming.h"
 
 namespace juiz {
@@ -144,6 +145,7 @@ absl::Status ReadIcpcSubmissions(const Package& package, const IcpcPlan& plan, c
       if (submission.code.language == "python" && !plan.juiz) {
         submission.code.language = IcpcLanguage(plan.languages, "python3");
       }
+      SpendMemory(sizeof(JurySubmission) + submission.rules.size() * sizeof(IcpcRules::value_type));
       problem.submissions.push_back(submission);
     }
   }

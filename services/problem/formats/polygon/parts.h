@@ -14,6 +14,7 @@
 #include "services/language/registry.h"
 #include "services/problem/package.h"
 #include "services/problem/problem.h"
+#include "services/problem/read_budget.h"
 
 namespace juiz::polygon {
 
@@ -23,7 +24,7 @@ using Node = pugi::xml_node;
 struct Reading {
   template <typename... Parts>
   void Notice(const Parts&... parts) const {
-    problem.notices.push_back(absl::StrCat(parts...));
+    AddNotice(problem.notices, absl::StrCat(parts...));
   }
 
   // Polygon's scripts call a testset with no name "tests".

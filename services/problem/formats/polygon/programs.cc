@@ -6,9 +6,11 @@
 #include <set>
 #include <vector>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
+#include "services/base/api_limits.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
 #include "services/problem/formats/polygon/parts.h"
@@ -17,6 +19,9 @@
 
 namespace juiz::polygon {
 namespace {
+
+// No larger file can be part of a program.
+constexpr int64_t kMaxSourceBytes = 16 * kMaxSubmittedBytes;
 
 struct JurySource {
   Code code;
@@ -33,6 +38,7 @@ bool IsFor(Node resource, const char* asset) {
 }
 
 bool HasWord(absl::string_view text, absl::string_view word) {
+  CheckReadBudget();
   const auto is_in_name = [&](size_t at) {
     return at < text.size() && (absl::ascii_isalnum(text[at]) || text[at] == '_');
   };
@@ -45,13 +51,17 @@ bool HasWord(absl::string_view text, absl::string_view word) {
 // Whether a directive of C, C++ or Pascal includes the file.
 bool Includes(absl::string_view text, absl::string_view name) {
   if (name.empty() || !absl::StrContains(text, name)) return false;
-  const std::vector<absl::string_view> lines = absl::StrSplit(text, '\n');
-  return std::ranges::any_of(lines, [&](absl::string_view line) {
+  const auto lines = absl::StrSplit(text, '\n');
+  return absl::c_any_of(lines, [&](absl::string_view line) {
     return HasWord(line, name) && (HasWord(line, "include") || absl::StrContains(line, "{$"));
   });
 }
 
 absl::Status AddText(const CodeFile& file, JurySource& source) {
+  if (file.content.size() > kMaxSourceBytes) {
+    return Refuse(file.name, " is larger than ", FormatBytes(kMaxSourceBytes));
+  }
+  SpendMemory(file.content.size());
   JUIZ_ASSIGN_OR_RETURN(const std::string text, file.content.ReadAll());
   size_t own_start = 0;
   if (absl::EqualsIgnoreCase(StemOf(file.name), "testlib")) {
@@ -81,7 +91,7 @@ absl::StatusOr<JurySource> ReadJurySource(const Reading& reading, Node node) {
     const std::string path = resource.attribute("path").value();
     const PackageFile* file = FindFile(reading.package, path);
     if (file == nullptr || path == source.code.name) continue;
-    unnamed.push_back({std::string(NameOf(path)), file->content});
+    AddFile(unnamed, {std::string(NameOf(path)), file->content});
     if (takes_headers ? IsHeader(path)
                       : LanguageOf(reading.languages, path) == language &&
                             (!IsFor(resource, "solution") || IsFor(resource, node.name()))) {
@@ -93,6 +103,7 @@ absl::StatusOr<JurySource> ReadJurySource(const Reading& reading, Node node) {
     return std::ranges::count(files, file.name, &CodeFile::name) > 0;
   };
   const auto is_named = [&](const CodeFile& file) {
+    CheckReadBudget();
     return !takes_headers && is_given(file) ? HasWord(source.own_text, StemOf(file.name))
                                             : Includes(source.own_text, file.name);
   };
@@ -173,8 +184,8 @@ std::string OwnStatements(const JurySource& source) {
 
 // For a program without testlib.
 bool MayExitWithZero(absl::string_view text) {
-  const std::vector<absl::string_view> statements = absl::StrSplit(text, absl::ByAnyChar(";\n"));
-  return std::ranges::any_of(statements, [](absl::string_view statement) {
+  const auto statements = absl::StrSplit(text, absl::ByAnyChar(";\n"));
+  return absl::c_any_of(statements, [](absl::string_view statement) {
     return std::ranges::any_of(SplitWords("exit return halt quit"), [&](const std::string& word) {
       if (!HasWord(statement, word)) return false;
       const absl::string_view status = statement.substr(statement.find(word) + word.size());
@@ -213,6 +224,7 @@ std::set<std::string> LanguagesOfResource(const Reading& reading, Node resource)
     } else if (name.empty()) {
       reading.Notice(path, ": the type ", Quoted(type), " names no language, and is ignored");
     } else {
+      SpendMemory(sizeof(CodeFile) + name.size());
       const Language* language = languages.FindByPlatformId("polygon", name + ".*");
       if (language == nullptr) language = languages.Find(name);
       const std::string& id = language == nullptr ? name : language->id;
@@ -243,7 +255,7 @@ absl::StatusOr<Code> ReadSource(const Reading& reading, Node node) {
     }
   }
   if (IsCOrCpp(reading.languages, code.language)) {
-    const std::string text = code.files[0].content.ReadAll().value_or("");
+    const std::string text = ReadIfShort(code.files[0].content, 0, kMaxSourceBytes);
     if (absl::StrContains(text, "%I64") && !absl::StrContains(text, "%ll")) {
       reading.Notice(code.name, " uses the format %I64, which works only on Windows; use %lld");
     }
@@ -334,7 +346,7 @@ absl::Status ReadGraders(const Reading& reading) {
     }
     problem.needs_grader |= is_grader;
     for (const std::string& id : ids) {
-      problem.included[id].push_back({std::string(NameOf(path)), file->content});
+      AddFile(problem.included[id], {std::string(NameOf(path)), file->content});
     }
   }
   return absl::OkStatus();

@@ -40,6 +40,7 @@ std::optional<SubmissionRule> RuleOfTag(const std::string& tag) {
 std::map<std::string, std::string> TagsOf(const Reading& reading, Node solution) {
   std::map<std::string, std::string> tags = {{"", solution.attribute("tag").value()}};
   for (const Node extra : solution.child("extra-tags").children("extra-tag")) {
+    CheckReadBudget();
     const absl::string_view testset = extra.attribute("testset").value();
     if (testset.empty() || testset == reading.testset_name()) {
       tags[extra.attribute("group").value()] = extra.attribute("tag").value();
@@ -111,7 +112,13 @@ std::optional<Code> ReadSolutions(const Reading& reading, const TestsByGroup& gr
                                 .over_all_tests = true,
                                 .permitted = overall->permitted,
                                 .required = overall->required};
-      AddGroupRules(reading, tags, groups, submission);
+      SpendMemory(sizeof(JurySubmission));
+      if (tags.size() > 1) {
+        // The rules share out all the tests among their sets.
+        constexpr size_t kBytesPerTest = 48;
+        SpendMemory(reading.problem.tests.size() * kBytesPerTest);
+        AddGroupRules(reading, tags, groups, submission);
+      }
       reading.problem.submissions.push_back(std::move(submission));
     }
   }

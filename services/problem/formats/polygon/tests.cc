@@ -120,6 +120,7 @@ class TestsReader {
       const auto notice = [&](const auto&... parts) {
         reading_.Notice("the group ", Quoted(name), parts...);
       };
+      CheckReadBudget();
       const auto batch = batches_.find(name);
       const bool has_tests = batch != batches_.end();
       if (has_tests) batch->second.rules = rules;
@@ -224,6 +225,7 @@ class TestsReader {
     std::shared_ptr<const TestSettings>& settings = settings_[entry.group()];
     if (settings == nullptr) {
       const Words arguments = ArgumentsFor(entry.group());
+      SpendMemory(arguments);
       settings = std::make_shared<TestSettings>(
           TestSettings{.checker_arguments = jury_.checker_takes_group ? arguments : Words(),
                        .validator_arguments = {{"", arguments}}});
@@ -253,6 +255,7 @@ class TestsReader {
     }
     JUIZ_ASSIGN_OR_RETURN(const size_t generator, FindGenerator(reading_, words[0]));
     words.erase(words.begin());
+    SpendMemory(words);
     problem_.chores.generations.push_back(
         {test, generator, std::move(words), entry.node.attribute("from-file").value()});
     return absl::OkStatus();
