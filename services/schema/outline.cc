@@ -19,7 +19,10 @@ Range Within(Range range, const Bounds& bounds, const Cursor& cursor) {
 }
 
 Outline::Outline(const Plan& plan)
-    : plan_(plan), registers_(plan.register_count), facts_(plan.field_count) {
+    : plan_(plan),
+      registers_(plan.register_count),
+      sources_(plan.register_count),
+      facts_(plan.field_count) {
   Visit(*plan.root, nullptr);
   for (const Register& size : registers_) {
     const auto is_list = [](const Register::Sized& sized) { return !sized.word; };
@@ -108,7 +111,8 @@ void Outline::VisitExtent(const Field& field, bool word, const Field* scope) {
   size.most = kHuge;
   Estimate(extent.bounds, size.least, size.most);
   Estimate({extent.exact, extent.exact}, size.least, size.most);
-  for (const int slot : extent.exact ? Sources(*extent.exact) : std::vector{extent.slot}) {
+  sources_[extent.slot] = extent.exact ? Sources(*extent.exact) : std::vector{extent.slot};
+  for (const int slot : sources_[extent.slot]) {
     // Rows that grow with their position follow no one position of the list that holds them.
     if (!extent.exact || !ReadsPosition(*extent.exact))
       registers_[slot].sized.push_back({&field, word});
@@ -148,10 +152,8 @@ std::vector<int> Outline::Sources(const Expression& expression) const {
       if (read.field->kind == Field::Kind::kInteger) sources.push_back(variable.slot);
       continue;
     }
-    const Extent& extent = ExtentOf(*read.field, read.kind == kLength);
-    for (const int slot : extent.exact ? Sources(*extent.exact) : std::vector{extent.slot}) {
-      sources.push_back(slot);
-    }
+    const std::vector<int>& own = sources_[ExtentOf(*read.field, read.kind == kLength).slot];
+    sources.insert(sources.end(), own.begin(), own.end());
   }
   std::ranges::sort(sources);
   sources.erase(std::unique(sources.begin(), sources.end()), sources.end());

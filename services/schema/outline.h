@@ -93,6 +93,8 @@ class Outline {
   const Plan& plan_;
   std::vector<const Field*> fields_;
   std::vector<Register> registers_;
+  // By the register of a count or a length, the Sources() that decide it.
+  std::vector<std::vector<int>> sources_;
   std::vector<Facts> facts_;
   int moment_ = 0;
 };

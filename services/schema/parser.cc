@@ -19,6 +19,9 @@ namespace {
 constexpr int64_t kMaxWire = kGiB;
 // Rows of width 0 take no text, so the text's size does not bound their number.
 constexpr int64_t kMaxEmptyItems = 1'000'000;
+// Nor does it bound the work on an item, whose message may have thousands of parts with no text.
+constexpr int64_t kFreeSteps = 16'000'000;
+constexpr int64_t kStepsPerToken = 256;
 
 bool AllDigits(absl::string_view text) {
   return !text.empty() && std::ranges::all_of(text, absl::ascii_isdigit);
@@ -51,7 +54,7 @@ std::optional<Violation> Parser::Parse(ByteSource& text, std::string& wire) {
   scanner_.Reset(text);
   wire_ = &wire;
   wire_limit_ = start + kMaxWire;
-  empty_items_ = 0;
+  empty_items_ = steps_ = 0;
   if (ReadRecord(*plan_.root)) {
     const absl::string_view extra = scanner_.Token();
     if (extra.empty()) return std::nullopt;
@@ -71,6 +74,11 @@ std::optional<int64_t> Parser::Locate(ByteSource& text, absl::string_view path) 
 }
 
 bool Parser::ReadRecord(const Record& record) {
+  steps_ +=
+      1 + std::ssize(record.lines) + std::ssize(record.fields) + std::ssize(record.requirements);
+  if (steps_ > kFreeSteps + kStepsPerToken * scanner_.token_count()) {
+    return Fail("the input has too many empty parts for its size");
+  }
   for (const Line& line : record.lines) {
     const auto read_line = [&] { return ReadLine(record, line); };
     const char separator = line.items.size() == 1 ? '\n' : 0;

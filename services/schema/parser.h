@@ -87,6 +87,8 @@ class Parser {
   std::string* wire_ = nullptr;
   size_t wire_limit_ = 0;
   int64_t empty_items_ = 0;
+  // The messages, lines, fields and requirements that have been gone through.
+  int64_t steps_ = 0;
   std::optional<Violation> violation_;
   absl::string_view sought_;
 };

@@ -133,7 +133,7 @@ absl::StatusOr<std::shared_ptr<const Schema>> LoadProto(const std::string& name,
   return Schema::Load(files.SerializeAsString(), service);
 }
 
-absl::StatusOr<std::shared_ptr<const Schema>> LoadInput(absl::string_view body) {
+std::string InputProto(absl::string_view body) {
   const std::string expanded =
       absl::StrReplaceAll(body, {{"<<", "option (juiz.v1.layout) = {lines: ["},
                                  {">>", "]};"},
@@ -142,12 +142,14 @@ absl::StatusOr<std::shared_ptr<const Schema>> LoadInput(absl::string_view body) 
                                  {"produce_only =", "option (juiz.v1.produce_only) ="},
                                  {"[tag =", "[(juiz.v1.tag) ="},
                                  {"[word =", "[(juiz.v1.word) ="}});
-  return LoadProto("input.proto",
-                   absl::StrCat(R"(syntax = "proto3"; import "juiz/v1/options.proto";
+  return absl::StrCat(R"(syntax = "proto3"; import "juiz/v1/options.proto";
                                    service Solver { rpc Solve(Input) returns (Input); }
                                    message Input {)",
-                                expanded, "}"),
-                   "Solver");
+                      expanded, "}");
+}
+
+absl::StatusOr<std::shared_ptr<const Schema>> LoadInput(absl::string_view body) {
+  return LoadProto("input.proto", InputProto(body), "Solver");
 }
 
 absl::StatusOr<std::string> ParseText(const Plan& plan, absl::string_view text, size_t piece_size) {

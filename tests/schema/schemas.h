@@ -26,6 +26,9 @@ absl::StatusOr<std::shared_ptr<const Schema>> LoadProto(const std::string& name,
 // stand for the options.
 absl::StatusOr<std::shared_ptr<const Schema>> LoadInput(absl::string_view body);
 
+// The text of the file that LoadInput loads.
+std::string InputProto(absl::string_view body);
+
 // A violation is INVALID_ARGUMENT. The parser gets the text in pieces of `piece_size` bytes.
 absl::StatusOr<std::string> ParseText(const Plan& plan, absl::string_view text,
                                       size_t piece_size = std::string::npos);

@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <limits>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/ascii.h"
 #include "juiz/v1/options.pb.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
+#include "services/base/units.h"
 #include "services/schema/compile/layout.h"
 #include "services/schema/compile/rule_compiler.h"
 #include "services/schema/plan.h"
@@ -16,6 +18,8 @@ namespace pb = google::protobuf;
 
 constexpr int kMaxDepth = 16;
 constexpr int kMaxFields = 4096;
+// A message or an enum is compiled again wherever it is used, so the source's size is no bound.
+constexpr size_t kMaxExpandedBytes = kMiB;
 
 bool IsWord(absl::string_view text) {
   return !text.empty() && text.size() <= kMaxFixedText &&
@@ -32,10 +36,11 @@ void SetInteger(Field& field) {
 absl::Status SetEnum(Field& field) {
   field.kind = Field::Kind::kEnum;
   const pb::EnumDescriptor& type = *field.descriptor->enum_type();
+  absl::flat_hash_set<absl::string_view> used;
   for (int i = 0; i < type.value_count(); ++i) {
     const std::string& word = type.value(i)->options().GetExtension(v1::word);
     if (word.empty()) continue;
-    if (!IsWord(word) || std::ranges::count(field.words, word, &EnumWord::text) > 0) {
+    if (!IsWord(word) || !used.insert(word).second) {
       return Faulty(field, absl::StrCat(Quoted(word), " is used twice, or is not one word"), word);
     }
     field.words.push_back({word, type.value(i)->number()});
@@ -118,6 +123,7 @@ class Compiler {
 
   // Makes the fields of `record`, and of the messages in it.
   absl::Status Declare(Record& record, int depth) {
+    JUIZ_RETURN_IF_ERROR(Expand(record, record.descriptor->options().ByteSizeLong()));
     record.fields.resize(record.descriptor->field_count());
     for (int i = 0; i < record.descriptor->field_count(); ++i) {
       const pb::FieldDescriptor* descriptor = record.descriptor->field(i);
@@ -133,6 +139,9 @@ class Compiler {
         return Faulty(field, "each member of a oneof, and no other, has a one-word (juiz.v1.tag)");
       }
       JUIZ_RETURN_IF_ERROR(SetType(field));
+      size_t bytes = field.name.size() + descriptor->options().ByteSizeLong();
+      for (const EnumWord& word : field.words) bytes += word.text.size();
+      JUIZ_RETURN_IF_ERROR(Expand(record, bytes));
       if (field.kind != Field::Kind::kMessage) continue;
       if (depth == kMaxDepth) return Faulty(field, "messages are recursive, or nest over 16 deep");
       field.record = std::make_unique<Record>(Record{descriptor->message_type(), &field});
@@ -171,6 +180,12 @@ class Compiler {
   }
 
  private:
+  absl::Status Expand(const Record& record, size_t bytes) {
+    expanded_bytes_ += bytes;
+    if (expanded_bytes_ <= kMaxExpandedBytes) return absl::OkStatus();
+    return Faulty(record, "the schema takes over 1 MiB when each message is counted for each use");
+  }
+
   absl::Status LayOutLine(Record& record, const std::vector<Term>& terms, Context context) {
     Line line;
     for (const Term& term : terms) {
@@ -306,6 +321,7 @@ class Compiler {
 
   Plan& plan_;
   RuleCompiler rules_;
+  size_t expanded_bytes_ = 0;
 };
 
 }  // namespace

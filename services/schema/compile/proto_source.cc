@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <type_traits>
 #include <vector>
 
 #include "absl/strings/match.h"
@@ -27,6 +28,10 @@ namespace pb = google::protobuf;
 constexpr int64_t kMaxSource = kMiB;
 // Protobuf's parser recurses with no limit of its own.
 constexpr int kMaxNesting = 64;
+// Protobuf keeps the full name of a scope with each thing in it.
+constexpr size_t kMaxFullName = 1024;
+// It compares each reserved or extension range with every other.
+constexpr int kMaxRanges = 1000;
 
 // Keeps the first fault. Lines and columns come to it counted from 0.
 class Faults final : public pb::io::ErrorCollector, public pb::DescriptorPool::ErrorCollector {
@@ -69,11 +74,14 @@ absl::Status Parse(const std::string& text, Faults& faults, pb::FileDescriptorPr
   const auto size = static_cast<int>(text.size());
   pb::io::ArrayInputStream first_reading(text.data(), size);
   pb::io::Tokenizer tokens(&first_reading, &faults);
-  for (int depth = 0; tokens.Next();) {
+  for (int depth = 0, dots = 0; tokens.Next();) {
     const pb::io::Tokenizer::Token& token = tokens.current();
     depth += (token.text == "{" || token.text == "<") -
              (depth > 0 && (token.text == "}" || token.text == ">"));
     if (depth > kMaxNesting) return faults.At(token.line, token.column, "braces nest over 64 deep");
+    // The parts of an option's name nest as braces do.
+    dots = token.text == "=" || token.text == ";" ? 0 : dots + (token.text == ".");
+    if (dots > kMaxNesting) return faults.At(token.line, token.column, "a name has over 64 dots");
   }
   faults.status = absl::OkStatus();  // The parser meets the same faults, in order with its own.
 
@@ -85,6 +93,38 @@ absl::Status Parse(const std::string& text, Faults& faults, pb::FileDescriptorPr
   parser.SetRequireSyntaxIdentifier(true);
   return parser.Parse(&tokenizer, &file) ? faults.status
                                          : faults.At(0, 0, "this is not a .proto file");
+}
+
+// Refuses what would take protobuf long to build. `scope` is a file or a message, and `name_size`
+// is the length of its full name.
+template <typename Scope, typename Messages>
+absl::Status CheckScope(const Scope& scope, const Messages& messages, size_t name_size, int& ranges,
+                        Faults& faults) {
+  const auto check = [&](const auto& part) {
+    int line = 0;
+    int column = 0;
+    faults.locations.Find(&part, Faults::NAME, &line, &column);
+    if (name_size + part.name().size() > kMaxFullName) {
+      return faults.At(line, column, "a full name is over 1,024 bytes long");
+    }
+    return ranges > kMaxRanges
+               ? faults.At(line, column, "there are over 1,000 reserved and extension ranges")
+               : absl::OkStatus();
+  };
+  for (const pb::EnumDescriptorProto& type : scope.enum_type()) {
+    ranges += type.reserved_range_size();
+    JUIZ_RETURN_IF_ERROR(check(type));
+  }
+  if constexpr (std::is_same_v<Scope, pb::FileDescriptorProto>) {
+    for (const auto& service : scope.service()) JUIZ_RETURN_IF_ERROR(check(service));
+  }
+  for (const pb::DescriptorProto& message : messages) {
+    ranges += message.reserved_range_size() + message.extension_range_size();
+    JUIZ_RETURN_IF_ERROR(check(message));
+    JUIZ_RETURN_IF_ERROR(CheckScope(message, message.nested_type(),
+                                    name_size + message.name().size() + 1, ranges, faults));
+  }
+  return absl::OkStatus();
 }
 
 absl::Status AddService(Faults& faults, pb::FileDescriptorProto& file) {
@@ -146,6 +186,9 @@ absl::StatusOr<std::shared_ptr<const Schema>> CompileProto(const std::string& na
   file.set_name(name);
   if (!file.has_package() && !default_package.empty()) file.set_package(default_package);
   if (file.service().empty()) JUIZ_RETURN_IF_ERROR(AddService(faults, file));
+  int ranges = 0;
+  JUIZ_RETURN_IF_ERROR(
+      CheckScope(file, file.message_type(), file.package().size() + 1, ranges, faults));
   if (file.service_size() > 1) {
     faults.JUIZ_RECORD_ERROR(name, "", &file.service(1), Faults::NAME,
                              "a schema has at most one service");

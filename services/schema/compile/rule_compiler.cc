@@ -9,6 +9,7 @@
 #include "juiz/v1/options.pb.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
+#include "services/base/units.h"
 
 namespace juiz::schema {
 namespace {
@@ -16,6 +17,8 @@ namespace {
 using Kind = Field::Kind;
 
 constexpr uint32_t kMaxDecimals = 20;
+// The generator keeps a copy of a condition for each of the parts that && joins.
+constexpr size_t kMaxConditionBytes = 64 * kKiB;
 
 const v1::Rule& RuleOf(const Field& field) {
   return field.descriptor->options().GetExtension(v1::rule);
@@ -147,6 +150,9 @@ absl::Status RuleCompiler::End(Record& record) {
   const auto compile = [&](absl::string_view option, const auto& extension,
                            std::vector<Expression>& conditions) {
     for (const std::string& text : record.descriptor->options().GetRepeatedExtension(extension)) {
+      condition_bytes_ += text.size();
+      if (condition_bytes_ > kMaxConditionBytes)
+        return Faulty(record, "the schema's conditions take over 64 KiB");
       absl::StatusOr<Expression> condition = Expression::Parse(
           text, [&](const Reference& reference) { return Resolve(record, reference); });
       if (!condition.ok()) {

@@ -57,6 +57,7 @@ class RuleCompiler {
   Plan& plan_;
   absl::flat_hash_set<const Field*> begun_;
   absl::flat_hash_set<const Field*> ended_;
+  size_t condition_bytes_ = 0;
 };
 
 }  // namespace juiz::schema

@@ -25,7 +25,8 @@ int64_t ValueBytes(const Field& field, const Facts& facts) {
 Footprint::Footprint(const Outline& outline)
     : outline_(outline),
       own_bytes_(outline.plan().field_count),
-      guesses_(outline.plan().register_count) {
+      guesses_(outline.plan().register_count),
+      sizes_(outline.plan().register_count) {
   AddFixedText(*outline.plan().root);
   for (const Field* field : outline.fields()) {
     own_bytes_[field->id] += ValueBytes(*field, outline[*field]) + 1;
@@ -51,6 +52,7 @@ void Footprint::AddFixedText(const Record& record) {
 Number Footprint::Rest(const Field* scope, int moment, const Cursor& cursor) {
   moment_ = moment;
   cursor_ = &cursor;
+  ++calls_;
   return scope == nullptr ? Rest(*outline_.plan().root) : ItemBytes(*scope);
 }
 
@@ -71,6 +73,12 @@ Number Footprint::ItemBytes(const Field& field) {
 
 Number Footprint::Size(const Extent& extent) {
   if (outline_[extent.slot].moment <= moment_) return (*cursor_)[extent.slot];
+  Guess& guess = sizes_[extent.slot];
+  if (guess.call != calls_) guess = {calls_, GuessSize(extent)};
+  return guess.size;
+}
+
+Number Footprint::GuessSize(const Extent& extent) {
   const std::optional<Expression>& rule = extent.exact ? extent.exact : extent.bounds.min;
   const Number size = rule ? std::floor(Evaluate(*rule)) : 1;
   const std::optional<Expression>& max = extent.bounds.max;

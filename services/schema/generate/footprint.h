@@ -27,6 +27,7 @@ class Footprint {
   Number Rest(const Record& record);
   Number ItemBytes(const Field& field);
   Number Size(const Extent& extent);
+  Number GuessSize(const Extent& extent);
   Number Evaluate(const Expression& expression);
 
   const Outline& outline_;
@@ -34,6 +35,14 @@ class Footprint {
   int moment_ = 0;
   const Cursor* cursor_ = nullptr;
   std::vector<Number> guesses_;  // Registers.
+  // Sizes that follow from several earlier ones would take exponential time, so each call of Rest()
+  // guesses each size only once. These are by register.
+  struct Guess {
+    int64_t call = 0;
+    Number size = 0;
+  };
+  std::vector<Guess> sizes_;
+  int64_t calls_ = 0;
 };
 
 }  // namespace juiz::schema
