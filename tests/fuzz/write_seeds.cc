@@ -2,7 +2,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "services/base/files.h"
+#include "tests/fuzz/listing.h"
 #include "tests/fuzz/oracles.h"
+#include "tests/fuzz/package_seeds.h"
 #include "tests/schema/schemas.h"
 #include "tests/support/support.h"
 
@@ -17,6 +19,7 @@ void WriteSeeds(const std::filesystem::path& folder) {
   for (size_t i = 0; i < Examples().size(); ++i) {
     const std::string choice(1, static_cast<char>(i));
     write("parser", choice + Examples()[i].text);
+    write("proto", absl::StrCat(InputProto(Examples()[i].body), "|||", Examples()[i].text));
     write("printer", choice + Must(ParseText(ExampleSchema(i).input(), Examples()[i].text)));
   }
   for (const char* text : {"min(n, 1e9) - max(#a.b, -0.5) * abs(c) % 2 ^ floor(d / 3)",
@@ -28,6 +31,16 @@ void WriteSeeds(const std::filesystem::path& folder) {
         "#q q... p|n'-'w|1 2-a 3-b\n", "'T'@':' q[]|#w w x;#v;v;|T1: 1 a 0.5\n1\n-7\n",
         "#v #u;v u;p|n;g[]|0 1\n1\n2\na\n"}) {
     write("layout", text);
+  }
+  for (const char* text : kPackageSeeds) write("package", text);
+  for (const char* listing : {"\na/\na/1.in\na/1.out\nb>a\nc/2.in=a/1.in\nc/2.ans>../a/1.out\n",
+                              "\ninput/in1.txt\noutput/out1.txt\n01\n01.a\nx>../y\n__MACOSX/z\n",
+                              "\np/problem.yaml\np/data/secret/1.in>2.in\np/readme.md>/none\n"}) {
+    write("archive", listing);
+    write("archive", PackListing(listing, "zip", ""));
+    for (const char* filter : {"", "gzip", "bzip2", "xz", "zstd"}) {
+      write("archive", PackListing(listing, "gnutar", filter));
+    }
   }
 }
 
