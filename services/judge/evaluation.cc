@@ -34,14 +34,14 @@ void MarkSkipped(v1::TestResult& result) {
 }  // namespace
 
 Evaluation::Evaluation(Scheduler& scheduler, Options options)
-    : OrderedExecutor(scheduler, options.priority, options.on_progress),
+    : OrderedExecutor(scheduler, options.priority, options.on_progress, options.caller),
       options_(std::move(options)) {
   preamble_.emplace_back(options_.started);
 }
 
 std::shared_ptr<Evaluation> Evaluation::Start(Scheduler& scheduler, Options options) {
   std::shared_ptr<Evaluation> evaluation(new Evaluation(scheduler, std::move(options)));
-  scheduler.Post([evaluation] { evaluation->Build(); }, evaluation->priority_);
+  scheduler.Post([evaluation] { evaluation->Build(); }, evaluation->priority_, evaluation->caller_);
   return evaluation;
 }
 

@@ -7,6 +7,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <string>
 #include <variant>
 #include <vector>
 
@@ -46,6 +47,8 @@ class Evaluation final : public OrderedExecutor<TestResults> {
     Priority priority = Priority::kLive;
     // Called from a slot, with no lock held, when Next may have something new.
     std::function<void()> on_progress;
+    // The slot time counts against this caller.
+    std::string caller;
   };
 
   using Tests = std::shared_ptr<const std::vector<Test>>;

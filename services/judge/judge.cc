@@ -13,7 +13,7 @@ Judge::Judge(const Options& options, std::filesystem::path spool_folder,
     : spool_folder_(std::move(spool_folder)),
       compiler_(std::move(compiler)),
       jury_limits_(options.jury_limits),
-      scheduler_(options.slots) {}
+      scheduler_(options.slots, options.caller_slots) {}
 
 absl::StatusOr<std::unique_ptr<Judge>> Judge::Open(const Options& options) {
   std::filesystem::path spool_folder = options.data_folder / "spool";
@@ -27,7 +27,8 @@ absl::StatusOr<std::unique_ptr<Judge>> Judge::Open(const Options& options) {
 }
 
 absl::StatusOr<std::shared_ptr<Evaluation>> Judge::Evaluate(EvaluationRequest request,
-                                                            std::function<void()> on_progress) {
+                                                            std::function<void()> on_progress,
+                                                            const std::string& caller) {
   const std::shared_ptr<const LoadedProblem>& loaded = request.loaded;
   const PipelineSpec& spec = request.pipeline;
   JUIZ_RETURN_IF_ERROR(spec.limits.Check());
@@ -49,7 +50,7 @@ absl::StatusOr<std::shared_ptr<Evaluation>> Judge::Evaluate(EvaluationRequest re
   };
   std::shared_ptr<Evaluation> evaluation = Evaluation::Start(
       scheduler_, {std::move(started), build, std::move(request.scorer), request.return_outputs,
-                   request.priority, std::move(on_progress)});
+                   request.priority, std::move(on_progress), caller});
   if (request.problem_tests) {
     JUIZ_RETURN_IF_ERROR(evaluation->Add({loaded, &loaded->problem.tests}));
     evaluation->Close();
@@ -58,7 +59,8 @@ absl::StatusOr<std::shared_ptr<Evaluation>> Judge::Evaluate(EvaluationRequest re
 }
 
 void Judge::Run(RunRequest request, const Cancellation& cancellation,
-                std::function<void(absl::StatusOr<RunResult>)> done, Priority priority) {
+                std::function<void(absl::StatusOr<RunResult>)> done, Priority priority,
+                const std::string& caller) {
   absl::Status refusal = request.invocation.limits.Check();
   refusal.Update(CheckHasSlots());
   if (!refusal.ok()) return done(refusal);
@@ -75,7 +77,7 @@ void Judge::Run(RunRequest request, const Cancellation& cancellation,
         if (cancellation.cancelled()) return done(absl::CancelledError("cancelled"));
         done(std::move(result));
       },
-      priority);
+      priority, caller);
 }
 
 absl::Status Judge::CheckHasSlots() const {

@@ -23,6 +23,8 @@ class Judge {
     // No program sees these, nor the data folder.
     std::vector<std::filesystem::path> hidden_folders;
     int slots = 1;
+    // The most slots that one caller may hold at once, or zero for all of them.
+    int caller_slots = 0;
     CodeCompiler::Options compiler;
     // These are for each run of a checker, an interactor, a validator, a generator or a script.
     // ICPC packages count on this much.
@@ -34,15 +36,16 @@ class Judge {
 
   // Starts an evaluation, and does not wait for it. `on_progress` is as in Evaluation::Options. An
   // unknown language is INVALID_ARGUMENT, and one that is not installed ends the evaluation with
-  // FAILED_PRECONDITION.
+  // FAILED_PRECONDITION. Here and in Run, the slot time counts against `caller`.
   absl::StatusOr<std::shared_ptr<Evaluation>> Evaluate(EvaluationRequest request,
-                                                       std::function<void()> on_progress);
+                                                       std::function<void()> on_progress,
+                                                       const std::string& caller = "");
 
   // Compiles and runs in a slot, and calls `done`. Its errors are as above, or CANCELLED.
   // `cancellation`, and the problem of the request if it has one, must live until then.
   void Run(RunRequest request, const Cancellation& cancellation,
-           std::function<void(absl::StatusOr<RunResult>)> done,
-           Priority priority = Priority::kLive);
+           std::function<void(absl::StatusOr<RunResult>)> done, Priority priority = Priority::kLive,
+           const std::string& caller = "");
 
   // It tests the languages on all the slots at once, which can take many seconds.
   void GetCapabilities(std::function<void(v1::GetCapabilitiesResponse)> done);

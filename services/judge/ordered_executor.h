@@ -8,6 +8,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <string>
 #include <utility>
 
 #include "services/base/cancellation.h"
@@ -33,9 +34,14 @@ class OrderedExecutor : public std::enable_shared_from_this<OrderedExecutor<Resu
     int64_t bytes = 0;
   };
 
-  // `on_progress` is called from a slot, with no lock held, when Take has something new.
-  OrderedExecutor(Scheduler& scheduler, Priority priority, std::function<void()> on_progress)
-      : scheduler_(scheduler), priority_(priority), on_progress_(std::move(on_progress)) {}
+  // `on_progress` is called from a slot, with no lock held, when Take has something new. The
+  // slot time counts against `caller`.
+  OrderedExecutor(Scheduler& scheduler, Priority priority, std::function<void()> on_progress,
+                  std::string caller = "")
+      : scheduler_(scheduler),
+        priority_(priority),
+        caller_(std::move(caller)),
+        on_progress_(std::move(on_progress)) {}
   virtual ~OrderedExecutor() = default;
 
   // Adds the next `count` jobs. A batch never spans two calls.
@@ -92,6 +98,7 @@ class OrderedExecutor : public std::enable_shared_from_this<OrderedExecutor<Resu
 
   Scheduler& scheduler_;
   const Priority priority_;
+  const std::string caller_;
   const std::function<void()> on_progress_;
 
  private:
@@ -104,10 +111,11 @@ class OrderedExecutor : public std::enable_shared_from_this<OrderedExecutor<Resu
 
   void Dispatch() {
     if (!MayRun()) return;
-    const int64_t wanted =
-        std::min<int64_t>(scheduler_.slots(), waiting_count_ + std::ssize(running_));
+    const int64_t wanted = std::min<int64_t>(
+        priority_ == Priority::kLive ? scheduler_.caller_slots() : scheduler_.slots(),
+        waiting_count_ + std::ssize(running_));
     for (; turns_ < wanted; ++turns_) {
-      scheduler_.Post([self = this->shared_from_this()] { self->TakeTurn(); }, priority_);
+      scheduler_.Post([self = this->shared_from_this()] { self->TakeTurn(); }, priority_, caller_);
     }
   }
 
