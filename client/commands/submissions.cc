@@ -20,7 +20,8 @@ absl::Status CheckNotMistyped(Connection& connection, const v1::SubmissionFilter
 
 std::vector<std::string> RowOf(const v1::Submission& submission) {
   const v1::Summary& summary = submission.judgement().summary();
-  const bool scored = submission.state() == v1::SUBMISSION_STATE_DONE && !submission.own_test();
+  const bool scored = submission.state() == v1::SUBMISSION_STATE_DONE && !submission.own_test() &&
+                      submission.feedback() != v1::FEEDBACK_VERDICT;
   return {Printable(submission.id()),
           FormatMoment(submission.create_time()),
           Printable(submission.owner()),

@@ -49,8 +49,12 @@ std::string Explain(const v1::TestResult& result) {
 void PrintCompile(const v1::CompileResult& compile, const v1::Limits& limits) {
   const bool compiled = compile.verdict() == v1::VERDICT_ACCEPTED;
   std::cout << Printable(compile.language()) << ": ";
-  if (compiled) {
-    std::cout << (compile.cached() ? "cached" : "compiled in " + FormatTime(compile.seconds()));
+  if (compiled && compile.cached()) {
+    std::cout << "cached";
+  } else if (compiled) {
+    // A token with less than full feedback is not told the time.
+    std::cout << (compile.seconds() == 0 ? "compiled"
+                                         : "compiled in " + FormatTime(compile.seconds()));
   } else {
     std::cout << PaintedVerdict(compile.verdict());
   }

@@ -26,6 +26,20 @@ std::string DescribeDelivery(const v1::Delivery& delivery) {
                                                            Printable(delivery.last_error())));
 }
 
+// The verdict of a final judgement, and its figures if they are rounded ones.
+std::string DescribeBriefly(const v1::Judgement& judgement, v1::Feedback feedback) {
+  const v1::Summary& summary = judgement.summary();
+  std::string text = PaintedVerdict(summary.verdict());
+  if (feedback != v1::FEEDBACK_ROUNDED) return text;
+  absl::StrAppend(&text, ", score ", summary.score());
+  if (summary.max_score() > 0) absl::StrAppend(&text, " of ", summary.max_score());
+  if (judgement.has_cpu_seconds()) {
+    absl::StrAppend(&text, ", within ", judgement.cpu_seconds(), " s and ",
+                    FormatBytes(static_cast<int64_t>(judgement.memory_bytes())));
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string PaintedStatus(const v1::Submission& submission) {
@@ -54,7 +68,8 @@ void WarnOfObstacle(const std::string& obstacle, bool server_is_private) {
 
 void SubmissionView::Show(v1::Submission submission) {
   if (!json_) ShowChange(submission);
-  if (submission.has_judgement()) ShowTests(*submission.mutable_judgement());
+  if (submission.has_judgement())
+    ShowTests(*submission.mutable_judgement(), !submission.has_feedback());
   if (json_ && (submission.state() != last_.state() || submission.obstacle() != last_.obstacle() ||
                 submission.judgement().attempt() != last_.judgement().attempt())) {
     // The last is printed by Conclude.
@@ -79,18 +94,26 @@ void SubmissionView::ShowChange(const v1::Submission& submission) {
   }
 }
 
-void SubmissionView::ShowTests(v1::Judgement& judgement) {
+void SubmissionView::ShowTests(v1::Judgement& judgement, bool shows_tests) {
   if (std::exchange(attempt_, judgement.attempt()) != judgement.attempt()) {
     tests_seen_ = 0;
     compile_shown_ = false;
   }
-  if (!json_ && !report_) report_.emplace(std::vector<TestFiles>(), /*every_test=*/true);
+  if (!json_ && !report_ && shows_tests)
+    report_.emplace(std::vector<TestFiles>(), /*every_test=*/true);
   v1::EvaluateResponse response;
   if (judgement.has_compile() && !std::exchange(compile_shown_, true)) {
     *response.mutable_compile() = judgement.compile();
     if (report_) report_->Expect(judgement.test_count(), judgement.compile().limits());
-    json_ ? PrintJson(response) : report_->Show(response);
+    if (json_) {
+      PrintJson(response);
+    } else if (report_) {
+      report_->Show(response);
+    } else {
+      PrintCompile(judgement.compile(), judgement.compile().limits());
+    }
   }
+  if (!shows_tests) return;
   tests_seen_ += judgement.tests_size();
   for (v1::TestResult& result : *judgement.mutable_tests()) {
     if (json_) {
@@ -111,6 +134,10 @@ void SubmissionView::ShowTests(v1::Judgement& judgement) {
 
 void SubmissionView::ShowHistory() const {
   for (const v1::Judgement& earlier : last_.earlier()) {
+    if (last_.has_feedback()) {
+      std::cout << "earlier: " << DescribeBriefly(earlier, last_.feedback()) << '\n';
+      continue;
+    }
     std::cout << "earlier, at " << FormatMoment(earlier.end_time()) << ": "
               << PaintedVerdict(earlier.summary().verdict()) << ", score "
               << earlier.summary().score() << '\n';
@@ -135,7 +162,8 @@ Exit SubmissionView::Conclude() {
       const std::string& why =
           judgement.error().empty() ? judgement.summary().message() : judgement.error();
       std::cout << '\n'
-                << PaintedStatus(last_) << (why.empty() ? "" : ": ") << PrintableLines(why) << '\n';
+                << (done ? DescribeBriefly(judgement, last_.feedback()) : PaintedStatus(last_))
+                << (why.empty() ? "" : ": ") << PrintableLines(why) << '\n';
     }
     ShowHistory();
   }

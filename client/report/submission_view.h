@@ -37,7 +37,7 @@ class SubmissionView {
 
  private:
   void ShowChange(const v1::Submission& submission);
-  void ShowTests(v1::Judgement& judgement);
+  void ShowTests(v1::Judgement& judgement, bool shows_tests);
   void ShowHistory() const;
 
   const bool json_;

@@ -105,6 +105,10 @@ void DefineJudging(CLI::App& app, Flags& flags) {
   app.add_option("--slots", flags.slots, "How many tests run at once; 0 only takes submissions")
       ->type_name("N")
       ->check(WholeNumber(0, 1024));
+  app.add_option("--caller-slots", flags.caller_slots,
+                 "The most slots that one caller holds at once; 0 is all")
+      ->type_name("N")
+      ->check(WholeNumber(0, 1024));
   app.add_option("--plugins", flags.plugins,
                  "A folder of problems, in place of the built-in ones; may be repeated")
       ->type_name("DIR")
@@ -135,6 +139,10 @@ void DefineQueue(CLI::App& app, Flags& flags) {
   app.add_option("--queue-limit", flags.queue_limit, "The most that one caller may have waiting")
       ->type_name("N")
       ->check(WholeNumber(1, kMostOfAnything));
+  app.add_option("--storage-limit", flags.storage_mib,
+                 "The most that one caller may store in 24 hours; 0 is no limit")
+      ->type_name("MIB")
+      ->check(WholeNumber(0, kMostOfAnything));
   app.add_option("--lease-time", flags.lease_seconds,
                  "How long a silent node keeps its submissions")
       ->type_name("SECONDS")
@@ -146,6 +154,8 @@ void DefineQueue(CLI::App& app, Flags& flags) {
   app.add_option("--keep-days", flags.keep_days, "How long results are kept; 0 is for ever")
       ->type_name("DAYS")
       ->check(Number(0, 1e5));
+  app.add_flag("--no-own-tests", flags.no_own_tests,
+               "Refuse submissions that bring their own input, as all of Judge0's do");
   app.add_flag("--allow-compiler-options", flags.compiler_options,
                "Let a submission with its own test give the compiler options");
   CLI::Option* secret = app.add_option("--webhook-secret-file", flags.webhook_secret_file,
@@ -175,7 +185,13 @@ void DefineTokens(CLI::App& app, Flags& flags) {
       ->type_name("ROLE")
       ->required()
       ->check(OneOf({"submitter", "admin"}));
-  add("list", Flags::Command::kListTokens, "List the tokens' ids, names and roles", "list");
+  issue
+      .add_option("--feedback", flags.feedback,
+                  "How much a submitter sees of a result; the default is full")
+      ->type_name("LEVEL")
+      ->check(OneOf({"full", "rounded", "verdict"}));
+  add("list", Flags::Command::kListTokens, "List the tokens' ids, names, roles and feedback",
+      "list");
   add("revoke", Flags::Command::kRevokeToken, "Revoke one token, or all of one name",
       "revoke my-platform")
       ->add_option("TOKEN", flags.token_name, "An id or a name")

@@ -29,6 +29,7 @@ struct Flags {
   std::vector<std::string> plugins;
   std::string languages;
   int slots = 1;
+  int caller_slots = 0;
   int cache_mib = 2048;
   int spare_mib = 4096;
   std::string sandbox = "auto";
@@ -38,6 +39,8 @@ struct Flags {
   double expiry_seconds = 3600;
   double keep_days = 0;
   int64_t queue_limit = 100'000;
+  int storage_mib = 10'240;
+  bool no_own_tests = false;
   bool compiler_options = false;
 
   std::vector<std::string> webhook_hosts;
@@ -45,6 +48,7 @@ struct Flags {
 
   std::string token_name;
   std::string role;
+  std::string feedback = "full";
 };
 
 // The flags or, once help or an error has been printed, the exit status.

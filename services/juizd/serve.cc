@@ -60,6 +60,8 @@ QueueOptions QueueOptionsOf(const Flags& flags, const WebhookHosts& hosts, Metri
                        .retention = flags.keep_days == 0 ? absl::InfiniteDuration()
                                                          : absl::Hours(24 * flags.keep_days),
                        .caller_limit = flags.queue_limit,
+                       .storage_limit = flags.storage_mib * kMiB,
+                       .own_tests = !flags.no_own_tests,
                        .compiler_options = flags.compiler_options,
                        .on_claim = std::bind_front(&Metrics::CountWait, &metrics),
                        .on_verdict = std::bind_front(&Metrics::CountVerdict, &metrics)};

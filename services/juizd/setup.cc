@@ -43,6 +43,7 @@ absl::StatusOr<std::unique_ptr<Judge>> OpenJudge(const Flags& flags, bool is_loc
       {.data_folder = flags.data,
        .hidden_folders = PluginFolders(flags),
        .slots = flags.slots,
+       .caller_slots = flags.caller_slots,
        .compiler = {.languages_file = flags.languages,
                     .cache_bytes = flags.cache_mib * kMiB,
                     .use_cgroups = !flags.no_cgroups,

@@ -24,6 +24,17 @@ absl::Status CheckRequest(const QueueOptions& options, const Caller& caller,
     return absl::InvalidArgumentError(
         absl::StrCat("an idempotency key may have ", kMaxKeyBytes, " bytes; use a shorter one"));
   }
+  if (request.has_own_test() && !options.own_tests) {
+    return WithReason(
+        reason::kOwnTestsOff,
+        absl::PermissionDeniedError(
+            "this server runs no program on a caller's own input; submit to a problem's tests"));
+  }
+  // The time that judging then takes would tell which test failed.
+  if (request.stop_on_failure() && FeedbackFor(caller, request.has_own_test()) != Feedback::kFull) {
+    return absl::PermissionDeniedError(
+        "only a token with full feedback may stop at the first failure; leave that out");
+  }
   if (request.has_own_test()) JUIZ_RETURN_IF_ERROR(CheckOwnTest(request.own_test()));
   if (request.own_test().compiler_options_size() > 0 &&
       (!options.compiler_options || !request.problem().empty())) {
@@ -73,6 +84,7 @@ Admission AdmitRequest(const Judge& judge, const QueueOptions& options, const Ca
                                      .own_test = request.has_own_test(),
                                      .webhook_url = request.webhook_url(),
                                      .origin = origin,
+                                     .feedback = caller.feedback,
                                      .request = request.SerializeAsString()},
                       .refusal = CheckRequest(options, caller, request)};
   if (admission.refusal.ok()) admission.refusal = Examine(judge, caller, request, found, admission);

@@ -14,6 +14,11 @@
 
 namespace juiz {
 
+namespace reason {
+inline constexpr char kOwnTestsOff[] = "OWN_TESTS_OFF";
+inline constexpr char kStorageLimit[] = "STORAGE_LIMIT";
+}  // namespace reason
+
 struct Admission {
   NewSubmission submission;
   // A request that is refused now may have been taken before, so its key is looked up all the same.

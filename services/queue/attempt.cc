@@ -110,7 +110,7 @@ absl::Status Attempt::Begin(const Library::Found& found) {
   if (loaded_ != nullptr) judgement_.set_problem_version(loaded_->Fingerprint());
   if (request_->has_own_test()) {
     judgement_.set_test_count(1);
-    return follow(OwnTestRun::Start(judge_, loaded_, *request_, priority, wake_));
+    return follow(OwnTestRun::Start(judge_, loaded_, *request_, priority, lease_.owner, wake_));
   }
   // The problem may have changed since the submission came.
   const AbilitySet needs = JuryNeeds(judge_, loaded_->problem);
@@ -126,7 +126,7 @@ absl::Status Attempt::Begin(const Library::Found& found) {
   judgement_.set_test_count(loaded_->problem.tests.size());
   JUIZ_ASSIGN_OR_RETURN(EvaluationRequest evaluation, PlanEvaluation(judge_, loaded_, start));
   evaluation.priority = priority;
-  return follow(judge_.Evaluate(std::move(evaluation), wake_));
+  return follow(judge_.Evaluate(std::move(evaluation), wake_, lease_.owner));
 }
 
 void Attempt::Take(v1::CompileResult& compile) {

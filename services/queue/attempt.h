@@ -49,6 +49,9 @@ class Attempt {
   // Begins, or takes what the pipeline has found. It never waits.
   void Advance();
 
+  // The node claimed it in the belief that it is quick, so it may be one too many.
+  void PresumeQuick() { presumed_quick_ = true; }
+  bool presumed_quick() const { return presumed_quick_; }
   void EndAsSurplus() { End(Ending::kSurplus); }
 
   // Says that this machine stood still for a while, so a program may have seemed to sleep.
@@ -92,6 +95,7 @@ class Attempt {
   v1::ResultBatch results_;  // Not yet stored.
   size_t result_bytes_ = 0;
   bool has_news_ = true;
+  bool presumed_quick_ = false;
   bool stalled_ = false;
   bool lacked_room_ = false;
   bool passed_wall_limit_ = false;

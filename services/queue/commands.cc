@@ -23,6 +23,12 @@ absl::Status WriteWithRetries(Database& database, Database::Work work) {
   return absl::IsAborted(status) ? absl::UnavailableError(status.message()) : status;
 }
 
+MayCancel WhatMayCancel(const Caller& caller, const v1::Submission& submission) {
+  if (caller.is_admin()) return MayCancel::kRejudges;
+  return FeedbackFor(caller, submission.own_test()) == Feedback::kFull ? MayCancel::kLive
+                                                                       : MayCancel::kUnclaimed;
+}
+
 }  // namespace
 
 absl::StatusOr<v1::CancelSubmissionResponse> CancelForCaller(
@@ -30,10 +36,15 @@ absl::StatusOr<v1::CancelSubmissionResponse> CancelForCaller(
   v1::CancelSubmissionResponse response;
   JUIZ_RETURN_IF_ERROR(WriteWithRetries(database, [&](Sql& sql) -> absl::Status {
     JUIZ_ASSIGN_OR_RETURN(SubmissionHead head, ReadHead(sql, RunningNodes(), caller, request.id()));
-    JUIZ_ASSIGN_OR_RETURN(const Cancelled cancelled,
-                          CancelSubmission(sql, head.number, caller.is_admin()));
+    JUIZ_ASSIGN_OR_RETURN(
+        const Cancelled cancelled,
+        CancelSubmission(sql, head.number, WhatMayCancel(caller, head.submission)));
     if (cancelled == Cancelled::kIsRejudge)
       return absl::PermissionDeniedError("only an admin may cancel a rejudge");
+    if (cancelled == Cancelled::kWasClaimed) {
+      return absl::PermissionDeniedError(
+          "judging has begun, and only a token with full feedback may cancel after that");
+    }
     JUIZ_ASSIGN_OR_RETURN(head, ReadHead(sql, RunningNodes(), caller, request.id()));
     if (cancelled == Cancelled::kNotPending &&
         head.submission.state() != v1::SUBMISSION_STATE_CANCELLED) {

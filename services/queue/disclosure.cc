@@ -1,6 +1,11 @@
 #include "services/queue/disclosure.h"
 
+#include <algorithm>
+#include <bit>
+#include <cmath>
 #include <utility>
+
+#include "services/base/units.h"
 
 namespace juiz {
 namespace {
@@ -50,14 +55,75 @@ v1::Judgement ForSubmitter(v1::Judgement& judgement) {
   return shown;
 }
 
+// Gives 0.1, 0.2, 0.5, 1, 2, 5 and so on.
+double RoundTimeUp(double seconds) {
+  for (double tenths = 1;; tenths *= 10) {
+    for (const int step : {1, 2, 5}) {
+      if (!(seconds > step * tenths / 10)) return step * tenths / 10;
+    }
+  }
+}
+
+// Gives whole hundredths of the maximum or, if there is none, two significant digits. It rounds
+// down so that only a full score looks full.
+double RoundScoreDown(double score, double max_score) {
+  if (score == 0 || score == max_score) return score;
+  const double whole =
+      max_score > 0 ? max_score : std::pow(10, std::floor(std::log10(std::abs(score))) + 1);
+  // Scores are sums of numbers that were rounded to millionths.
+  return std::floor(score / whole * 100 + 1e-4) * whole / 100;
+}
+
+void AddRoundedFigures(const v1::Summary& summary, v1::Judgement& shown) {
+  shown.mutable_summary()->set_score(RoundScoreDown(summary.score(), summary.max_score()));
+  shown.mutable_summary()->set_max_score(summary.max_score());
+  double seconds = 0;
+  uint64_t bytes = 0;
+  for (const v1::GroupResult& group : summary.groups()) {
+    seconds = std::max(seconds, group.cpu_seconds());
+    bytes = std::max<uint64_t>(bytes, group.memory_bytes());
+  }
+  if (shown.compile().verdict() != v1::VERDICT_ACCEPTED) return;
+  shown.set_cpu_seconds(RoundTimeUp(seconds));
+  shown.set_memory_bytes(std::bit_ceil(std::max<uint64_t>(bytes, 16 * kMiB)));
+}
+
+// `full` is what a submitter with full feedback would see.
+v1::Judgement AtLevel(Feedback feedback, v1::Judgement full) {
+  if (feedback == Feedback::kFull) return full;
+  v1::Judgement shown;
+  shown.set_attempt(full.attempt());
+  if (!full.has_summary()) return shown;
+  shown.set_problem_version(full.problem_version());
+  shown.set_test_count(full.test_count());
+  shown.set_error(full.error());
+  shown.mutable_summary()->set_verdict(full.summary().verdict());
+  shown.mutable_summary()->set_message(full.summary().message());
+  if (full.has_compile()) {
+    // The compiler sees no test, but its time would help to work out that of the tests.
+    v1::CompileResult& compile = *shown.mutable_compile() = full.compile();
+    compile.clear_seconds();
+    compile.clear_cached();
+  }
+  if (feedback == Feedback::kRounded) AddRoundedFigures(full.summary(), shown);
+  return shown;
+}
+
 }  // namespace
 
 void Disclose(const Caller& caller, v1::Submission& submission) {
   if (caller.is_admin()) return;
+  const Feedback feedback = FeedbackFor(caller, submission.own_test());
   if (submission.has_judgement())
-    *submission.mutable_judgement() = ForSubmitter(*submission.mutable_judgement());
+    *submission.mutable_judgement() =
+        AtLevel(feedback, ForSubmitter(*submission.mutable_judgement()));
   for (v1::Judgement& judgement : *submission.mutable_earlier())
-    judgement = ForSubmitter(judgement);
+    judgement = AtLevel(feedback, ForSubmitter(judgement));
+  if (feedback == Feedback::kFull) return;
+  submission.set_feedback(feedback == Feedback::kRounded ? v1::FEEDBACK_ROUNDED
+                                                         : v1::FEEDBACK_VERDICT);
+  // A first try is due at the moment of the verdict.
+  for (v1::Delivery& delivery : *submission.mutable_deliveries()) delivery.clear_next_try_time();
 }
 
 absl::Status DiscloseLookup(const Caller& caller, const absl::Status& status) {

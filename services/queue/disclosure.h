@@ -10,8 +10,14 @@
 
 namespace juiz {
 
+// The level at which a caller sees a submission. An own test has no secret.
+inline Feedback FeedbackFor(const Caller& caller, bool own_test) {
+  return caller.is_admin() || own_test ? Feedback::kFull : caller.feedback;
+}
+
 // Keeps only the verdict and cost of a secret test, since a message, a difference or an output
-// could give the test away. It also removes all that is meant for the jury.
+// could give the test away. It also removes all that is meant for the jury, and all that the
+// caller's level of feedback withholds.
 void Disclose(const Caller& caller, v1::Submission& submission);
 
 // Hides why a problem does not load, since the reason may quote its package.

@@ -4,9 +4,12 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "services/base/api_limits.h"
+#include "services/base/reasons.h"
 #include "services/base/status.h"
+#include "services/base/text.h"
 #include "services/queue/events.h"
 #include "services/store/submission_reader.h"
 
@@ -22,14 +25,36 @@ bool IsSameRequest(const std::string& stored, const std::string& fresh) {
   return request.ParseFromString(stored) && request.SerializeAsString() == fresh;
 }
 
+absl::Status StorageLimitError(const OwnerUsage& usage, int64_t bytes, int64_t limit) {
+  const std::string rule = absl::StrCat(
+      "the storage limit is reached: a caller's submissions of the last 24 hours may take ",
+      FormatBytes(limit));
+  if (bytes > limit) {
+    return WithReason(reason::kStorageLimit,
+                      absl::ResourceExhaustedError(rule + ", and this one alone takes more"));
+  }
+  const absl::Duration retry = absl::Ceil(usage.rest_of_hour, absl::Seconds(1));
+  return WithFact(
+      WithReason(reason::kStorageLimit, absl::ResourceExhaustedError(absl::StrCat(
+                                            rule, "; the oldest hour stops counting in ",
+                                            absl::ToInt64Seconds(retry), " s"))),
+      kRetryTimeKey, absl::FormatDuration(retry));
+}
+
 }  // namespace
 
 // What one transaction has read so far, kept so that it reads nothing twice.
 struct Intake::Batch {
   RunningNodes nodes;
   std::optional<std::string> owner;
-  AbilitySet needs;
-  OwnerTurns turns;
+  OwnerUsage usage;
+  // The part of the owner's bytes that the store has not counted yet.
+  int64_t new_bytes = 0;
+
+  absl::Status FinishOwner(Sql& sql) {
+    return new_bytes == 0 ? absl::OkStatus()
+                          : CountNewBytes(sql, *owner, std::exchange(new_bytes, 0));
+  }
 };
 
 Intake::Intake(Database& database, const QueueOptions& options)
@@ -87,7 +112,7 @@ void Intake::Store(absl::Span<Entry> entries) {
     Batch batch;
     JUIZ_ASSIGN_OR_RETURN(batch.nodes, RunningNodes::Read(sql));
     for (Entry& entry : entries) JUIZ_RETURN_IF_ERROR(Record(sql, batch, entry));
-    return absl::OkStatus();
+    return batch.FinishOwner(sql);
   });
   if (status.ok()) return;
   // One submission's trouble, such as its size on a disk that is nearly full, is not the others'.
@@ -107,10 +132,10 @@ absl::Status Intake::Record(Sql& sql, Batch& batch, Entry& entry) {
     entry.result = status;
     return absl::OkStatus();
   };
-  if (batch.owner != submission.owner || batch.needs != submission.needs) {
+  if (batch.owner != submission.owner) {
+    JUIZ_RETURN_IF_ERROR(batch.FinishOwner(sql));
     JUIZ_RETURN_IF_ERROR(ExcludeOwner(sql, submission.owner));
-    JUIZ_ASSIGN_OR_RETURN(batch.turns, ReadOwnerTurns(sql, submission.owner, submission.needs));
-    batch.needs = submission.needs;
+    JUIZ_ASSIGN_OR_RETURN(batch.usage, ReadOwnerUsage(sql, submission.owner));
     batch.owner = submission.owner;
   }
   if (!submission.idempotency_key.empty()) {
@@ -131,15 +156,19 @@ absl::Status Intake::Record(Sql& sql, Batch& batch, Entry& entry) {
   if (!refusal.ok() &&
       !(may_be_plugin && batch.nodes.CanJudge({Ability::Plugin(submission.problem)})))
     return refuse(refusal);
-  if (batch.turns.span >= options_.caller_limit) {
+  if (options_.storage_limit > 0 && batch.usage.bytes + submission.bytes() > options_.storage_limit)
+    return refuse(StorageLimitError(batch.usage, submission.bytes(), options_.storage_limit));
+  if (batch.usage.span >= options_.caller_limit) {
     absl::Status full;
     JUIZ_RETURN_IF_ERROR(CheckRoom(sql, submission.owner, full));
     if (!full.ok()) return refuse(full);
   }
 
   JUIZ_ASSIGN_OR_RETURN(const absl::Time now,
-                        InsertSubmission(sql, submission, batch.turns.next_turn++));
-  ++batch.turns.span;
+                        InsertSubmission(sql, submission, batch.usage.next_turn++));
+  ++batch.usage.span;
+  batch.usage.bytes += submission.bytes();
+  batch.new_bytes += submission.bytes();
   v1::Submission& created = *entry.result.emplace().mutable_submission();
   created.set_id(submission.id);
   created.set_state(v1::SUBMISSION_STATE_QUEUED);

@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
+#include <map>
 
 #include "services/base/clock.h"
 #include "services/base/status.h"
@@ -20,15 +21,20 @@ constexpr absl::Duration kPauseAfterFailure = absl::Milliseconds(250);
 constexpr absl::Duration kPauseAfterHandingBack = absl::Seconds(1);
 // Every run may wait for over a second, so a shorter pause of the machine fails no test.
 constexpr absl::Duration kStall = absl::Milliseconds(750);
-// Submissions this quick take about as long as a round, so a node holds several for each slot.
-// Otherwise it holds one, and leaves the rest to other nodes.
+// How often a node that has no room looks for a caller who should go before those that it holds.
+constexpr absl::Duration kLookEvery = absl::Milliseconds(100);
 constexpr absl::Duration kQuick = absl::Milliseconds(10);
-constexpr int kQuickPerSlot = 8;
 constexpr absl::Duration kNotQuickAfter = absl::Milliseconds(150);
 // A submission that has lost this many nodes is judged alone, so that if it kills the next one no
 // other takes the blame.
 constexpr int64_t kSuspectCrashes = 2;
+// The outputs of submissions that were accepted may take a caller this far past its storage limit.
+// The rest of them then wait.
+constexpr int64_t kStorageOverdraft = kGiB;
+// No token can have this name.
+constexpr char kAllRejudges[] = "(rejudges)";
 
+std::string CallerOf(const Lease& lease) { return lease.is_rejudge ? kAllRejudges : lease.owner; }
 bool IsSuspect(const Lease& lease) { return lease.crashes >= kSuspectCrashes; }
 bool HasEnded(const Attempt& attempt) { return attempt.ending() != Attempt::Ending::kNone; }
 
@@ -92,8 +98,7 @@ absl::Duration Node::Step() {
   if (queue_grew_.exchange(false)) next_claim_ = absl::InfinitePast();
   if (lease_withdrawn_.exchange(false)) next_renewal_ = absl::InfinitePast();
   const absl::Time renew_at = attempts_.empty() ? absl::InfiniteFuture() : next_renewal_;
-  const absl::Time claim_at =
-      PlanClaims().empty() ? absl::InfiniteFuture() : std::max(next_claim_, no_claim_before_);
+  const absl::Time claim_at = std::max(WhenToClaim(), no_claim_before_);
   const absl::Time now = SteadyNow();
   due = std::max(no_write_before_, std::min({due, renew_at, claim_at}));
   if (due > now) return attempts_.empty() ? due - now : std::min(due - now, kStall / 3);
@@ -109,24 +114,29 @@ absl::Duration Node::Step() {
   }
   if (std::exchange(store_is_failing_, false)) spdlog::info("the store works again");
   if (renewing) next_renewal_ = now + options_.lease / 4;
-  if (claim_at <= now) next_claim_ = round.more_may_wait ? now : now + kPollEvery;
+  if (claim_at <= now) {
+    last_claim_ = now;
+    more_may_wait_ = round.more_may_wait;
+    next_claim_ = now + (more_may_wait_ ? kLookEvery : kPollEvery);
+  }
   Commit(round);
   return absl::ZeroDuration();
 }
 
-// Once a submission proves slow, those claimed beyond the slots are handed back. Otherwise other
-// nodes could not take them, and they would go before other callers' turns.
+// Once a caller's submission proves slow, those claimed beyond the slots are handed back. Otherwise
+// other nodes could not take them.
 void Node::ShedSurplus() {
-  const auto is_slow = [](const Attempt& attempt) { return attempt.duration() > kNotQuickAfter; };
-  for (const bool rejudges : {false, true}) {
-    int kept = 0;
-    bool slow = false;
-    for (Attempt& attempt : attempts_) {
-      if (HasEnded(attempt) || attempt.lease().is_rejudge != rejudges) continue;
-      slow |= is_slow(attempt);
-      if (slow) work_is_quick_ = false;
-      if (slow && ++kept > judge_.slots() && !options_.is_private) attempt.EndAsSurplus();
-    }
+  if (options_.is_private) return;
+  // It has only the callers that have a slow submission.
+  std::map<std::string, int> kept;
+  for (Attempt& attempt : attempts_) {
+    const std::string caller = CallerOf(attempt.lease());
+    if (HasEnded(attempt) || (attempt.duration() <= kNotQuickAfter && !kept.contains(caller)))
+      continue;
+    quick_callers_.erase(caller);
+    const int slots =
+        attempt.lease().is_rejudge ? judge_.slots() : judge_.scheduler().caller_slots();
+    if (++kept[caller] > slots && attempt.presumed_quick()) attempt.EndAsSurplus();
   }
 }
 
@@ -149,49 +159,113 @@ absl::Status Node::Transact(bool renewing, bool claiming, Round& round) {
   });
 }
 
-// The caller adds the abilities. Rejudges yield the slots, so they take no room from live work.
-std::vector<ClaimRequest> Node::PlanClaims() {
-  int64_t live_room = judge_.slots() * (work_is_quick_ ? kQuickPerSlot : 1);
-  int64_t room = live_room;
+absl::Time Node::WhenToClaim() {
+  bool any_ended = false;
   for (const Attempt& attempt : attempts_) {
-    if (HasEnded(attempt)) continue;
-    if (IsSuspect(attempt.lease())) return {};
-    live_room -= !attempt.lease().is_rejudge;
-    --room;
+    if (!HasEnded(attempt) && IsSuspect(attempt.lease())) return absl::InfiniteFuture();
+    any_ended |= HasEnded(attempt);
   }
-  std::vector<ClaimRequest> claims;
   if (options_.is_private) {
     const std::lock_guard lock(mutex_);
-    for (const std::string& id : wanted_) claims.push_back({.id = id});
-    return claims;
+    if (wanted_.empty()) return absl::InfiniteFuture();
   }
-  if (live_room > 0) claims.push_back({.count = live_room});
-  if (room > 0) claims.push_back({.rejudges = true, .count = room});
-  return claims;
+  if (any_ended) return more_may_wait_ ? absl::InfinitePast() : next_claim_;
+  if (options_.is_private || Room({}, /*with_rejudges=*/false) > 0) return next_claim_;
+  return std::max(next_claim_, last_claim_ + kLookEvery);
+}
+
+int64_t Node::Room(const std::list<Attempt>& claimed, bool with_rejudges) const {
+  int64_t room = judge_.slots() * kSlotLoad;
+  for (const std::list<Attempt>* attempts : {&attempts_, &claimed}) {
+    for (const Attempt& attempt : *attempts) {
+      if (HasEnded(attempt) || (attempt.lease().is_rejudge && !with_rejudges)) continue;
+      room -= LoadOfOne(quick_callers_.contains(CallerOf(attempt.lease())));
+    }
+  }
+  return room;
 }
 
 absl::Status Node::ClaimWork(Sql& sql, const AbilitySet& abilities, Round& round) {
-  bool holds_suspect = false;
-  for (ClaimRequest& claim : PlanClaims()) {
-    if (claim.rejudges) claim.count -= std::ssize(round.claimed);
-    if (claim.count <= 0 || holds_suspect) break;
-    claim.abilities = abilities;
-    JUIZ_ASSIGN_OR_RETURN(std::vector<Lease> leases, Claim(sql, claim, options_.lease));
-    round.more_may_wait |= std::ssize(leases) == claim.count;
-    for (Lease& lease : leases) {
-      if (holds_suspect) {
-        JUIZ_RETURN_IF_ERROR(Release(sql, lease, /*as_fault=*/false).status());
-        continue;
-      }
-      holds_suspect = IsSuspect(lease);
-      absl::StatusOr<v1::CreateSubmissionRequest> request = ReadRequest(sql, lease.number);
-      if (!absl::IsDataLoss(request.status())) JUIZ_RETURN_IF_ERROR(request.status());
-      round.claimed.emplace_back(judge_, library_, abilities_, std::move(lease), std::move(request),
-                                 name_, loop_.Waker());
+  if (options_.is_private) {
+    std::unique_lock lock(mutex_);
+    const std::set<std::string> wanted = wanted_;
+    lock.unlock();
+    for (const std::string& id : wanted)
+      JUIZ_RETURN_IF_ERROR(Take(sql, {.abilities = abilities, .id = id}, round).status());
+    return absl::OkStatus();
+  }
+  // Rejudges yield the slots, so they take no room from live work.
+  JUIZ_RETURN_IF_ERROR(ClaimLive(sql, abilities, round));
+  const int64_t load = LoadOfOne(quick_callers_.contains(kAllRejudges));
+  const int64_t count = (Room(round.claimed, /*with_rejudges=*/true) + load - 1) / load;
+  if (count > 0)
+    return Take(sql, {.abilities = abilities, .rejudges = true, .count = count}, round).status();
+  round.more_may_wait = true;
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<CallerStanding>> Node::ReadStandings(Sql& sql,
+                                                                const AbilitySet& abilities) {
+  JUIZ_ASSIGN_OR_RETURN(const std::vector<WaitingOwner> owners, ListWaitingOwners(sql, abilities));
+  std::map<std::string, CallerStanding> by_name;
+  for (const WaitingOwner& owner : owners) {
+    if (options_.storage_limit == 0 ||
+        owner.stored_bytes < options_.storage_limit + kStorageOverdraft)
+      by_name[owner.name].waited = owner.waited;
+  }
+  for (const Attempt& attempt : attempts_) {
+    if (!HasEnded(attempt) && !attempt.lease().is_rejudge) ++by_name[attempt.lease().owner].held;
+  }
+  std::vector<std::string> names;
+  std::vector<CallerStanding> callers;
+  for (auto& [name, caller] : by_name) {
+    caller.name = names.emplace_back(name);
+    caller.is_quick = quick_callers_.contains(name);
+    callers.push_back(std::move(caller));
+  }
+  const std::vector<absl::Duration> times = judge_.scheduler().TimeUsedBy(names);
+  for (size_t i = 0; i < callers.size(); ++i) callers[i].used = times[i];
+  return callers;
+}
+
+absl::Status Node::ClaimLive(Sql& sql, const AbilitySet& abilities, Round& round) {
+  JUIZ_ASSIGN_OR_RETURN(std::vector<CallerStanding> callers, ReadStandings(sql, abilities));
+  // If a caller has fewer than were planned, the rest of its room goes to the others.
+  for (bool fell_short = true; std::exchange(fell_short, false) && !round.holds_suspect;) {
+    const std::vector<int64_t> counts =
+        PlanClaims(callers, judge_.slots(), judge_.scheduler().caller_slots());
+    for (size_t i = 0; i < callers.size(); ++i) {
+      if (counts[i] == 0) continue;
+      JUIZ_ASSIGN_OR_RETURN(
+          const int64_t taken,
+          Take(sql, {.abilities = abilities, .owner = callers[i].name, .count = counts[i]}, round));
+      callers[i].held += taken;
+      if (taken == counts[i]) continue;
+      callers[i].waited.reset();
+      fell_short = true;
     }
   }
-  round.more_may_wait |= holds_suspect;
+  for (const CallerStanding& caller : callers) round.more_may_wait |= caller.waited.has_value();
   return absl::OkStatus();
+}
+
+absl::StatusOr<int64_t> Node::Take(Sql& sql, const ClaimRequest& claim, Round& round) {
+  if (round.holds_suspect) return 0;
+  JUIZ_ASSIGN_OR_RETURN(std::vector<Lease> leases, Claim(sql, claim, options_.lease));
+  for (Lease& lease : leases) {
+    if (round.holds_suspect) {
+      JUIZ_RETURN_IF_ERROR(Release(sql, lease, /*as_fault=*/false).status());
+      continue;
+    }
+    round.holds_suspect = IsSuspect(lease);
+    absl::StatusOr<v1::CreateSubmissionRequest> request = ReadRequest(sql, lease.number);
+    if (!absl::IsDataLoss(request.status())) JUIZ_RETURN_IF_ERROR(request.status());
+    Attempt& attempt = round.claimed.emplace_back(judge_, library_, abilities_, std::move(lease),
+                                                  std::move(request), name_, loop_.Waker());
+    if (quick_callers_.contains(CallerOf(attempt.lease()))) attempt.PresumeQuick();
+  }
+  round.more_may_wait |= round.holds_suspect || std::ssize(leases) == claim.count;
+  return std::ssize(leases);
 }
 
 void Node::Commit(Round& round) {
@@ -200,8 +274,16 @@ void Node::Commit(Round& round) {
     const bool lost = round.lost.contains(&attempt);
     if (!lost && !HasEnded(attempt)) return false;
     Announce(attempt, lost);
-    if (!lost && attempt.ending() == Attempt::Ending::kVerdict)
-      work_is_quick_ = attempt.work() < kQuick;
+    if (lost) {
+      next_claim_ = absl::InfinitePast();
+    } else if (attempt.ending() == Attempt::Ending::kVerdict) {
+      const std::string caller = CallerOf(attempt.lease());
+      if (attempt.work() >= kQuick) {
+        quick_callers_.erase(caller);
+      } else if (quick_callers_.insert(caller).second) {
+        next_claim_ = absl::InfinitePast();
+      }
+    }
     return true;
   });
   for (const Attempt& attempt : round.claimed) {

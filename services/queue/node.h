@@ -12,6 +12,7 @@
 #include "services/base/loop.h"
 #include "services/queue/abilities.h"
 #include "services/queue/attempt.h"
+#include "services/queue/claim_plan.h"
 #include "services/queue/options.h"
 #include "services/store/database.h"
 
@@ -37,13 +38,20 @@ class Node {
     std::set<const Attempt*> lost;
     std::list<Attempt> claimed;
     bool more_may_wait = false;
+    bool holds_suspect = false;
   };
 
   absl::Duration Step();
   void ShedSurplus();
   absl::Status Transact(bool renewing, bool claiming, Round& round);
-  std::vector<ClaimRequest> PlanClaims();
+  absl::Time WhenToClaim();
+  // The room that its attempts leave, as a load. It is negative if they more than fill the slots.
+  int64_t Room(const std::list<Attempt>& claimed, bool with_rejudges) const;
+  absl::StatusOr<std::vector<CallerStanding>> ReadStandings(Sql& sql, const AbilitySet& abilities);
   absl::Status ClaimWork(Sql& sql, const AbilitySet& abilities, Round& round);
+  absl::Status ClaimLive(Sql& sql, const AbilitySet& abilities, Round& round);
+  // Adds the claims to the round, and says how many they were.
+  absl::StatusOr<int64_t> Take(Sql& sql, const ClaimRequest& claim, Round& round);
   void Commit(Round& round);
   void Announce(const Attempt& attempt, bool lost) const;
 
@@ -55,11 +63,14 @@ class Node {
   const std::string name_;
 
   std::list<Attempt> attempts_;
-  bool work_is_quick_ = false;
+  // The callers whose last submission was quick. All rejudges count as one caller here.
+  std::set<std::string> quick_callers_;
+  bool more_may_wait_ = false;
   bool store_is_failing_ = false;
   absl::Time last_step_ = absl::InfiniteFuture();
   absl::Time next_renewal_ = absl::InfinitePast();
   absl::Time next_claim_ = absl::InfinitePast();
+  absl::Time last_claim_ = absl::InfinitePast();
   absl::Time no_claim_before_ = absl::InfinitePast();
   absl::Time no_write_before_ = absl::InfinitePast();
 

@@ -9,6 +9,7 @@
 #include "absl/time/time.h"
 #include "juiz/v1/judge.pb.h"
 #include "services/base/clock.h"
+#include "services/base/units.h"
 
 namespace juiz {
 
@@ -21,6 +22,11 @@ struct QueueOptions {
   absl::Duration retention = absl::InfiniteDuration();
   // The most live submissions that one caller may have waiting.
   int64_t caller_limit = 100'000;
+  // The most bytes that one caller's submissions of the last 24 hours may take, or zero for no
+  // limit.
+  int64_t storage_limit = 10 * kGiB;
+  // Whether a submission may bring a test of its own.
+  bool own_tests = true;
   // Whether an own test may give the compiler options.
   bool compiler_options = false;
   // A private server judges only the submissions that it is asked to watch, and no other node knows

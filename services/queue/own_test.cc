@@ -65,10 +65,11 @@ absl::Status CheckOwnTest(const v1::OwnTest& test) {
 
 absl::StatusOr<std::shared_ptr<OwnTestRun>> OwnTestRun::Start(
     Judge& judge, std::shared_ptr<const LoadedProblem> loaded,
-    const v1::CreateSubmissionRequest& submission, Priority priority,
+    const v1::CreateSubmissionRequest& submission, Priority priority, std::string caller,
     std::function<void()> on_progress) {
   const v1::OwnTest& test = submission.own_test();
-  std::shared_ptr<OwnTestRun> self(new OwnTestRun(judge, test, priority, std::move(on_progress)));
+  std::shared_ptr<OwnTestRun> self(
+      new OwnTestRun(judge, test, priority, std::move(caller), std::move(on_progress)));
   RunRequest& request = self->request_;
   Invocation& call = request.invocation;
   JUIZ_ASSIGN_OR_RETURN(request.code, CodeCompiler::Admit(submission.source()));
@@ -102,7 +103,7 @@ void OwnTestRun::RunOnce() {
   const auto done = [self = shared_from_this()](const absl::StatusOr<RunResult>& run) {
     run.ok() ? self->Take(*run) : self->Emit(run.status());
   };
-  judge_.Run(std::move(request), cancellation_, done, priority_);
+  judge_.Run(std::move(request), cancellation_, done, priority_, caller_);
 }
 
 void OwnTestRun::Take(const RunResult& run) {

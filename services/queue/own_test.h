@@ -18,24 +18,27 @@ namespace juiz {
 absl::Status CheckOwnTest(const v1::OwnTest& test);
 
 // An OwnTestRun runs a test that CheckOwnTest has passed, and reports it in the events of an
-// evaluation. Its result holds the program's output. Thread-safe.
+// evaluation. Its result holds the program's output. Each run is a job of its own, so other
+// callers can have the slot between two runs. Thread-safe.
 class OwnTestRun : public std::enable_shared_from_this<OwnTestRun> {
  public:
   // `loaded` may be null. A problem only says how the source is compiled and run.
   // `on_progress` is called when Next has something new.
   static absl::StatusOr<std::shared_ptr<OwnTestRun>> Start(
       Judge& judge, std::shared_ptr<const LoadedProblem> loaded,
-      const v1::CreateSubmissionRequest& submission, Priority priority,
+      const v1::CreateSubmissionRequest& submission, Priority priority, std::string caller,
       std::function<void()> on_progress);
 
   absl::StatusOr<std::optional<EvaluationEvent>> Next();
   void Cancel() { cancellation_.Cancel(); }
 
  private:
-  OwnTestRun(Judge& judge, v1::OwnTest test, Priority priority, std::function<void()> on_progress)
+  OwnTestRun(Judge& judge, v1::OwnTest test, Priority priority, std::string caller,
+             std::function<void()> on_progress)
       : judge_(judge),
         test_(std::move(test)),
         priority_(priority),
+        caller_(std::move(caller)),
         on_progress_(std::move(on_progress)) {}
 
   void RunOnce();
@@ -46,6 +49,7 @@ class OwnTestRun : public std::enable_shared_from_this<OwnTestRun> {
   Judge& judge_;
   const v1::OwnTest test_;
   const Priority priority_;
+  const std::string caller_;
   const std::function<void()> on_progress_;
   std::shared_ptr<const LoadedProblem> loaded_;
   RunRequest request_;

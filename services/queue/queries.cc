@@ -26,7 +26,10 @@ absl::StatusOr<StoredSubmission> GetSubmission(Database& database, const Caller&
     if (query.with_request) {
       JUIZ_ASSIGN_OR_RETURN(stored.request, ReadRequest(sql, head.number, &stored.origin));
     }
-    if (!query.with_tests || !stored.submission.has_judgement()) return absl::OkStatus();
+    if (!query.with_tests || !stored.submission.has_judgement() ||
+        FeedbackFor(caller, stored.submission.own_test()) != Feedback::kFull) {
+      return absl::OkStatus();
+    }
     return ReadTests(sql, head.number, 0, *stored.submission.mutable_judgement());
   }));
   // A store that has never been written is not read at all.
@@ -69,11 +72,11 @@ absl::StatusOr<v1::ListSubmissionsResponse> ListSubmissions(
   }
   for (SubmissionHead& head : found) {
     v1::Submission& submission = *response.add_submissions() = std::move(head.submission);
+    Disclose(caller, submission);
     if (!submission.has_judgement()) continue;
     v1::Judgement& judgement = *submission.mutable_judgement();
     judgement.mutable_summary()->clear_groups();
     if (judgement.has_compile()) judgement.mutable_compile()->clear_log();
-    Disclose(caller, submission);
   }
   return response;
 }

@@ -8,6 +8,7 @@
 #include "services/base/random.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
+#include "services/queue/disclosure.h"
 
 namespace juiz {
 namespace {
@@ -56,8 +57,13 @@ void Queue::Close() {
 
 void Queue::Create(const Caller& caller, const v1::CreateSubmissionRequest& request,
                    const Origin& origin, Reply<v1::CreateSubmissionResponse> reply) {
-  const auto found = [=, this, reply = std::move(reply)](const Library::Found& problem) {
-    intake_.Add(AdmitRequest(judge_, options_, caller, request, origin, problem), reply);
+  const auto disclose =
+      [caller, reply = std::move(reply)](absl::StatusOr<v1::CreateSubmissionResponse> response) {
+        if (response.ok()) Disclose(caller, *response->mutable_submission());
+        reply(std::move(response));
+      };
+  const auto found = [=, this](const Library::Found& problem) {
+    intake_.Add(AdmitRequest(judge_, options_, caller, request, origin, problem), disclose);
   };
   if (request.problem().empty()) return found(nullptr);
   library_.Find(request.problem(), found);

@@ -117,6 +117,7 @@ absl::StatusOr<bool> Upkeep::ExpireBlocked() {
 }
 
 absl::StatusOr<bool> Upkeep::DeleteOld() {
+  JUIZ_RETURN_IF_ERROR(database_.Write([](Sql& sql) { return ForgetOldBytes(sql); }));
   if (options_.retention == absl::InfiniteDuration()) return false;
   JUIZ_ASSIGN_OR_RETURN(const int64_t deleted,
                         database_.WriteValue(DeleteOldSubmissions, options_.retention, kBatchSize));

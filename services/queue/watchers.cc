@@ -22,12 +22,15 @@ constexpr size_t kMostInOneRead = 64;
 absl::StatusOr<std::optional<WatchUpdate>> Observe(Sql& sql, const RunningNodes& nodes,
                                                    const Watch& watch) {
   JUIZ_ASSIGN_OR_RETURN(const SubmissionHead head, ReadHead(sql, nodes, watch.caller, watch.id));
-  if (head.revision == watch.revision) return std::nullopt;
+  // Even an empty message would tell that a test has ended.
+  const bool shows_tests = FeedbackFor(watch.caller, head.submission.own_test()) == Feedback::kFull;
+  const std::string revision = absl::StrCat(shows_tests ? head.reports : 0, " ", head.revision);
+  if (revision == watch.revision) return std::nullopt;
   WatchUpdate update{.next = watch};
   JUIZ_ASSIGN_OR_RETURN(update.submission, ReadSubmission(sql, head));
   v1::Submission& submission = update.submission;
   Watch& next = update.next;
-  if (submission.has_judgement()) {
+  if (shows_tests && submission.has_judgement()) {
     v1::Judgement& judgement = *submission.mutable_judgement();
     if (std::exchange(next.attempt, judgement.attempt()) != judgement.attempt())
       next.tests_seen = 0;
@@ -35,7 +38,7 @@ absl::StatusOr<std::optional<WatchUpdate>> Observe(Sql& sql, const RunningNodes&
     next.tests_seen += judgement.tests_size();
   }
   const bool more_tests = submission.judgement().more_tests();
-  next.revision = more_tests ? "" : head.revision;
+  next.revision = more_tests ? "" : revision;
   update.is_last = !more_tests && (submission.state() == v1::SUBMISSION_STATE_DONE ||
                                    submission.state() == v1::SUBMISSION_STATE_CANCELLED);
   Disclose(watch.caller, submission);

@@ -1,5 +1,7 @@
 #include "services/store/deliveries.h"
 
+#include <google/protobuf/util/time_util.h>
+
 #include "absl/strings/str_split.h"
 #include "services/base/status.h"
 #include "services/store/submission_reader.h"
@@ -29,7 +31,8 @@ absl::StatusOr<std::vector<DueDelivery>> ClaimDeliveries(Sql& sql, int64_t count
         "WHERE submission = ?1 AND attempt = ?2",
         {delivery.number, delivery.attempt, delivery.tries, absl::ToInt64Milliseconds(term)}));
     JUIZ_RETURN_IF_ERROR(
-        sql.Run("SELECT webhook_url, id, owner, problem, language, judgement, origin "
+        sql.Run("SELECT webhook_url, id, owner, problem, language, judgement, origin, feedback, "
+                "own_test, created_at "
                 "FROM submissions JOIN judgements ON submission = number "
                 "WHERE number = ?1 AND judgements.attempt = ?2",
                 {delivery.number, delivery.attempt}, [&](const Row& row) {
@@ -43,6 +46,10 @@ absl::StatusOr<std::vector<DueDelivery>> ClaimDeliveries(Sql& sql, int64_t count
                   if (submission.mutable_judgement()->ParseFromString(row.Bytes(5)))
                     delivery.url = row.Bytes(0);
                   delivery.origin = row.Bytes(6);
+                  delivery.feedback = static_cast<Feedback>(row.Integer(7));
+                  submission.set_own_test(row.Integer(8) != 0);
+                  *submission.mutable_create_time() =
+                      google::protobuf::util::TimeUtil::MillisecondsToTimestamp(row.Integer(9));
                 }));
     if (delivery.origin.empty()) continue;
     const absl::Status read =

@@ -10,6 +10,7 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "juiz/v1/submission.pb.h"
+#include "services/base/caller.h"
 #include "services/store/database.h"
 
 namespace juiz {
@@ -26,6 +27,8 @@ struct DueDelivery {
   // It has the judgement of that attempt. The tests are read only if it has an origin.
   v1::Submission submission;
   std::string origin;
+  // That of the token that made the submission.
+  Feedback feedback = Feedback::kFull;
 };
 
 // Names the host of a URL so that a list of them is their concatenation.

@@ -7,13 +7,15 @@
 #include "services/base/status.h"
 #include "services/store/deliveries.h"
 #include "services/store/submission_rows.h"
+#include "services/store/submission_writer.h"
 
 namespace juiz {
 namespace {
 
 using google::protobuf::util::TimeUtil;
 
-constexpr char kLeaseColumns[] = "number, id, attempt, priority, crashes, faults, {now}, queued_at";
+constexpr char kLeaseColumns[] =
+    "number, id, attempt, priority, crashes, faults, {now}, queued_at, owner";
 // Matches a lease that still stands. Its parameters are the submission's number and the attempt.
 constexpr char kStands[] =
     " WHERE number = ?1 AND attempt = ?2 AND lease_until > 0 RETURNING {now}";
@@ -29,7 +31,8 @@ absl::StatusOr<std::vector<Lease>> ReadLeases(Sql& sql, const std::string& state
                       .crashes = row.Integer(4),
                       .faults = row.Integer(5),
                       .start = absl::FromUnixMillis(row.Integer(6)),
-                      .waited = absl::Milliseconds(row.Integer(6) - row.Integer(7))});
+                      .waited = absl::Milliseconds(row.Integer(6) - row.Integer(7)),
+                      .owner = row.Bytes(8)});
   }));
   return leases;
 }
@@ -85,31 +88,81 @@ absl::Status GiveUp(Sql& sql, Lease lease, const std::string& error) {
   return Conclude(sql, lease, judgement, absl::ToUnixMillis(lease.start));
 }
 
-}  // namespace
-
-absl::StatusOr<std::vector<Lease>> Claim(Sql& sql, const ClaimRequest& claim, absl::Duration term) {
+// Gives the stored form of each set of needs that waits and that `abilities` meet.
+absl::StatusOr<std::vector<std::string>> ListMetNeeds(Sql& sql, const AbilitySet& abilities) {
   JUIZ_ASSIGN_OR_RETURN(const std::vector<AbilitySet> waiting, ListNeeds(sql));
   std::vector<std::string> met;
   for (const AbilitySet& needs : waiting) {
-    if (std::ranges::includes(claim.abilities, needs)) met.push_back(EncodeAbilities(needs));
+    if (std::ranges::includes(abilities, needs)) met.push_back(EncodeAbilities(needs));
   }
+  return met;
+}
+
+// Gives the condition that a row has one of these needs, and adds its parameters.
+std::string NeedsOneOf(const std::vector<std::string>& met,
+                       std::vector<Sql::Parameter>& parameters) {
+  std::string condition;
+  for (const std::string& needs : met) {
+    parameters.emplace_back(needs);
+    absl::StrAppend(&condition, condition.empty() ? "needs IN (?" : ", ?", parameters.size());
+  }
+  return condition + ")";
+}
+
+// The results of a problem's tests are left out, since their size could tell a submitter about
+// them.
+int64_t OutputBytes(const v1::Judgement& judgement, const v1::ResultBatch& results) {
+  int64_t bytes = judgement.has_summary() ? std::ssize(judgement.compile().log()) : 0;
+  for (const v1::TestResult& result : results.results()) {
+    if (result.has_run()) bytes += std::ssize(result.output()) + std::ssize(result.run().errors());
+  }
+  return bytes;
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<WaitingOwner>> ListWaitingOwners(Sql& sql, const AbilitySet& abilities) {
+  std::vector<WaitingOwner> owners;
+  JUIZ_ASSIGN_OR_RETURN(const std::vector<std::string> met, ListMetNeeds(sql, abilities));
+  if (met.empty()) return owners;
+  constexpr char kFromLive[] = " FROM queue WHERE lease_until = 0 AND priority = 0";
+  std::vector<Sql::Parameter> parameters;
+  const std::string statement = absl::StrCat(
+      "WITH RECURSIVE found (name) AS (SELECT (SELECT owner", kFromLive,
+      " ORDER BY owner LIMIT 1) "
+      "UNION ALL SELECT (SELECT owner",
+      kFromLive,
+      " AND owner > name ORDER BY owner LIMIT 1) "
+      "FROM found WHERE name IS NOT NULL) "
+      "SELECT name, {now}, (SELECT queued_at",
+      kFromLive, " AND owner = name AND ", NeedsOneOf(met, parameters),
+      " ORDER BY turn, number LIMIT 1), "
+      "(SELECT CAST(sum(bytes) AS BIGINT) FROM stored_bytes WHERE owner = name AND hour >= ",
+      kFirstCountedHour, ") FROM found WHERE name IS NOT NULL");
+  JUIZ_RETURN_IF_ERROR(sql.Run(statement, parameters, [&](const Row& row) {
+    if (row.Integer(2) == 0) return;
+    owners.push_back(
+        {row.Bytes(0), absl::Milliseconds(row.Integer(1) - row.Integer(2)), row.Integer(3)});
+  }));
+  return owners;
+}
+
+absl::StatusOr<std::vector<Lease>> Claim(Sql& sql, const ClaimRequest& claim, absl::Duration term) {
+  JUIZ_ASSIGN_OR_RETURN(const std::vector<std::string> met, ListMetNeeds(sql, claim.abilities));
   if (met.empty()) return std::vector<Lease>();
   std::vector<Sql::Parameter> parameters = {claim.count};
-  std::string which = claim.rejudges ? "priority = 1" : "priority = 0";
+  const char* which = "priority = 1";
   if (!claim.id.empty()) {
     which = "number = (SELECT number FROM submissions WHERE id = ?2)";
     parameters.emplace_back(claim.id);
+  } else if (!claim.rejudges) {
+    which = "priority = 0 AND owner = ?2";
+    parameters.emplace_back(claim.owner);
   }
-  for (const std::string& needs : met) {
-    parameters.emplace_back(needs);
-    absl::StrAppend(&which, needs == met[0] ? " AND needs IN (?" : ", ?", parameters.size());
-  }
-  JUIZ_ASSIGN_OR_RETURN(
-      std::vector<Lease> leases,
-      ReadLeases(sql,
-                 absl::StrCat("SELECT ", kLeaseColumns, " FROM queue WHERE lease_until = 0 AND ",
-                              which, ") ORDER BY priority, turn, number LIMIT ?1 {skip locked}"),
-                 parameters));
+  const std::string statement = absl::StrCat(
+      "SELECT ", kLeaseColumns, " FROM queue WHERE lease_until = 0 AND ", which, " AND ",
+      NeedsOneOf(met, parameters), " ORDER BY turn, number LIMIT ?1 {skip locked}");
+  JUIZ_ASSIGN_OR_RETURN(std::vector<Lease> leases, ReadLeases(sql, statement, parameters));
   for (Lease& lease : leases) {
     JUIZ_RETURN_IF_ERROR(sql.Send(
         "UPDATE queue SET attempt = ?2, reports = 0, lease_until = {now} + ?3 WHERE number = ?1",
@@ -141,6 +194,10 @@ absl::StatusOr<bool> StoreReport(Sql& sql, const Lease& lease, v1::Judgement jud
         sql.Send("INSERT INTO test_results VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO NOTHING",
                  {lease.number, lease.attempt, int64_t{results.results().rbegin()->index()} + 1,
                   results.SerializeAsString()}));
+  }
+  if (!lease.is_rejudge) {
+    JUIZ_RETURN_IF_ERROR(
+        CountOutputBytes(sql, lease.number, judgement.node(), OutputBytes(judgement, results)));
   }
   if (is_final) {
     JUIZ_RETURN_IF_ERROR(Conclude(sql, lease, judgement, now));
@@ -224,7 +281,7 @@ absl::StatusOr<std::vector<Lease>> Expire(Sql& sql, const AbilitySet& needs,
       std::vector<Lease> leases,
       ReadLeases(sql,
                  absl::StrCat("SELECT ", kLeaseColumns,
-                              " FROM queue WHERE lease_until = 0 AND needs = ?1 "
+                              " FROM queue WHERE lease_until + 0 = 0 AND needs = ?1 "
                               "AND queued_at < {now} - ?2 LIMIT ?3 {skip locked}"),
                  {EncodeAbilities(needs), absl::ToInt64Milliseconds(longest_wait), count}));
   for (const Lease& lease : leases) {

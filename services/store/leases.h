@@ -28,16 +28,31 @@ struct Lease {
   int64_t faults = 0;
   absl::Time start;
   absl::Duration waited;
+  std::string owner;
 };
 
 // Says which submissions a node wants to claim.
 struct ClaimRequest {
   AbilitySet abilities;
+  // It claims either rejudges, or the live submissions of one owner.
   bool rejudges = false;
+  std::string owner;
   int64_t count = 1;
   // If this is set, only that submission may be claimed, whether it is live or a rejudge.
   std::string id;
 };
+
+// An owner that has live submissions waiting which a node can judge.
+struct WaitingOwner {
+  std::string name;
+  // How long the first of them has waited.
+  absl::Duration waited;
+  // As in OwnerUsage.
+  int64_t stored_bytes = 0;
+};
+
+// It takes a few index lookups for each owner, however many submissions wait.
+absl::StatusOr<std::vector<WaitingOwner>> ListWaitingOwners(Sql& sql, const AbilitySet& abilities);
 
 absl::StatusOr<std::vector<Lease>> Claim(Sql& sql, const ClaimRequest& claim, absl::Duration term);
 
@@ -50,7 +65,7 @@ absl::StatusOr<bool> StoreReport(Sql& sql, const Lease& lease, v1::Judgement jud
                                  const v1::ResultBatch& results);
 // The submission gets its place in the queue back.
 absl::StatusOr<bool> Release(Sql& sql, const Lease& lease, bool as_fault);
-// Moves a submission that was just released a few turns back.
+// Moves a submission that was just released a few turns back among its owner's.
 absl::Status Postpone(Sql& sql, const Lease& lease);
 
 // Queues again the submissions whose leases ran out, and gives them. One that has now had

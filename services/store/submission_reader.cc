@@ -26,7 +26,8 @@ constexpr int kColumnCount = 14;
 SubmissionHead ToHead(const Row& row, const RunningNodes& nodes) {
   SubmissionHead head{.number = row.Integer(0),
                       .attempt = static_cast<uint32_t>(row.Integer(8)),
-                      .origin = {row.Bytes(12), row.Integer(13)}};
+                      .origin = {row.Bytes(12), row.Integer(13)},
+                      .reports = row.Integer(10)};
   v1::Submission& submission = head.submission;
   submission.set_id(row.Bytes(1));
   submission.set_owner(row.Bytes(2));
@@ -39,8 +40,7 @@ SubmissionHead ToHead(const Row& row, const RunningNodes& nodes) {
   if (submission.state() == v1::SUBMISSION_STATE_QUEUED) {
     submission.set_obstacle(nodes.Obstacle(DecodeAbilities(row.Bytes(11))));
   }
-  head.revision = absl::StrCat(submission.state(), " ", head.attempt, " ", row.Integer(10), " ",
-                               submission.obstacle());
+  head.revision = absl::StrCat(submission.state(), " ", head.attempt, " ", submission.obstacle());
   return head;
 }
 

@@ -27,8 +27,10 @@ struct SubmissionHead {
   uint32_t attempt = 0;
   // Its data is not read.
   Origin origin;
-  // Differs whenever there is something new to show.
+  // Differs whenever its state, its attempt or its obstacle does.
   std::string revision;
+  // How many times the attempt under way has stored its progress.
+  int64_t reports = 0;
 };
 
 // NOT_FOUND if the caller has no such submission.

@@ -30,6 +30,10 @@ struct Origin {
 // `queue.lease_until` is 0 while it waits. Statements spell these out, since a planner takes a
 // partial index only for a constant.
 
+// An owner's stored bytes are counted by the hour in which each submission was created. This is the
+// first hour that still counts.
+inline constexpr char kFirstCountedHour[] = "({now} / 3600000 - 23)";
+
 // The notifications that the database's listeners get.
 inline constexpr absl::string_view kQueueGrew = "queued";
 inline constexpr absl::string_view kLeaseWithdrawn = "withdrawn";

@@ -7,6 +7,23 @@
 #include "services/store/leases.h"
 
 namespace juiz {
+namespace {
+
+// This much is counted for a submission's rows, and covers a small output too.
+constexpr int64_t kRowBytes = 1024;
+
+constexpr char kOrAddBytes[] =
+    " ON CONFLICT (owner, hour, writer) DO UPDATE SET bytes = stored_bytes.bytes + excluded.bytes";
+// The writers of stored_bytes that are not nodes. The first is guarded by ExcludeOwner, and the
+// second by an exclusion of its own name.
+constexpr absl::string_view kIntakeWriter = "intake";
+constexpr absl::string_view kDeletionWriter = "deletion";
+
+}  // namespace
+
+int64_t NewSubmission::bytes() const {
+  return kRowBytes + std::ssize(request) + std::ssize(origin.data);
+}
 
 absl::Status ExcludeOwner(Sql& sql, const std::string& owner) {
   return sql.Exclude("owner " + owner);
@@ -23,23 +40,25 @@ absl::StatusOr<std::optional<KeyedSubmission>> FindByKey(Sql& sql, const std::st
   return found;
 }
 
-absl::StatusOr<OwnerTurns> ReadOwnerTurns(Sql& sql, const std::string& owner,
-                                          const AbilitySet& needs) {
-  OwnerTurns turns;
-  // The first that waits may be one that no node can judge, so the turns being judged count too.
-  // Only those with the same needs do, since nodes with other abilities may be far ahead.
+absl::StatusOr<OwnerUsage> ReadOwnerUsage(Sql& sql, const std::string& owner) {
+  OwnerUsage usage;
+  // Those being judged count too, since they may be handed back.
   JUIZ_RETURN_IF_ERROR(sql.Run(
-      "SELECT (SELECT turn FROM queue WHERE lease_until = 0 AND priority = 0 "
-      "        ORDER BY priority, turn, number LIMIT 1), "
-      "       (SELECT max(turn) FROM queue WHERE lease_until > 0 AND priority = 0 "
-      "        AND needs = ?2), "
-      "       (SELECT max(turn) FROM queue WHERE lease_until = 0 AND priority = 0 AND owner = ?1), "
-      "       (SELECT min(turn) FROM queue WHERE lease_until = 0 AND priority = 0 AND owner = ?1)",
-      {owner, EncodeAbilities(needs)}, [&](const Row& row) {
-        turns.next_turn = std::max({row.Integer(0), row.Integer(1), row.Integer(2)}) + 1;
-        turns.span = row.Integer(3) == 0 ? 0 : row.Integer(2) - row.Integer(3) + 1;
+      absl::StrCat(
+          "SELECT (SELECT max(turn) FROM queue WHERE lease_until > 0 AND priority = 0 AND owner = "
+          "?1), "
+          "(SELECT max(turn) FROM queue WHERE lease_until = 0 AND priority = 0 AND owner = ?1), "
+          "(SELECT min(turn) FROM queue WHERE lease_until = 0 AND priority = 0 AND owner = ?1), "
+          "3600000 - {now} % 3600000, "
+          "(SELECT CAST(sum(bytes) AS BIGINT) FROM stored_bytes WHERE owner = ?1 AND hour >= ",
+          kFirstCountedHour, ")"),
+      {owner}, [&](const Row& row) {
+        usage = {.next_turn = std::max(row.Integer(0), row.Integer(1)) + 1,
+                 .span = row.Integer(2) == 0 ? 0 : row.Integer(1) - row.Integer(2) + 1,
+                 .bytes = row.Integer(4),
+                 .rest_of_hour = absl::Milliseconds(row.Integer(3))};
       }));
-  return turns;
+  return usage;
 }
 
 absl::StatusOr<Backlog> CountBacklog(Sql& sql, const std::string& owner) {
@@ -59,12 +78,15 @@ absl::StatusOr<absl::Time> InsertSubmission(Sql& sql, const NewSubmission& submi
   int64_t now = 0;
   JUIZ_RETURN_IF_ERROR(sql.Run(
       "INSERT INTO submissions (id, owner, idempotency_key, problem, language, own_test, "
-      "needs_plugin, webhook_url, origin, origin_tag, created_at, state, attempt) "
-      "VALUES (?1, ?2, nullif(?3, ?4), ?5, ?6, ?7, ?8, ?9, nullif(?10, ?4), ?11, {now}, 1, 0) "
+      "needs_plugin, webhook_url, origin, origin_tag, feedback, bytes, created_at, state, "
+      "attempt) "
+      "VALUES (?1, ?2, nullif(?3, ?4), ?5, ?6, ?7, ?8, ?9, nullif(?10, ?4), ?11, ?12, ?13, "
+      "{now}, 1, 0) "
       "RETURNING number, created_at",
       {submission.id, submission.owner, submission.idempotency_key, absl::string_view(),
        submission.problem, submission.language, int64_t{submission.own_test}, int64_t{needs_plugin},
-       submission.webhook_url, submission.origin.name, submission.origin.tag},
+       submission.webhook_url, submission.origin.name, submission.origin.tag,
+       static_cast<int64_t>(submission.feedback), submission.bytes()},
       [&](const Row& row) {
         number = row.Integer(0);
         now = row.Integer(1);
@@ -79,7 +101,29 @@ absl::StatusOr<absl::Time> InsertSubmission(Sql& sql, const NewSubmission& submi
   return absl::FromUnixMillis(now);
 }
 
-absl::StatusOr<Cancelled> CancelSubmission(Sql& sql, int64_t number, bool may_cancel_rejudge) {
+absl::Status CountNewBytes(Sql& sql, const std::string& owner, int64_t bytes) {
+  return sql.Send(
+      absl::StrCat("INSERT INTO stored_bytes VALUES (?1, {now} / 3600000, ?2, ?3)", kOrAddBytes),
+      {owner, kIntakeWriter, bytes});
+}
+
+absl::Status CountOutputBytes(Sql& sql, int64_t number, const std::string& node, int64_t bytes) {
+  if (bytes < kRowBytes) return absl::OkStatus();
+  JUIZ_RETURN_IF_ERROR(
+      sql.Send("UPDATE submissions SET bytes = bytes + ?2 WHERE number = ?1", {number, bytes}));
+  return sql.Send(
+      absl::StrCat("INSERT INTO stored_bytes SELECT owner, created_at / 3600000, ?2, ?3 "
+                   "FROM submissions WHERE number = ?1",
+                   kOrAddBytes),
+      {number, node, bytes});
+}
+
+absl::Status ForgetOldBytes(Sql& sql) {
+  JUIZ_RETURN_IF_ERROR(sql.Exclude(kDeletionWriter));
+  return sql.Send(absl::StrCat("DELETE FROM stored_bytes WHERE hour < ", kFirstCountedHour), {});
+}
+
+absl::StatusOr<Cancelled> CancelSubmission(Sql& sql, int64_t number, MayCancel may_cancel) {
   std::string id;
   bool is_rejudge = false;
   int64_t attempt = 0;
@@ -90,7 +134,8 @@ absl::StatusOr<Cancelled> CancelSubmission(Sql& sql, int64_t number, bool may_ca
                                  attempt = row.Integer(2);
                                }));
   if (id.empty()) return Cancelled::kNotPending;
-  if (is_rejudge && !may_cancel_rejudge) return Cancelled::kIsRejudge;
+  if (is_rejudge && may_cancel < MayCancel::kRejudges) return Cancelled::kIsRejudge;
+  if (attempt > 0 && may_cancel < MayCancel::kLive) return Cancelled::kWasClaimed;
   JUIZ_RETURN_IF_ERROR(Dequeue(sql, {.number = number, .id = id, .attempt = attempt}));
   JUIZ_RETURN_IF_ERROR(sql.Notify(kLeaseWithdrawn));
   return Cancelled::kYes;
@@ -120,11 +165,22 @@ absl::Status RejudgeSubmission(Sql& sql, int64_t number) {
 }
 
 absl::StatusOr<bool> DeleteSubmission(Sql& sql, int64_t number) {
-  JUIZ_ASSIGN_OR_RETURN(
-      const int64_t deleted,
-      sql.Integer("DELETE FROM submissions WHERE number = ?1 AND state <> 1 RETURNING 1",
-                  {number}));
-  if (deleted == 0) return false;
+  JUIZ_RETURN_IF_ERROR(sql.Exclude(kDeletionWriter));
+  std::optional<std::string> owner;
+  int64_t hour = 0;
+  int64_t bytes = 0;
+  JUIZ_RETURN_IF_ERROR(
+      sql.Run("DELETE FROM submissions WHERE number = ?1 AND state <> 1 "
+              "RETURNING owner, created_at / 3600000, bytes",
+              {number}, [&](const Row& row) {
+                owner = row.Bytes(0);
+                hour = row.Integer(1);
+                bytes = row.Integer(2);
+              }));
+  if (!owner) return false;
+  JUIZ_RETURN_IF_ERROR(
+      sql.Send(absl::StrCat("INSERT INTO stored_bytes VALUES (?1, ?2, ?3, ?4)", kOrAddBytes),
+               {*owner, hour, kDeletionWriter, -bytes}));
   for (const char* table : {"requests", "judgements", "test_results", "deliveries"}) {
     JUIZ_RETURN_IF_ERROR(
         sql.Send(absl::StrCat("DELETE FROM ", table, " WHERE submission = ?1"), {number}));
@@ -133,6 +189,8 @@ absl::StatusOr<bool> DeleteSubmission(Sql& sql, int64_t number) {
 }
 
 absl::StatusOr<int64_t> DeleteOldSubmissions(Sql& sql, absl::Duration age, int64_t count) {
+  // It comes before the locks on rows, as it does in DeleteSubmission.
+  JUIZ_RETURN_IF_ERROR(sql.Exclude(kDeletionWriter));
   std::vector<int64_t> old;
   JUIZ_RETURN_IF_ERROR(
       sql.Run("SELECT number FROM submissions WHERE ended_at < {now} - ?1 "

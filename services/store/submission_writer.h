@@ -10,6 +10,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
+#include "services/base/caller.h"
 #include "services/store/database.h"
 #include "services/store/nodes.h"
 #include "services/store/submission_rows.h"
@@ -26,9 +27,13 @@ struct NewSubmission {
   AbilitySet needs;
   std::string webhook_url;
   Origin origin;
+  Feedback feedback = Feedback::kFull;
 
   // A serialized CreateSubmissionRequest.
   std::string request;
+
+  // What it counts for among its owner's stored bytes before it is judged.
+  int64_t bytes() const;
 };
 
 struct KeyedSubmission {
@@ -37,22 +42,22 @@ struct KeyedSubmission {
 };
 
 // Until the transaction ends, no other adds a submission for this owner. Call it before the next
-// three, which all rely on that.
+// five, which all rely on that.
 absl::Status ExcludeOwner(Sql& sql, const std::string& owner);
 
 absl::StatusOr<std::optional<KeyedSubmission>> FindByKey(Sql& sql, const std::string& owner,
                                                          const std::string& idempotency_key);
 
-// Where an owner stands among the live submissions that wait. Owners take turns: each of an owner's
-// submissions has the turn after its last, and an owner with none waiting starts just after the
-// turn that is being served.
-struct OwnerTurns {
+// What an owner has in the store. Each of its live submissions has the turn after its last.
+struct OwnerUsage {
   int64_t next_turn = 0;
-  // The number of turns from the owner's first to its last. It has at most this many waiting.
+  // The number of turns from its first that waits to its last. It has at most this many waiting.
   int64_t span = 0;
+  // What its submissions of the last 24 hours take, and how long until the oldest hour drops out.
+  int64_t bytes = 0;
+  absl::Duration rest_of_hour;
 };
-absl::StatusOr<OwnerTurns> ReadOwnerTurns(Sql& sql, const std::string& owner,
-                                          const AbilitySet& needs);
+absl::StatusOr<OwnerUsage> ReadOwnerUsage(Sql& sql, const std::string& owner);
 
 struct Backlog {
   int64_t count = 0;
@@ -65,8 +70,17 @@ absl::StatusOr<Backlog> CountBacklog(Sql& sql, const std::string& owner);
 absl::StatusOr<absl::Time> InsertSubmission(Sql& sql, const NewSubmission& submission,
                                             int64_t turn);
 
-enum class Cancelled { kYes, kNotPending, kIsRejudge };
-absl::StatusOr<Cancelled> CancelSubmission(Sql& sql, int64_t number, bool may_cancel_rejudge);
+// Adds the bytes of the submissions that this transaction has inserted to their owner's.
+absl::Status CountNewBytes(Sql& sql, const std::string& owner, int64_t bytes);
+// Adds what a program or its compiler wrote to the bytes of its submission, and of its owner.
+absl::Status CountOutputBytes(Sql& sql, int64_t number, const std::string& node, int64_t bytes);
+// Removes the counts of the hours that no longer matter.
+absl::Status ForgetOldBytes(Sql& sql);
+
+// Which pending submissions a caller may cancel. Each includes those before it.
+enum class MayCancel { kUnclaimed, kLive, kRejudges };
+enum class Cancelled { kYes, kNotPending, kWasClaimed, kIsRejudge };
+absl::StatusOr<Cancelled> CancelSubmission(Sql& sql, int64_t number, MayCancel may_cancel);
 
 // Queues it behind the live ones. If it is being judged, it starts over.
 absl::Status RejudgeSubmission(Sql& sql, int64_t number);

@@ -6,3 +6,6 @@ juiz_add_test(fault_test SOURCES fault_test.cc proxy.cc DEPS juiz_test_platform)
 juiz_add_test(in_process_queue_test
   SOURCES in_process_test.cc router_test.cc
   DEPS juiz_judge0 juiz_test_platform)
+juiz_add_test(fairness_test
+  SOURCES feedback_test.cc scheduler_test.cc sharing_test.cc
+  DEPS juiz_queue juiz_test_platform nlohmann_json::nlohmann_json)

@@ -215,7 +215,8 @@ TEST_F(InProcessQueue, AProblemNeedsTheLanguagesOfBothItsInteractorAndItsChecker
   ImportInteractive();
   const std::string id = Must(Create(Echo("hello", "talk"))).id();
   const auto claim = [&](const AbilitySet& abilities) {
-    return Must(database_.WriteValue(Claim, ClaimRequest{abilities}, absl::Hours(1)));
+    return Must(database_.WriteValue(Claim, ClaimRequest{.abilities = abilities, .owner = "ana"},
+                                     absl::Hours(1)));
   };
   Announce("one", Languages({"bash", "c"}));
   EXPECT_EQ(Must(Read(id)).submission.obstacle(), "no running server has the language python");

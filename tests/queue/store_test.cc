@@ -44,8 +44,7 @@ class QueueStore : public DatabaseTest {
   std::string Add(NewSubmission submission = {}) {
     if (submission.id.empty()) submission.id = RandomUuid();
     if (submission.language.empty()) submission.language = "c";
-    Do(InsertSubmission, submission,
-       Do(ReadOwnerTurns, submission.owner, submission.needs).next_turn);
+    Do(InsertSubmission, submission, Do(ReadOwnerUsage, submission.owner).next_turn);
     return submission.id;
   }
 
@@ -132,15 +131,19 @@ TEST_P(QueueStore, TooManyLostLeasesEndAsAJudgeErrorWithItsWebhook) {
   EXPECT_EQ(Get(id).deliveries_size(), 1);
 }
 
-TEST_P(QueueStore, OwnersTakeTurnsWhateverOneHasPiledUp) {
+TEST_P(QueueStore, EachOwnerIsFoundWhateverAnotherHasPiledUp) {
   Add({.id = "stuck", .owner = "other", .needs = {Ability::Language("cobol")}});
   for (int i = 0; i < 50; ++i) Add({.id = absl::StrCat("flood-", i), .owner = "flood"});
-  for (int i = 0; i < 20; ++i) End(Take().at(0));
-  Take();
+  const std::vector<Lease> leases = Take({.owner = "flood", .count = 25});
   for (int i = 0; i < 3; ++i) Add({.id = absl::StrCat("calm-", i), .owner = "calm"});
-  EXPECT_THAT(IdsOf(Take({.count = 7})), ElementsAre("flood-21", "calm-0", "flood-22", "calm-1",
-                                                     "flood-23", "calm-2", "flood-24"));
+  EXPECT_THAT(Do(ListWaitingOwners, AbilitySet{Ability::Language("c")}),
+              ElementsAre(testing::Field(&WaitingOwner::name, "calm"),
+                          testing::Field(&WaitingOwner::name, "flood")));
+  EXPECT_THAT(IdsOf(Take({.owner = "calm", .count = 7})),
+              ElementsAre("calm-0", "calm-1", "calm-2"));
   EXPECT_EQ(Do(CountBacklog, std::string("flood")).count, 25);
+  Do(Release, leases.at(3), false);
+  EXPECT_THAT(IdsOf(Take({.owner = "flood", .count = 2})), ElementsAre("flood-3", "flood-25"));
 }
 
 TEST_P(QueueStore, ANodeClaimsOnlyWhatItCanJudgeAndTheRestSaysWhy) {
@@ -183,8 +186,8 @@ TEST_P(QueueStore, ARejudgeKeepsWhatCameBeforeAndItsCancellationRestoresIt) {
   Do(RejudgeSubmission, number);
   EXPECT_THAT(Take(), IsEmpty()) << "it is not live";
   const Lease cancelled = Take({.rejudges = true}).at(0);
-  EXPECT_EQ(Do(CancelSubmission, number, false), Cancelled::kIsRejudge);
-  EXPECT_EQ(Do(CancelSubmission, number, true), Cancelled::kYes);
+  EXPECT_EQ(Do(CancelSubmission, number, MayCancel::kLive), Cancelled::kIsRejudge);
+  EXPECT_EQ(Do(CancelSubmission, number, MayCancel::kRejudges), Cancelled::kYes);
   EXPECT_EQ(Get(id).judgement().summary().verdict(), v1::VERDICT_WRONG_ANSWER);
 
   Do(RejudgeSubmission, number);
@@ -222,11 +225,11 @@ TEST_P(QueueStore, AReportThatIsRepeatedGivesEachTestOnceAndADeadAttemptLeavesNo
 
 TEST_P(QueueStore, FiltersFindWhatMatchesAll) {
   Add({.id = "wrong", .owner = "a", .problem = "p", .language = "c"});
-  End(Take().at(0), v1::VERDICT_WRONG_ANSWER);
+  End(Take({.owner = "a"}).at(0), v1::VERDICT_WRONG_ANSWER);
   Add({.id = "judging", .owner = "b", .problem = "p", .language = "go"});
-  Take();
+  Take({.owner = "b"});
   Add({.id = "queued", .owner = "a", .problem = "q", .language = "c"});
-  Do(CancelSubmission, Head(Add({.id = "cancelled", .owner = "b"})).number, false);
+  Do(CancelSubmission, Head(Add({.id = "cancelled", .owner = "b"})).number, MayCancel::kLive);
   const auto find = [&](const char* text, int64_t before = INT64_MAX) {
     v1::SubmissionFilter filter;
     EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(text, &filter));
@@ -250,7 +253,7 @@ TEST_P(QueueStore, FiltersFindWhatMatchesAll) {
 TEST_P(QueueStore, RetentionSparesWhatIsPendingOrStillToBeDelivered) {
   Add({.owner = "a", .idempotency_key = "key"});
   Add({.webhook_url = "http://platform/"});
-  for (const Lease& lease : Take({.count = 2})) End(lease);
+  for (const char* owner : {"a", ""}) End(Take({.owner = owner}).at(0));
   Add();
   EXPECT_EQ(Do(DeleteOldSubmissions, kLong, 10), 0);
   EXPECT_TRUE(Do(FindByKey, std::string("a"), std::string("key")));

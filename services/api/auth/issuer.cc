@@ -30,6 +30,9 @@ absl::StatusOr<std::string> IssueToken(Database& database, const Caller& caller)
     return absl::InvalidArgumentError(
         absl::StrCat("a name has 1 to ", kLongestName, " of these: letters, digits, - _ . @"));
   }
+  if (caller.is_admin() && caller.feedback != Feedback::kFull)
+    return absl::InvalidArgumentError(
+        "an admin can read the tests, so its feedback is always full");
   std::string token = "juiz_" + RandomHex(kSecretBytes);
   JUIZ_RETURN_IF_ERROR(AddToken(database, Digest(token), caller));
   return token;

@@ -30,13 +30,15 @@ bool AvailableLanguages::CanJudge(const Alias& alias) {
 HttpResponse ErrorFor(const absl::Status& status) {
   if (absl::IsNotFound(status)) return NotFound();
   if (absl::IsInvalidArgument(status)) return Error(400, status.message());
+  if (absl::IsPermissionDenied(status)) return Error(403, status.message());
   if (absl::IsDataLoss(status)) return Error(500, "the submission is damaged; submit it again");
   const std::optional<absl::Duration> retry = RetryTimeOf(status);
   // The store's own message may name its host or its file. "queue is full" is Judge0's wording.
-  HttpResponse response = Error(503, retry ? "queue is full"
-                                     : absl::IsResourceExhausted(status)
-                                         ? "the server's disk is full; tell its operator"
-                                         : "the store is unavailable; try again");
+  HttpResponse response = Error(
+      503, FactOf(status, kReasonKey) == reason::kStorageLimit ? status.message()
+           : retry                                             ? "queue is full"
+           : absl::IsResourceExhausted(status) ? "the server's disk is full; tell its operator"
+                                               : "the store is unavailable; try again");
   response.headers["Retry-After"] =
       absl::StrCat(absl::ToInt64Seconds(retry.value_or(absl::Seconds(1))));
   return response;

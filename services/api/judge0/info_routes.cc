@@ -167,10 +167,13 @@ HttpResponse ShowStatistics(const Backend& backend, const HttpCall&) {
                    {"database", {{"size_pretty", nullptr}, {"size_in_bytes", nullptr}}}});
 }
 
-HttpResponse ShowWorkers(const Backend& backend, const HttpCall&) {
+HttpResponse ShowWorkers(const Backend& backend, const HttpCall& call) {
   const absl::StatusOr<QueueDepth> depth = backend.queue.Depth();
   if (!depth.ok()) return ErrorFor(depth.status());
-  const int busy = backend.judge.busy_slots();
+  // The slots fill and empty as tests end, which only full feedback may show.
+  const int busy = call.caller.feedback == Feedback::kFull
+                       ? backend.judge.busy_slots()
+                       : static_cast<int>(std::min<int64_t>(depth->judging, backend.judge.slots()));
   const int working_slots = backend.judge.CheckCanRunPrograms().ok() ? backend.judge.slots() : 0;
   return Respond(200, Json::array({{{"queue", kApiVersion},
                                     {"size", depth->live + depth->rejudges},

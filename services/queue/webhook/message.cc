@@ -52,20 +52,29 @@ std::string DescribeVerdict(const v1::Submission& submission) {
   using Json = nlohmann::ordered_json;
   const v1::Judgement& judgement = submission.judgement();
   const v1::Summary& summary = judgement.summary();
-  const Json event = {
-      {"type", "submission.judged"},
-      {"timestamp", google::protobuf::util::TimeUtil::ToString(judgement.end_time())},
-      {"data",
-       {{"id", submission.id()},
-        {"attempt", judgement.attempt()},
-        {"owner", submission.owner()},
-        {"problem", submission.problem()},
-        {"language", submission.language()},
-        {"verdict", Verdict_Name(summary.verdict())},
-        {"score", summary.score()},
-        {"maxScore", summary.max_score()},
-        {"passed", summary.passed()},
-        {"total", summary.total()}}}};
+  Json data = {{"id", submission.id()},
+               {"attempt", judgement.attempt()},
+               {"owner", submission.owner()},
+               {"problem", submission.problem()},
+               {"language", submission.language()},
+               {"verdict", Verdict_Name(summary.verdict())}};
+  if (submission.feedback() != v1::FEEDBACK_VERDICT) {
+    data["score"] = summary.score();
+    data["maxScore"] = summary.max_score();
+  }
+  if (submission.has_feedback()) {
+    data["feedback"] = Feedback_Name(submission.feedback());
+  } else {
+    data["passed"] = summary.passed();
+    data["total"] = summary.total();
+  }
+  if (judgement.has_cpu_seconds()) data["cpuSeconds"] = judgement.cpu_seconds();
+  if (judgement.has_memory_bytes()) data["memoryBytes"] = judgement.memory_bytes();
+  const Json event = {{"type", "submission.judged"},
+                      {"timestamp", google::protobuf::util::TimeUtil::ToString(
+                                        submission.has_feedback() ? submission.create_time()
+                                                                  : judgement.end_time())},
+                      {"data", data}};
   return event.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 

@@ -174,7 +174,7 @@ void WebhookSender::Begin(Transfer& transfer) {
   }
   const WebhookFormat format = delivery.origin.empty() ? WebhookFormat{"POST", DescribeVerdict}
                                                        : formats_.at(delivery.origin);
-  Disclose({delivery.submission.owner(), Role::kSubmitter}, delivery.submission);
+  Disclose({delivery.submission.owner(), Role::kSubmitter, delivery.feedback}, delivery.submission);
   const std::string body = format.write_body(delivery.submission);
   // Few receivers answer the "Expect: 100-continue" that libcurl sends before a large body.
   curl_slist* headers = curl_slist_append(nullptr, "Expect:");
