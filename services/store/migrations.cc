@@ -176,29 +176,6 @@ absl::Status ConvertNeeds(Sql& sql) {
   return absl::OkStatus();
 }
 
-absl::Status AddSharesAndFeedback(Sql& sql) {
-  return sql.RunScript(R"sql(
-      ALTER TABLE tokens ADD COLUMN feedback INTEGER NOT NULL DEFAULT 0;
-      ALTER TABLE submissions ADD COLUMN feedback INTEGER NOT NULL DEFAULT 0;  -- For its webhook.
-      ALTER TABLE submissions ADD COLUMN bytes INTEGER NOT NULL DEFAULT 0;  -- In stored_bytes.
-      -- Each writer has rows of its own, so that none waits for another.
-      CREATE TABLE stored_bytes (
-        owner BLOB NOT NULL,
-        hour INTEGER NOT NULL,  -- Since 1970. The submissions were created in it.
-        writer BLOB NOT NULL,
-        bytes INTEGER NOT NULL,
-        PRIMARY KEY (owner, hour, writer)
-      ) {clustered};
-      -- Live submissions are claimed by owner, so a turn orders only those of one owner.
-      DROP INDEX queue_in_order;
-      DROP INDEX queue_by_owner;
-      CREATE INDEX queue_by_owner ON queue (owner, turn, number)
-        WHERE lease_until = 0 AND priority = 0;
-      CREATE INDEX queue_of_rejudges ON queue (turn, number)
-        WHERE lease_until = 0 AND priority = 1;
-  )sql");
-}
-
 absl::Status AddOriginsAndNeeds(Sql& sql) {
   JUIZ_RETURN_IF_ERROR(sql.RunScript(R"sql(
       DROP INDEX submissions_of_judge0;
@@ -229,12 +206,33 @@ absl::Status AddOriginsAndNeeds(Sql& sql) {
   return sql.RunScript("CREATE INDEX queue_by_needs ON queue (needs) WHERE lease_until + 0 = 0");
 }
 
-absl::Status UpgradeToSecondFormat(Sql& sql) {
-  JUIZ_RETURN_IF_ERROR(AddSharesAndFeedback(sql));
-  return AddOriginsAndNeeds(sql);
+absl::Status AddSharesAndFeedback(Sql& sql) {
+  return sql.RunScript(R"sql(
+      ALTER TABLE tokens ADD COLUMN feedback INTEGER NOT NULL DEFAULT 0;
+      ALTER TABLE submissions ADD COLUMN feedback INTEGER NOT NULL DEFAULT 0;  -- For its webhook.
+      ALTER TABLE submissions ADD COLUMN bytes INTEGER NOT NULL DEFAULT 0;  -- In stored_bytes.
+      -- Each writer has rows of its own, so that none waits for another.
+      CREATE TABLE stored_bytes (
+        owner BLOB NOT NULL,
+        hour INTEGER NOT NULL,  -- Since 1970. The submissions were created in it.
+        writer BLOB NOT NULL,
+        bytes INTEGER NOT NULL,
+        PRIMARY KEY (owner, hour, writer)
+      ) {clustered};
+      -- Live submissions are claimed by owner, so a turn orders only those of one owner.
+      DROP INDEX queue_in_order;
+      DROP INDEX queue_by_owner;
+      CREATE INDEX queue_by_owner ON queue (owner, turn, number)
+        WHERE lease_until = 0 AND priority = 0;
+      CREATE INDEX queue_of_rejudges ON queue (turn, number)
+        WHERE lease_until = 0 AND priority = 1;
+      -- Older nodes can write nothing more, so their work is handed back at no cost.
+      DELETE FROM nodes;
+      UPDATE queue SET lease_until = 0 WHERE lease_until > 0;
+  )sql");
 }
 
-constexpr absl::Status (*kMigrations[])(Sql&) = {CreateTables, UpgradeToSecondFormat};
+constexpr absl::Status (*kMigrations[])(Sql&) = {CreateTables, AddOriginsAndNeeds, AddSharesAndFeedback};
 
 }  // namespace
 
