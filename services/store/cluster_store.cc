@@ -116,7 +116,8 @@ absl::StatusOr<ProblemStore::Version> ClusterStore::Open(const std::string& vers
   JUIZ_ASSIGN_OR_RETURN(const auto listing, ReadListing(database(), edition.number));
   // It has just been replaced.
   if (!listing) return Open(version, cancellation);
-  const std::shared_ptr<void> turn = TakeTurn(edition.number);
+  const std::shared_ptr<void> turn = TakeTurn(edition.number, cancellation);
+  if (turn == nullptr) return absl::CancelledError();
   JUIZ_ASSIGN_OR_RETURN(Version cached, OpenCached(edition.number, *listing, cancellation));
   cached.number = edition.number;
   return cached;
@@ -149,9 +150,12 @@ absl::StatusOr<ProblemStore::Version> ClusterStore::OpenCached(int64_t number,
   return cached;
 }
 
-std::shared_ptr<void> ClusterStore::TakeTurn(int64_t number) {
+std::shared_ptr<void> ClusterStore::TakeTurn(int64_t number, const Cancellation& cancellation) {
   const auto is_free = [&] { return !turns_.contains(number); };
-  const absl::MutexLock lock(&mutex_, absl::Condition(&is_free));
+  const absl::MutexLock lock(&mutex_);
+  while (!mutex_.AwaitWithTimeout(absl::Condition(&is_free), absl::Milliseconds(100))) {
+    if (cancellation.cancelled()) return nullptr;
+  }
   turns_.insert(number);
   return {this, [number](ClusterStore* self) {
             const absl::MutexLock release(&self->mutex_);

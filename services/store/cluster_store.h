@@ -32,7 +32,8 @@ class ClusterStore final : public ProblemStore {
 
  private:
   // Keeps this process's other threads from downloading the version until the result is destroyed.
-  std::shared_ptr<void> TakeTurn(int64_t number);
+  // It waits for as long as a download makes progress, and gives null if it is cancelled.
+  std::shared_ptr<void> TakeTurn(int64_t number, const Cancellation& cancellation);
   absl::StatusOr<Version> OpenCached(int64_t number, const Manifest& listing,
                                      const Cancellation& cancellation);
 

@@ -79,7 +79,7 @@ class Sql {
 };
 
 // It is brought up to this program's format when first used. Thread-safe. Its errors:
-//   UNAVAILABLE          it cannot be reached; a write may then have committed or not
+//   UNAVAILABLE          it cannot be reached, or stays locked; a write may have committed or not
 //   RESOURCE_EXHAUSTED   a full disk
 //   ABORTED              a conflict that a retry may pass
 //   FAILED_PRECONDITION  a later format, which is left untouched; or it refuses this program
@@ -113,7 +113,7 @@ class Database {
 
   // Calls `listener`, which must not block or use the database, with each piece of news until the
   // result is destroyed, which must be before the database is; with empty news after some may have
-  // been lost. SQLite gives only this process's news, so whoever listens must also poll.
+  // been lost. Other processes' news may never come, so whoever listens must also poll.
   virtual std::shared_ptr<void> Listen(Listener listener) = 0;
 
  private:

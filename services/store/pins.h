@@ -1,6 +1,7 @@
 #ifndef JUIZ_SERVICES_STORE_PINS_H_
 #define JUIZ_SERVICES_STORE_PINS_H_
 
+#include <atomic>
 #include <cstdint>
 #include <filesystem>
 #include <utility>
@@ -17,7 +18,7 @@ class Pins {
   explicit Pins(std::filesystem::path file) : file_(std::move(file)) {}
 
   // Any number may pin a version at once. It waits for a claim to end, after which the version may
-  // be gone.
+  // be gone. UNAVAILABLE if the claim is stuck.
   absl::StatusOr<Fd> Pin(int64_t version) const;
 
   // Keeps pins out. It never waits: the descriptor is not valid if the version is pinned or
@@ -25,9 +26,11 @@ class Pins {
   absl::StatusOr<Fd> Claim(int64_t version) const;
 
  private:
-  absl::StatusOr<Fd> Lock(int64_t version, int command, int16_t type) const;
+  absl::StatusOr<Fd> Lock(int64_t version, int16_t type) const;
 
   std::filesystem::path file_;
+  // The last version that was waited for in vain. Nobody waits for it again.
+  mutable std::atomic<int64_t> stuck_ = 0;
 };
 
 }  // namespace juiz

@@ -24,7 +24,7 @@ class Pool {
   }
 
   // The caller's own until the result is destroyed. Null if none came free within `timeout`.
-  std::shared_ptr<Place> Take(absl::Duration timeout = absl::InfiniteDuration()) {
+  std::shared_ptr<Place> Take(absl::Duration timeout) {
     const absl::MutexLock lock(&mutex_);
     Waiter waiter;
     if (free_.empty()) {

@@ -12,12 +12,14 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_replace.h"
-#include "services/base/clock.h"
 #include "services/base/fd.h"
 #include "services/base/files.h"
 #include "services/base/reasons.h"
 #include "services/base/status.h"
+#include "services/store/circuit_breaker.h"
+#include "services/store/faults.h"
 #include "services/store/listeners.h"
+#include "services/store/lock_wait.h"
 #include "services/store/migrations.h"
 #include "services/store/pool.h"
 
@@ -27,7 +29,10 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int kReaders = 4;
-constexpr int kBusyMilliseconds = 60'000;
+constexpr absl::Duration kConnectionPatience = absl::Seconds(20);
+// Longer than a stuck lock is waited for. It is for the waits that a LockWait does not see: those
+// behind a disk that hangs, and SQLite's own for the index of its log.
+constexpr absl::Duration kLongWait = absl::Seconds(8);
 constexpr int kCheckpointPages = 512;
 constexpr int kTruncatePages = 768;
 constexpr int kTruncateWaitMilliseconds = 3;
@@ -41,16 +46,20 @@ std::string Translate(absl::string_view statement) {
                   {"{clustered}", "WITHOUT ROWID"}});
 }
 
+int PauseForLock(void* wait, int tries) {
+  return static_cast<LockWait*>(wait)->Pause(tries) ? 1 : 0;
+}
+
 // A private server ends without closing, so each command begins by reading the whole log. After an
 // ordinary checkpoint the next write starts the log again, but only if a process has lived through
 // both; a log that grows on regardless is cut.
-int KeepLogShort(void* /*unused*/, sqlite3* connection, const char* name, int pages) {
+int KeepLogShort(void* wait, sqlite3* connection, const char* name, int pages) {
   if (pages < kCheckpointPages) return SQLITE_OK;
   const int mode = pages < kTruncatePages ? SQLITE_CHECKPOINT_PASSIVE : SQLITE_CHECKPOINT_TRUNCATE;
   sqlite3_busy_timeout(connection, kTruncateWaitMilliseconds);
   // The commit stands whatever comes of this, and the next one tries again.
   sqlite3_wal_checkpoint_v2(connection, name, mode, nullptr, nullptr);
-  sqlite3_busy_timeout(connection, kBusyMilliseconds);
+  sqlite3_busy_handler(connection, PauseForLock, wait);
   return SQLITE_OK;
 }
 
@@ -77,13 +86,14 @@ class SqliteRow final : public Row {
 
 class Connection final : public Sql {
  public:
-  explicit Connection(fs::path file) : file_(std::move(file)) {}
+  // `wait` must outlive it.
+  Connection(fs::path file, LockWait& wait) : file_(std::move(file)), wait_(wait) {}
 
   ~Connection() override {
     if (connection_ != nullptr && CheckedFormat().ok()) SetCheckpointOnClose(true);
   }
 
-  absl::Status Open() {
+  absl::Status Open(bool exclusive) {
     JUIZ_RETURN_IF_ERROR(MakeFolders(file_.parent_path().parent_path()));
     if (mkdir(file_.parent_path().c_str(), 0700) != 0 && errno != EEXIST) {
       return ErrnoError("cannot create " + file_.parent_path().native());
@@ -96,17 +106,19 @@ class Connection final : public Sql {
                         SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
     connection_.reset(opened);
     if (result != SQLITE_OK) return LastError();
-    sqlite3_busy_timeout(opened, kBusyMilliseconds);
+    sqlite3_busy_handler(opened, PauseForLock, &wait_);
     // It would change a file in a later format.
     SetCheckpointOnClose(false);
     // The log's index keeps its room, without which a full disk could not even be read.
     int persist = 1;
     sqlite3_file_control(opened, "main", SQLITE_FCNTL_PERSIST_WAL, &persist);
+    // Every connection of every release holds a shared lock on the file for as long as it is open.
+    if (exclusive) JUIZ_RETURN_IF_ERROR(RunScript("PRAGMA locking_mode = EXCLUSIVE"));
 
     JUIZ_ASSIGN_OR_RETURN(const int64_t format, CheckedFormat());
     JUIZ_RETURN_IF_ERROR(RunScript(
         "PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 4194304; PRAGMA temp_store = 2"));
-    sqlite3_wal_hook(opened, KeepLogShort, nullptr);
+    sqlite3_wal_hook(opened, KeepLogShort, &wait_);
     // The log takes the file's mode.
     if (format < LatestFormat() && chmod(file_.c_str(), 0600) != 0) {
       return ErrnoError(file_.native());
@@ -122,11 +134,9 @@ class Connection final : public Sql {
   // Before SQLite 3.51.3, a checkpoint that overlaps another connection's commit can lose that
   // commit (the "WAL-reset bug"). Ours run within a commit, so one lock keeps the two apart.
   absl::Status Write(Database::Work work) {
-    const absl::Time deadline = SteadyNow() + absl::Milliseconds(kBusyMilliseconds);
-    while (flock(folder_.get(), LOCK_EX | LOCK_NB) != 0) {
+    for (int tries = 0; flock(folder_.get(), LOCK_EX | LOCK_NB) != 0; ++tries) {
       if (errno != EWOULDBLOCK) return ErrnoError("cannot lock " + file_.parent_path().native());
-      if (SteadyNow() > deadline) return Busy();
-      absl::SleepFor(absl::Milliseconds(1));
+      if (!wait_.Pause(tries)) return Busy();
     }
     const absl::Cleanup unlock = [&] { flock(folder_.get(), LOCK_UN); };
     return Transact("BEGIN IMMEDIATE", work);
@@ -163,6 +173,7 @@ class Connection final : public Sql {
     };
     // A later program may have taken the folder over while this one ran.
     JUIZ_RETURN_IF_ERROR(CheckedFormat().status());
+    wait_.Reset();
     JUIZ_RETURN_IF_ERROR(work(*this));
     return Run("COMMIT");
   }
@@ -206,11 +217,9 @@ class Connection final : public Sql {
 
   // Of two processes that change the journal's mode together, SQLite refuses one without waiting.
   absl::Status StartLog() {
-    const absl::Time deadline = SteadyNow() + absl::Milliseconds(kBusyMilliseconds);
-    while (true) {
+    for (int tries = 0;; ++tries) {
       absl::Status status = RunScript("PRAGMA journal_mode = WAL");
-      if (!absl::IsAborted(status) || SteadyNow() > deadline) return status;
-      absl::SleepFor(absl::Milliseconds(2));
+      if (!HasFault(status, StoreFault::kLocked) || !wait_.Pause(tries)) return status;
     }
   }
 
@@ -233,8 +242,9 @@ class Connection final : public Sql {
   }
 
   absl::Status Busy() const {
-    return absl::AbortedError(
-        absl::StrCat("another process keeps ", file_.native(), " locked; resume or end it"));
+    return WithFault(StoreFault::kLocked,
+                     absl::UnavailableError(absl::StrCat("another process keeps ", file_.native(),
+                                                         " locked; resume or end it")));
   }
 
   absl::Status LastError() const {
@@ -250,14 +260,17 @@ class Connection final : public Sql {
       return absl::InternalError(
           absl::StrCat(file_.native(), ": ", sqlite3_errmsg(connection_.get()), remedy));
     };
-    if (code == SQLITE_CANTOPEN || code == SQLITE_READONLY)
-      return WithReason(reason::kUnusableDataFolder,
-                        error("; run as its owner, or choose another folder"));
+    if (code == SQLITE_CANTOPEN || code == SQLITE_READONLY) {
+      const absl::Status unusable = WithReason(
+          reason::kUnusableDataFolder, error("; run as its owner, or choose another folder"));
+      return code == SQLITE_READONLY ? WithFault(StoreFault::kReadOnly, unusable) : unusable;
+    }
     return error(code == SQLITE_CORRUPT || code == SQLITE_NOTADB ? "; restore it from a backup"
                                                                  : "");
   }
 
   const fs::path file_;
+  LockWait& wait_;
   Fd folder_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_{nullptr, sqlite3_close};
   absl::flat_hash_map<std::string, Statement> statements_;
@@ -266,22 +279,27 @@ class Connection final : public Sql {
 
 class Sqlite final : public Database {
  public:
-  explicit Sqlite(fs::path file) : file_(std::move(file)) {}
+  Sqlite(fs::path file, bool exclusive)
+      : file_(std::move(file)),
+        exclusive_(exclusive),
+        // A program that keeps an exclusive user out is not waited for any longer for being at
+        // work.
+        writer_(exclusive ? "" : file_.native() + "-wal", 1),
+        readers_(file_.native() + "-wal", kReaders) {}
 
   absl::Status Read(Work work) override {
-    const auto place = readers_.Take();
     if (!used_ && access(file_.c_str(), F_OK) != 0 && errno == ENOENT) return absl::OkStatus();
-    JUIZ_RETURN_IF_ERROR(Connect(*place));
-    return (*place)->Read(work);
+    return Use(exclusive_ ? writer_ : readers_,
+               [&](Connection& connection) { return connection.Read(work); });
   }
 
   absl::Status Write(Work work) override {
-    const auto place = writer_.Take();
-    JUIZ_RETURN_IF_ERROR(Connect(*place));
-    JUIZ_RETURN_IF_ERROR((*place)->Write(work));
-    JUIZ_RETURN_IF_ERROR(CheckInPlace());
-    for (const std::string& news : (*place)->TakeNews()) listeners_.Tell(news);
-    return absl::OkStatus();
+    return Use(writer_, [&](Connection& connection) {
+      JUIZ_RETURN_IF_ERROR(connection.Write(work));
+      JUIZ_RETURN_IF_ERROR(CheckInPlace());
+      for (const std::string& news : connection.TakeNews()) listeners_.Tell(news);
+      return absl::OkStatus();
+    });
   }
 
   std::shared_ptr<void> Listen(Listener listener) override {
@@ -289,11 +307,32 @@ class Sqlite final : public Database {
   }
 
  private:
-  absl::Status Connect(std::unique_ptr<Connection>& place) {
+  // Reading and writing each have their own, so that reads go on while the write lock is stuck.
+  struct Connections {
+    Connections(fs::path log, int size) : wait(std::move(log)), pool(size) {}
+
+    LockWait wait;
+    Pool<Connection> pool;
+    CircuitBreaker breaker{kLongWait, absl::IsUnavailable};
+  };
+
+  absl::Status Use(Connections& connections, absl::FunctionRef<absl::Status(Connection&)> use) {
+    return connections.breaker.Run([&] {
+      const auto place = connections.pool.Take(kConnectionPatience);
+      if (place == nullptr) {
+        return absl::UnavailableError(
+            absl::StrCat("earlier calls are still waiting for ", file_.native(), "; try again"));
+      }
+      JUIZ_RETURN_IF_ERROR(Connect(*place, connections.wait));
+      return use(**place);
+    });
+  }
+
+  absl::Status Connect(std::unique_ptr<Connection>& place, LockWait& wait) {
     if (used_) JUIZ_RETURN_IF_ERROR(CheckInPlace());
     if (place != nullptr) return absl::OkStatus();
-    auto connection = std::make_unique<Connection>(file_);
-    JUIZ_RETURN_IF_ERROR(connection->Open());
+    auto connection = std::make_unique<Connection>(file_, wait);
+    JUIZ_RETURN_IF_ERROR(connection->Open(exclusive_));
     place = std::move(connection);
     std::call_once(first_use_, [&] {
       inodes_ = Inodes();
@@ -314,18 +353,23 @@ class Sqlite final : public Database {
   }
 
   const fs::path file_;
+  const bool exclusive_;
   std::once_flag first_use_;
   std::atomic<bool> used_ = false;
   std::pair<ino_t, ino_t> inodes_;
   Listeners listeners_;
-  Pool<Connection> writer_{1};
-  Pool<Connection> readers_{kReaders};
+  Connections writer_;
+  Connections readers_;
 };
 
 }  // namespace
 
 std::unique_ptr<Database> OpenSqlite(fs::path file) {
-  return std::make_unique<Sqlite>(std::move(file));
+  return std::make_unique<Sqlite>(std::move(file), /*exclusive=*/false);
+}
+
+std::unique_ptr<Database> OpenSqliteExclusively(fs::path file) {
+  return std::make_unique<Sqlite>(std::move(file), /*exclusive=*/true);
 }
 
 }  // namespace juiz
