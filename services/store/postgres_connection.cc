@@ -10,7 +10,9 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
+#include "services/base/clock.h"
 #include "services/base/status.h"
+#include "services/store/faults.h"
 
 namespace juiz {
 namespace {
@@ -19,27 +21,52 @@ constexpr Oid kBytea = 17;
 constexpr Oid kInt8 = 20;
 constexpr Oid kNumeric = 1700;
 constexpr int kBinary = 1;
+// An attempt that fails later than this has run into connect_timeout, and was not refused.
+constexpr absl::Duration kPromptRefusal = absl::Milliseconds(3500);
+constexpr absl::Duration kPromptAnswer = absl::Milliseconds(200);
 
 // The timeouts are in order: a frozen client loses its locks before those who wait for them give
 // up. Every statement is written for an index, and a plan made while a table was empty would
 // otherwise go on scanning it. For the same reason one plan serves all values: with many rows, the
-// server would make a new one for every call, which takes longer than the call. The default
-// compression would take most of an import's time.
+// server would make a new one for every call, which takes longer than the call.
+// ?1 is 1 if they are to last for one transaction only.
 constexpr char kSettings[] = R"sql(
-  SET idle_in_transaction_session_timeout = '5s';
-  SET lock_timeout = '7s';
-  SET statement_timeout = '8s';
+  SELECT set_config('idle_in_transaction_session_timeout', '5s', ?1 = 1),
+    set_config('lock_timeout', '7s', ?1 = 1),
+    set_config('statement_timeout', '8s', ?1 = 1),
+    set_config('enable_seqscan', 'off', ?1 = 1),
+    set_config('plan_cache_mode', 'force_generic_plan', ?1 = 1),
+    set_config('jit', 'off', ?1 = 1),
+    set_config('synchronous_commit',
+      CASE current_setting('synchronous_commit') WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END,
+      ?1 = 1)
+)sql";
+
+// These free the connections of a node that is frozen or gone, and replace a compression that would
+// take most of an import's time. The last two are not in every
+// server. Looking them up is too slow to do for each transaction, so a pooler's clients go without.
+constexpr char kSessionSettings[] = R"sql(
   SET tcp_keepalives_idle = 5;
   SET tcp_keepalives_interval = 2;
   SET tcp_user_timeout = '10s';
-  SET enable_seqscan = off;
-  SET plan_cache_mode = force_generic_plan;
-  SET jit = off;
-  SELECT set_config('synchronous_commit',
-    CASE current_setting('synchronous_commit') WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END,
-    false);
-  SELECT set_config(name, 'lz4', false) FROM pg_settings
-    WHERE name = 'default_toast_compression' AND 'lz4' = ANY (enumvals);
+  SELECT set_config(name, CASE name WHEN 'idle_session_timeout' THEN '6s' ELSE 'lz4' END, false)
+    FROM pg_settings WHERE name = 'idle_session_timeout'
+      OR (name = 'default_toast_compression' AND 'lz4' = ANY (enumvals));
+)sql";
+
+// The limits of a role and of a database do not bind a superuser.
+constexpr char kCountFree[] = R"sql(
+  SELECT least(
+    current_setting('max_connections')::int8 - total - CASE WHEN rolsuper THEN 0 ELSE
+      current_setting('superuser_reserved_connections')::int8 +
+      coalesce(current_setting('reserved_connections', true), '0')::int8 END,
+    CASE WHEN NOT rolsuper THEN nullif(rolconnlimit, -1) - of_role END,
+    CASE WHEN NOT rolsuper THEN nullif(datconnlimit, -1) - of_database END)
+  FROM pg_roles AS r, pg_database AS d, LATERAL (
+    SELECT count(*) AS total, count(*) FILTER (WHERE usesysid = r.oid) AS of_role,
+      count(*) FILTER (WHERE datid = d.oid) AS of_database
+    FROM pg_stat_get_activity(NULL) WHERE datid NOTNULL AND usesysid NOTNULL) AS used
+  WHERE rolname = session_user AND datname = current_database()
 )sql";
 
 std::string Translate(absl::string_view statement) {
@@ -143,13 +170,72 @@ PostgresConnection::PostgresConnection(PGconn* connection, int interrupt)
 
 absl::StatusOr<std::unique_ptr<PostgresConnection>> PostgresConnection::Open(const std::string& url,
                                                                              int interrupt) {
-  PGconn* const raw = WithOptions(PQconnectdbParams, url);
-  std::unique_ptr<PostgresConnection> connection(new PostgresConnection(raw, interrupt));
-  JUIZ_RETURN_IF_ERROR(
-      connection->Check(PQstatus(raw) == CONNECTION_OK && PQsetnonblocking(raw, 1) == 0));
-  PQsetNoticeProcessor(raw, [](void*, const char*) {}, nullptr);
-  JUIZ_RETURN_IF_ERROR(connection->RunScript(kSettings));
+  const absl::Time began = SteadyNow();
+  std::unique_ptr<PostgresConnection> connection(
+      new PostgresConnection(WithOptions(PQconnectdbParams, url), interrupt));
+  JUIZ_RETURN_IF_ERROR(connection->CheckConnected(SteadyNow() - began));
+  JUIZ_RETURN_IF_ERROR(connection->SetUp());
   return connection;
+}
+
+absl::Status PostgresConnection::CheckConnected(absl::Duration time_spent) {
+  PGconn* const raw = connection_.get();
+  if (PQstatus(raw) == CONNECTION_OK) return absl::OkStatus();
+  absl::Status error = Lose(PQerrorMessage(raw));
+  if (time_spent > kPromptRefusal) return error;
+  // libpq gives the SQLSTATE of a refusal only in place of its text, and can be asked for that only
+  // after a first attempt.
+  PQsetErrorVerbosity(raw, PQERRORS_SQLSTATE);
+  const absl::Time began = SteadyNow();
+  PQreset(raw);
+  PQsetErrorVerbosity(raw, PQERRORS_DEFAULT);
+  lost_ = PQstatus(raw) != CONNECTION_OK;
+  if (!lost_) return absl::OkStatus();
+  if (absl::StrContains(PQerrorMessage(raw), " 53300\n")) {
+    return WithFault(StoreFault::kNoFreeConnection, error);
+  }
+  if (SteadyNow() - began > kPromptRefusal) return error;
+  return absl::FailedPreconditionError(error.message());
+}
+
+absl::Status PostgresConnection::SetUp() {
+  PGconn* const raw = connection_.get();
+  JUIZ_RETURN_IF_ERROR(Check(PQsetnonblocking(raw, 1) == 0 && PQenterPipelineMode(raw) == 1));
+  PQsetNoticeProcessor(raw, [](void*, const char*) {}, nullptr);
+  // A pooler greets its client with a process id that it has made up.
+  const absl::Time began = SteadyNow();
+  JUIZ_ASSIGN_OR_RETURN(const int64_t process, AskInteger("SELECT pg_backend_pid()"));
+  is_pooled_ = process != PQbackendPID(raw);
+  was_queued_ = is_pooled_ && SteadyNow() - began > kPromptAnswer;
+  if (!is_pooled_) {
+    JUIZ_RETURN_IF_ERROR(Queue(kSettings, {int64_t{0}}));
+    return RunScript(kSessionSettings);
+  }
+  const absl::Time asked = SteadyNow();
+  absl::Status begun = RunScript("BEGIN");
+  if (begun.ok()) return RunScript("ROLLBACK");
+  if (SteadyNow() - asked > kPromptRefusal) return begun;
+  return absl::FailedPreconditionError(
+      absl::StrCat(begun.message(), "; a pooler must be in session or transaction mode"));
+}
+
+absl::Status PostgresConnection::Begin(bool writes) {
+  JUIZ_RETURN_IF_ERROR(Queue(writes ? "BEGIN ISOLATION LEVEL READ COMMITTED"
+                                    : "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"));
+  return is_pooled_ ? Queue(kSettings, {int64_t{1}}) : absl::OkStatus();
+}
+
+absl::StatusOr<int64_t> PostgresConnection::CountFreeConnections() {
+  return AskInteger(kCountFree);
+}
+
+absl::StatusOr<int64_t> PostgresConnection::AskInteger(absl::string_view statement) {
+  int64_t value = 0;
+  const auto note = [&](const Row& row) { value = row.Integer(0); };
+  const Sql::Visitor visit = note;
+  JUIZ_RETURN_IF_ERROR(Queue(statement, {}, &visit));
+  JUIZ_RETURN_IF_ERROR(Await());
+  return value;
 }
 
 absl::Status PostgresConnection::Queue(absl::string_view statement, Sql::Parameters parameters,
@@ -174,6 +260,13 @@ absl::Status PostgresConnection::Queue(absl::string_view statement, Sql::Paramet
     }
   }
   const int count = static_cast<int>(parameters.size());
+  const std::vector<int> formats(count, kBinary);
+  if (is_pooled_) {
+    expected_.push_back({.visit = visit});
+    return Check(PQsendQueryParams(connection_.get(), Translate(statement).c_str(), count,
+                                   types.data(), values.data(), lengths.data(), formats.data(),
+                                   kBinary));
+  }
   std::string& name = prepared_[key];
   if (name.empty()) {
     name = absl::StrCat("s", ++names_used_);
@@ -181,7 +274,6 @@ absl::Status PostgresConnection::Queue(absl::string_view statement, Sql::Paramet
                                              Translate(statement).c_str(), count, types.data())));
     expected_.push_back({.prepares = std::move(key)});
   }
-  const std::vector<int> formats(count, kBinary);
   JUIZ_RETURN_IF_ERROR(
       Check(PQsendQueryPrepared(connection_.get(), name.c_str(), count, values.data(),
                                 lengths.data(), formats.data(), kBinary)));
@@ -240,8 +332,9 @@ absl::Status PostgresConnection::AwaitNews(absl::Duration timeout,
   deliver();
   JUIZ_ASSIGN_OR_RETURN(const bool spoke, Poll(/*sending=*/false, timeout));
   deliver();
-  if (spoke) return absl::OkStatus();
-  // Silence may also mean that the server is gone.
+  if (spoke && SteadyNow() - last_asked_ < timeout) return absl::OkStatus();
+  // Silence may also mean that the server is gone, and the server ends a session that asks nothing.
+  last_asked_ = SteadyNow();
   JUIZ_RETURN_IF_ERROR(Queue("SELECT 1"));
   return Await();
 }
@@ -292,12 +385,17 @@ absl::Status PostgresConnection::StatusOf(const PGresult* result) {
     return absl::ResourceExhaustedError(
         absl::StrCat("the database's disk is full; free some space there: ", reason));
   }
-  // The connection, the server's resources, a timeout or a shutdown, its disk, or its turning into
-  // a standby.
-  for (const char* passing : {"08", "53", "57", "58", "25006"}) {
+  if (state == "25006") return WithFault(StoreFault::kReadOnly, Lose(reason));
+  if (state == "55P03") {
+    return WithFault(StoreFault::kLocked,
+                     absl::UnavailableError("the database is unavailable: another session keeps a "
+                                            "lock that is needed; resume or end it"));
+  }
+  // The connection, the server's resources, a timeout or a shutdown, or its disk.
+  for (const char* passing : {"08", "53", "57", "58"}) {
     if (absl::StartsWith(state, passing)) return Lose(reason);
   }
-  if (absl::StartsWith(state, "40") || state == "55P03") return absl::AbortedError(message);
+  if (absl::StartsWith(state, "40")) return absl::AbortedError(message);
   if (state == "42501")
     return absl::InternalError(message + "; make the role the database's owner");
   if (state == "42P07") return absl::InternalError(message + "; give Juiz a database of its own");

@@ -382,6 +382,9 @@ TEST_P(PostgresOnly, ARefusalIsFinalOnlyIfItHasNeverLetUsIn) {
   const auto node = Must(OpenPostgres(postgres_->url() + "&user=node"));
   Must(WriteOne(*node, "SELECT 1"));
   TestPostgres::Query(postgres_->url(), "ALTER ROLE node NOLOGIN");
+  TestPostgres::Query(
+      postgres_->url(),
+      "SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity WHERE usename = 'node'");
   EXPECT_TRUE(absl::IsUnavailable(ReadOne(*node, kCount).status()));
 }
 
