@@ -13,6 +13,9 @@ absl::Status Serve(const Flags& flags);
 
 absl::Status ManageTokens(const Flags& flags);
 
+// Copies the data folder's store to PostgreSQL.
+absl::Status MigrateStore(const Flags& flags);
+
 }  // namespace juiz
 
 #endif  // JUIZ_SERVICES_JUIZD_COMMANDS_H_

@@ -1,5 +1,5 @@
 juiz_add_library(juiz_database
-  SOURCES migrations.cc nodes.cc sqlite.cc
+  SOURCES circuit_breaker.cc lock_wait.cc migrations.cc nodes.cc sqlite.cc store_monitor.cc
   DEPS juiz_api_proto juiz_base absl::flat_hash_map absl::synchronization SQLite::SQLite3)
 
 juiz_add_library(juiz_store
@@ -8,8 +8,12 @@ juiz_add_library(juiz_store
   DEPS juiz_blob juiz_database absl::flat_hash_set)
 
 juiz_add_library(juiz_postgres
-  SOURCES postgres.cc postgres_connection.cc
+  SOURCES postgres.cc postgres_connection.cc postgres_pool.cc postgres_transaction.cc
   DEPS juiz_database PostgreSQL::PostgreSQL)
+
+juiz_add_library(juiz_store_copy
+  SOURCES store_copy.cc table_copy.cc
+  DEPS juiz_postgres juiz_store)
 
 juiz_add_library(juiz_submissions
   SOURCES deliveries.cc leases.cc submission_reader.cc submission_writer.cc tokens.cc

@@ -67,22 +67,6 @@ class ChunkSource final : public ByteSource {
   absl::Status status_;
 };
 
-// Gives `take` the content's chunks, in order.
-absl::Status Split(const Content& content,
-                   absl::FunctionRef<absl::Status(int64_t place, std::string bytes)> take) {
-  ContentReader reader(content);
-  int64_t place = 0;
-  std::string held;
-  for (absl::string_view piece = reader.Next(); !piece.empty(); piece = reader.Next()) {
-    held.append(piece.data(), piece.size());
-    for (; std::ssize(held) >= kStoredChunkBytes; held.erase(0, kStoredChunkBytes)) {
-      JUIZ_RETURN_IF_ERROR(take(place++, held.substr(0, kStoredChunkBytes)));
-    }
-  }
-  JUIZ_RETURN_IF_ERROR(reader.status());
-  return take(place, std::move(held));
-}
-
 // False once nothing of the version is left.
 absl::StatusOr<bool> RemoveSome(Sql& sql, int64_t number) {
   JUIZ_RETURN_IF_ERROR(sql.Exclude(kVersionsLock));
@@ -111,6 +95,22 @@ absl::StatusOr<bool> RemoveSome(Sql& sql, int64_t number) {
 }
 
 }  // namespace
+
+absl::Status SplitIntoChunks(
+    const Content& content,
+    absl::FunctionRef<absl::Status(int64_t place, std::string bytes)> take) {
+  ContentReader reader(content);
+  int64_t place = 0;
+  std::string held;
+  for (absl::string_view piece = reader.Next(); !piece.empty(); piece = reader.Next()) {
+    held.append(piece.data(), piece.size());
+    for (; std::ssize(held) >= kStoredChunkBytes; held.erase(0, kStoredChunkBytes)) {
+      JUIZ_RETURN_IF_ERROR(take(place++, held.substr(0, kStoredChunkBytes)));
+    }
+  }
+  JUIZ_RETURN_IF_ERROR(reader.status());
+  return take(place, std::move(held));
+}
 
 absl::StatusOr<absl::flat_hash_set<std::string>> Chunks::List(const FileList& files) {
   absl::flat_hash_set<std::string> lacking;
@@ -154,7 +154,7 @@ absl::Status Chunks::Upload(const std::map<std::string, Content>& contents) {
     return absl::OkStatus();
   };
   for (const auto& entry : contents) {
-    JUIZ_RETURN_IF_ERROR(Split(entry.second, [&](int64_t place, std::string bytes) {
+    JUIZ_RETURN_IF_ERROR(SplitIntoChunks(entry.second, [&](int64_t place, std::string bytes) {
       batch_bytes += std::ssize(bytes);
       batch.push_back({entry.first, place, std::move(bytes)});
       const bool full = batch_bytes >= kBytesAtOnce || std::ssize(batch) >= kRowsAtOnce;

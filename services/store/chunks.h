@@ -22,6 +22,10 @@
 
 namespace juiz {
 
+// Gives `take` the content's chunks, in order.
+absl::Status SplitIntoChunks(
+    const Content& content, absl::FunctionRef<absl::Status(int64_t place, std::string bytes)> take);
+
 // The files of one version or draft, which its work keeps from being collected.
 class Chunks {
  public:
