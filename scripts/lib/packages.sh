@@ -9,8 +9,8 @@ PRODUCT_PACKAGES=(
   libarchive-dev libyaml-cpp-dev libssl-dev libseccomp-dev libsqlite3-dev zlib1g-dev
   libpq-dev libcurl4-openssl-dev libmicrohttpd-dev prometheus-cpp-dev
 )
-TEST_PACKAGES=(libgtest-dev libgmock-dev librapidcheck-dev postgresql sqlite3 openssl zip
-  zsh fish bash-completion iproute2 curl git clang-19)
+TEST_PACKAGES=(libgtest-dev libgmock-dev librapidcheck-dev postgresql pgbouncer sqlite3 openssl
+  zip zsh fish bash-completion iproute2 curl git clang-19)
 # For the HTML report. On Ubuntu it is a snap, so there it is left to the user.
 if grep -qx ID=debian /etc/os-release; then TEST_PACKAGES+=(chromium); fi
 CGROUP2_TEST_PACKAGES=(qemu-system-x86 busybox-static systemd dbus dbus-user-session)
