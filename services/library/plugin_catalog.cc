@@ -4,8 +4,10 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <array>
 #include <future>
 
+#include "services/base/clock.h"
 #include "services/base/digest.h"
 #include "services/base/files.h"
 #include "services/base/package_limits.h"
@@ -20,51 +22,97 @@ namespace fs = std::filesystem;
 
 using LibraryResult = absl::StatusOr<std::shared_ptr<PluginLibrary>>;
 
-std::string FileSignature(const fs::path& path) {
+// A plugin that dies while it loads may have been short of memory or of processes, and nothing
+// tells that from a fault of its own. So it is tried again after each of these times.
+constexpr absl::Duration kWaitsAfterFailure[] = {absl::Seconds(5), absl::Minutes(1),
+                                                 absl::Minutes(10)};
+constexpr absl::Duration kWaitAfterPassingError = absl::Milliseconds(500);
+
+bool MeansAbsent(int error) { return error == ENOENT || error == ENOTDIR; }
+
+// Whether the machine is at fault, and not the package.
+bool IsPassingError(const absl::Status& status) {
+  const std::string number = FactOf(status, kErrnoKey);
+  const auto is = [&](int error) { return number == absl::StrCat(error); };
+  return absl::IsUnavailable(status) ||
+         std::ranges::any_of(
+             std::array{EMFILE, ENFILE, ENOMEM, ENOBUFS, ENOSPC, EAGAIN, EINTR, EIO, ESTALE}, is);
+}
+
+// Empty for a file that is not there.
+absl::StatusOr<std::string> FileSignature(const fs::path& path) {
   struct stat file{};
-  if (stat(path.c_str(), &file) != 0) return "";
+  if (stat(path.c_str(), &file) != 0) {
+    const absl::Status error = ErrnoError(path.native());
+    if (IsPassingError(error)) return error;
+    return "";
+  }
   return absl::StrCat(path.native(), " ", file.st_ino, " ", file.st_size, " ", file.st_ctim.tv_sec,
                       ".", file.st_ctim.tv_nsec, "\n");
 }
 
-std::string FolderSignature(const fs::path& folder) {
-  std::string signature = FileSignature(folder);
+// What is under `folder`, at any depth. Only an error that should pass is reported, since loading
+// the package reports the others.
+absl::StatusOr<std::vector<fs::path>> PathsUnder(const fs::path& folder) {
+  std::vector<fs::path> paths;
   std::error_code error;
   for (fs::recursive_directory_iterator entry(folder, error), end; entry != end;
        entry.increment(error)) {
-    signature += FileSignature(entry->path());
+    paths.push_back(entry->path());
+  }
+  const absl::Status status = ErrnoError(folder.native(), error.value());
+  if (IsPassingError(status)) return status;
+  return paths;
+}
+
+absl::StatusOr<std::string> FolderSignature(const fs::path& folder) {
+  JUIZ_ASSIGN_OR_RETURN(std::vector<fs::path> paths, PathsUnder(folder));
+  paths.push_back(folder);
+  std::string signature;
+  for (const fs::path& path : paths) {
+    JUIZ_ASSIGN_OR_RETURN(const std::string part, FileSignature(path));
+    signature += part;
   }
   return signature;
 }
 
-std::string DigestPackage(const fs::path& folder, const fs::path& library) {
+absl::StatusOr<std::string> DigestPackage(const fs::path& folder, const fs::path& library) {
   std::map<std::string, fs::path> files = {{"", library}};
-  std::error_code error;
-  for (fs::recursive_directory_iterator entry(folder, error), end; entry != end;
-       entry.increment(error)) {
-    if (entry->is_regular_file(error))
-      files[entry->path().lexically_relative(folder)] = entry->path();
+  JUIZ_ASSIGN_OR_RETURN(const std::vector<fs::path> paths, PathsUnder(folder));
+  for (const fs::path& path : paths) {
+    if (std::error_code error; fs::is_regular_file(path, error))
+      files[path.lexically_relative(folder)] = path;
   }
   Digester digester;
   for (const auto& [name, path] : files) {
-    digester.Add(absl::StrCat(Digest(ReadFile(path).value_or("")), " ", name, "\n"));
+    const absl::StatusOr<std::string> bytes = ReadFile(path);
+    if (IsPassingError(bytes.status())) return bytes.status();
+    digester.Add(absl::StrCat(Digest(bytes.ok() ? *bytes : ""), " ", name, "\n"));
   }
   return digester.Finish();
 }
 
-void ListPackages(const fs::path& folder, std::vector<fs::path>& packages,
-                  std::vector<PluginCatalog::Skipped>& skipped) {
+// Adds the packages in `folder`. If it is there but cannot be read, those are the `known` ones.
+void ListPackages(const fs::path& folder, const std::vector<fs::path>& known,
+                  std::vector<fs::path>& packages, std::vector<PluginCatalog::Skipped>& skipped) {
   std::vector<fs::path> entries;
   std::error_code error;
   for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
     entries.push_back(entry->path());
   }
   if (error) skipped.push_back({folder, error.message()});
+  if (error && !MeansAbsent(error.value())) {
+    const auto is_inside = [&](const fs::path& path) { return path == folder / path.filename(); };
+    std::ranges::copy_if(known, std::back_inserter(packages), is_inside);
+    return;
+  }
   std::ranges::sort(entries);
   for (const fs::path& path : entries) {
     const std::string name = path.filename();
     if (name[0] == '.') continue;
     if (!fs::is_directory(path, error)) {
+      if (error && !MeansAbsent(error.value()) && std::ranges::count(known, path) > 0)
+        packages.push_back(path);
       if (path.extension() != ".so") continue;
       skipped.push_back({path, "a plugin belongs in a problem's folder, named by its juiz.yaml"});
     } else if (const absl::Status id = CheckProblemId(name); id.ok()) {
@@ -77,7 +125,8 @@ void ListPackages(const fs::path& folder, std::vector<fs::path>& packages,
 
 absl::StatusOr<std::shared_ptr<const LoadedProblem>> Assemble(const fs::path& folder,
                                                               Problem problem,
-                                                              const LibraryResult& library) {
+                                                              const LibraryResult& library,
+                                                              bool digest_now) {
   JUIZ_RETURN_IF_ERROR(library.status());
   JUIZ_ASSIGN_OR_RETURN(auto plugin, Plugin::Open(*library, problem.plugin.service));
   for (const Test& test : problem.tests) {
@@ -86,7 +135,14 @@ absl::StatusOr<std::shared_ptr<const LoadedProblem>> Assemble(const fs::path& fo
         WithContext("juiz.yaml", plugin->FindGenerator(test.recipe->generator).status()));
   }
   std::shared_ptr<const schema::Schema> schema(plugin, &plugin->schema());
-  auto digest = std::async(std::launch::deferred, DigestPackage, folder, problem.plugin.library);
+  // An error can be reported only now, but a server for one command seldom needs the digest.
+  std::string known;
+  if (digest_now) {
+    JUIZ_ASSIGN_OR_RETURN(known, DigestPackage(folder, problem.plugin.library));
+  }
+  auto digest = std::async(std::launch::deferred, [known, folder, file = problem.plugin.library] {
+    return known.empty() ? DigestPackage(folder, file).value_or("") : known;
+  });
   return std::make_shared<LoadedProblem>(LoadedProblem{.problem = std::move(problem),
                                                        .plugin = std::move(plugin),
                                                        .schema = std::move(schema),
@@ -117,7 +173,10 @@ absl::Status CheckFits(const LoadedProblem& candidate, const LoadedProblem* repl
 
 PluginCatalog::PluginCatalog(std::vector<fs::path> folders, const LanguageRegistry& languages,
                              Sandbox* sandbox, Loading loading)
-    : folders_(std::move(folders)), languages_(languages), sandbox_(sandbox) {
+    : folders_(std::move(folders)),
+      languages_(languages),
+      sandbox_(sandbox),
+      digests_ahead_(loading == Loading::kAhead) {
   if (loading == Loading::kAhead) Refresh();
 }
 
@@ -130,13 +189,15 @@ void PluginCatalog::Refresh() {
 absl::StatusOr<std::shared_ptr<const LoadedProblem>> PluginCatalog::Find(const std::string& id) {
   if (!all_loaded_) {
     const std::lock_guard lock(loading_);
-    if (wanted_.insert(id).second) Update(all_loaded_);
+    const auto is_due = [](const auto& entry) { return entry.second.next_try <= SteadyNow(); };
+    if (wanted_.insert(id).second || std::ranges::any_of(packages_, is_due)) Update(all_loaded_);
   }
   const std::shared_ptr<const Snapshot> now = published();
   if (const auto found = now->problems.find(id); found != now->problems.end()) return found->second;
   for (const Skipped& entry : now->skipped) {
     if (entry.path.filename() != id) continue;
-    return absl::FailedPreconditionError(
+    return absl::Status(
+        entry.is_passing ? absl::StatusCode::kUnavailable : absl::StatusCode::kFailedPrecondition,
         absl::StrCat("the problem ", Quoted(id), " could not be loaded: ", entry.reason));
   }
   return absl::NotFoundError("no plugin has the problem " + Quoted(id));
@@ -155,7 +216,9 @@ std::shared_ptr<const PluginCatalog::Snapshot> PluginCatalog::published() const 
 void PluginCatalog::Update(bool all) {
   std::vector<fs::path> found;
   std::vector<Skipped> skipped;
-  for (const fs::path& folder : folders_) ListPackages(folder, found, skipped);
+  std::vector<fs::path> known;
+  for (const auto& [folder, package] : packages_) known.push_back(folder);
+  for (const fs::path& folder : folders_) ListPackages(folder, known, found, skipped);
   std::erase_if(
       found, [&](const fs::path& folder) { return !all && !wanted_.contains(folder.filename()); });
   std::erase_if(packages_,
@@ -163,15 +226,37 @@ void PluginCatalog::Update(bool all) {
 
   std::vector<fs::path> changed;
   for (const fs::path& folder : found) {
-    Package& package = packages_[folder];
-    const std::string signature = FolderSignature(folder);
-    if (std::exchange(package.signature, signature) != signature ||
-        package.library_signature != FileSignature(package.library)) {
-      changed.push_back(folder);
-    }
+    if (NeedsLoading(folder)) changed.push_back(folder);
   }
   Load(changed);
+  for (const fs::path& folder : changed) {
+    Package& package = packages_[folder];
+    package.next_try = absl::InfiniteFuture();
+    if (IsPassingError(package.error)) {
+      package.next_try = SteadyNow() + kWaitAfterPassingError;
+    } else if (!package.error.ok() && package.failures < std::ssize(kWaitsAfterFailure)) {
+      package.next_try = SteadyNow() + kWaitsAfterFailure[package.failures++];
+    }
+  }
   Publish(found, std::move(skipped));
+}
+
+bool PluginCatalog::NeedsLoading(const fs::path& folder) {
+  Package& package = packages_[folder];
+  const absl::StatusOr<std::string> signature = FolderSignature(folder);
+  const absl::StatusOr<std::string> library = FileSignature(package.library);
+  if (!signature.ok() || !library.ok()) {
+    if (package.signature.empty()) {
+      package.error = signature.ok() ? library.status() : signature.status();
+      package.next_try = SteadyNow();
+    }
+    return false;
+  }
+  if (package.signature == *signature && package.library_signature == *library)
+    return package.next_try <= SteadyNow();
+  package.signature = *signature;
+  package.failures = 0;
+  return true;
 }
 
 void PluginCatalog::Load(const std::vector<fs::path>& changed) {
@@ -187,15 +272,18 @@ void PluginCatalog::Load(const std::vector<fs::path>& changed) {
     if (!problem.ok()) continue;
     auto& [signature, library] = libraries[package.library];
     if (!library.valid()) {
-      signature = FileSignature(package.library);
-      library = std::async(std::launch::async, PluginLibrary::Load, package.library, sandbox_);
+      signature = FileSignature(package.library).value_or("");
+      // It is deferred if no thread can be had.
+      library = std::async(std::launch::async | std::launch::deferred, PluginLibrary::Load,
+                           package.library, sandbox_);
     }
     package.library_signature = signature;
     problems[folder] = *std::move(problem);
   }
   for (auto& [folder, problem] : problems) {
     Package& package = packages_[folder];
-    auto loaded = Assemble(folder, std::move(problem), libraries[package.library].second.get());
+    auto loaded = Assemble(folder, std::move(problem), libraries[package.library].second.get(),
+                           digests_ahead_);
     package.error = loaded.status();
     if (loaded.ok()) package.loaded = *std::move(loaded);
   }
@@ -222,8 +310,10 @@ void PluginCatalog::Publish(const std::vector<fs::path>& folders, std::vector<Sk
     }
     const bool served = package.served != nullptr;
     if (!error.ok()) {
-      next->skipped.push_back({folder, absl::StrCat(Printable(error.message()),
-                                                    served ? "; the version before stays" : "")});
+      next->skipped.push_back(
+          {folder,
+           absl::StrCat(Printable(error.message()), served ? "; the version before stays" : ""),
+           IsPassingError(error)});
     }
   }
   for (const Skipped& entry : next->skipped) {

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "absl/time/time.h"
 #include "services/judge/loaded_problem.h"
 #include "services/language/registry.h"
 
@@ -22,6 +23,8 @@ class PluginCatalog {
   struct Skipped {
     std::filesystem::path path;
     std::string reason;
+    // The fault is the machine's, and should pass.
+    bool is_passing = false;
 
     bool operator==(const Skipped&) const = default;
   };
@@ -42,10 +45,12 @@ class PluginCatalog {
   PluginCatalog(std::vector<std::filesystem::path> folders, const LanguageRegistry& languages,
                 Sandbox* sandbox, Loading loading);
 
-  // Loads what has changed on disk. A version that fails to load leaves the one before in service.
+  // Loads what has changed on disk. A version that fails to load leaves the one before in service,
+  // and so does a folder that cannot be read.
   void Refresh();
 
-  // NOT_FOUND, or FAILED_PRECONDITION with the reason why it was skipped.
+  // NOT_FOUND, or FAILED_PRECONDITION with the reason why it was skipped. If the machine is at
+  // fault, it is UNAVAILABLE instead.
   absl::StatusOr<std::shared_ptr<const LoadedProblem>> Find(const std::string& id);
 
   // Every problem.
@@ -59,18 +64,22 @@ class PluginCatalog {
     std::shared_ptr<const LoadedProblem> loaded;  // The last version that loaded.
     std::shared_ptr<const LoadedProblem> served;
     absl::Status error;
+    int failures = 0;  // Of this version, not counting those that should pass.
+    absl::Time next_try = absl::InfiniteFuture();
   };
 
   std::shared_ptr<const Snapshot> published() const;
 
   // These need `loading_`.
   void Update(bool all);
+  bool NeedsLoading(const std::filesystem::path& folder);
   void Load(const std::vector<std::filesystem::path>& changed);
   void Publish(const std::vector<std::filesystem::path>& folders, std::vector<Skipped> skipped);
 
   const std::vector<std::filesystem::path> folders_;
   const LanguageRegistry& languages_;
   Sandbox* const sandbox_;
+  const bool digests_ahead_;
 
   std::mutex loading_;
   std::atomic<bool> all_loaded_ = false;
