@@ -1,7 +1,6 @@
 #include "services/api/http/http_server.h"
 
 #include <microhttpd.h>
-#include <netdb.h>
 #include <poll.h>
 #include <spdlog/spdlog.h>
 
@@ -12,9 +11,9 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
 #include "absl/time/clock.h"
-#include "services/api/http/deadlines.h"
+#include "services/api/net/listener.h"
+#include "services/base/status.h"
 #include "services/base/text.h"
 #include "services/base/units.h"
 
@@ -25,12 +24,16 @@ namespace {
 constexpr size_t kConnectionBytes = 64 * kKiB;
 // Of all the bodies that are being received, handled or sent. Small ones pass regardless.
 constexpr int64_t kMostHeldBytes = 512 * kMiB;
+// A request's body is held several times over while it is parsed and stored.
+constexpr int kCopiesOfBody = 3;
 
 absl::Duration TimeFor(size_t bytes) { return absl::Seconds(1.0 * bytes / (32 * kKiB)); }
 
 int SocketOf(MHD_Connection* connection) {
   return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
 }
+
+std::string PeerOf(MHD_Connection* connection) { return absl::StrCat(SocketOf(connection)); }
 
 std::map<std::string, std::string> ValuesOf(MHD_Connection* connection, MHD_ValueKind kind) {
   std::map<std::string, std::string> values;
@@ -77,30 +80,42 @@ class HttpServer::Daemon {
  public:
   explicit Daemon(Options options)
       : options_(std::move(options)),
-        deadlines_(options_.most_connections - options_.most_connections / 8) {}
+        connections_({.descriptors_for_each = options_.descriptors_for_each,
+                      .most = options_.most_connections,
+                      .patience = options_.patience}) {}
 
   ~Daemon() {
     if (daemon_ == nullptr) return;
     // Stopping closes the connections, so the last replies get a moment to leave.
     for (int i = 0; i < 100 && exchanges_ > 0; ++i) absl::SleepFor(absl::Milliseconds(10));
+    listener_.reset();
     MHD_stop_daemon(daemon_);
   }
 
-  // Gives the port, or 0.
-  unsigned Listen(const addrinfo& place) {
+  // Gives the address.
+  absl::StatusOr<std::string> Listen() {
+    JUIZ_ASSIGN_OR_RETURN(listener_, Listener::Open(options_.address));
     const std::optional<TlsIdentity>& tls = options_.tls;
     const unsigned flags = MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD |
-                           MHD_USE_ITC | (place.ai_family == AF_INET6 ? MHD_USE_DUAL_STACK : 0) |
-                           (tls ? MHD_USE_TLS : 0);
+                           MHD_USE_ITC | MHD_USE_NO_LISTEN_SOCKET | (tls ? MHD_USE_TLS : 0);
+    // The library also counts the connections that were shut down and that it has yet to close.
+    const auto most_threads = static_cast<unsigned>(2 * options_.most_connections + 64);
     daemon_ = MHD_start_daemon(
-        flags, 0, nullptr, nullptr, OnRequest, this, MHD_OPTION_SOCK_ADDR, place.ai_addr,
-        MHD_OPTION_CONNECTION_LIMIT, static_cast<unsigned>(options_.most_connections),
-        MHD_OPTION_CONNECTION_MEMORY_LIMIT, kConnectionBytes, MHD_OPTION_NOTIFY_CONNECTION,
-        OnConnection, this, MHD_OPTION_NOTIFY_COMPLETED, OnCompleted, this,
-        tls ? MHD_OPTION_HTTPS_MEM_CERT : MHD_OPTION_END, tls ? tls->certificates.c_str() : "",
-        MHD_OPTION_HTTPS_MEM_KEY, tls ? tls->key.c_str() : "", MHD_OPTION_HTTPS_PRIORITIES,
-        "NORMAL:-VERS-TLS1.0:-VERS-TLS1.1", MHD_OPTION_END);
-    return daemon_ == nullptr ? 0 : MHD_get_daemon_info(daemon_, MHD_DAEMON_INFO_BIND_PORT)->port;
+        flags, 0, nullptr, nullptr, OnRequest, this, MHD_OPTION_CONNECTION_LIMIT, most_threads,
+        MHD_OPTION_CONNECTION_MEMORY_LIMIT, kConnectionBytes, MHD_OPTION_NOTIFY_COMPLETED,
+        OnCompleted, this, tls ? MHD_OPTION_HTTPS_MEM_CERT : MHD_OPTION_END,
+        tls ? tls->certificates.c_str() : "", MHD_OPTION_HTTPS_MEM_KEY, tls ? tls->key.c_str() : "",
+        MHD_OPTION_HTTPS_PRIORITIES, "NORMAL:-VERS-TLS1.0:-VERS-TLS1.1", MHD_OPTION_END);
+    if (daemon_ == nullptr) return absl::InternalError("the HTTP library could not start");
+    listener_->Start(connections_, [this](Fd socket, int) {
+      sockaddr_storage storage{};
+      auto* peer = reinterpret_cast<sockaddr*>(&storage);
+      socklen_t size = sizeof storage;
+      if (getpeername(socket.get(), peer, &size) != 0) return;
+      connections_.Add(socket.get(), absl::StrCat(socket.get()));
+      MHD_add_connection(daemon_, socket.Release(), peer, size);
+    });
+    return listener_->address();
   }
 
  private:
@@ -112,14 +127,6 @@ class HttpServer::Daemon {
     int64_t held = 0;
   };
 
-  static void OnConnection(void* self, MHD_Connection* connection, void**,
-                           MHD_ConnectionNotificationCode code) {
-    Daemon& daemon = *static_cast<Daemon*>(self);
-    if (code == MHD_CONNECTION_NOTIFY_STARTED)
-      return daemon.deadlines_.Add(SocketOf(connection), daemon.options_.patience);
-    daemon.deadlines_.Remove(SocketOf(connection));
-  }
-
   static void OnCompleted(void* self, MHD_Connection* connection, void** state,
                           MHD_RequestTerminationCode) {
     Daemon& daemon = *static_cast<Daemon*>(self);
@@ -127,7 +134,7 @@ class HttpServer::Daemon {
         static_cast<Exchange*>(std::exchange(*state, nullptr)));
     if (exchange == nullptr) return;
     daemon.held_bytes_ -= exchange->held;
-    daemon.deadlines_.Set(SocketOf(connection), daemon.options_.patience);
+    daemon.connections_.SetDeadline(PeerOf(connection), daemon.options_.patience);
     --daemon.exchanges_;
   }
 
@@ -144,7 +151,7 @@ class HttpServer::Daemon {
       return daemon.Begin(connection, *exchange);
     }
     if (*size > 0) return daemon.Receive(connection, *exchange, {piece, std::exchange(*size, 0)});
-    daemon.deadlines_.Set(SocketOf(connection), absl::InfiniteDuration());
+    const std::shared_ptr<void> busy = daemon.connections_.MarkBusy(PeerOf(connection));
     return daemon.Send(connection,
                        exchange->refusal ? *exchange->refusal : daemon.Handle(*exchange));
   }
@@ -185,7 +192,6 @@ class HttpServer::Daemon {
   // A refusal waits for the body if that is of a sensible size, since a caller that is still
   // sending would see only a broken connection.
   MHD_Result Begin(MHD_Connection* connection, Exchange& exchange) {
-    deadlines_.Set(SocketOf(connection), options_.patience);
     exchange.request.has_hung_up = [socket = SocketOf(connection)] {
       pollfd state{socket, POLLRDHUP, 0};
       return poll(&state, 1, 0) == 1;
@@ -197,6 +203,8 @@ class HttpServer::Daemon {
     } else if (options_.screen) {
       exchange.refusal = options_.screen(exchange.request);
     }
+    if (!exchange.refusal) connections_.Authenticate(PeerOf(connection), "");
+    connections_.SetDeadline(PeerOf(connection), options_.patience);
     const bool at_once =
         stated > 4 * options_.most_body_bytes || !exchange.request.Header("expect").empty();
     return exchange.refusal && at_once ? Send(connection, *exchange.refusal) : MHD_YES;
@@ -211,15 +219,19 @@ class HttpServer::Daemon {
     } else if (held_bytes_ > kMostHeldBytes && exchange.received > kConnectionBytes) {
       exchange.refusal = TooBusy();
     } else {
-      Hold(exchange, piece.size());
+      Hold(exchange, kCopiesOfBody * piece.size());
       absl::StrAppend(&exchange.request.body, piece);
-      deadlines_.Extend(SocketOf(connection), TimeFor(piece.size()));
+      connections_.ExtendDeadline(PeerOf(connection), TimeFor(piece.size()));
+      return MHD_YES;
     }
+    // The requests that go on can use the room.
+    std::string().swap(exchange.request.body);
+    held_bytes_ -= std::exchange(exchange.held, 0);
     return MHD_YES;
   }
 
   MHD_Result Send(MHD_Connection* connection, HttpResponse response) {
-    deadlines_.Set(SocketOf(connection), options_.patience + TimeFor(response.body.size()));
+    connections_.SetDeadline(PeerOf(connection), options_.patience + TimeFor(response.body.size()));
     const std::unique_ptr<MHD_Response, void (*)(MHD_Response*)> reply(
         MHD_create_response_from_buffer(response.body.size(), response.body.data(),
                                         MHD_RESPMEM_MUST_COPY),
@@ -233,39 +245,24 @@ class HttpServer::Daemon {
   }
 
   const Options options_;
-  Deadlines deadlines_;
+  Connections connections_;
   std::atomic<int64_t> held_bytes_ = 0;
   std::atomic<int> exchanges_ = 0;
   MHD_Daemon* daemon_ = nullptr;
+  std::unique_ptr<Listener> listener_;
 };
 
 HttpServer::HttpServer() = default;
 HttpServer::~HttpServer() = default;
 
 absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(Options options) {
-  const std::string address = options.address;
-  const size_t colon = address.rfind(':');
-  const std::string host = address.substr(0, colon);
-  const std::string bare_host(absl::StripSuffix(absl::StripPrefix(host, "["), "]"));
-  const addrinfo hints{.ai_flags = AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
-  addrinfo* found = nullptr;
-  if (colon == address.npos ||
-      getaddrinfo(bare_host.c_str(), address.c_str() + colon + 1, &hints, &found) != 0) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(Quoted(address),
-                     " is not HOST:PORT, or its host is unknown; give one such as 127.0.0.1:2358"));
+  if (options.address.starts_with("unix:")) {
+    return absl::InvalidArgumentError(Quoted(options.address) +
+                                      " is not HOST:PORT; give one such as 127.0.0.1:2358");
   }
-  const std::unique_ptr<addrinfo, void (*)(addrinfo*)> place(found, freeaddrinfo);
-
   std::unique_ptr<HttpServer> server(new HttpServer);
   server->daemon_ = std::make_unique<Daemon>(std::move(options));
-  const unsigned port = server->daemon_->Listen(*place);
-  if (port == 0) {
-    return absl::UnavailableError(
-        absl::StrCat("cannot listen on ", Printable(address),
-                     ": it is in use, or not this machine's; choose another"));
-  }
-  server->address_ = absl::StrCat(host, ":", port);
+  JUIZ_ASSIGN_OR_RETURN(server->address_, server->daemon_->Listen());
   return server;
 }
 

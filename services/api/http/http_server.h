@@ -45,8 +45,10 @@ class HttpServer {
     // HOST:PORT.
     std::string address;
     std::optional<TlsIdentity> tls;
-    // Near this many, each new connection closes the one that is next to run out of time.
+    // Past this many, a new connection closes an idle one. There are fewer if the server lacks
+    // `descriptors_for_each` for each of them.
     size_t most_connections = 32;
+    size_t descriptors_for_each = 16;
     size_t most_body_bytes = 0;
     // For a request's headers, or for the next request. A body, either way, adds a second for each
     // 32 KiB.

@@ -70,6 +70,7 @@ absl::Status Router::Listen(const std::string& address, const std::optional<TlsI
                         HttpServer::Start({.address = address,
                                            .tls = tls,
                                            .most_connections = 2 * WaitingRoom::kCapacity,
+                                           .descriptors_for_each = 4,
                                            .most_body_bytes = kMaxMessageBytes,
                                            .screen = std::bind_front(&Router::Screen, this),
                                            .handle = handle}));

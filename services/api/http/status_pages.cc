@@ -1,10 +1,12 @@
 #include "services/api/http/status_pages.h"
 
 #include "absl/strings/str_cat.h"
+#include "services/api/net/descriptors.h"
 
 namespace juiz {
 
 absl::Status CheckHealth(const Authenticator& authenticator, const Judge& judge) {
+  if (!HasFreeDescriptors()) return absl::UnavailableError("the server is out of descriptors");
   if (!authenticator.store_is_reachable())
     return absl::UnavailableError("the store does not answer");
   // A server with no slots is not meant to run programs.
