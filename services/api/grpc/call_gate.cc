@@ -2,20 +2,20 @@
 
 #include <grpcpp/server_context.h>
 
-#include <map>
-#include <mutex>
-
 #include "absl/strings/str_cat.h"
 #include "services/api/auth/authenticator.h"
 #include "services/base/api_limits.h"
 #include "services/base/status.h"
+#include "services/base/text.h"
 
 namespace juiz {
 namespace {
 
-absl::Status ShuttingDown() {
-  return absl::UnavailableError("the server is shutting down; try again, or another node");
-}
+// For the requests that are being served: of all callers, and of one that is no admin.
+constexpr int64_t kMostRequestBytes = 256 * kMiB;
+constexpr int64_t kMostRequestBytesOfSubmitter = 128 * kMiB;
+// The limits on open calls are enough for these, so large requests cannot keep them out.
+constexpr int64_t kSmallRequestBytes = 16 * kKiB;
 
 absl::string_view TokenOf(const grpc::CallbackServerContext& context) {
   const auto header = context.client_metadata().find("authorization");
@@ -25,73 +25,60 @@ absl::string_view TokenOf(const grpc::CallbackServerContext& context) {
 
 }  // namespace
 
-// It is shared, since a call may end after the gate has gone.
-struct CallGate::CallerCounts {
-  std::mutex mutex;
-  std::map<std::pair<std::string, Kind>, int> counts;
-};
-
-void CallGate::Release::operator()(CallGate* gate) const {
-  const absl::MutexLock lock(&gate->mutex_);
-  --gate->open_;
-}
-
-CallGate::CallGate(const Authenticator* authenticator, absl::Status runs_code)
-    : authenticator_(authenticator),
-      runs_code_(std::move(runs_code)),
-      caller_counts_(std::make_shared<CallerCounts>()) {}
-
 absl::StatusOr<Caller> CallGate::Identify(const grpc::CallbackServerContext& context,
                                           Role role) const {
   if (authenticator_ == nullptr) return Caller{.role = Role::kAdmin};
   return authenticator_->Admit(TokenOf(context), role);
 }
 
-absl::StatusOr<CallGate::Permit> CallGate::Enter(const grpc::CallbackServerContext& context) {
-  JUIZ_RETURN_IF_ERROR(Identify(context, Role::kAdmin).status());
-  JUIZ_RETURN_IF_ERROR(runs_code_);
-  return IssuePermit();
-}
-
-absl::StatusOr<CallGate::Permit> CallGate::EnterToImport(
-    const grpc::CallbackServerContext& context) {
-  JUIZ_RETURN_IF_ERROR(Identify(context, Role::kAdmin).status());
-  return IssuePermit();
-}
-
-absl::StatusOr<CallGate::Permit> CallGate::IssuePermit() {
+absl::StatusOr<CallGate::Permit> CallGate::Admit(const grpc::CallbackServerContext& context,
+                                                 const Caller& caller, Access access) {
+  if (access == Access::kAnybody) return Permit();
+  if (access != Access::kSubmitter && access != Access::kWatch && !caller.is_admin())
+    JUIZ_RETURN_IF_ERROR(Identify(context, Role::kAdmin).status());
+  if (access == Access::kRun) JUIZ_RETURN_IF_ERROR(runs_code_);
   const absl::MutexLock lock(&mutex_);
-  if (closed_) return ShuttingDown();
-  if (open_ == kMaxOpenCalls) {
+  if (closed_)
+    return absl::UnavailableError("the server is shutting down; try again, or another node");
+  if (access == Access::kRun || access == Access::kImport) {
+    if (running_ < kMaxOpenCalls) return Count(running_, 1);
     return absl::ResourceExhaustedError(
         absl::StrCat("the server has ", kMaxOpenCalls, " calls open; try again shortly"));
   }
-  ++open_;
-  return Permit(this);
+  Usage& usage = by_caller_[caller.name];
+  int64_t& count = access == Access::kWatch ? usage.watches : usage.calls;
+  if (count < (access == Access::kWatch ? kMaxOpenWatches : kMaxOpenStoreCalls))
+    return Count(count, 1);
+  return absl::ResourceExhaustedError(
+      absl::StrCat("this caller has ", count, " such calls open; try again shortly"));
 }
 
-absl::StatusOr<CallGate::Admitted> CallGate::Admit(const grpc::CallbackServerContext& context,
-                                                   Role role, Kind kind) {
-  JUIZ_ASSIGN_OR_RETURN(Caller caller, Identify(context, role));
-  if (const absl::MutexLock lock(&mutex_); closed_) return ShuttingDown();
-  const std::lock_guard lock(caller_counts_->mutex);
-  int& count = caller_counts_->counts[{caller.name, kind}];
-  if (count == (kind == Kind::kWatch ? kMaxOpenWatches : kMaxOpenStoreCalls)) {
-    return absl::ResourceExhaustedError(
-        absl::StrCat("this caller has ", count, " such calls open; try again shortly"));
-  }
-  ++count;
-  const auto leave = [counts = caller_counts_](int* counted) {
-    const std::lock_guard leaving(counts->mutex);
-    --*counted;
-  };
-  return Admitted{std::move(caller), std::shared_ptr<int>(&count, leave)};
+absl::StatusOr<CallGate::Permit> CallGate::Reserve(const Caller& caller, int64_t bytes) {
+  if (bytes <= kSmallRequestBytes) return Permit();
+  const absl::MutexLock lock(&mutex_);
+  int64_t& own = by_caller_[caller.name].bytes;
+  const bool is_past_own = !caller.is_admin() && own + bytes > kMostRequestBytesOfSubmitter;
+  if (!is_past_own && bytes_ + bytes <= kMostRequestBytes) return Count(own, bytes, &bytes_);
+  return absl::ResourceExhaustedError(
+      absl::StrCat(is_past_own ? "this caller's" : "all", " open requests may take at most ",
+                   FormatBytes(is_past_own ? kMostRequestBytesOfSubmitter : kMostRequestBytes),
+                   "; try again shortly"));
+}
+
+CallGate::Permit CallGate::Count(int64_t& count, int64_t amount, int64_t* total) {
+  count += amount;
+  if (total != nullptr) *total += amount;
+  return {&count, [this, amount, total](int64_t* counted) {
+            const absl::MutexLock lock(&mutex_);
+            *counted -= amount;
+            if (total != nullptr) *total -= amount;
+          }};
 }
 
 bool CallGate::CloseAndWait(absl::Duration timeout) {
   const absl::MutexLock lock(&mutex_);
   closed_ = true;
-  const auto empty = [this] { return open_ == 0; };
+  const auto empty = [this] { return running_ == 0; };
   return mutex_.AwaitWithTimeout(absl::Condition(&empty), timeout);
 }
 

@@ -1,7 +1,10 @@
 #ifndef JUIZ_SERVICES_API_GRPC_CALL_GATE_H_
 #define JUIZ_SERVICES_API_GRPC_CALL_GATE_H_
 
+#include <cstdint>
+#include <map>
 #include <memory>
+#include <string>
 
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
@@ -16,50 +19,60 @@ namespace juiz {
 
 class Authenticator;
 
-// Every call but a health check begins here. It finds out who calls, and counts the calls that are
-// open, to bound them and to wait for them at shutdown. Its errors are UNAUTHENTICATED,
-// PERMISSION_DENIED, RESOURCE_EXHAUSTED when too many are open, and UNAVAILABLE once closed.
-// Thread-safe.
+// Who may call a method, and what the call counts against.
+enum class Access {
+  kAnybody,
+  // These run nothing, and count against their caller.
+  kSubmitter,
+  kWatch,
+  kAdmin,
+  // These are for admins, and count against the server. An import takes slots only for some
+  // packages, so a server with none admits it.
+  kRun,
+  kImport,
+};
+
+// Every call passes the CallGate before any of its messages is read. It finds out who calls, and
+// counts the open calls and the memory of their requests, to bound them and to wait for them at
+// shutdown. Its errors are UNAUTHENTICATED, PERMISSION_DENIED, RESOURCE_EXHAUSTED past a bound, and
+// UNAVAILABLE once closed. It is thread-safe, and must outlive what it gives out.
 class CallGate {
  public:
-  struct Release {
-    void operator()(CallGate* gate) const;
-  };
-  using Permit = std::unique_ptr<CallGate, Release>;
-
-  // A call that runs nothing. It counts against its caller for as long as `counted` lives.
-  struct Admitted {
-    Caller caller;
-    std::shared_ptr<void> counted;
-  };
-  enum class Kind { kUnary, kWatch };
+  // What it stands for is counted for as long as it lives.
+  using Permit = std::shared_ptr<void>;
 
   // With no authenticator, everybody is an admin. `runs_code` is the error of a server that cannot.
-  CallGate(const Authenticator* authenticator, absl::Status runs_code);
+  CallGate(const Authenticator* authenticator, absl::Status runs_code)
+      : authenticator_(authenticator), runs_code_(std::move(runs_code)) {}
 
-  // Admits a call that takes slots. Only admins may make one.
-  absl::StatusOr<Permit> Enter(const grpc::CallbackServerContext& context);
-  // Admits an import, which takes slots only for some packages.
-  absl::StatusOr<Permit> EnterToImport(const grpc::CallbackServerContext& context);
+  absl::StatusOr<Caller> Identify(const grpc::CallbackServerContext& context, Role role) const;
 
-  absl::StatusOr<Admitted> Admit(const grpc::CallbackServerContext& context, Role role,
-                                 Kind kind = Kind::kUnary);
+  absl::StatusOr<Permit> Admit(const grpc::CallbackServerContext& context, const Caller& caller,
+                               Access access);
 
-  // Refuses new calls, and says whether those with a permit have ended within `timeout`.
+  // Counts the memory that a request takes once it is parsed.
+  absl::StatusOr<Permit> Reserve(const Caller& caller, int64_t bytes);
+
+  // Refuses new calls, and says whether those that run or import have ended within `timeout`.
   bool CloseAndWait(absl::Duration timeout);
 
  private:
-  struct CallerCounts;
+  struct Usage {
+    int64_t calls = 0;
+    int64_t watches = 0;
+    int64_t bytes = 0;
+  };
 
-  absl::StatusOr<Caller> Identify(const grpc::CallbackServerContext& context, Role role) const;
-  absl::StatusOr<Permit> IssuePermit();
+  // It needs `mutex_`.
+  Permit Count(int64_t& count, int64_t amount, int64_t* total = nullptr);
 
   const Authenticator* const authenticator_;
   const absl::Status runs_code_;
-  const std::shared_ptr<CallerCounts> caller_counts_;
 
   absl::Mutex mutex_;
-  int open_ = 0;
+  std::map<std::string, Usage> by_caller_;
+  int64_t running_ = 0;
+  int64_t bytes_ = 0;
   bool closed_ = false;
 };
 

@@ -1,16 +1,12 @@
 #ifndef JUIZ_SERVICES_API_GRPC_EVALUATION_CALL_H_
 #define JUIZ_SERVICES_API_GRPC_EVALUATION_CALL_H_
 
-#include <grpcpp/support/server_callback.h>
-
 #include <memory>
 #include <mutex>
 #include <optional>
 
-#include "services/api/grpc/grpc_status.h"
 #include "services/api/grpc/response_framer.h"
 #include "services/api/grpc/services.h"
-#include "services/api/grpc/stream_end.h"
 #include "services/api/grpc/test_intake.h"
 #include "services/base/status.h"
 
@@ -27,34 +23,32 @@ namespace juiz {
 //   static Status End(TestIntake&);
 //   static bool Translate(v1::EvaluateResponse&, Response&);  // False to send nothing.
 template <typename Method>
-class EvaluationCall final
-    : public grpc::ServerBidiReactor<typename Method::Request, typename Method::Response> {
+class EvaluationCall final : public Call {
  public:
-  // The call owns itself until gRPC is done with it.
-  static EvaluationCall* Begin(grpc::CallbackServerContext& context, const Services& services) {
-    std::shared_ptr<EvaluationCall> call(
-        new EvaluationCall(context, services.judge, services.library));
-    const std::lock_guard lock(call->mutex_);
-    call->self_ = call;
-    call->permit_ = services.gate.Enter(context);
-    call->Proceed(call->permit_.status());
-    return call.get();
-  }
+  EvaluationCall(Arrival arrival, const Services& services)
+      : Call(std::move(arrival)), judge_(services.judge), library_(services.library) {}
 
  private:
-  EvaluationCall(grpc::CallbackServerContext& context, Judge& judge, Library& library)
-      : context_(context), judge_(judge), library_(library) {}
+  std::shared_ptr<EvaluationCall> self() {
+    return std::static_pointer_cast<EvaluationCall>(shared_from_this());
+  }
 
-  void OnReadDone(bool ok) override {
+  void OnBegin() override {
+    const std::lock_guard lock(mutex_);
+    Proceed(absl::OkStatus());
+  }
+
+  void OnRead(absl::StatusOr<bool> more) override {
     std::unique_lock lock(mutex_);
     if (finished_) return;
-    if (!ok || evaluation_ != nullptr) {
+    if (!more.ok()) return Proceed(more.status());
+    if (!*more || evaluation_ != nullptr) {
       reading_ = false;
-      return Proceed(ok ? Method::Feed(request_, /*first=*/false, *intake_) : End());
+      return Proceed(*more ? Method::Feed(request_, /*first=*/false, *intake_) : EndTests());
     }
     const absl::StatusOr<std::string> problem = Method::ProblemOf(request_);
     if (!problem.ok()) return Proceed(problem.status());
-    auto found = [call = self_](const Library::Found& loaded) { call->OnFound(loaded); };
+    auto found = [call = self()](const Library::Found& loaded) { call->OnFound(loaded); };
     lock.unlock();
     library_.Find(*problem, std::move(found));
   }
@@ -77,15 +71,8 @@ class EvaluationCall final
     Proceed(absl::CancelledError());
   }
 
-  void OnDone() override {
-    std::shared_ptr<EvaluationCall> last;
-    const std::lock_guard lock(mutex_);
-    last = std::move(self_);
-    permit_ = absl::CancelledError();
-  }
-
   absl::Status Start(const std::shared_ptr<const LoadedProblem>& loaded) {
-    const auto on_progress = [weak = std::weak_ptr(self_)] {
+    const auto on_progress = [weak = std::weak_ptr(self())] {
       if (const std::shared_ptr<EvaluationCall> call = weak.lock()) {
         const std::lock_guard lock(call->mutex_);
         call->Proceed(absl::OkStatus());
@@ -98,10 +85,8 @@ class EvaluationCall final
     return Method::Feed(request_, /*first=*/true, *intake_);
   }
 
-  absl::Status End() {
+  absl::Status EndTests() {
     read_all_ = true;
-    if (context_.IsCancelled()) return absl::CancelledError();
-    JUIZ_RETURN_IF_ERROR(CheckStreamEnded(request_));
     if (evaluation_ == nullptr) return absl::InvalidArgumentError("the stream held no message");
     return Method::End(*intake_);
   }
@@ -117,29 +102,26 @@ class EvaluationCall final
       concluded_ = (*next)->has_summary();
       response_.Clear();
       writing_ = Method::Translate(**next, response_);
-      if (writing_) this->StartWrite(&response_);
+      if (writing_) Write(response_);
     }
     if (concluded_) {
       if (!writing_) Conclude(absl::OkStatus());
     } else if (!reading_ && !read_all_ && (evaluation_ == nullptr || evaluation_->WantsTests())) {
       reading_ = true;
-      this->StartRead(MarkUnread(request_));
+      Read(request_);
     }
   }
 
   void Conclude(const absl::Status& status) {
     finished_ = true;
     if (evaluation_ != nullptr) evaluation_->Cancel();
-    this->Finish(ToGrpc(status, context_));
+    End(status);
   }
 
-  grpc::CallbackServerContext& context_;
   Judge& judge_;
   Library& library_;
 
   std::mutex mutex_;
-  std::shared_ptr<EvaluationCall> self_;
-  absl::StatusOr<CallGate::Permit> permit_;
   std::shared_ptr<Evaluation> evaluation_;
   std::optional<TestIntake> intake_;
   ResponseFramer framer_;

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "absl/container/flat_hash_map.h"
+#include "juiz/v1/problem.pb.h"
 #include "services/api/grpc/threaded_call.h"
 #include "services/base/api_limits.h"
 #include "services/base/status.h"
@@ -10,7 +11,7 @@
 namespace juiz {
 namespace {
 
-using ImportCall = ThreadedBidiCall<v1::ImportProblemRequest, v1::ImportProblemResponse>;
+using ImportCall = ThreadedCall<v1::ImportProblemResponse>;
 
 constexpr int kDigestsInMessage = 8192;
 
@@ -27,7 +28,7 @@ class Pieces final : public ByteSource {
   const v1::FilePiece* Peek() {
     while (next_ == request_.pieces().pieces_size()) {
       next_ = 0;
-      const absl::StatusOr<bool> more = call_.Read(request_);
+      const absl::StatusOr<bool> more = call_.Receive(request_);
       status_.Update(more.status());
       if (!more.value_or(false)) return nullptr;
       if (request_.has_pieces()) continue;
@@ -97,12 +98,12 @@ class RemotePackage final : private PackageOwner {
     JUIZ_ASSIGN_OR_RETURN(const auto loaded, library.Import(id, manifest, *this));
     v1::ImportProblemResponse response;
     *response.mutable_problem() = Describe(*loaded);
-    return call_.Write(response);
+    return call_.Send(response);
   }
 
  private:
   absl::Status ReadManifest(v1::ImportProblemRequest& request) {
-    JUIZ_RETURN_IF_ERROR(call_.Read(request).status());
+    JUIZ_RETURN_IF_ERROR(call_.Receive(request).status());
     return request.has_manifest() ? absl::OkStatus() : ImportOutOfOrder();
   }
 
@@ -113,11 +114,11 @@ class RemotePackage final : private PackageOwner {
       awaited[blob.digest] = &blob;
       response.mutable_missing()->add_digests(blob.digest);
       if (response.missing().digests_size() < kDigestsInMessage) continue;
-      JUIZ_RETURN_IF_ERROR(call_.Write(response));
+      JUIZ_RETURN_IF_ERROR(call_.Send(response));
       response.Clear();
     }
     response.mutable_missing()->set_last(true);
-    JUIZ_RETURN_IF_ERROR(call_.Write(response));
+    JUIZ_RETURN_IF_ERROR(call_.Send(response));
 
     Pieces pieces(call_);
     while (const v1::FilePiece* first = pieces.Peek()) {
@@ -143,7 +144,7 @@ class RemotePackage final : private PackageOwner {
     return Quoted(std::ranges::find_if(manifest_->files(), has_blob)->first, 200);
   }
 
-  void Report(const std::string& progress) override { call_.WriteProgress(progress); }
+  void Report(const std::string& progress) override { call_.SendProgress(progress); }
   const Cancellation& cancellation() const override { return call_.caller_gone(); }
 
   ImportCall& call_;
@@ -152,9 +153,8 @@ class RemotePackage final : private PackageOwner {
 
 }  // namespace
 
-ImportReactor* BeginImport(grpc::CallbackServerContext& context, Library& library,
-                           absl::StatusOr<CallGate::Permit> permit) {
-  return BeginOnThread<ImportCall>(context, std::move(permit), [&library](ImportCall& call) {
+RpcMethod ImportMethod(Library& library) {
+  return MethodOf<ImportCall>(Access::kImport, [&library](ImportCall& call) {
     return RemotePackage(call).ImportInto(library);
   });
 }

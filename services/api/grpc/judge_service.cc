@@ -1,7 +1,8 @@
-#include "juiz/v1/judge.grpc.pb.h"
+#include "juiz/v1/judge.pb.h"
 #include "services/api/grpc/authoring_calls.h"
 #include "services/api/grpc/evaluation_call.h"
 #include "services/api/grpc/services.h"
+#include "services/api/grpc/unary_call.h"
 
 namespace juiz {
 namespace {
@@ -90,69 +91,26 @@ struct SolveMethod {
   }
 };
 
-class JudgeService final : public v1::JudgeService::CallbackService {
- public:
-  explicit JudgeService(const Services& services) : services_(services) {}
-
-  EvaluationCall<SolveMethod>* Solve(grpc::CallbackServerContext* context) override {
-    return EvaluationCall<SolveMethod>::Begin(*context, services_);
-  }
-
-  EvaluationCall<EvaluateMethod>* Evaluate(grpc::CallbackServerContext* context) override {
-    return EvaluationCall<EvaluateMethod>::Begin(*context, services_);
-  }
-
-  EvaluationCall<ValidateMethod>* Validate(grpc::CallbackServerContext* context) override {
-    return EvaluationCall<ValidateMethod>::Begin(*context, services_);
-  }
-
-  VerifyReactor* Verify(grpc::CallbackServerContext* context,
-                        const v1::VerifyRequest* request) override {
-    return BeginVerify(*context, *request, services_);
-  }
-
-  GenerateReactor* Generate(grpc::CallbackServerContext* context,
-                            const v1::GenerateRequest* request) override {
-    return BeginGenerate(*context, *request, services_);
-  }
-
-  StressReactor* Stress(grpc::CallbackServerContext* context,
-                        const v1::StressRequest* request) override {
-    return BeginStress(*context, *request, services_);
-  }
-
-  ShrinkReactor* Shrink(grpc::CallbackServerContext* context) override {
-    return BeginShrink(*context, services_);
-  }
-
-  grpc::ServerUnaryReactor* GetCapabilities(grpc::CallbackServerContext* context,
-                                            const v1::GetCapabilitiesRequest*,
-                                            v1::GetCapabilitiesResponse* response) override {
-    grpc::ServerUnaryReactor* reactor = context->DefaultReactor();
-    absl::StatusOr<CallGate::Permit> permit = services_.gate.Enter(*context);
-    if (!permit.ok()) {
-      reactor->Finish(ToGrpc(permit.status(), *context));
-      return reactor;
-    }
-    services_.judge.GetCapabilities(
-        [reactor, response, held = std::shared_ptr<CallGate>(*std::move(permit))](
-            v1::GetCapabilitiesResponse capabilities) mutable {
-          *response = std::move(capabilities);
-          // After Finish the gate may be gone.
-          held.reset();
-          reactor->Finish(grpc::Status::OK);
-        });
-    return reactor;
-  }
-
- private:
-  const Services services_;
-};
-
 }  // namespace
 
-std::unique_ptr<grpc::Service> MakeJudgeService(const Services& services) {
-  return std::make_unique<JudgeService>(services);
+RpcMethods JudgeMethods(const Services& services) {
+  const auto get_capabilities = [&judge = services.judge](const Call&, const auto&,
+                                                          const auto& reply) {
+    judge.GetCapabilities(reply);
+  };
+  const std::string service = "/juiz.v1.JudgeService/";
+  return {
+      {service + "Solve", MethodOf<EvaluationCall<SolveMethod>>(Access::kRun, services)},
+      {service + "Evaluate", MethodOf<EvaluationCall<EvaluateMethod>>(Access::kRun, services)},
+      {service + "Validate", MethodOf<EvaluationCall<ValidateMethod>>(Access::kRun, services)},
+      {service + "Verify", VerifyMethod(services)},
+      {service + "Generate", GenerateMethod(services)},
+      {service + "Stress", StressMethod(services)},
+      {service + "Shrink", ShrinkMethod(services)},
+      {service + "GetCapabilities",
+       UnaryMethod<v1::GetCapabilitiesRequest, v1::GetCapabilitiesResponse>(Access::kRun,
+                                                                            get_capabilities)},
+  };
 }
 
 }  // namespace juiz

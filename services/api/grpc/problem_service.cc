@@ -1,4 +1,4 @@
-#include "juiz/v1/problem.grpc.pb.h"
+#include "juiz/v1/problem.pb.h"
 #include "services/api/grpc/import_call.h"
 #include "services/api/grpc/services.h"
 #include "services/api/grpc/unary_call.h"
@@ -39,60 +39,44 @@ absl::StatusOr<v1::GetProblemResponse> DescribeInFull(const Caller& caller,
   return response;
 }
 
-class ProblemService final : public v1::ProblemService::CallbackService {
- public:
-  ProblemService(Library& library, CallGate& gate) : library_(library), gate_(gate) {}
-
-  grpc::ServerUnaryReactor* ListProblems(grpc::CallbackServerContext* context,
-                                         const v1::ListProblemsRequest*,
-                                         v1::ListProblemsResponse* response) override {
-    return Answer(context, gate_, Role::kSubmitter, response,
-                  [&](const Caller& caller, const auto& reply) {
-                    library_.List([caller, reply](absl::StatusOr<v1::ListProblemsResponse> list) {
-                      if (list.ok() && !caller.is_admin()) {
-                        list->clear_skipped();
-                        for (v1::Problem& problem : *list->mutable_problems())
-                          Disclose(caller, problem);
-                      }
-                      reply(std::move(list));
-                    });
-                  });
-  }
-
-  grpc::ServerUnaryReactor* GetProblem(grpc::CallbackServerContext* context,
-                                       const v1::GetProblemRequest* request,
-                                       v1::GetProblemResponse* response) override {
-    const Role role = request->id().starts_with('@') ? Role::kAdmin : Role::kSubmitter;
-    return Answer(context, gate_, role, response, [&](const Caller& caller, const auto& reply) {
-      library_.Find(request->id(), [caller, reply](const Library::Found& found) {
-        reply(DescribeInFull(caller, found));
-      });
-    });
-  }
-
-  ImportReactor* ImportProblem(grpc::CallbackServerContext* context) override {
-    return BeginImport(*context, library_, gate_.EnterToImport(*context));
-  }
-
-  grpc::ServerUnaryReactor* DeleteProblem(grpc::CallbackServerContext* context,
-                                          const v1::DeleteProblemRequest* request,
-                                          v1::DeleteProblemResponse* response) override {
-    return Answer(context, gate_, Role::kAdmin, response, [&](const Caller&, const auto& reply) {
-      library_.Delete(request->id(), [reply](const absl::Status& status) {
-        status.ok() ? reply(v1::DeleteProblemResponse()) : reply(status);
-      });
-    });
-  }
-
- private:
-  Library& library_;
-  CallGate& gate_;
-};
-
 }  // namespace
 
-std::unique_ptr<grpc::Service> MakeProblemService(const Services& services) {
-  return std::make_unique<ProblemService>(services.library, services.gate);
+RpcMethods ProblemMethods(const Services& services) {
+  Library& library = services.library;
+  const auto list = [&library](const Call& call, const auto&, const auto& reply) {
+    library.List([caller = call.caller(), reply](absl::StatusOr<v1::ListProblemsResponse> all) {
+      if (all.ok() && !caller.is_admin()) {
+        all->clear_skipped();
+        for (v1::Problem& problem : *all->mutable_problems()) Disclose(caller, problem);
+      }
+      reply(std::move(all));
+    });
+  };
+  const auto get = [&library, &gate = services.gate](const Call& call, const auto& request,
+                                                     const auto& reply) {
+    if (request.id().starts_with('@')) {
+      const absl::Status is_admin = gate.Identify(call.context(), Role::kAdmin).status();
+      if (!is_admin.ok()) return reply(is_admin);
+    }
+    library.Find(request.id(), [caller = call.caller(), reply](const Library::Found& found) {
+      reply(DescribeInFull(caller, found));
+    });
+  };
+  const auto remove = [&library](const Call&, const auto& request, const auto& reply) {
+    library.Delete(request.id(), [reply](const absl::Status& status) {
+      status.ok() ? reply(v1::DeleteProblemResponse()) : reply(status);
+    });
+  };
+  const std::string service = "/juiz.v1.ProblemService/";
+  return {
+      {service + "ListProblems",
+       UnaryMethod<v1::ListProblemsRequest, v1::ListProblemsResponse>(Access::kSubmitter, list)},
+      {service + "GetProblem",
+       UnaryMethod<v1::GetProblemRequest, v1::GetProblemResponse>(Access::kSubmitter, get)},
+      {service + "ImportProblem", ImportMethod(library)},
+      {service + "DeleteProblem",
+       UnaryMethod<v1::DeleteProblemRequest, v1::DeleteProblemResponse>(Access::kAdmin, remove)},
+  };
 }
 
 }  // namespace juiz

@@ -90,11 +90,9 @@ bool IsReflectionMethod(const std::string& path) {
          path == "/" + AlphaReflection() + "/ServerReflectionInfo";
 }
 
-absl::StatusOr<std::string> Reflect(const PluginCatalog::Snapshot& snapshot,
-                                    const std::string& bytes) {
+Response Reflect(const PluginCatalog::Snapshot& snapshot, const Request& request) {
   Response response;
-  Request& request = *response.mutable_original_request();
-  if (!request.ParseFromString(bytes)) return absl::InvalidArgumentError("a malformed request");
+  *response.mutable_original_request() = request;
   response.set_valid_host(request.host());
 
   const auto answers = [&](const auto& entry) {
@@ -108,7 +106,7 @@ absl::StatusOr<std::string> Reflect(const PluginCatalog::Snapshot& snapshot,
         static_cast<int>(absl::StatusCode::kNotFound));
     response.mutable_error_response()->set_error_message("the server has no such file or symbol");
   }
-  return response.SerializeAsString();
+  return response;
 }
 
 }  // namespace juiz

@@ -6,7 +6,7 @@
 
 #include <string>
 
-#include "absl/status/statusor.h"
+#include "grpc/reflection/v1/reflection.pb.h"
 #include "services/library/plugin_catalog.h"
 
 namespace juiz {
@@ -14,9 +14,9 @@ namespace juiz {
 // Versions v1 and v1alpha have the same messages under different names.
 bool IsReflectionMethod(const std::string& path);
 
-// From a serialized ServerReflectionRequest to its serialized response.
-absl::StatusOr<std::string> Reflect(const PluginCatalog::Snapshot& snapshot,
-                                    const std::string& bytes);
+grpc::reflection::v1::ServerReflectionResponse Reflect(
+    const PluginCatalog::Snapshot& snapshot,
+    const grpc::reflection::v1::ServerReflectionRequest& request);
 
 }  // namespace juiz
 

@@ -1,40 +1,29 @@
 #include "services/api/grpc/server.h"
 
 #include <fcntl.h>
-#include <grpcpp/generic/async_generic_service.h>
 #include <grpcpp/grpcpp.h>
-#include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/resource_quota.h>
 #include <grpcpp/server_posix.h>
-#include <sys/socket.h>
-#include <sys/un.h>
 
 #include <optional>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/strip.h"
 #include "absl/synchronization/mutex.h"
-#include "juiz/v1/judge.pb.h"
-#include "juiz/v1/submission.pb.h"
+#include "services/api/grpc/dispatcher.h"
+#include "services/api/grpc/health.h"
 #include "services/api/grpc/heartbeat.h"
-#include "services/api/grpc/services.h"
+#include "services/api/net/listener.h"
 #include "services/base/api_limits.h"
-#include "services/base/text.h"
+#include "services/base/status.h"
 
 namespace juiz {
 
 namespace {
 
-// gRPC removes whatever socket is at the path, even one that is in use.
-bool IsServedUnixSocket(absl::string_view address) {
-  sockaddr_un name{.sun_family = AF_UNIX};
-  if (!absl::ConsumePrefix(&address, "unix:") || address.size() >= sizeof name.sun_path)
-    return false;
-  address.copy(name.sun_path, address.size());
-  const Fd probe(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
-  return connect(probe.get(), reinterpret_cast<const sockaddr*>(&name), sizeof name) == 0;
-}
+constexpr Connections::Limits kRpcConnections = {.descriptors_for_each = 2,
+                                                 .patience = absl::Seconds(10),
+                                                 .most_anonymous_bytes = 64 * kMiB,
+                                                 .most_arriving_bytes = 512 * kMiB};
 
 std::shared_ptr<grpc::ServerCredentials> CredentialsFor(const std::optional<TlsIdentity>& tls) {
   if (!tls) return grpc::InsecureServerCredentials();
@@ -49,13 +38,28 @@ struct RpcServer::Parts {
   Parts(const Authenticator* authenticator, absl::Status runs_code)
       : gate(authenticator, std::move(runs_code)) {}
 
+  // Gives a new connection to gRPC.
+  void Serve(Fd socket, int listening, bool is_unix, bool is_tls) {
+    const std::string peer =
+        is_unix ? absl::StrCat("fd:", socket.get()) : TcpPeerName(socket.get());
+    if (peer.empty()) return;
+    connections.Add(socket.get(), peer);
+    // The peer of a Unix socket has no address, so this is the only way to tell whose a call is.
+    if (is_unix && !is_tls) return grpc::AddInsecureChannelFromFd(server.get(), socket.Release());
+    grpc::experimental::ExternalConnectionAcceptor::NewConnectionParameters connection;
+    connection.listener_fd = listening;
+    connection.fd = socket.Release();
+    acceptor->HandleNewConnection(&connection);
+  }
+
   CallGate gate;
-  std::unique_ptr<grpc::Service> judge_service;
-  std::unique_ptr<grpc::Service> problem_service;
-  std::unique_ptr<grpc::Service> submission_service;
-  std::unique_ptr<grpc::CallbackGenericService> generic_service;
+  Connections connections{kRpcConnections};
+  HealthService health;
+  std::optional<Dispatcher> dispatcher;
+  std::unique_ptr<grpc::experimental::ExternalConnectionAcceptor> acceptor;
   std::unique_ptr<grpc::Server> server;
   std::optional<Heartbeat> heartbeat;
+  std::unique_ptr<Listener> listener;
 };
 
 RpcServer::RpcServer(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
@@ -68,24 +72,28 @@ absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(Judge& judge, Librar
   std::unique_ptr<RpcServer> self(
       new RpcServer(std::make_unique<Parts>(options.authenticator, judge.CheckHasSlots())));
   Parts& parts = *self->parts_;
+  if (!address.empty()) {
+    absl::StatusOr<std::unique_ptr<Listener>> listener =
+        Listener::Open(address, /*dual_stack=*/true);
+    if (!listener.ok()) return absl::UnavailableError(listener.status().message());
+    parts.listener = *std::move(listener);
+    self->address_ = parts.listener->address();
+  }
   const Services services{judge, library, parts.gate};
-  parts.judge_service = MakeJudgeService(services);
-  parts.problem_service = MakeProblemService(services);
-  parts.submission_service = MakeSubmissionService(queue, parts.gate);
-  parts.generic_service = MakeGenericService(services);
+  RpcMethods methods = parts.health.Methods();
+  methods.merge(JudgeMethods(services));
+  methods.merge(ProblemMethods(services));
+  methods.merge(SubmissionMethods(queue));
 
-  grpc::EnableDefaultHealthCheckService(true);
   grpc::ServerBuilder builder;
-  builder.RegisterService(parts.judge_service.get());
-  builder.RegisterService(parts.problem_service.get());
-  builder.RegisterService(parts.submission_service.get());
-  builder.RegisterCallbackGenericService(parts.generic_service.get());
+  builder.RegisterCallbackGenericService(
+      &parts.dispatcher.emplace(services, parts.connections, std::move(methods)));
   builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
-  // A unary request is received whole before its token is looked at, and streams are unbounded.
-  // Past this much in its buffers, gRPC cancels calls.
+  // gRPC would inflate a message in full before it looked at its size. A Call does it instead.
+  builder.AddChannelArgument(GRPC_ARG_ENABLE_PER_MESSAGE_DECOMPRESSION, 0);
+  // Past this much in its buffers, gRPC cancels calls at random. The limits of the connections are
+  // lower, so that the caller at fault is stopped first.
   builder.SetResourceQuota(grpc::ResourceQuota().Resize(kGiB));
-  // Otherwise a second server would silently share the port.
-  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   // Finds callers that vanished, and lets callers look for the same.
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 30'000);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 60'000);
@@ -96,28 +104,27 @@ absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(Judge& judge, Librar
   builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, kMiB);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_FRAME_SIZE, kMiB);
-  int port = 0;
-  if (!address.empty()) builder.AddListeningPort(address, CredentialsFor(options.tls), &port);
+  if (parts.listener != nullptr) {
+    parts.acceptor = builder.experimental().AddExternalConnectionAcceptor(
+        grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD,
+        CredentialsFor(options.tls));
+  }
 
-  if (!IsServedUnixSocket(address)) parts.server = builder.BuildAndStart();
-  if (parts.server == nullptr) {
-    return absl::UnavailableError(absl::StrCat(
-        "cannot listen on ", Printable(address),
-        ": it is in use, or it is not HOST:PORT or unix:PATH; choose another with --listen"));
-  }
-  for (const auto* message :
-       {v1::SolveRequest::descriptor(), v1::Problem::descriptor(), v1::Submission::descriptor()}) {
-    parts.server->GetHealthCheckService()->SetServingStatus(
-        std::string(message->file()->service(0)->full_name()), true);
-  }
+  parts.server = builder.BuildAndStart();
+  if (parts.server == nullptr) return absl::InternalError("the gRPC library could not start");
   parts.heartbeat.emplace(*parts.server);
-  self->address_ = absl::EndsWith(address, ":0")
-                       ? absl::StrCat(address.substr(0, address.size() - 1), port)
-                       : address;
+  if (parts.listener != nullptr) {
+    parts.listener->Start(parts.connections,
+                          [&parts, is_unix = address.starts_with("unix:"),
+                           is_tls = options.tls.has_value()](Fd socket, int listening) {
+                            parts.Serve(std::move(socket), listening, is_unix, is_tls);
+                          });
+  }
   return self;
 }
 
 RpcServer::~RpcServer() {
+  parts_->listener.reset();
   parts_->heartbeat.reset();
   // The moment lets the last replies leave; watches of health and reflection never end by
   // themselves.
@@ -131,12 +138,10 @@ void RpcServer::Adopt(Fd socket) {
   grpc::AddInsecureChannelFromFd(parts_->server.get(), socket.Release());
 }
 
-void RpcServer::SetHealthy(bool healthy) {
-  parts_->server->GetHealthCheckService()->SetServingStatus(healthy);
-}
+void RpcServer::SetHealthy(bool healthy) { parts_->health.Set(healthy); }
 
 bool RpcServer::Drain(absl::Duration timeout) {
-  parts_->server->GetHealthCheckService()->Shutdown();
+  parts_->health.Close();
   return parts_->gate.CloseAndWait(timeout);
 }
 

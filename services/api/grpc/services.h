@@ -1,18 +1,13 @@
-// The handlers of the API. Each needs its arguments to outlive it.
+// The methods of the API. Each needs its arguments to outlive it.
 
 #ifndef JUIZ_SERVICES_API_GRPC_SERVICES_H_
 #define JUIZ_SERVICES_API_GRPC_SERVICES_H_
 
-#include <memory>
+#include <string>
 
-#include "services/api/grpc/call_gate.h"
+#include "services/api/grpc/call.h"
 #include "services/judge/judge.h"
 #include "services/library/library.h"
-
-namespace grpc {
-class CallbackGenericService;
-class Service;
-}  // namespace grpc
 
 namespace juiz {
 
@@ -25,12 +20,13 @@ struct Services {
   CallGate& gate;
 };
 
-std::unique_ptr<grpc::Service> MakeJudgeService(const Services& services);
-std::unique_ptr<grpc::Service> MakeProblemService(const Services& services);
-std::unique_ptr<grpc::Service> MakeSubmissionService(Queue& queue, CallGate& gate);
+RpcMethods JudgeMethods(const Services& services);
+RpcMethods ProblemMethods(const Services& services);
+RpcMethods SubmissionMethods(Queue& queue);
 
-// It serves what depends on the plugins that are loaded: their own services, and reflection.
-std::unique_ptr<grpc::CallbackGenericService> MakeGenericService(const Services& services);
+// The method at a path that depends on the plugins that are loaded: one of their own services, or
+// reflection. If there is none, its calls end with UNIMPLEMENTED.
+RpcMethod PluginMethod(const Services& services, const std::string& path);
 
 }  // namespace juiz
 

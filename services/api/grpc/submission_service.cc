@@ -1,7 +1,7 @@
 #include <memory>
 #include <mutex>
 
-#include "juiz/v1/submission.grpc.pb.h"
+#include "juiz/v1/submission.pb.h"
 #include "services/api/grpc/services.h"
 #include "services/api/grpc/unary_call.h"
 #include "services/api/judge0/origin.h"
@@ -10,21 +10,18 @@
 namespace juiz {
 namespace {
 
-// It either waits for the queue or writes, never both, and deletes itself.
-class WatchCall final : public grpc::ServerWriteReactor<v1::WatchSubmissionResponse> {
+// It either waits for the queue or writes, never both.
+class WatchCall final : public SingleRequestCall<v1::WatchSubmissionRequest> {
  public:
-  WatchCall(grpc::CallbackServerContext& context, Queue& queue,
-            absl::StatusOr<CallGate::Admitted> admitted, const v1::WatchSubmissionRequest& request)
-      : context_(context), queue_(queue), admitted_(std::move(admitted)) {
-    if (!admitted_.ok()) {
-      Finish(ToGrpc(admitted_.status(), context_));
-      return;
-    }
-    watch_ = {admitted_->caller, request.id(), request.attempt(), request.tests_seen()};
+  WatchCall(Arrival arrival, Queue* queue)
+      : SingleRequestCall(std::move(arrival)), queue_(*queue) {}
+
+ private:
+  void OnRequest() override {
+    watch_ = {caller(), request().id(), request().attempt(), request().tests_seen()};
     Await();
   }
 
- private:
   void Await() {
     const std::lock_guard lock(mutex_);
     ticket_ = queue_.Await(watch_,
@@ -36,15 +33,14 @@ class WatchCall final : public grpc::ServerWriteReactor<v1::WatchSubmissionRespo
     // The call may end with the next step, and Await may not have let go of it yet.
     mutex_.lock();
     mutex_.unlock();
-    if (!update.ok())
-      return Finish(ToGrpc(DiscloseError(watch_.caller, update.status()), context_));
+    if (!update.ok()) return End(DiscloseError(watch_.caller, update.status()));
     watch_ = std::move(update->next);
-    response_.mutable_submission()->Swap(&update->submission);
-    if (update->is_last) return StartWriteAndFinish(&response_, {}, grpc::Status::OK);
-    StartWrite(&response_);
+    v1::WatchSubmissionResponse response;
+    response.mutable_submission()->Swap(&update->submission);
+    update->is_last ? WriteLast(response) : Write(response);
   }
 
-  void OnWriteDone(bool ok) override { ok ? Await() : Finish(grpc::Status::CANCELLED); }
+  void OnWriteDone(bool ok) override { ok ? Await() : End(absl::CancelledError()); }
 
   void OnCancel() override {
     const std::lock_guard lock(mutex_);
@@ -52,13 +48,8 @@ class WatchCall final : public grpc::ServerWriteReactor<v1::WatchSubmissionRespo
     queue_.Abandon(ticket_);
   }
 
-  void OnDone() override { delete this; }
-
-  grpc::CallbackServerContext& context_;
   Queue& queue_;
-  const absl::StatusOr<CallGate::Admitted> admitted_;
   Watch watch_;
-  v1::WatchSubmissionResponse response_;
 
   std::mutex mutex_;
   Watchers::Ticket ticket_ = 0;
@@ -74,78 +65,43 @@ absl::StatusOr<v1::GetSubmissionResponse> ToGetResponse(absl::StatusOr<StoredSub
   return response;
 }
 
-class SubmissionService final : public v1::SubmissionService::CallbackService {
- public:
-  SubmissionService(Queue& queue, CallGate& gate) : queue_(queue), gate_(gate) {}
-
-  grpc::ServerUnaryReactor* CreateSubmission(grpc::CallbackServerContext* context,
-                                             const v1::CreateSubmissionRequest* request,
-                                             v1::CreateSubmissionResponse* response) override {
-    return Answer(context, gate_, Role::kSubmitter, response,
-                  [&](const Caller& caller, const auto& reply) {
-                    if (request->has_judge0())
-                      return reply(absl::InvalidArgumentError("only the server sets `judge0`"));
-                    queue_.Create(caller, *request, Origin(), reply);
-                  });
-  }
-
-  grpc::ServerUnaryReactor* GetSubmission(grpc::CallbackServerContext* context,
-                                          const v1::GetSubmissionRequest* request,
-                                          v1::GetSubmissionResponse* response) override {
-    const SubmissionQuery query{.id = request->id(),
-                                .with_request = request->with_request(),
-                                .with_tests = !request->with_request()};
-    return Answer(context, gate_, Role::kSubmitter, response,
-                  [&](const Caller& caller, const auto& reply) {
-                    queue_.Get(caller, query, [=](absl::StatusOr<StoredSubmission> stored) {
-                      reply(ToGetResponse(std::move(stored), query.with_request));
-                    });
-                  });
-  }
-
-  grpc::ServerUnaryReactor* ListSubmissions(grpc::CallbackServerContext* context,
-                                            const v1::ListSubmissionsRequest* request,
-                                            v1::ListSubmissionsResponse* response) override {
-    return Forward(&Queue::List, Role::kSubmitter, context, *request, response);
-  }
-
-  grpc::ServerUnaryReactor* CancelSubmission(grpc::CallbackServerContext* context,
-                                             const v1::CancelSubmissionRequest* request,
-                                             v1::CancelSubmissionResponse* response) override {
-    return Forward(&Queue::Cancel, Role::kSubmitter, context, *request, response);
-  }
-
-  grpc::ServerUnaryReactor* RejudgeSubmissions(grpc::CallbackServerContext* context,
-                                               const v1::RejudgeSubmissionsRequest* request,
-                                               v1::RejudgeSubmissionsResponse* response) override {
-    return Forward(&Queue::Rejudge, Role::kAdmin, context, *request, response);
-  }
-
-  WatchCall* WatchSubmission(grpc::CallbackServerContext* context,
-                             const v1::WatchSubmissionRequest* request) override {
-    return new WatchCall(*context, queue_,
-                         gate_.Admit(*context, Role::kSubmitter, CallGate::Kind::kWatch), *request);
-  }
-
- private:
-  template <typename Request, typename Response>
-  grpc::ServerUnaryReactor* Forward(void (Queue::*method)(const Caller&, const Request&,
-                                                          Reply<Response>),
-                                    Role role, grpc::CallbackServerContext* context,
-                                    const Request& request, Response* response) {
-    return Answer(context, gate_, role, response, [&](const Caller& caller, Reply<Response> reply) {
-      (queue_.*method)(caller, request, std::move(reply));
-    });
-  }
-
-  Queue& queue_;
-  CallGate& gate_;
-};
+template <typename Request, typename Response>
+RpcMethod QueueMethod(Access access, Queue& queue,
+                      void (Queue::*method)(const Caller&, const Request&, Reply<Response>)) {
+  return UnaryMethod<Request, Response>(
+      access, [&queue, method](const Call& call, const Request& request, const auto& reply) {
+        (queue.*method)(call.caller(), request, reply);
+      });
+}
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> MakeSubmissionService(Queue& queue, CallGate& gate) {
-  return std::make_unique<SubmissionService>(queue, gate);
+RpcMethods SubmissionMethods(Queue& queue) {
+  const auto create = [&queue](const Call& call, const auto& request, const auto& reply) {
+    if (request.has_judge0())
+      return reply(absl::InvalidArgumentError("only the server sets `judge0`"));
+    queue.Create(call.caller(), request, Origin(), reply);
+  };
+  const auto get = [&queue](const Call& call, const auto& request, const auto& reply) {
+    const SubmissionQuery query{.id = request.id(),
+                                .with_request = request.with_request(),
+                                .with_tests = !request.with_request()};
+    queue.Get(call.caller(), query, [=](absl::StatusOr<StoredSubmission> stored) {
+      reply(ToGetResponse(std::move(stored), query.with_request));
+    });
+  };
+  const std::string service = "/juiz.v1.SubmissionService/";
+  return {
+      {service + "CreateSubmission",
+       UnaryMethod<v1::CreateSubmissionRequest, v1::CreateSubmissionResponse>(Access::kSubmitter,
+                                                                              create)},
+      {service + "GetSubmission",
+       UnaryMethod<v1::GetSubmissionRequest, v1::GetSubmissionResponse>(Access::kSubmitter, get)},
+      {service + "WatchSubmission", MethodOf<WatchCall>(Access::kWatch, &queue)},
+      {service + "ListSubmissions", QueueMethod(Access::kSubmitter, queue, &Queue::List)},
+      {service + "CancelSubmission", QueueMethod(Access::kSubmitter, queue, &Queue::Cancel)},
+      {service + "RejudgeSubmissions", QueueMethod(Access::kAdmin, queue, &Queue::Rejudge)},
+  };
 }
 
 }  // namespace juiz

@@ -4,8 +4,7 @@
 #ifndef JUIZ_SERVICES_API_GRPC_THREADED_CALL_H_
 #define JUIZ_SERVICES_API_GRPC_THREADED_CALL_H_
 
-#include <grpcpp/support/server_callback.h>
-
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -14,9 +13,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
-#include "services/api/grpc/call_gate.h"
-#include "services/api/grpc/grpc_status.h"
-#include "services/api/grpc/stream_end.h"
+#include "services/api/grpc/call.h"
 #include "services/base/cancellation.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
@@ -26,92 +23,73 @@ namespace juiz {
 // The end of a read or a write, passed from gRPC's thread to the one that waits for it.
 class Completion {
  public:
-  void Set(bool ok) {
+  void Set(absl::StatusOr<bool> result) {
     const absl::MutexLock lock(&mutex_);
-    ok_ = ok;
+    result_ = std::move(result);
   }
 
-  bool Await() {
-    const auto ended = [this] { return ok_.has_value(); };
+  absl::StatusOr<bool> Await() {
+    const auto ended = [this] { return result_.has_value(); };
     const absl::MutexLock lock(&mutex_, absl::Condition(&ended));
-    return *std::exchange(ok_, std::nullopt);
+    return *std::exchange(result_, std::nullopt);
   }
 
  private:
   absl::Mutex mutex_;
-  std::optional<bool> ok_;
+  std::optional<absl::StatusOr<bool>> result_;
 };
 
-template <typename Response, typename Reactor = grpc::ServerWriteReactor<Response>>
-class ThreadedCall : public Reactor {
+// A call that ends with the status that its work gives.
+template <typename Response>
+class ThreadedCall final : public Call {
  public:
-  // Both wait until the message is sent, and are for one thread at a time.
-  absl::Status Write(const Response& response) {
-    this->StartWrite(&response);
-    return written_.Await() ? absl::OkStatus() : absl::CancelledError();
+  // The server waits only for the end of the call, so it must own nothing that is the server's.
+  using Work = std::function<absl::Status(ThreadedCall&)>;
+
+  ThreadedCall(Arrival arrival, Work work) : Call(std::move(arrival)), work_(std::move(work)) {}
+
+  // Waits for the next message. At the end of the stream it clears `request` and says false.
+  absl::StatusOr<bool> Receive(google::protobuf::Message& request) {
+    Read(request);
+    absl::StatusOr<bool> more = read_.Await();
+    if (!more.value_or(false)) request.Clear();
+    return more;
   }
-  void WriteProgress(const std::string& progress) {
+
+  // The same, for a method of one request.
+  template <typename Request>
+  absl::StatusOr<Request> ReceiveOnly() {
+    Request request;
+    JUIZ_RETURN_IF_ERROR(CheckOnlyRequest(Receive(request)));
+    return request;
+  }
+
+  // Both wait until the message is sent, and are for one thread at a time.
+  absl::Status Send(const Response& response) {
+    Write(response);
+    return written_.Await().value_or(false) ? absl::OkStatus() : absl::CancelledError();
+  }
+  void SendProgress(const std::string& progress) {
     Response response;
     response.set_progress(Printable(progress));
-    if (!Write(response).ok()) cancellation_.Cancel();
+    if (!Send(response).ok()) cancellation_.Cancel();
   }
 
   const Cancellation& caller_gone() const { return cancellation_; }
 
  private:
-  template <typename Call, typename Work>
-  friend Call* BeginOnThread(grpc::CallbackServerContext& context,
-                             absl::StatusOr<CallGate::Permit> permit, Work work);
-
+  void OnBegin() override {
+    std::thread([this, held = shared_from_this()] { End(work_(*this)); }).detach();
+  }
+  void OnRead(absl::StatusOr<bool> more) override { read_.Set(std::move(more)); }
   void OnWriteDone(bool ok) override { written_.Set(ok); }
   void OnCancel() override { cancellation_.Cancel(); }
-  void OnDone() override {
-    permit_ = absl::CancelledError();
-    const std::shared_ptr<ThreadedCall> last = std::move(self_);
-  }
 
-  std::shared_ptr<ThreadedCall> self_;
-  absl::StatusOr<CallGate::Permit> permit_;
+  const Work work_;
   Cancellation cancellation_;
+  Completion read_;
   Completion written_;
 };
-
-// A ThreadedCall whose caller streams too.
-template <typename Request, typename Response>
-class ThreadedBidiCall final
-    : public ThreadedCall<Response, grpc::ServerBidiReactor<Request, Response>> {
- public:
-  // Waits for the next message. At the end of the stream it clears `request` and says false.
-  absl::StatusOr<bool> Read(Request& request) {
-    this->StartRead(MarkUnread(request));
-    if (read_.Await()) return true;
-    JUIZ_RETURN_IF_ERROR(CheckStreamEnded(request));
-    request.Clear();
-    return false;
-  }
-
- private:
-  void OnReadDone(bool ok) override { read_.Set(ok); }
-
-  Completion read_;
-};
-
-// Makes a `Call`, which owns itself until gRPC is done with it. It ends with the gate's refusal, or
-// else with the status that `work(call)` gives.
-template <typename Call, typename Work>
-Call* BeginOnThread(grpc::CallbackServerContext& context, absl::StatusOr<CallGate::Permit> permit,
-                    Work work) {
-  const auto call = std::make_shared<Call>();
-  call->self_ = call;
-  call->permit_ = std::move(permit);
-  if (call->permit_.ok()) {
-    // The server waits only for Finish, so `work` must own nothing that is the server's.
-    std::thread([call, work, &context] { call->Finish(ToGrpc(work(*call), context)); }).detach();
-  } else {
-    call->Finish(ToGrpc(call->permit_.status(), context));
-  }
-  return call.get();
-}
 
 }  // namespace juiz
 

@@ -1,35 +1,39 @@
 #ifndef JUIZ_SERVICES_API_GRPC_UNARY_CALL_H_
 #define JUIZ_SERVICES_API_GRPC_UNARY_CALL_H_
 
-#include <grpcpp/server_context.h>
-#include <grpcpp/support/server_callback.h>
-
+#include <functional>
 #include <utility>
 
-#include "services/api/grpc/call_gate.h"
-#include "services/api/grpc/grpc_status.h"
+#include "services/api/grpc/call.h"
 #include "services/queue/disclosure.h"
 #include "services/queue/reply.h"
 
 namespace juiz {
 
-// Serves a call that runs nothing. If the gate admits its caller, `start(caller, reply)` does the
-// work.
-template <typename Response, typename Start>
-grpc::ServerUnaryReactor* Answer(grpc::CallbackServerContext* context, CallGate& gate, Role role,
-                                 Response* response, Start start) {
-  grpc::ServerUnaryReactor* reactor = context->DefaultReactor();
-  const absl::StatusOr<CallGate::Admitted> admitted = gate.Admit(*context, role);
-  if (!admitted.ok()) {
-    reactor->Finish(ToGrpc(admitted.status(), *context));
-    return reactor;
+// A call of one request and one response.
+template <typename Request, typename Response>
+class UnaryCall final : public SingleRequestCall<Request> {
+ public:
+  // It must not block. The request lasts until the reply.
+  using Answer = std::function<void(const Call&, const Request&, const Reply<Response>&)>;
+
+  UnaryCall(Arrival arrival, Answer answer)
+      : SingleRequestCall<Request>(std::move(arrival)), answer_(std::move(answer)) {}
+
+ private:
+  void OnRequest() override {
+    answer_(*this, this->request(), [this](const absl::StatusOr<Response>& result) {
+      if (result.ok()) return this->WriteLast(*result);
+      this->End(DiscloseError(this->caller(), result.status()));
+    });
   }
-  start(admitted->caller, Reply<Response>([context, reactor, response,
-                                           held = *admitted](absl::StatusOr<Response> result) {
-          if (result.ok()) response->Swap(&*result);
-          reactor->Finish(ToGrpc(DiscloseError(held.caller, result.status()), *context));
-        }));
-  return reactor;
+
+  const Answer answer_;
+};
+
+template <typename Request, typename Response>
+RpcMethod UnaryMethod(Access access, typename UnaryCall<Request, Response>::Answer answer) {
+  return MethodOf<UnaryCall<Request, Response>>(access, std::move(answer));
 }
 
 }  // namespace juiz
