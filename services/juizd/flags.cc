@@ -206,6 +206,9 @@ std::variant<Flags, int> ParseFlags(int argc, char** argv) {
   app.fallthrough();
   SetUpProgram(app, "juizd --listen 127.0.0.1:50051 --slots 4");
   DefineTokens(app, flags);
+  AddSubcommand(app, "migrate", "Copy the store of --data to the empty database of --database",
+                "juizd migrate --data /var/lib/juiz --database postgresql://juiz@db/juiz")
+      .callback([&flags] { flags.command = Flags::Command::kMigrate; });
   app.option_defaults()->always_capture_default();
   app.set_config("--config", "", "A file of lines such as `slots = 4`; flags override it")
       ->type_name("FILE");

@@ -11,7 +11,7 @@
 namespace juiz {
 
 struct Flags {
-  enum class Command { kServe, kAddToken, kListTokens, kRevokeToken };
+  enum class Command { kServe, kAddToken, kListTokens, kRevokeToken, kMigrate };
 
   Command command = Command::kServe;
   std::string data;

@@ -74,11 +74,11 @@ absl::StatusOr<std::unique_ptr<HttpServer>> StartStatusPages(const Flags& flags,
                                                              const std::optional<TlsIdentity>& tls,
                                                              Metrics& metrics,
                                                              const Authenticator& authenticator,
-                                                             const Judge& judge) {
+                                                             const NodeHealth& health) {
   if (flags.metrics.empty()) return nullptr;
   const bool exposed = !IsLocal(flags.metrics);
   const auto serve = [&, exposed](const HttpRequest& request) {
-    return ServeStatusPage(request, metrics, authenticator, judge, /*needs_token=*/exposed);
+    return ServeStatusPage(request, metrics, authenticator, health, /*needs_token=*/exposed);
   };
   JUIZ_ASSIGN_OR_RETURN(auto server, HttpServer::Start({.address = flags.metrics,
                                                         .tls = exposed ? tls : std::nullopt,
@@ -87,14 +87,14 @@ absl::StatusOr<std::unique_ptr<HttpServer>> StartStatusPages(const Flags& flags,
   return server;
 }
 
-void RunUntilStopped(const Flags& flags, const StopSignals& stop, const Judge& judge,
-                     Library& library, const Authenticator& authenticator, RpcServer& server) {
-  bool healthy = CheckHealth(authenticator, judge).ok();
+void RunUntilStopped(const Flags& flags, const StopSignals& stop, const NodeHealth& health,
+                     Library& library, RpcServer& server) {
+  bool healthy = health.Check().ok();
   server.SetHealthy(healthy);
   spdlog::info("listening on {} with {} slots", server.address(), flags.slots);
   while (!stop.Await(kRefreshPeriod)) {
     library.plugins().Refresh();
-    if (healthy == CheckHealth(authenticator, judge).ok()) continue;
+    if (healthy == health.Check().ok()) continue;
     healthy = !healthy;
     server.SetHealthy(healthy);
   }
@@ -155,10 +155,13 @@ absl::Status Serve(const Flags& flags) {
     JUIZ_RETURN_IF_ERROR(CheckExposure(address, tls.has_value(), authenticator->asks_for_tokens()));
   }
 
+  // A node that judges nothing keeps little in its data folder, unless the store is there.
+  const bool needs_room = flags.database.empty() || flags.slots > 0;
+  const NodeHealth health(database, *judge, needs_room ? flags.data : "");
   Library library(*judge, *stores.problems, PluginFolders(flags));
   Metrics metrics(database, *judge, library);
   JUIZ_ASSIGN_OR_RETURN(const auto status_pages,
-                        StartStatusPages(flags, tls, metrics, *authenticator, *judge));
+                        StartStatusPages(flags, tls, metrics, *authenticator, health));
   Queue queue(database, *judge, library, QueueOptionsOf(flags, hosts, metrics));
   // Any node may send any submission's webhook, even a node that serves no HTTP.
   const std::map<std::string, WebhookFormat> formats = {judge0::CallbackFormat(judge->languages())};
@@ -171,7 +174,7 @@ absl::Status Serve(const Flags& flags) {
   if (!flags.http.empty()) apis = {judge0::MakeApi(*judge, queue)};
   Router router(*authenticator, flags.http_origins, std::move(apis));
   if (!flags.http.empty()) JUIZ_RETURN_IF_ERROR(router.Listen(flags.http, tls));
-  RunUntilStopped(flags, stop, *judge, library, *authenticator, *server);
+  RunUntilStopped(flags, stop, health, library, *server);
   Drain(flags, stop, queue, *server, router);
   return absl::OkStatus();
 }

@@ -49,7 +49,10 @@ absl::Status Upkeep::Announce() {
 absl::Duration Upkeep::Step() {
   absl::Status status = Announce();
   // After an outage no lease is reaped for one step, so that the other nodes can renew theirs.
-  if (status.ok() && last_failure_.ok()) status = Reap();
+  if (status.ok() && last_failure_.ok()) {
+    status = Reap();
+    failure_is_logged_ &= !status.ok();
+  }
   bool more = false;
   if (status.ok() && !options_.is_private && options_.clock() >= next_sweep_) {
     for (const auto task : {&Upkeep::ExpireBlocked, &Upkeep::DeleteOld}) {
@@ -62,7 +65,7 @@ absl::Duration Upkeep::Step() {
                     std::min({kLongestSweepPeriod, options_.expiry / 4, options_.retention / 4});
     }
   }
-  if (!status.ok() && last_failure_.ok()) {
+  if (!status.ok() && !std::exchange(failure_is_logged_, true)) {
     spdlog::error("the queue's upkeep failed: {}", Printable(status.message()));
   }
   last_failure_ = status;

@@ -43,6 +43,7 @@ class Upkeep {
   // or the first node to come back would end all the submissions that wait for the second.
   std::map<AbilitySet, absl::Time> blocked_since_;
   absl::Status last_failure_;
+  bool failure_is_logged_ = false;
 
   Loop loop_;
 };

@@ -24,7 +24,7 @@ absl::StatusOr<std::unique_ptr<Authenticator>> Authenticator::Open(Database& dat
   std::unique_ptr<Authenticator> authenticator(new Authenticator(database));
   JUIZ_RETURN_IF_ERROR(authenticator->Refresh());
   authenticator->loop_ = std::make_unique<Loop>([self = authenticator.get()] {
-    self->store_is_reachable_ = self->Refresh().ok();
+    self->Refresh().IgnoreError();
     return kRefreshEvery;
   });
   authenticator->listening_ =

@@ -1,7 +1,6 @@
 #ifndef JUIZ_SERVICES_API_AUTH_AUTHENTICATOR_H_
 #define JUIZ_SERVICES_API_AUTH_AUTHENTICATOR_H_
 
-#include <atomic>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -33,16 +32,12 @@ class Authenticator {
   // above.
   absl::StatusOr<Caller> Admit(absl::string_view token, Role role) const;
 
-  // Whether the store answered when it was last asked.
-  bool store_is_reachable() const { return store_is_reachable_; }
-
  private:
   explicit Authenticator(Database& database) : database_(database) {}
 
   absl::Status Refresh();
 
   Database& database_;
-  std::atomic<bool> store_is_reachable_ = true;
 
   mutable std::mutex mutex_;
   bool asks_for_tokens_ = false;

@@ -1,27 +1,14 @@
 #include "services/api/http/status_pages.h"
 
 #include "absl/strings/str_cat.h"
-#include "services/api/net/descriptors.h"
 
 namespace juiz {
 
-absl::Status CheckHealth(const Authenticator& authenticator, const Judge& judge) {
-  if (!HasFreeDescriptors()) return absl::UnavailableError("the server is out of descriptors");
-  if (!authenticator.store_is_reachable())
-    return absl::UnavailableError("the store does not answer");
-  // A server with no slots is not meant to run programs.
-  if (judge.slots() == 0 || judge.CheckCanRunPrograms().ok()) return absl::OkStatus();
-  // Anybody may ask, so the details are left to the log.
-  return absl::FailedPreconditionError(judge.sandbox() == nullptr
-                                           ? "programs cannot be confined here"
-                                           : "programs cannot run from the data folder");
-}
-
 HttpResponse ServeStatusPage(const HttpRequest& request, Metrics& metrics,
-                             const Authenticator& authenticator, const Judge& judge,
+                             const Authenticator& authenticator, const NodeHealth& node,
                              bool needs_token) {
   if (request.path == "/health") {
-    const absl::Status health = CheckHealth(authenticator, judge);
+    const absl::Status health = node.Check();
     if (health.ok()) return {200, "serving\n"};
     return {503, absl::StrCat(health.message(), "\n")};
   }
