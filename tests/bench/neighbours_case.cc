@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <csignal>
 #include <fstream>
 #include <thread>
 
@@ -26,7 +27,13 @@ struct NamedProgram {
 };
 
 constexpr NamedProgram kRunaways[] = {
-    {"forks", "#include <unistd.h>\nint main(void) { for (;;) fork(); }"},
+    // It forks without end. Should the sandbox ever fail to refuse, it stops at 300 processes.
+    {"forks", R"(#include <sys/mman.h>
+      #include <unistd.h>
+      int main(void) {
+        _Atomic int* made = mmap(0, 4, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        for (;;) if (++*made > 300 || fork() < 0) --*made;
+      })"},
     {"threads", R"(#include <pthread.h>
       void* spin(void* unused) { for (;;) {} }
       int main(void) {
@@ -36,16 +43,14 @@ constexpr NamedProgram kRunaways[] = {
       })"}};
 
 // Each solves the problem of its name.
-constexpr NamedProgram kRightPrograms[] = {
-    {"exchanges", R"(#include <stdio.h>
+constexpr NamedProgram kRightPrograms[] = {{"exchanges", R"(#include <stdio.h>
       int main(void) {
         for (int n = 1; n != 0 && scanf("%d", &n) == 1; fflush(stdout)) printf("%d\n", n);
       })"},
-    {"output", R"(#include <stdio.h>
+                                           {"output", R"(#include <stdio.h>
       int main(void) { for (int i = 0; i < 300000; ++i) printf("%99d\n", 7); })"}};
 
 constexpr char kAsker[] = R"(#include <stdio.h>
-#include <csignal>
   int main(void) {
     for (int i = 19999, reply; i >= 0; --i) {
       printf("%d\n", i);

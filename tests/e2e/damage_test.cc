@@ -160,12 +160,9 @@ class FullDisk : public WithFiles {
     Must(MakeFolders(disk));
     Must(MakeFolders(Path("tmp")));
     flags.insert(flags.end(), {"--slots", "1"});
-    node_ = contest_.Start(
-        flags, 0,
-        {"env", "TMPDIR=" + Path("tmp"), "unshare", "--user", "--map-root-user", "--mount", "sh",
-         "-c",
-         R"(mount -t tmpfs -o size=128m small "$0" && exec unshare -U --map-user=1 --map-group=1 "$@")",
-         disk});
+    std::vector<std::string> launcher = OnSmallDisk(disk, 128);
+    launcher.insert(launcher.begin(), {"env", "TMPDIR=" + Path("tmp")});
+    node_ = contest_.Start(flags, 0, launcher);
     Write("sum/1.in", "1 2\n");
     Write("sum/1.out", "3\n");
     ASSERT_EQ(node_->Juiz({"import", Path("sum")}).status, 0);

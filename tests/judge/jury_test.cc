@@ -273,6 +273,21 @@ TEST_F(JuryTest, ASolutionThatLeavesTheInteractorWaitingIsTooSlow) {
   EXPECT_EQ(Evaluate(Script("echo 7; while :; do :; done")).summary.verdict(), kTooSlow);
 }
 
+TEST_F(JuryTest, ASolutionThatWakesNowAndThenIsStillAsleep) {
+  AddTest("", "");
+  problem_.kind.emplace<InteractiveProblem>().interactor = {Source("interactor.c", kInteractor)};
+  const Judged judged = Evaluate(Source("a.c", R"(
+#include <pthread.h>
+#include <unistd.h>
+void* rest(void* unused) { for (;;) pause(); }
+int main(void) {
+  pthread_t thread;
+  for (int i = 0; i < 50; ++i) pthread_create(&thread, 0, rest, 0);
+  for (;;) usleep(1000);
+})"));
+  EXPECT_EQ(judged.results.at(0).solution_run().ending(), v1::Run::ENDING_WALL_LIMIT);
+}
+
 TEST_F(JuryTest, ASlowInteractorDoesNotUseTheSolutionsWallTime) {
   AddTest("", "");
   problem_.limits.time = absl::Milliseconds(100);

@@ -33,7 +33,7 @@ class Server:
 
     def token(self, name, role, *flags):
         command = [JUIZD, "token", "add", name, "--role", role, "--data", self.data, *flags]
-        return subprocess.check_output(command, text=True).strip()
+        return subprocess.run(command, text=True, check=True, capture_output=True).stdout.strip()
 
     def start(self, *flags, launcher=()):
         self.addresses = {}

@@ -237,11 +237,7 @@ TEST_F(Faults, AFullDiskRefusesClearlyAndLosesNothing) {
   contest_.emplace(/*on_postgres=*/false);
   const std::string data = contest_->DataOf(0);
   Must(MakeFolders(data));
-  const auto node = contest_->Start(
-      {"--slots", "1"}, 0,
-      {"unshare", "--user", "--map-root-user", "--mount", "sh", "-c",
-       R"(mount -t tmpfs -o size=64m small "$0" && exec unshare -U --map-user=1 --map-group=1 "$@")",
-       data});
+  const auto node = contest_->Start({"--slots", "1"}, 0, OnSmallDisk(data, 64));
   contest_->ImportSum(*node);
   // Each is a program of its own, which has yet to be compiled onto that disk.
   std::vector<std::string> acknowledged;

@@ -110,6 +110,19 @@ TEST_P(SandboxTest, RefusesWhereItCannotConfine) {
   EXPECT_THAT(Sandbox::Open(options).status().ToString(), HasSubstr("cannot use Landlock"));
 }
 
+TEST_P(NamespaceTest, ProcessesAreLimitedUnderAnyMappingOfUsers) {
+  // If the test is root, this user is the host's root under another id.
+  const fs::path wrapper = Folder("mapped") / "helper";
+  Must(WriteFile(wrapper, absl::StrCat("#!/bin/sh\nexec unshare -U --map-user=1 --map-group=1 '",
+                                       Program("juiz-sandbox").native(), "'\n")));
+  fs::permissions(wrapper, fs::perms{0755});
+  Sandbox::Options options = Options();
+  options.helper = wrapper;
+  Reopen(options);
+  EXPECT_EQ(sandbox_->mode(), geteuid() == 0 ? SandboxMode::kLandlock : SandboxMode::kNamespaces);
+  EXPECT_THAT(Run(Probe("consume processes 9", {.processes = 8})), ExitedWith(EAGAIN));
+}
+
 TEST_P(LandlockTest, FallsBackOnlyIfItMay) {
   Sandbox::Options options = Options();
   options.may_fall_back = false;

@@ -54,12 +54,16 @@ TEST_P(SandboxTest, WaitingForACpuIsNotWallTime) {
   EXPECT_THAT(report, ExitedWith(0));
   EXPECT_GT(report.wall_time, limits.wall_time);
   // Children that come and go between two samples wait for a CPU too.
-  EXPECT_THAT(Run(Probe("consume spin-ignored 40 3", limits)), ExitedWith(0));
+  EXPECT_THAT(Run(Probe("consume spin-ignored 60 3", {.wall_time = absl::Seconds(1)})),
+              ExitedWith(0));
   EXPECT_THAT(Run(Probe("consume sleep 100000", limits)), EndedBy(Ending::kWallLimit));
 }
 
 TEST_P(SandboxTest, ComputingIsWallTime) {
   EXPECT_THAT(Run(Probe("consume spin 9000", {.wall_time = absl::Milliseconds(100)})),
+              EndedBy(Ending::kWallLimit));
+  // With no cgroup, nothing reports the CPU time of these children.
+  EXPECT_THAT(Run(Probe("consume spin-ignored 2000 1", {.wall_time = absl::Milliseconds(200)})),
               EndedBy(Ending::kWallLimit));
 }
 

@@ -1,6 +1,7 @@
 """Two servers on one store, and the means to stop and start each part."""
 
 import contextlib
+import os
 import signal
 import sqlite3
 import subprocess
@@ -36,8 +37,12 @@ class Postgres:
         self.folder = folder
         self.url = f"postgresql://juiz@/juiz?host={folder}"
         self.process = None
+        # PostgreSQL refuses to run as root.
+        self.user = {"user": 65534, "group": 65534, "cwd": "/"} if os.geteuid() == 0 else {}
+        folder.parent.chmod(0o777)
         command = [self.bin / "initdb", "--no-sync", "--auth=trust", "--username=root", folder]
-        subprocess.run([*command, "--locale=C", "--wal-segsize=4"], check=True, capture_output=True)
+        command += ["--locale=C", "--wal-segsize=4"]
+        subprocess.run(command, check=True, capture_output=True, **self.user)
         later(self.crash)
         self.ensure_running()
         self.query("CREATE ROLE juiz LOGIN", "postgres")
@@ -50,7 +55,7 @@ class Postgres:
             if self.process is None or self.process.poll() is not None:
                 command = [self.bin / "postgres", "-D", self.folder, "-k", self.folder]
                 command += ["--listen_addresses=", "--max_wal_size=64MB", "--min_wal_size=16MB"]
-                self.process = subprocess.Popen(command, stderr=subprocess.DEVNULL)
+                self.process = subprocess.Popen(command, stderr=subprocess.DEVNULL, **self.user)
             with contextlib.suppress(subprocess.CalledProcessError):
                 return self.query("SELECT 1", "postgres")
             return False

@@ -106,7 +106,14 @@ def known(random):
 
 
 RUNAWAYS = {
-    "forks": "#include <unistd.h>\nint main(void) { for (;;) fork(); }\n",
+    # It forks without end. Should the sandbox ever fail to refuse, it stops at 300 processes.
+    "forks": """#include <sys/mman.h>
+#include <unistd.h>
+int main(void) {
+  _Atomic int* made = mmap(0, 4, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  for (;;) if (++*made > 300 || fork() < 0) --*made;
+}
+""",
     "threads": """#include <pthread.h>
 void* spin(void* unused) { for (;;) {} }
 int main(void) {

@@ -73,6 +73,18 @@ Finished TestServer::Juiz(std::vector<std::string> arguments, const std::string&
   return RunJuiz(arguments, input);
 }
 
+std::vector<std::string> OnSmallDisk(const std::string& folder, int mebibytes) {
+  const std::string mount =
+      absl::StrCat("mount -t tmpfs -o size=", mebibytes, R"(m small "$0" && )");
+  if (geteuid() == 0) return {"unshare", "--mount", "sh", "-c", mount + R"(exec "$@")", folder};
+  // An ordinary user must be root in a namespace to mount, and is an ordinary user again
+  // afterwards.
+  return {"unshare", "--map-root-user",
+          "--mount", "sh",
+          "-c",      mount + R"(exec unshare -U --map-user=1 --map-group=1 "$@")",
+          folder};
+}
+
 std::vector<pid_t> Descendants(pid_t pid) {
   std::vector<std::pair<pid_t, pid_t>> parents;
   for (const auto& entry : std::filesystem::directory_iterator("/proc")) {

@@ -48,6 +48,9 @@ class TestServer {
   std::string address_;
 };
 
+// A launcher under which `folder` is a disk of its own, of this many MiB.
+std::vector<std::string> OnSmallDisk(const std::string& folder, int mebibytes);
+
 // The processes under `pid`, at any depth.
 std::vector<pid_t> Descendants(pid_t pid);
 

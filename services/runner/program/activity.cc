@@ -74,7 +74,8 @@ Activity ObserveActivity(pid_t pid) {
     const std::vector<std::string> stat = ProcWords(threads->path() / "stat");
     all.asleep = all.asleep && !stat.empty() && stat[0] == "S";
     all.runnable |= stat.empty() || stat[0] == "R";
-    all.run_nanoseconds += ProcNumber(ProcWords(threads->path() / "schedstat"), 0);
+    const std::vector<std::string> times = ProcWords(threads->path() / "schedstat");
+    all.busy_time += absl::Nanoseconds(ProcNumber(times, 0) + ProcNumber(times, 1));
     all.pausing = all.pausing && all.asleep && IsPausing(threads->path());
     const std::vector<std::string> children = ProcWords(threads->path() / "children");
     for (size_t i = 0; i < children.size(); ++i) {
@@ -82,7 +83,7 @@ Activity ObserveActivity(pid_t pid) {
       all.asleep &= child.asleep;
       all.pausing &= child.pausing;
       all.runnable |= child.runnable;
-      all.run_nanoseconds += child.run_nanoseconds;
+      all.busy_time += child.busy_time;
       all.cpu_time += child.cpu_time;
       all.bytes_read += child.bytes_read;
       all.bytes_written += child.bytes_written;

@@ -18,8 +18,8 @@ struct Activity {
   bool pausing = false;
   // One of them is running or waits for a CPU, or that cannot be ruled out.
   bool runnable = false;
-  // It changes whenever one of them has run.
-  int64_t run_nanoseconds = 0;
+  // The time that those still alive have spent on a CPU, or waiting for one.
+  absl::Duration busy_time;
   absl::Duration cpu_time;
   int64_t bytes_read = 0;
   int64_t bytes_written = 0;

@@ -268,8 +268,7 @@ class ProcessGroup {
     const bool jury_is_alone = !jury_->ended && ended_ + 1 == members_.size();
     if (const absl::Duration gap = now - sampled_at_; gap >= kSleepSamplePeriod) {
       sampled_at_ = now;
-      // What happened while the judge itself was stalled is not known.
-      Sample(std::min(gap, 2 * kSleepSamplePeriod));
+      Sample(gap);
     }
     if (watched_ > kMaxStretch * (exchange_limit_ + jury_->wall_limit))
       return absl::InternalError("the host is too busy to run the programs");
@@ -296,14 +295,11 @@ class ProcessGroup {
     return absl::OkStatus();
   }
 
-  // Whether there was a moment at which no member could go on, and none was waiting for the judge.
-  // The members were sampled one after another, and a quick exchange can show each asleep in its
-  // turn. So this looks again, to see that none has run since.
-  bool StoodStill() {
+  // Whether no member can go on, and none waits for the judge. The members were sampled one after
+  // another, and a quick exchange can show each asleep in its turn, so this looks again.
+  bool StandsStill() {
     const auto is_still = [](RunningMember& member) {
-      if (member.sampled.runnable) return false;
-      const Activity again = member.Observe();
-      return !again.runnable && again.run_nanoseconds == member.sampled.run_nanoseconds;
+      return !member.sampled.runnable && !member.Observe().runnable;
     };
     return std::ranges::all_of(members_, is_still) &&
            std::ranges::none_of(channels_, [&](const Channel& channel) {
@@ -311,24 +307,30 @@ class ProcessGroup {
            });
   }
 
-  // Advances the clocks, by a period of this length that has just ended.
-  void Sample(absl::Duration period) {
+  // Advances the clocks, by the time since the last sample.
+  void Sample(absl::Duration gap) {
+    // What happened while the judge itself was stalled is not known.
+    const absl::Duration period = std::min(gap, 2 * kSleepSamplePeriod);
     const Activity jury = jury_->Observe();
     const Activity earlier = std::exchange(jury_->sampled, jury);
+    absl::Duration busy = std::max(jury.busy_time - earlier.busy_time, absl::ZeroDuration());
     bool talked = false;
     for (RunningMember& member : members_) {
       if (&member == jury_) continue;
       const Activity now = member.Observe();
       talked |= now.bytes_read > member.sampled.bytes_read ||
                 now.bytes_written > member.sampled.bytes_written;
+      busy += std::max(now.busy_time - member.sampled.busy_time, absl::ZeroDuration());
       member.sampled = now;
     }
-    const bool still = StoodStill();
+    // The kernel books a wait for a CPU when it ends, so `busy` is whole only if nobody is waiting.
+    const absl::Duration idle =
+        StandsStill() ? std::clamp(gap - busy, absl::ZeroDuration(), period) : absl::ZeroDuration();
     const absl::Duration jury_time =
         std::max(jury.cpu_time - earlier.cpu_time, absl::ZeroDuration());
     watched_ += period;
-    elapsed_ += still ? std::max(period, jury_time) : jury_time;
-    if (still && jury.asleep && !jury.pausing) all_waiting_ += period;
+    elapsed_ += idle + jury_time;
+    if (jury.asleep && !jury.pausing) all_waiting_ += idle;
 
     bool full = false;
     bool abandoned = false;

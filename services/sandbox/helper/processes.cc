@@ -83,4 +83,6 @@ std::vector<pid_t> RunnableThreads(const std::vector<pid_t>& processes, size_t m
   return runnable;
 }
 
+bool HasRun(pid_t process) { return Field(ReadText(Folder(process) + "schedstat"), 2) > 0; }
+
 }  // namespace juiz::helper

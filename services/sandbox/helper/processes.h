@@ -34,6 +34,9 @@ Resident ProportionalMemory(pid_t process);
 // The threads of these processes that are running or waiting for a CPU, but no more than `most`.
 std::vector<pid_t> RunnableThreads(const std::vector<pid_t>& processes, size_t most = SIZE_MAX);
 
+// Whether the process's first thread has been on a CPU yet.
+bool HasRun(pid_t process);
+
 }  // namespace juiz::helper
 
 #endif  // JUIZ_SERVICES_SANDBOX_HELPER_PROCESSES_H_

@@ -56,7 +56,7 @@ class RunMonitor {
         confinement_(confinement),
         meter_(meter),
         receiver_(receiver),
-        clock_(limits.wall_time, confinement, descriptors),
+        clock_(limits.wall_time, confinement, descriptors, cgroup != nullptr),
         next_sharing_(cgroup != nullptr && cgroup->shares_cpu() ? protocol::kForever : 0) {}
 
   protocol::Outcome Follow(Program program) {

@@ -14,9 +14,10 @@ namespace juiz::helper {
 // waiting: for a CPU, for the reader of a full pipe, or because the machine stands still.
 class WallClock {
  public:
-  // `descriptors` are those of the run. Both arguments must outlive the clock.
+  // `descriptors` are those of the run. They and `confinement` must outlive the clock. With no
+  // cgroup, the CPU time of a short-lived process may never be seen, so the clock samples that too.
   WallClock(int64_t limit, const Confinement& confinement,
-            const std::vector<Descriptor>& descriptors);
+            const std::vector<Descriptor>& descriptors, bool has_cgroup);
 
   // `cpu_time` is what the run has used so far. This calls Fail if the host has kept the run
   // waiting for so long that it may never end.
@@ -29,13 +30,17 @@ class WallClock {
 
  private:
   bool WaitsToWrite() const;
+  bool RunsNewProcess(const std::vector<pid_t>& processes) const;
 
   const int64_t limit_;
   const Confinement& confinement_;
   const std::vector<Descriptor>& descriptors_;
+  const bool has_cgroup_;
   const int64_t start_ = Now();
   int64_t sampled_at_ = start_;
-  int64_t asleep_ = 0;
+  std::vector<pid_t> sampled_processes_;
+  // The time that counts besides the CPU time.
+  int64_t sampled_ = 0;
   int64_t used_ = 0;
   // The time in which the supervisor was there to watch.
   int64_t watched_ = 0;

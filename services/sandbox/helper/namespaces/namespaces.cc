@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <sys/prctl.h>
 #include <sys/utsname.h>
+#include <sys/wait.h>
 
 #include <csignal>
 #include <cstdio>
@@ -59,6 +60,23 @@ void MapIds(pid_t supervisor) {
   WriteText(folder + "/gid_map", inside + std::to_string(getegid()) + " 1");
 }
 
+// The kernel does not hold the host's root to a limit on processes, even when a user namespace
+// gives it another id. Only trying tells whether programs would be that user.
+void CheckProcessLimitHolds() {
+  const pid_t child = Check(fork(), "make a process");
+  if (child == 0) {
+    if (!SetLimit(RLIMIT_NPROC, 1) ||
+        syscall(SYS_setresuid, kProgramId, kProgramId, kProgramId) != 0)
+      _exit(1);
+    const pid_t extra = fork();
+    if (extra > 0) waitpid(extra, nullptr, 0);
+    _exit(extra < 0 ? 0 : 1);
+  }
+  int status = 0;
+  if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0 || status != 0)
+    Fail("cannot limit processes, since programs would run as the host's root", EPERM);
+}
+
 // clang-format off
 #define S SCMP_SYS
 // These calls are safe only because the mounts and the PID namespace limit what they can reach.
@@ -102,6 +120,7 @@ class NamespaceConfinement final : public Confinement {
   }
 
   std::string EnterSupervisor() override {
+    CheckProcessLimitHolds();
     Check(sethostname("juiz", 4), "set the host name");
     last_pid_ = Descriptor(open("/proc/sys/kernel/ns_last_pid", O_WRONLY | O_CLOEXEC));
     std::vector<CallRule> rules = Sockets::Rules();
