@@ -101,8 +101,10 @@ TEST(Connections, OnlyThoseThatHaveNotAuthenticatedRunOutOfTime) {
   }
   const CappedServer& server = *servers.back();
   const Fd watch = Dial(server.address());
-  SendBytes(watch, OpenStream(kWatchHealthPath, server.submitter));
-  const std::vector<Fd> idle = Flood(server.address(), IdleOpenings().size(), IdleOpenings());
+  SendBytes(watch, OpenStream(kWatchHealthPath));
+  std::vector<std::string> openings = IdleOpenings();
+  std::erase(openings, OpenStream(kWatchHealthPath));
+  const std::vector<Fd> idle = Flood(server.address(), openings.size(), openings);
   EXPECT_TRUE(Eventually([&] {
     return std::ranges::all_of(idle, [](const Fd& socket) { return HasEnded(socket); });
   }));
@@ -130,6 +132,25 @@ TEST(Connections, OneCallerCannotTakeThemAllNorEndAWatch) {
                              return true;
                            }),
             absl::OkStatus());
+}
+
+TEST(Connections, OneCallersWatchesKeepNobodyOut) {
+  CappedServer server({.descriptors = 256});
+  const std::string id =
+      Must(Platform(server.address(), server.submitter).Create(InCOn("", kSleeper))).id();
+  const std::string request = WireField(1, id);
+  const std::string opening =
+      Http2Preface() +
+      Http2Headers("/juiz.v1.SubmissionService/WatchSubmission", server.submitter) +
+      Http2Frame(0, 0, 1, MessagePrefix(request.size()) + request);
+  std::vector<Fd> watches;
+  while (watches.size() < 110) {
+    watches.push_back(std::move(Flood(server.address(), 1, {opening})[0]));
+    std::string reply;
+    ASSERT_TRUE(Eventually(
+        [&] { return HasEnded(watches.back(), &reply) || reply.find(id) != reply.npos; }));
+  }
+  EXPECT_GT(CountProblems(server.Connect(), server.admin), 0);
 }
 
 TEST(Descriptors, TheServerSaysWhenTheyRunOutAndThenRecovers) {

@@ -5,7 +5,9 @@
 #include <future>
 
 #include "absl/strings/str_cat.h"
+#include "absl/synchronization/mutex.h"
 #include "juiz/v1/judge.pb.h"
+#include "services/api/grpc/request_memory.h"
 #include "services/base/api_limits.h"
 #include "tests/api/raw_client.h"
 #include "tests/support/http.h"
@@ -135,33 +137,59 @@ TEST_F(Requests, AFullBatchOfTestsWithEveryFieldIsValid) {
   EXPECT_EQ(last.summary().total(), kMaxTestsInBatch);
 }
 
-TEST_F(Requests, OpenCallsShareOneBudget) {
-  const std::string request = InCOn("", kSleeper).SerializeAsString();
-  v1::CreateSubmissionResponse created;
-  ASSERT_TRUE(created.ParseFromString(
-      Must(CallWithBytes(channel_, kCreatePath, server_.submitter, {request}))));
-  v1::WatchSubmissionRequest watch;
-  watch.set_id(created.submission().id());
-  const std::vector<std::string> large = {watch.SerializeAsString() +
-                                          WireField(15, std::string(15 * kMiB, 'x'))};
-  std::vector<std::future<StatusCode>> calls;
-  while (calls.size() < 24) {
+TEST_F(Requests, ABurstPastTheBudgetWaitsItsTurn) {
+  const std::vector<std::string> large = {
+      InCOn(std::string(6 * kMiB, '1'), SumProgram()).SerializeAsString()};
+  std::vector<std::future<absl::Status>> calls;
+  while (calls.size() < 50) {
     calls.push_back(std::async(std::launch::async, [&] {
-      return CallWithBytes(channel_, "/juiz.v1.SubmissionService/WatchSubmission",
-                           server_.submitter, large, GRPC_COMPRESS_GZIP)
-          .status()
-          .code();
+      return CallWithBytes(channel_, kCreatePath, server_.submitter, large, GRPC_COMPRESS_GZIP)
+          .status();
     }));
   }
-  std::map<StatusCode, int> codes;
-  for (std::future<StatusCode>& call : calls) ++codes[call.get()];
-  EXPECT_GE(codes[StatusCode::kOk], 8);
-  EXPECT_GT(codes[StatusCode::kResourceExhausted], 0);
-  EXPECT_EQ(codes.size(), 2);
-  EXPECT_TRUE(CallWithBytes(channel_, "/juiz.v1.SubmissionService/WatchSubmission",
-                            server_.submitter, large)
-                  .ok());
-  ExpectGrowthUnder(320 * kMiB);
+  for (std::future<absl::Status>& call : calls) EXPECT_EQ(call.get(), absl::OkStatus());
+  ExpectGrowthUnder(900 * kMiB);
+}
+
+TEST_F(Requests, AWatchCannotHoldALargeRequest) {
+  EXPECT_TRUE(absl::IsResourceExhausted(
+      CallWithBytes(channel_, "/juiz.v1.SubmissionService/WatchSubmission", server_.submitter,
+                    {WireField(15, std::string(kMiB, 'x'))})
+          .status()));
+}
+
+TEST(RequestMemoryTest, RequestsWaitWithinABoundAndAdminsKeepAPart) {
+  RequestMemory memory;
+  absl::Mutex mutex;
+  std::vector<absl::StatusOr<RequestMemory::Reservation>> results;
+  const auto reserve = [&](const Caller& caller, int mebibytes, bool may_wait) {
+    memory.Reserve(caller, mebibytes * kMiB, may_wait, [&](auto reserved) {
+      const absl::MutexLock lock(&mutex);
+      results.push_back(std::move(reserved));
+    });
+  };
+  const auto outcomes = [&] {
+    const absl::MutexLock lock(&mutex);
+    std::string text;
+    for (const auto& result : results) text += result.ok() ? '+' : '-';
+    return text;
+  };
+  reserve({"a"}, 128, false);
+  reserve({"a"}, 1, false);
+  reserve({"b"}, 128, false);
+  reserve({"c"}, 1, false);
+  reserve({"d", Role::kAdmin}, 64, false);
+  for (int i = 0; i < 4; ++i) reserve({"a"}, 128, true);
+  EXPECT_EQ(outcomes(), "+-+-+-");
+  for (std::string wanted = "+-+-+-+"; wanted.size() <= 9; wanted += '+') {
+    {
+      const absl::MutexLock lock(&mutex);
+      for (auto& result : results) {
+        if (result.ok()) result->reset();
+      }
+    }
+    EXPECT_TRUE(Eventually([&] { return outcomes().starts_with(wanted); }));
+  }
 }
 
 TEST_F(Requests, HugeMessagesOnTheirWayCostOnlyTheirSender) {

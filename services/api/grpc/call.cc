@@ -77,18 +77,28 @@ void Call::OnReadDone(bool ok) {
   if (!ok && arrival_.context.IsCancelled()) return OnRead(absl::CancelledError());
   if (!ok) return OnRead(false);
   if (arrival_.is_work && busy_ == nullptr) busy_ = arrival_.connections.MarkBusy(arrival_.peer);
-  const absl::Status taken = TakeRequest();
-  incoming_.Clear();
-  taken.ok() ? OnRead(true) : OnRead(taken);
+  const absl::StatusOr<int64_t> size = InflateAndMeasure();
+  if (!size.ok()) return EndRead(size.status());
+  arrival_.gate.request_memory().Reserve(
+      caller(), *size, arrival_.waits_for_memory,
+      [call = shared_from_this()](absl::StatusOr<RequestMemory::Reservation> reserved) {
+        call->EndRead(call->Parse(std::move(reserved)));
+      });
 }
 
-absl::Status Call::TakeRequest() {
+void Call::EndRead(const absl::Status& status) {
+  incoming_.Clear();
+  status.ok() ? OnRead(true) : OnRead(status);
+}
+
+absl::StatusOr<int64_t> Call::InflateAndMeasure() {
   JUIZ_RETURN_IF_ERROR(InflateRequest(incoming_, arrival_.most_message_bytes));
-  auto size = static_cast<int64_t>(incoming_.Length());
-  if (message_ != nullptr) {
-    JUIZ_ASSIGN_OR_RETURN(size, MeasureRequest(incoming_, *message_->GetDescriptor()));
-  }
-  JUIZ_ASSIGN_OR_RETURN(request_memory_, arrival_.gate.Reserve(caller(), size));
+  if (message_ == nullptr) return static_cast<int64_t>(incoming_.Length());
+  return MeasureRequest(incoming_, *message_->GetDescriptor());
+}
+
+absl::Status Call::Parse(absl::StatusOr<RequestMemory::Reservation> reserved) {
+  JUIZ_ASSIGN_OR_RETURN(request_memory_, std::move(reserved));
   if (message_ != nullptr) return ParseRequest(incoming_, *message_);
   if (grpc::Slice whole; incoming_.DumpToSingleSlice(&whole).ok())
     bytes_->assign(whole.begin(), whole.end());

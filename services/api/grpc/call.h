@@ -27,6 +27,8 @@ struct Arrival {
   int64_t most_message_bytes = kMaxMessageBytes;
   // Whether the connection is busy from the first request on.
   bool is_work = false;
+  // Whether a request waits for memory. Nothing may end such a call before its OnRead.
+  bool waits_for_memory = false;
 };
 
 // A Call is the server's side of one call of any method. To gRPC each is a two-way stream of bytes,
@@ -63,13 +65,15 @@ class Call : public grpc::ServerGenericBidiReactor, public std::enable_shared_fr
   void OnDone() final;
 
   void ReadBytes();
-  absl::Status TakeRequest();
+  absl::StatusOr<int64_t> InflateAndMeasure();
+  absl::Status Parse(absl::StatusOr<RequestMemory::Reservation> reserved);
+  void EndRead(const absl::Status& status);
   const grpc::ByteBuffer* Wrap(const grpc::Slice& bytes);
 
   Arrival arrival_;
   std::shared_ptr<Call> self_;
   std::shared_ptr<void> busy_;
-  CallGate::Permit request_memory_;
+  RequestMemory::Reservation request_memory_;
   // One of these two is what the read under way is for.
   google::protobuf::Message* message_ = nullptr;
   std::string* bytes_ = nullptr;

@@ -9,6 +9,7 @@
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
+#include "services/api/grpc/request_memory.h"
 #include "services/base/caller.h"
 
 namespace grpc {
@@ -24,6 +25,8 @@ enum class Access {
   kAnybody,
   // These run nothing, and count against their caller.
   kSubmitter,
+  // It is the only call in which a submitter may send a large request.
+  kSubmit,
   kWatch,
   kAdmin,
   // These are for admins, and count against the server. An import takes slots only for some
@@ -50,8 +53,7 @@ class CallGate {
   absl::StatusOr<Permit> Admit(const grpc::CallbackServerContext& context, const Caller& caller,
                                Access access);
 
-  // Counts the memory that a request takes once it is parsed.
-  absl::StatusOr<Permit> Reserve(const Caller& caller, int64_t bytes);
+  RequestMemory& request_memory() { return request_memory_; }
 
   // Refuses new calls, and says whether those that run or import have ended within `timeout`.
   bool CloseAndWait(absl::Duration timeout);
@@ -60,11 +62,10 @@ class CallGate {
   struct Usage {
     int64_t calls = 0;
     int64_t watches = 0;
-    int64_t bytes = 0;
   };
 
   // It needs `mutex_`.
-  Permit Count(int64_t& count, int64_t amount, int64_t* total = nullptr);
+  Permit Count(int64_t& count);
 
   const Authenticator* const authenticator_;
   const absl::Status runs_code_;
@@ -72,8 +73,8 @@ class CallGate {
   absl::Mutex mutex_;
   std::map<std::string, Usage> by_caller_;
   int64_t running_ = 0;
-  int64_t bytes_ = 0;
   bool closed_ = false;
+  RequestMemory request_memory_;
 };
 
 }  // namespace juiz

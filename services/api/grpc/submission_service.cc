@@ -93,7 +93,7 @@ RpcMethods SubmissionMethods(Queue& queue) {
   const std::string service = "/juiz.v1.SubmissionService/";
   return {
       {service + "CreateSubmission",
-       UnaryMethod<v1::CreateSubmissionRequest, v1::CreateSubmissionResponse>(Access::kSubmitter,
+       UnaryMethod<v1::CreateSubmissionRequest, v1::CreateSubmissionResponse>(Access::kSubmit,
                                                                               create)},
       {service + "GetSubmission",
        UnaryMethod<v1::GetSubmissionRequest, v1::GetSubmissionResponse>(Access::kSubmitter, get)},

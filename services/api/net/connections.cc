@@ -21,6 +21,8 @@ constexpr int64_t kBytesAroundMessage = 8 * kKiB;
 // A flood must not push out a new connection before it has had the time to show its token.
 constexpr absl::Duration kTimeToSpeak = absl::Milliseconds(50);
 constexpr absl::Duration kTimeToAuthenticate = absl::Milliseconds(400);
+// A health probe that keeps its connection may ask as seldom as once a minute.
+constexpr absl::Duration kTimeBetweenProbes = absl::Seconds(65);
 
 }  // namespace
 
@@ -52,7 +54,9 @@ absl::Duration Connections::Sweep() {
   const std::lock_guard lock(mutex_);
   ForgetClosed(absl::Seconds(1));
   for (auto entry = table_.begin(); entry != table_.end();) {
-    const bool is_late = entry->second->deadline <= now && entry->second->busy_calls == 0;
+    const Connection& connection = *entry->second;
+    const bool is_late =
+        connection.deadline <= now && connection.busy_calls + connection.anonymous_calls == 0;
     entry = is_late ? Close(entry) : std::next(entry);
   }
   // The descriptor limit may have been lowered.
@@ -95,7 +99,7 @@ std::shared_ptr<void> Connections::BeginAnonymousCall(const std::string& peer) {
   const std::lock_guard lock(mutex_);
   ForEach(peer, [&](const auto& connection) {
     if (connection->caller) return;
-    connection->deadline = SteadyNow() + limits_.patience;
+    connection->deadline = SteadyNow() + kTimeBetweenProbes;
   });
   return Count(peer, &Connection::anonymous_calls);
 }
@@ -103,7 +107,7 @@ std::shared_ptr<void> Connections::BeginAnonymousCall(const std::string& peer) {
 void Connections::NoteRefusal(const std::string& peer) {
   const std::lock_guard lock(mutex_);
   ForEach(peer, [](const auto& connection) {
-    if (connection->anonymous_calls == 0)
+    if (connection->anonymous_calls + connection->reads == 0)
       connection->bytes_dropped = connection->socket.BytesReceived();
   });
 }
@@ -185,22 +189,27 @@ Connections::Room Connections::CloseOne(size_t capacity) {
   }
   // New connections need a part of the port to wait in, or they would get in one at a time.
   if (chosen == table_.end() && anonymous_ < std::min(capacity / 4, kMostAnonymous))
-    chosen = IdlestOfLargestCaller(capacity);
+    chosen = IdlestOfLargestCaller(capacity / 4, /*even_if_busy=*/false);
+  // Otherwise one caller's open calls would keep everybody else out.
+  if (chosen == table_.end() && anonymous_ == 0)
+    chosen = IdlestOfLargestCaller(capacity / 2, /*even_if_busy=*/true);
   if (chosen == table_.end()) return anonymous_ > 0 ? Room::kSoon : Room::kNone;
   Close(chosen);
   return Room::kFree;
 }
 
-Connections::Table::iterator Connections::IdlestOfLargestCaller(size_t capacity) {
+Connections::Table::iterator Connections::IdlestOfLargestCaller(size_t most, bool even_if_busy) {
   std::map<absl::string_view, size_t> held;
   for (const auto& [peer, connection] : table_) {
     if (connection->caller) ++held[*connection->caller];
   }
   auto chosen = table_.end();
-  size_t most = capacity / 4;
   for (auto entry = table_.begin(); entry != table_.end(); ++entry) {
     const Connection& connection = *entry->second;
-    if (!connection.caller || connection.busy_calls > 0) continue;
+    // On a server with no tokens, all callers have the empty name.
+    if (!connection.caller ||
+        (connection.busy_calls > 0 && (!even_if_busy || connection.caller->empty())))
+      continue;
     const size_t count = held[*connection.caller];
     if (count > most || (count == most && chosen != table_.end() &&
                          connection.last_used < chosen->second->last_used)) {

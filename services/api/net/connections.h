@@ -54,14 +54,14 @@ class Connections {
   void SetDeadline(const std::string& peer, absl::Duration time);
   void ExtendDeadline(const std::string& peer, absl::Duration time);
 
-  // From now on it has no deadline, until one is set. It makes room for another only if it is not
-  // busy, and its caller holds a large part of the port.
+  // From now on it has no deadline, until one is set. It makes room for another only if its caller
+  // holds a large part of the port.
   void Authenticate(const std::string& peer, const std::string& caller);
-  // While the result lives, the connection is not closed to make room.
+  // While the result lives, the connection is among the last to be closed to make room.
   std::shared_ptr<void> MarkBusy(const std::string& peer);
 
-  // A call that needs no token renews the first deadline. While the result lives, all that the
-  // connection receives counts as held.
+  // A call that needs no token puts off the deadline. While the result lives, there is none, and
+  // all that the connection receives counts as held.
   std::shared_ptr<void> BeginAnonymousCall(const std::string& peer);
   // What a refused call has sent is not held.
   void NoteRefusal(const std::string& peer);
@@ -93,7 +93,8 @@ class Connections {
   size_t Capacity() const;
   void ForgetClosed(absl::Duration unless_done_within);
   Room CloseOne(size_t capacity);
-  Table::iterator IdlestOfLargestCaller(size_t capacity);
+  // It considers only callers that hold more than `most` connections.
+  Table::iterator IdlestOfLargestCaller(size_t most, bool even_if_busy);
   // Says whether any connection of that kind may hold something.
   bool BoundHeldBytes(bool authenticated, std::optional<int64_t> most);
   Table::iterator Close(Table::iterator entry);
