@@ -168,13 +168,16 @@ TEST_F(ReadLimits, CmsPatternsNeitherBacktrackNorExpand) {
   const auto task = [](const std::string& pattern) { return CmsTask("[100, '" + pattern + "']"); };
   for (const std::string& pattern :
        {Repeated("(|)", 100) + "x|001", Repeated("(.*)*", 100) + "x|001",
-        std::string("(?!000)\\d{3}")}) {
+        std::string("(?!000)\\d{3}"), std::string("(|){40}x|001"),
+        std::string("(0|1|2|3)\\1[1-9].*")}) {
     EXPECT_EQ(Outline(Read(task(pattern))), "sum 100(subtask1: min 100(001=100))") << pattern;
   }
   for (const std::string& pattern : {std::string("(){30000}"), std::string("((0?){99}){99}"),
                                      Repeated("(?=.*", 100) + Repeated(")", 100)}) {
     EXPECT_THAT(Refusal(task(pattern)), HasSubstr("too complex")) << pattern;
   }
+  EXPECT_TRUE(absl::IsResourceExhausted(
+      ReadWith(task("(|){40}\\1x"), {.cpu_time = absl::Milliseconds(100)})));
 }
 
 TEST_F(ReadLimits, NumbersSizeNothing) {

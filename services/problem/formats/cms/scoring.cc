@@ -121,10 +121,7 @@ class TestChooser {
     JUIZ_ASSIGN_OR_RETURN(const std::regex regex, CompileTestPattern(pattern));
     std::vector<size_t> tests;
     for (const size_t test : all_) {
-      CheckReadBudget();
-      if (std::regex_search(CodeName(test), regex, std::regex_constants::match_continuous)) {
-        tests.push_back(test);
-      }
+      if (MatchesStart(regex, CodeName(test))) tests.push_back(test);
     }
     return tests;
   }

@@ -6,6 +6,7 @@
 #include "absl/strings/match.h"
 #include "services/base/text.h"
 #include "services/problem/package_files.h"
+#include "services/problem/read_budget.h"
 
 namespace juiz::cms {
 namespace {
@@ -15,7 +16,14 @@ constexpr size_t kMaxPatternBytes = 2000;
 constexpr double kMaxExpandedPattern = 4000;
 // Each lookahead is a search of its own, from every place that the one around it reaches.
 constexpr int kMaxLookaheads = 8;
-constexpr int kMaxChoicesToBacktrack = 2;
+
+// The matcher compares positions at every step, so through this it keeps to the budget.
+struct BudgetedPosition : std::string::const_iterator {
+  friend bool operator==(const BudgetedPosition& a, const BudgetedPosition& b) {
+    CheckReadBudget();
+    return a.base() == b.base();
+  }
+};
 
 // The largest number in the "{2,5}" that starts at `brace`, or 1.
 double RepeatCountAt(const std::string& pattern, size_t brace) {
@@ -50,15 +58,19 @@ absl::StatusOr<std::regex> CompileTestPattern(const std::string& pattern) {
     return Refuse("the pattern ", Quoted(pattern), " is too complex; list the tests instead");
   }
   try {
-    // Only backtracking can match a back-reference, and it is quick while there are few choices.
-    const auto is_choice = [](char mark) { return absl::StrContains("*+?{|", mark); };
-    if (std::ranges::count_if(pattern, is_choice) <= kMaxChoicesToBacktrack) return std::regex(pattern);
+    // Only backtracking can match a back-reference.
+    if (std::regex_search(pattern, std::regex(R"(\\[1-9])"))) return std::regex(pattern);
     // Without this flag of libstdc++, matching backtracks and may take exponential time.
     return std::regex(
         pattern, std::regex::ECMAScript | std::regex::nosubs | std::regex_constants::__polynomial);
   } catch (const std::regex_error&) {
-    return Refuse("the pattern ", Quoted(pattern), " cannot be read, or is too complex for a back-reference");
+    return Refuse("the pattern ", Quoted(pattern), " cannot be read");
   }
+}
+
+bool MatchesStart(const std::regex& pattern, const std::string& name) {
+  return std::regex_search(BudgetedPosition{name.begin()}, BudgetedPosition{name.end()}, pattern,
+                           std::regex_constants::match_continuous);
 }
 
 }  // namespace juiz::cms

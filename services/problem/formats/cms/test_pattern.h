@@ -10,8 +10,11 @@
 
 namespace juiz::cms {
 
-// Gives an expression that takes little time and stack on a test's name, or refuses the pattern.
+// Gives an expression that takes little stack on a test's name, or refuses the pattern.
 absl::StatusOr<std::regex> CompileTestPattern(const std::string& pattern);
+
+// Its time counts against the ReadBudget.
+bool MatchesStart(const std::regex& pattern, const std::string& name);
 
 }  // namespace juiz::cms
 
