@@ -9,6 +9,7 @@
 #include "services/base/status.h"
 #include "services/base/text.h"
 #include "services/queue/events.h"
+#include "services/store/faults.h"
 #include "services/store/submission_reader.h"
 #include "services/store/submission_rows.h"
 
@@ -103,12 +104,18 @@ absl::Duration Node::Step() {
   due = std::max(no_write_before_, std::min({due, renew_at, claim_at}));
   if (due > now) return attempts_.empty() ? due - now : std::min(due - now, kStall / 3);
 
+  if (must_renew_alone_) {
+    must_renew_alone_ = !RenewAll().ok();
+    return kPauseAfterFailure;
+  }
   Round round;
   const bool renewing = renew_at <= now || attempts_.empty();
   if (const absl::Status status = Transact(renewing, claim_at <= now, round); !status.ok()) {
     if (!std::exchange(store_is_failing_, true)) {
       spdlog::error("judging waits for the store: {}", Printable(status.message()));
     }
+    // A lock on one submission's row fails every round, and must not cost the node its leases.
+    must_renew_alone_ = HasFault(status, StoreFault::kLocked) && !attempts_.empty();
     no_write_before_ = SteadyNow() + kPauseAfterFailure;
     return kPauseAfterFailure;
   }
@@ -156,6 +163,14 @@ absl::Status Node::Transact(bool renewing, bool claiming, Round& round) {
       if (!stands) round.lost.insert(&attempt);
     }
     return claiming ? ClaimWork(sql, abilities, round) : absl::OkStatus();
+  });
+}
+
+absl::Status Node::RenewAll() {
+  return database_.Write([this](Sql& sql) -> absl::Status {
+    for (const Attempt& attempt : attempts_)
+      JUIZ_RETURN_IF_ERROR(Renew(sql, attempt.lease(), options_.lease).status());
+    return absl::OkStatus();
   });
 }
 

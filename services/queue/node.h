@@ -44,6 +44,7 @@ class Node {
   absl::Duration Step();
   void ShedSurplus();
   absl::Status Transact(bool renewing, bool claiming, Round& round);
+  absl::Status RenewAll();
   absl::Time WhenToClaim();
   // The room that its attempts leave, as a load. It is negative if they more than fill the slots.
   int64_t Room(const std::list<Attempt>& claimed, bool with_rejudges) const;
@@ -67,6 +68,7 @@ class Node {
   std::set<std::string> quick_callers_;
   bool more_may_wait_ = false;
   bool store_is_failing_ = false;
+  bool must_renew_alone_ = false;
   absl::Time last_step_ = absl::InfiniteFuture();
   absl::Time next_renewal_ = absl::InfinitePast();
   absl::Time next_claim_ = absl::InfinitePast();

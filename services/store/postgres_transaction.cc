@@ -47,8 +47,9 @@ class Transaction final : public Sql {
     if (format_ < 0) return RunScript("ROLLBACK");
     JUIZ_RETURN_IF_ERROR(RunScript("SET LOCAL statement_timeout = 0"));
     JUIZ_RETURN_IF_ERROR(MigrateFrom(*this, format_));
+    // A database that is made for a copy is closed to servers from its first moment.
     return RunScript(absl::StrCat("DELETE FROM juiz_format; INSERT INTO juiz_format VALUES (",
-                                  LatestFormat(), "); COMMIT"));
+                                  receives_copy_ ? -LatestFormat() : LatestFormat(), "); COMMIT"));
   }
 
   absl::Status RunScript(const std::string& script) override {

@@ -78,7 +78,8 @@ absl::Status ForEachChunkOfFile(const BlobStore& blobs, const Blob& blob, const 
   return absl::DataLossError(absl::StrCat("cannot copy ", name, ": ", read.message()));
 }
 
-// Drafts are left out, since their files need not have come.
+// Drafts are left out, since their files need not have come. So is a damaged file that no problem
+// uses now, since importing again would not mend it.
 absl::Status ForEachChunk(Sql& sqlite, const std::filesystem::path& files, RowTaker take) {
   std::optional<absl::StatusOr<BlobStore>> blobs;
   std::string last_digest;
@@ -87,13 +88,19 @@ absl::Status ForEachChunk(Sql& sqlite, const std::filesystem::path& files, RowTa
     const Blob blob{row.Bytes(0), row.Integer(1)};
     if (!taken.ok() || std::exchange(last_digest, blob.digest) == blob.digest) return;
     if (!blobs) blobs = BlobStore::Open(files);
+    if (blobs->ok() && row.Integer(4) == 0 && IsDigest(blob.digest) &&
+        absl::IsDataLoss(CheckStored((*blobs)->ContentOf(blob, std::make_shared<BlobHold>())))) {
+      return;
+    }
     const std::string name =
         absl::StrCat(Quoted(row.Bytes(2), 200), " of the package ", Quoted(row.Bytes(3)));
     taken = blobs->ok() ? ForEachChunkOfFile(**blobs, blob, name, take) : blobs->status();
   };
   // CROSS JOIN keeps the order of the index, so that nothing is sorted in memory.
   JUIZ_RETURN_IF_ERROR(sqlite.Run(
-      "SELECT files.digest, size, path, name FROM files CROSS JOIN versions ON number = version "
+      "SELECT files.digest, size, path, name, EXISTS (SELECT 1 FROM files AS same "
+      "JOIN versions AS v ON v.number = same.version JOIN problems ON version_digest = v.digest "
+      "WHERE same.digest = files.digest) FROM files CROSS JOIN versions ON number = version "
       "WHERE versions.digest NOTNULL ORDER BY files.digest",
       {}, visit));
   return taken;

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <csignal>
+#include <fstream>
 #include <sstream>
 
 #include "tests/store/background.h"
@@ -119,12 +120,14 @@ TEST_F(Migrate, NoticesOneWrongByteInTheCopy) {
   EXPECT_THAT(target_.Token({"list"}).err, HasSubstr("unfinished copy"));
 }
 
-TEST_F(Migrate, NamesADamagedFile) {
-  const fs::path file = fs::directory_iterator(source_.DataOf(0) / "store/files")->path();
-  const std::string bytes(fs::file_size(file), '?');
-  fs::remove(file);
-  Must(WriteFile(file, bytes));
+TEST_F(Migrate, NamesADamagedFileUnlessNoProblemUsesIt) {
+  for (const fs::path& file : fs::directory_iterator(source_.DataOf(0) / "store/files")) {
+    fs::permissions(file, fs::perms::owner_write, fs::perm_options::add);
+    std::ofstream(file, std::ios::in) << '\1';
+  }
   ExpectOutcome(3, "of the package");
+  source_.Query("DELETE FROM problems");
+  ExpectOutcome(0, "The copy is complete");
 }
 
 TEST_F(Migrate, RefusesASourceThatIsInUse) {
@@ -135,6 +138,7 @@ TEST_F(Migrate, RefusesASourceThatIsInUse) {
     ASSERT_TRUE(shell.Prints("open"));
     ExpectOutcome(3, "stop it first");
     EXPECT_EQ(source_.Query("PRAGMA user_version"), "1");
+    EXPECT_THAT(target_.Token({"list"}).err, HasSubstr("unfinished copy"));
   }
   const auto server = source_.Start({"--slots", "0"});
   ExpectOutcome(3, "stop it first");

@@ -7,6 +7,7 @@
 #include <csignal>
 #include <future>
 
+#include "absl/time/clock.h"
 #include "services/base/status.h"
 #include "services/blob/blob_store.h"
 #include "services/store/pins.h"
@@ -133,6 +134,22 @@ TEST_F(Stall, ASessionLocksATableOfPostgres) {
     Must(node_->Get(id));
   }
   ExpectRecovery(id);
+}
+
+TEST_F(Stall, ALockOnOneSubmissionCostsNoLease) {
+  Begin(/*on_postgres=*/true);
+  const std::string id = Submit();
+  const auto judge = [&] {
+    const Background shell({TestPostgres::Programs() / "psql", "-X", contest_->postgres()->url()},
+                           "BEGIN; SELECT 'held' FROM submissions FOR UPDATE;\n");
+    EXPECT_TRUE(shell.Prints("held"));
+    auto started = contest_->Start({"--slots", "1", "--lease-time", "12"}, 1);
+    absl::SleepFor(absl::Seconds(17));
+    return started;
+  }();
+  EXPECT_EQ(VerdictOf(Must(node_->Await(id))), v1::VERDICT_UNCHECKED);
+  EXPECT_THAT(judge->Log() + node_->Log(), testing::Not(HasSubstr("lease_ran_out")));
+  EXPECT_THAT(judge->Log(), HasSubstr("judging waits for the store"));
 }
 
 TEST_F(Stall, PostgresIsFrozen) {
