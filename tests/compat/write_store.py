@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Has the built programs write the stores that store_test.cc opens. Run it once for each format.
+"""Has the built programs write the stores that store_test.cc opens. Run it as root, once a format.
 
     tests/compat/write_store.py tests/compat/format-N URL_OF_AN_EMPTY_POSTGRESQL_DATABASE
 
@@ -119,8 +119,7 @@ class Store:
     @contextmanager
     def serve(self, last: str, *flags: str) -> Iterator[subprocess.Popen[bytes]]:
         """It is ready once its log says `last`. A judgement names its host, so that is ours."""
-        rename = 'hostname node && exec unshare -U --map-user=1 --map-group=1 "$@"'
-        command = ["unshare", "--user", "--map-root-user", "--uts", "sh", "-c", rename, "sh"]
+        command = ["unshare", "--uts", "sh", "-c", 'hostname node && exec "$@"', "sh"]
         command += [str(BIN / "juizd"), "--listen", "127.0.0.1:0", "--plugins", "plugins"]
         command += ["--languages", "languages.yaml", *self.flags, *flags]
         with (self.work / "log").open("w") as log:
