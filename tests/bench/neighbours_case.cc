@@ -62,7 +62,7 @@ constexpr char kAsker[] = R"(#include <stdio.h>
 
 void WriteNeighbourhood(const std::filesystem::path& folder) {
   for (const char* problem : {"exchanges", "output", "runaway"}) {
-    Must(WriteFile(folder / problem / "problem.yaml", "name: A\n"));
+    Must(WriteFile(folder / problem / "problem.yaml", "name: A\nlimits: {output: 64}\n"));
     Must(WriteFile(folder / problem / ".timelimit", "1\n"));
     Must(WriteFile(folder / problem / "data/secret/1.in", "\n"));
     Must(WriteFile(folder / problem / "data/secret/1.ans", "\n"));
@@ -110,9 +110,7 @@ void JudgeBeside(const NamedProgram& runaway, const TestServer& server,
   };
   std::atomic<int> changed = 0;
   const auto expect = [&](const Finished& run, int status) {
-    if (run.status == status) return;
-    ++changed;
-    Detail("%s%s", run.out, run.err);
+    if (run.status != status && ++changed == 1) Detail("%s%s", run.out, run.err);
   };
   std::jthread neighbour([&](const std::stop_token& stop) {
     while (!stop.stop_requested()) expect(judge("runaway", runaway), 1);
