@@ -43,7 +43,7 @@ bool IsPassingError(const absl::Status& status) {
 absl::StatusOr<std::string> FileSignature(const fs::path& path) {
   struct stat file{};
   if (stat(path.c_str(), &file) != 0) {
-    const absl::Status error = ErrnoError(path.native());
+    absl::Status error = ErrnoError(path.native());
     if (IsPassingError(error)) return error;
     return "";
   }
@@ -60,7 +60,7 @@ absl::StatusOr<std::vector<fs::path>> PathsUnder(const fs::path& folder) {
        entry.increment(error)) {
     paths.push_back(entry->path());
   }
-  const absl::Status status = ErrnoError(folder.native(), error.value());
+  absl::Status status = ErrnoError(folder.native(), error.value());
   if (IsPassingError(status)) return status;
   return paths;
 }
@@ -217,6 +217,7 @@ void PluginCatalog::Update(bool all) {
   std::vector<fs::path> found;
   std::vector<Skipped> skipped;
   std::vector<fs::path> known;
+  known.reserve(packages_.size());
   for (const auto& [folder, package] : packages_) known.push_back(folder);
   for (const fs::path& folder : folders_) ListPackages(folder, known, found, skipped);
   std::erase_if(

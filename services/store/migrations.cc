@@ -232,7 +232,8 @@ absl::Status AddSharesAndFeedback(Sql& sql) {
   )sql");
 }
 
-constexpr absl::Status (*kMigrations[])(Sql&) = {CreateTables, AddOriginsAndNeeds, AddSharesAndFeedback};
+constexpr absl::Status (*kMigrations[])(Sql&) = {CreateTables, AddOriginsAndNeeds,
+                                                 AddSharesAndFeedback};
 
 }  // namespace
 

@@ -20,6 +20,8 @@ class Transaction final : public Sql {
  public:
   Transaction(PostgresConnection& connection, const PostgresOptions& options)
       : connection_(connection), receives_copy_(options.receives_copy) {}
+  Transaction(const Transaction&) = delete;
+  Transaction& operator=(const Transaction&) = delete;
 
   absl::Status Migrate() {
     JUIZ_ASSIGN_OR_RETURN(const bool exists, Integer("SELECT to_regclass('juiz_format') NOTNULL"));

@@ -117,7 +117,7 @@ using RpcMethods = std::map<std::string, RpcMethod>;
 
 // The method whose calls are each a `CallType(arrival, arguments...)`.
 template <typename CallType, typename... Arguments>
-RpcMethod MethodOf(Access access, Arguments... arguments) {
+RpcMethod MethodOf(Access access, const Arguments&... arguments) {
   return {access, [=](Arrival arrival) -> std::shared_ptr<Call> {
             return std::make_shared<CallType>(std::move(arrival), arguments...);
           }};

@@ -123,7 +123,8 @@ void Connections::BeginRead(const std::string& peer) {
 void Connections::EndRead(const std::string& peer, std::optional<int64_t> size) {
   const std::lock_guard lock(mutex_);
   ForEach(peer, [&](const auto& connection) {
-    if (connection->reads == 0 || --connection->reads == 0) return;
+    connection->reads = std::max(connection->reads - 1, 0);
+    if (connection->reads == 0) return;
     // There is no telling how much of a lost message had come. TLS adds a little to one that has.
     connection->bytes_dropped =
         size ? connection->bytes_dropped + *size + *size / 64 + kBytesAroundMessage

@@ -148,6 +148,7 @@ void Listener::Start(Connections& connections, std::function<void(Fd, int)> serv
   serve_ = std::move(serve);
   thread_ = std::thread([this, &connections] {
     std::vector<pollfd> waits;
+    waits.reserve(sockets_.size());
     for (const Fd& listening : sockets_) waits.push_back({listening.get(), POLLIN, 0});
     absl::Time next_sweep = SteadyNow();
     while (!stop_.HasBeenNotified()) {

@@ -194,7 +194,7 @@ absl::StatusOr<BuildCache::Result> BuildCache::Store(const std::string& key, Bui
   absl::Cleanup discard = [&] { Remove(part); };
   JUIZ_RETURN_IF_ERROR(WriteEntry(build, part));
   if (rename(part.c_str(), path.c_str()) != 0) {
-    const absl::Status failure = ErrnoError(path.native());
+    absl::Status failure = ErrnoError(path.native());
     if (std::optional<Result> found = Find(path)) return *std::move(found);
     return failure;
   }
