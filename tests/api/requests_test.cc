@@ -212,8 +212,9 @@ TEST(HealthRequests, CannotFillTheServerWithNoToken) {
   for (const char* listen : {"127.0.0.1:0", "unix"}) {
     const CappedServer server({.listen = listen});
     const int64_t at_start = server.PeakMemory();
-    EXPECT_TRUE(
-        absl::IsUnavailable(CallWithBytes(server.Connect(), kCheckPath, "", huge).status()));
+    // A newer gRPC refuses the message by its stated size, before the connection must be closed.
+    EXPECT_THAT(CallWithBytes(server.Connect(), kCheckPath, "", huge).status().code(),
+                testing::AnyOf(StatusCode::kUnavailable, StatusCode::kResourceExhausted));
     EXPECT_LT(server.PeakMemory() - at_start, 256 * kMiB * kMemoryScale);
     EXPECT_TRUE(CallWithBytes(server.Connect(), kCheckPath, "").ok());
   }

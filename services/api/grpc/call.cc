@@ -1,5 +1,6 @@
 #include "services/api/grpc/call.h"
 
+#include <tuple>
 #include <utility>
 
 #include "services/api/grpc/grpc_status.h"
@@ -11,7 +12,7 @@ namespace {
 
 grpc::Slice Serialized(const google::protobuf::Message& message) {
   grpc::Slice bytes(message.ByteSizeLong());
-  message.SerializeWithCachedSizesToArray(const_cast<uint8_t*>(bytes.begin()));
+  std::ignore = message.SerializeWithCachedSizesToArray(const_cast<uint8_t*>(bytes.begin()));
   return bytes;
 }
 
