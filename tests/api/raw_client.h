@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/base/config.h"
 #include "absl/status/statusor.h"
 #include "services/base/fd.h"
 #include "tests/support/contest.h"
@@ -29,7 +30,7 @@ inline constexpr char kReflectionPath[] =
     "/grpc.reflection.v1.ServerReflection/ServerReflectionInfo";
 
 // A sanitizer takes several times the memory that the server does.
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#if defined(ABSL_HAVE_ADDRESS_SANITIZER) || defined(ABSL_HAVE_THREAD_SANITIZER)
 inline constexpr int kMemoryScale = 10;
 #else
 inline constexpr int kMemoryScale = 1;
