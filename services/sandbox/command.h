@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,8 @@ inline std::string MountPoint(const std::string& name) {
 }
 inline std::string WorkingFolder() { return MountPoint(""); }
 inline std::string TemporaryFolder() { return MountPoint("tmp"); }
+// Only an Interpreter has this file. fork/library.cc says what it offers.
+inline std::string ForkLibrary() { return MountPoint("fork.so"); }
 
 struct SandboxLimits {
   // Either may be infinite. Time spent waiting for a CPU, or for room in a pipe among
@@ -57,6 +60,16 @@ struct File {
   bool executable = false;
 };
 
+// A program that is started once, and from which many runs are forked. It is trusted, so it must
+// run no code of theirs. Once it is ready, it hands itself over to the ForkLibrary.
+struct Interpreter {
+  std::vector<std::string> argv;
+  std::vector<std::string> environment;
+  std::vector<Mount> mounts;
+  // Each mount of its runs is among `mounts`, or lies in this folder.
+  std::filesystem::path programs_folder;
+};
+
 struct Command {
   // argv[0] is an absolute path, or a path from the working folder, where the program starts.
   std::vector<std::string> argv;
@@ -74,6 +87,9 @@ struct Command {
   // file under that folder ("." for all). Links, special files and missing names are passed over.
   std::vector<std::string> collect;
   SandboxLimits limits;
+  // If set, the run is a fork of this interpreter, which is told `argv` and `environment` and must
+  // act as that command would. Where the interpreter fails to start, the command itself is run.
+  std::optional<Interpreter> interpreter;
 };
 
 struct CollectedFile {
@@ -101,6 +117,8 @@ struct Report {
   bool disk_full = false;
   // It asked for more memory at once than the host would give. That alone does not end a run.
   bool allocation_refused = false;
+  // Why the run was not forked from the command's interpreter, if it has one.
+  std::string interpreter_failure;
   // Sorted by name.
   std::vector<CollectedFile> files;
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "services/base/clock.h"
 #include "services/base/shortage.h"
 
 namespace juiz {
@@ -21,9 +22,8 @@ HelperPool::~HelperPool() {
   for (const auto& helper : idle_) helper->Close();
 }
 
-absl::StatusOr<std::unique_ptr<Helper>> HelperPool::Take(
-    const std::vector<protocol::Mount>& mounts) {
-  while (std::unique_ptr<Helper> helper = TakeIdle(mounts)) {
+absl::StatusOr<std::unique_ptr<Helper>> HelperPool::Take(const protocol::Run& run) {
+  while (std::unique_ptr<Helper> helper = TakeIdle(run)) {
     // An idle helper's socket is readable only if the helper has died.
     pollfd event{.fd = helper->socket(), .events = POLLIN};
     if (poll(&event, 1, 0) == 0) return helper;
@@ -41,18 +41,29 @@ absl::StatusOr<std::unique_ptr<Helper>> HelperPool::Take(
   return helper;
 }
 
-std::unique_ptr<Helper> HelperPool::TakeIdle(const std::vector<protocol::Mount>& mounts) {
+std::unique_ptr<Helper> HelperPool::TakeIdle(const protocol::Run& run) {
+  const auto keeps_interpreter = [&](const auto& helper) {
+    return helper->interpreter == run.interpreter;
+  };
   const absl::MutexLock lock(&mutex_);
   if (idle_.empty()) return nullptr;
-  const auto match = std::find_if(idle_.rbegin(), idle_.rend(),
-                                  [&](const auto& helper) { return helper->mounts == mounts; });
-  const auto chosen = match == idle_.rend() ? idle_.begin() : std::prev(match.base());
+  const auto match = std::find_if(idle_.rbegin(), idle_.rend(), [&](const auto& helper) {
+    return helper->mounts == run.mounts && keeps_interpreter(helper);
+  });
+  auto chosen = match == idle_.rend() ? std::ranges::find_if(idle_, keeps_interpreter)
+                                      : std::prev(match.base());
+  if (chosen == idle_.end()) {
+    // Languages that take turns would otherwise start an interpreter for every run.
+    if (SteadyNow() - idle_.front()->idle_since < absl::Minutes(1)) return nullptr;
+    chosen = idle_.begin();
+  }
   std::unique_ptr<Helper> helper = std::move(*chosen);
   idle_.erase(chosen);
   return helper;
 }
 
 void HelperPool::Return(std::unique_ptr<Helper> helper) {
+  helper->idle_since = SteadyNow();
   const absl::MutexLock lock(&mutex_);
   idle_.push_back(std::move(helper));
 }

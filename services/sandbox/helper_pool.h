@@ -22,8 +22,8 @@ class HelperPool {
              protocol::Setup setup, absl::Duration patience);
   ~HelperPool();
 
-  // Returns an idle helper, if possible one whose last run had `mounts`, or else a new helper.
-  absl::StatusOr<std::unique_ptr<Helper>> Take(const std::vector<protocol::Mount>& mounts);
+  // Returns an idle helper, if possible one whose last run was like `run`, or else a new helper.
+  absl::StatusOr<std::unique_ptr<Helper>> Take(const protocol::Run& run);
 
   void Return(std::unique_ptr<Helper> helper);
 
@@ -33,7 +33,7 @@ class HelperPool {
   std::atomic<bool> failing = false;
 
  private:
-  std::unique_ptr<Helper> TakeIdle(const std::vector<protocol::Mount>& mounts);
+  std::unique_ptr<Helper> TakeIdle(const protocol::Run& run);
 
   const std::filesystem::path program_;
   const absl::StatusOr<CgroupParent> cgroups_;

@@ -50,6 +50,9 @@ class Helper {
   std::string confinement;
   // The mounts of its last run. Another run with the same ones starts faster.
   std::vector<protocol::Mount> mounts;
+  // That of its last run. Any other run would end it.
+  protocol::Interpreter interpreter;
+  absl::Time idle_since;
 
  private:
   // Repeats `attempt` for as long as it fails with EAGAIN.

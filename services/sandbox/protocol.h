@@ -79,6 +79,17 @@ struct Mount {
   uint64_t inode = 0;
 };
 
+struct Interpreter {
+  void Fields(auto& visit) { visit(argv, environment, mounts, programs_folder); }
+  bool operator==(const Interpreter&) const = default;
+
+  // It is empty if there is no interpreter.
+  std::vector<std::string> argv;
+  std::vector<std::string> environment;
+  std::vector<Mount> mounts;
+  std::string programs_folder;
+};
+
 enum class DescriptorKind : char { kNull, kPipe, kSealedFile, kOther };
 
 struct Limits {
@@ -94,7 +105,7 @@ struct Run {
   static constexpr Kind kKind = Kind::kRun;
   void Fields(auto& visit) {
     visit(argv, environment, descriptor_kinds, mounts, collect, limits, input_bytes, file_count,
-          file_bytes);
+          file_bytes, interpreter);
   }
 
   std::vector<std::string> argv;
@@ -107,6 +118,7 @@ struct Run {
   int64_t input_bytes = 0;
   int64_t file_count = 0;
   int64_t file_bytes = 0;
+  Interpreter interpreter;
 };
 
 // Carries the file's descriptor.
@@ -121,6 +133,10 @@ struct Transfer {
 
 struct Outcome {
   static constexpr Kind kKind = Kind::kOutcome;
+  void Fields(auto& visit) {
+    visit(ending, exit_code, signal, cpu_time, wall_time, peak_memory_bytes, disk_full,
+          allocation_refused, interpreter_failure);
+  }
 
   Ending ending = Ending::kExited;
   int exit_code = 0;
@@ -130,6 +146,7 @@ struct Outcome {
   int64_t peak_memory_bytes = 0;
   bool disk_full = false;
   bool allocation_refused = false;
+  std::string interpreter_failure;
 };
 
 struct Failure {

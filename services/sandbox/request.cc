@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "services/base/files.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
 
@@ -70,7 +71,7 @@ absl::Status AddDescriptor(int descriptor, HelperRequest& request) {
   return absl::OkStatus();
 }
 
-absl::Status AddMount(const Mount& mount, HelperRequest& request) {
+absl::Status AddMount(const Mount& mount, std::vector<protocol::Mount>& mounts) {
   std::error_code error;
   std::string source = std::filesystem::absolute(mount.source, error);
   std::string name;
@@ -87,8 +88,20 @@ absl::Status AddMount(const Mount& mount, HelperRequest& request) {
   }
   struct stat file{};
   if (stat(source.c_str(), &file) != 0) return ErrnoError("cannot mount " + Printable(source));
-  request.run.mounts.push_back({source, name, file.st_dev, file.st_ino});
+  mounts.push_back({source, name, file.st_dev, file.st_ino});
   return absl::OkStatus();
+}
+
+absl::StatusOr<protocol::Interpreter> Convert(const Interpreter& interpreter) {
+  static const Mount& library = *new Mount{InstallRoot() / "libexec/juiz/fork.so", ForkLibrary()};
+  protocol::Interpreter converted{
+      .argv = interpreter.argv,
+      .environment = interpreter.environment,
+      .programs_folder = std::filesystem::absolute(interpreter.programs_folder)};
+  for (const Mount& mount : interpreter.mounts)
+    JUIZ_RETURN_IF_ERROR(AddMount(mount, converted.mounts));
+  JUIZ_RETURN_IF_ERROR(AddMount(library, converted.mounts));
+  return converted;
 }
 
 absl::Status AddFile(const File& file, HelperRequest& request) {
@@ -120,7 +133,11 @@ absl::StatusOr<HelperRequest> MakeHelperRequest(const Command& command) {
   }
   if (request.run.descriptor_kinds.size() < 3)
     request.run.descriptor_kinds.resize(3, DescriptorKind::kNull);
-  for (const Mount& mount : command.mounts) JUIZ_RETURN_IF_ERROR(AddMount(mount, request));
+  for (const Mount& mount : command.mounts)
+    JUIZ_RETURN_IF_ERROR(AddMount(mount, request.run.mounts));
+  if (command.interpreter) {
+    JUIZ_ASSIGN_OR_RETURN(request.run.interpreter, Convert(*command.interpreter));
+  }
   for (const File& file : command.files) JUIZ_RETURN_IF_ERROR(AddFile(file, request));
   for (const std::string& name : command.collect) {
     JUIZ_ASSIGN_OR_RETURN(request.run.collect.emplace_back(),

@@ -56,6 +56,7 @@ absl::StatusOr<Report> ReceiveReport(Helper& helper) {
                 .peak_memory_bytes = outcome.peak_memory_bytes,
                 .disk_full = outcome.disk_full,
                 .allocation_refused = outcome.allocation_refused,
+                .interpreter_failure = PrintableLines(outcome.interpreter_failure),
                 .files = std::move(files)};
 }
 
@@ -223,8 +224,9 @@ absl::StatusOr<Process> Sandbox::Start(const Command& command) {
   JUIZ_ASSIGN_OR_RETURN(HelperRequest request, MakeHelperRequest(command));
   auto state = std::make_unique<Process::State>();
   state->pool = pool_;
-  JUIZ_ASSIGN_OR_RETURN(state->helper, pool_->Take(request.run.mounts));
+  JUIZ_ASSIGN_OR_RETURN(state->helper, pool_->Take(request.run));
   state->helper->mounts = request.run.mounts;
+  state->helper->interpreter = request.run.interpreter;
   bool sent = state->Send(protocol::Encode(std::move(request.run)), request.descriptors);
   for (size_t i = 0; sent && i < request.files.size(); ++i) {
     sent = state->Send(protocol::Encode(request.files[i]), {&command.files[i].content, 1});

@@ -62,8 +62,8 @@ void Cgroup::Renew() {
   } else {
     WriteText("memory.swappiness", "0", *folder_);
     peak_ = MustOpen("memory.max_usage_in_bytes", O_RDONLY, *folder_);
-    memory_tasks_ = MustOpen("tasks", O_WRONLY, *folder_);
   }
+  members_ = MustOpen(v2_ ? "cgroup.procs" : "tasks", O_WRONLY, *folder_);
   if (!counts_cpu_apart_)
     cpu_time_ = MustOpen(v2_ ? "cpu.stat" : "cpuacct.usage", O_RDONLY, *folder_);
 }
@@ -76,8 +76,14 @@ void Cgroup::SetHardLimit(int64_t bytes) {
 bool Cgroup::Join() const {
   // A thread that moves itself skips the global lock, and its wait of milliseconds, that moving a
   // whole process takes.
-  const auto join = [](const Descriptor& tasks) { return !tasks || write(*tasks, "0", 1) == 1; };
-  return join(memory_tasks_) && std::ranges::all_of(other_tasks_, join);
+  const auto join = [](const Descriptor& tasks) { return write(*tasks, "0", 1) == 1; };
+  return v2_ || (join(members_) && std::ranges::all_of(other_tasks_, join));
+}
+
+std::vector<int> Cgroup::JoinFiles() const {
+  std::vector<int> files = {*members_};
+  for (const Descriptor& tasks : other_tasks_) files.push_back(*tasks);
+  return files;
 }
 
 int64_t Cgroup::CpuTime() const {

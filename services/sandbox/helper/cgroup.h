@@ -42,6 +42,8 @@ class Cgroup {
   int clone_folder() const { return v2_ ? *folder_ : -1; }
   // Safe between vfork and exec.
   bool Join() const;
+  // A process that was started elsewhere joins by writing "0" to each of these.
+  std::vector<int> JoinFiles() const;
 
   // Whether the kernel gives it one share of the CPU, however many threads it holds.
   bool shares_cpu() const { return shares_cpu_; }
@@ -64,7 +66,7 @@ class Cgroup {
   Descriptor folder_;
   Descriptor peak_;
   Descriptor cpu_time_;
-  Descriptor memory_tasks_;
+  Descriptor members_;
   // One for each further hierarchy of v1.
   std::vector<Descriptor> other_tasks_;
   bool counts_cpu_apart_ = false;

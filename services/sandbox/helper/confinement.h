@@ -5,16 +5,19 @@
 #include <unistd.h>
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "services/sandbox/helper/system.h"
 #include "services/sandbox/protocol.h"
 
 namespace juiz::helper {
 
 // A way to keep programs apart from the host and from each other. The methods are listed in the
-// order in which they are first called. Except for EnterProgram, they report an error through Fail.
+// order in which they are first called. Except for EnterProgram and EnterInterpreter, they report
+// an error through Fail.
 class Confinement {
  public:
   // What is free on the host's disk, if the run's files are kept there.
@@ -27,6 +30,13 @@ class Confinement {
     // The run has passed its limit and nothing has stopped it, so the supervisor must.
     bool exceeded = false;
     HostRoom host_room = HostRoom::kEnough;
+  };
+
+  // What a forked program must enter by itself, as in fork/messages.h.
+  struct Entry {
+    int landlock_ruleset = -1;
+    Descriptor root = Descriptor();
+    std::optional<rlim_t> process_limit;
   };
 
   // Only the parent process runs this, after the supervisor has exited or been killed. No process
@@ -47,9 +57,25 @@ class Confinement {
   // The path at which the run finds the mount of this name, or its working folder for "".
   virtual std::string PathOf(std::string_view name) const = 0;
 
+  // Replaces the placeholders in the run's command and environment with those paths.
+  void ResolvePlaceholders(protocol::Run& run) const {
+    for (std::vector<std::string>* words : {&run.argv, &run.environment}) {
+      for (std::string& word : *words)
+        word = protocol::ReplacePlaceholders(word, [this](auto name) { return PathOf(name); });
+    }
+  }
+
   // Makes the calling process a part of the run, with no privilege and with its limit on processes.
   // It is called between vfork and exec, so it must not allocate. On failure it sets errno.
   virtual bool EnterProgram(const protocol::Limits& limits) const = 0;
+
+  // The same for an interpreter, which outlives the run that was prepared for it. Its forks must
+  // be able to enter later runs, and be unable to reach it from there.
+  virtual bool EnterInterpreter(const protocol::Interpreter& interpreter) const = 0;
+  // It is given the interpreter's id once that has started, and 0 once it has been reaped.
+  virtual void TrackInterpreter(pid_t /*interpreter*/) {}
+  // Takes the place of EnterProgram for a fork of the interpreter, which is waiting.
+  virtual Entry AdmitFork(pid_t program, const protocol::Limits& limits) = 0;
 
   // It is given the program's id once that has started, and 0 once no process of the run is left.
   virtual void Track(pid_t /*program*/) {}
@@ -64,7 +90,11 @@ class Confinement {
 
   virtual DiskUsage DiskUsed() const = 0;
 
-  // Kills every process of the run, even one in the middle of a fork, and no other process.
+  // Whether any process of the run is yet to be reaped.
+  virtual bool HasProcesses() const = 0;
+
+  // Kills the run's processes, and none outside the sandbox. It is called again after each wait for
+  // a child, until none is left.
   virtual void KillAll() = 0;
 
   // Undoes what the run changed, after its processes are gone and its files are collected.

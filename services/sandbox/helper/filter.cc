@@ -1,7 +1,6 @@
 #include "services/sandbox/helper/filter.h"
 
 #include <fcntl.h>
-#include <linux/capability.h>
 #include <sched.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
@@ -42,7 +41,7 @@ constexpr int kAllowed[] = {
     S(sched_get_priority_min), S(sched_get_priority_max),
     // Identity, which cannot change without capabilities. posix_spawn sets it to what it is.
     S(getuid), S(geteuid), S(getresuid), S(getgid), S(getegid), S(getresgid), S(getgroups),
-    S(setuid), S(setgid), S(setresuid), S(setresgid), S(capget),
+    S(setuid), S(setgid), S(setresuid), S(setresgid), S(capget), S(capset),
     // Signals.
     S(rt_sigaction), S(rt_sigprocmask), S(rt_sigreturn), S(rt_sigpending), S(rt_sigsuspend),
     S(rt_sigtimedwait), S(sigaltstack), S(signalfd4), S(pause), S(restart_syscall),
@@ -58,8 +57,8 @@ constexpr int kAllowed[] = {
     // The machine.
     S(uname), S(sysinfo), S(getrandom)};
 
-constexpr int kKeyed[] = {S(clone3), S(openat2), S(capset), S(flock), S(ioctl), S(socket),
-                          S(setpriority)};
+constexpr int kKeyed[] = {S(clone3), S(openat2), S(flock), S(ioctl), S(socket), S(setpriority),
+                          S(pidfd_open), S(pidfd_send_signal)};
 
 // These are safe only behind a listener's filter.
 constexpr int kHeld[] = {S(bind), S(connect), S(listen), S(prlimit64)};
@@ -145,12 +144,6 @@ uint64_t FilterKey() {
     return random;
   }();
   return key;
-}
-
-bool DropCapabilities() {
-  __user_cap_header_struct header{.version = _LINUX_CAPABILITY_VERSION_3};
-  __user_cap_data_struct none[_LINUX_CAPABILITY_U32S_3] = {};
-  return KeyedCall(SYS_capset, &header, none) == 0;
 }
 
 void LoadFilter(bool has_listener, void (*add_rules)(scmp_filter_ctx filter)) {

@@ -33,9 +33,6 @@ inline scmp_arg_cmp IntIs(unsigned argument, uint32_t value) {
 
 uint64_t FilterKey();
 
-// Safe between vfork and exec. On failure it sets errno.
-bool DropCapabilities();
-
 // Makes one of the helper's own calls.
 template <typename A, typename B = long, typename C = long, typename D = long, typename E = long>
 long KeyedCall(long number, A a, B b = 0, C c = 0, D d = 0, E e = 0) {

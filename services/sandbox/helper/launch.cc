@@ -20,37 +20,26 @@ constexpr rlim_t kOpenFiles = 1024;
 // Everything that the child needs. It shares the helper's memory until it executes the program, so
 // it allocates nothing, and leaves any failure here.
 struct ChildSetup {
-  const protocol::Run& run;
-  const Confinement& confinement;
+  const std::function<bool()>& enter;
   const Cgroup* cgroup = nullptr;
   std::vector<char*> argv;
   std::vector<char*> environment;
   std::vector<int> descriptors;
-  std::vector<std::pair<int, rlimit>> limits;
+  const std::vector<forking::ResourceLimit>& limits;
 
   const char* failed_action = nullptr;
   int error = 0;
 };
 
-bool ArrangeDescriptors(std::vector<int>& sources) {
-  const int count = static_cast<int>(sources.size());
-  for (int& source : sources) {
-    if (source < count) source = fcntl(source, F_DUPFD_CLOEXEC, count);
-  }
-  for (int i = 0; i < count; ++i) {
-    if (dup2(sources[i], i) < 0) return false;
-  }
-  return true;
-}
-
-// Returns only if it fails, with what it could not do.
+// Returns only if it fails, with what it could not do, or with null if `enter` failed.
 const char* Execute(ChildSetup& setup) {
   if (setup.cgroup != nullptr && !setup.cgroup->Join()) return "join a cgroup for";
-  if (!ArrangeDescriptors(setup.descriptors)) return "pass descriptors to";
+  if (!ArrangeDescriptors(setup.descriptors.data(), static_cast<int>(setup.descriptors.size())))
+    return "pass descriptors to";
   for (const auto& [resource, limit] : setup.limits) {
     if (!SetLimit(resource, limit.rlim_cur, limit.rlim_max)) return "set the limits of";
   }
-  if (!setup.confinement.EnterProgram(setup.run.limits)) return "confine";
+  if (!setup.enter()) return nullptr;
   execve(setup.argv[0], setup.argv.data(), setup.environment.data());
   return "execute";
 }
@@ -133,35 +122,40 @@ rlim_t Launcher::StackLimit(int64_t memory_bytes) const {
   return bytes <= max_mapping_bytes_ ? bytes : RLIM_INFINITY;
 }
 
-Program Launcher::Launch(const protocol::Run& run, const std::vector<Descriptor>& descriptors,
-                         const Confinement& confinement, const Cgroup* cgroup) const {
+Inheritance Launcher::Prepare(const protocol::Run& run,
+                              const std::vector<Descriptor>& descriptors) const {
   const auto disk_bytes = static_cast<rlim_t>(run.limits.disk_bytes);
   // A program may raise its stack's limit, as many do. The memory limit does not depend on it.
-  ChildSetup setup{.run = run,
-                   .confinement = confinement,
-                   .cgroup = cgroup,
-                   .argv = NullTerminated(run.argv),
-                   .environment = NullTerminated(run.environment),
-                   .limits = {{RLIMIT_STACK, {StackLimit(run.limits.memory_bytes), RLIM_INFINITY}},
-                              {RLIMIT_FSIZE, {disk_bytes, disk_bytes}},
-                              {RLIMIT_NOFILE, {kOpenFiles, kOpenFiles}}}};
+  Inheritance inheritance{
+      .limits = {{RLIMIT_STACK, {StackLimit(run.limits.memory_bytes), RLIM_INFINITY}},
+                 {RLIMIT_FSIZE, {disk_bytes, disk_bytes}},
+                 {RLIMIT_NOFILE, {kOpenFiles, kOpenFiles}}}};
+  std::vector<Descriptor>& opened = inheritance.opened;
   // It is opened anew for each run, since a program can change its flags.
-  const Descriptor null = MustOpen("/dev/null", O_RDWR);
-  std::vector<Descriptor> reopened;
+  const int null = *opened.emplace_back(MustOpen("/dev/null", O_RDWR));
   auto next = descriptors.begin();
   for (const DescriptorKind kind : run.descriptor_kinds) {
-    int source = kind == DescriptorKind::kNull ? *null : **next++;
+    int source = kind == DescriptorKind::kNull ? null : **next++;
     // Opening /dev/stdin or /dev/stdout checks the mode, and the program may be another user.
     if (kind == DescriptorKind::kPipe) KeyedCall(SYS_fchmod, source, 0666);
     if (kind == DescriptorKind::kSealedFile) {
       KeyedCall(SYS_fchmod, source, 0555);
       // Reopening gives the run a position and flags of its own.
-      source =
-          *reopened.emplace_back(MustOpen("/proc/self/fd/" + std::to_string(source), O_RDONLY));
+      source = *opened.emplace_back(MustOpen("/proc/self/fd/" + std::to_string(source), O_RDONLY));
     }
-    setup.descriptors.push_back(source);
+    inheritance.descriptors.push_back(source);
   }
+  return inheritance;
+}
 
+Program Launcher::Launch(const protocol::Run& run, const Inheritance& inheritance,
+                         const Cgroup* cgroup, const std::function<bool()>& enter, int& refusal) {
+  ChildSetup setup{.enter = enter,
+                   .cgroup = cgroup,
+                   .argv = NullTerminated(run.argv),
+                   .environment = NullTerminated(run.environment),
+                   .descriptors = inheritance.descriptors,
+                   .limits = inheritance.limits};
   alignas(16) static char stack[32 << 10];
   int pidfd = -1;
   clone_args arguments{.flags = CLONE_VM | CLONE_VFORK | CLONE_PIDFD,
@@ -183,6 +177,7 @@ Program Launcher::Launch(const protocol::Run& run, const std::vector<Descriptor>
   if (setup.failed_action != nullptr) {
     Fail(std::string("cannot ") + setup.failed_action + " " + run.argv[0], setup.error);
   }
+  refusal = setup.error;
   return {static_cast<pid_t>(pid), Descriptor(pidfd)};
 }
 

@@ -1,6 +1,7 @@
 // juiz-sandbox: the helper that runs commands for the library in services/sandbox.
 //
-//   server ── parent ── supervisor ── program ── its children
+//   server ── parent ── supervisor ─┬─ program ── its children
+//                                   └─ interpreter, if programs are forked from one
 //
 // The parent process is not confined. It starts the supervisor, and cleans up once the
 // supervisor is gone. The supervisor exits when the server's socket closes, however the server

@@ -79,7 +79,8 @@ void Meter::SampleMemory(const std::vector<pid_t>& processes) {
       shared += resident.shared;
       Raise(mapped_file_bytes_, resident.files);
     }
-    return anonymous + Excess(shared, mappable) + Excess(page_tables, KernelAllowance(run_.limits));
+    return Excess(anonymous, inherited_bytes_) + Excess(shared, mappable) +
+           Excess(page_tables, KernelAllowance(run_.limits));
   };
   int64_t memory = total(ResidentMemory);
   if (processes.size() == 1) Raise(peak_memory_, memory);
@@ -124,7 +125,7 @@ int64_t Meter::PeakFromCgroup(int64_t cgroup_peak) const {
 // Nothing now tells whether the input was mapped, so assume in the program's favour that it was.
 int64_t Meter::PeakFromProcesses() const {
   const int64_t mappable = mapped_file_bytes_ + run_.input_bytes + FileBytes();
-  const int64_t own = largest_resident_bytes_ - mappable;
+  const int64_t own = largest_resident_bytes_ - mappable - inherited_bytes_;
   // Page tables count, as they do in a cgroup's peak.
   return std::max(own + own / (getpagesize() / 8), kMebibyte);
 }

@@ -23,6 +23,9 @@ class Meter {
   // Construct it just before the program starts. `cgroup` may be null.
   Meter(const protocol::Run& run, const Confinement& confinement, Cgroup* cgroup);
 
+  // A forked program starts with this much of its interpreter's memory, which is not its own.
+  void LeaveOut(int64_t inherited_bytes) { inherited_bytes_ = inherited_bytes; }
+
   void Sample();
   void AddReaped(int status, const rusage& usage);
   // Call this once every process has been reaped.
@@ -60,6 +63,7 @@ class Meter {
   int64_t seen_cpu_time_ = 0;
   int64_t mapped_file_bytes_ = 0;
   int64_t previous_memory_ = 0;
+  int64_t inherited_bytes_ = 0;
 };
 
 }  // namespace juiz::helper

@@ -12,6 +12,7 @@
 #include "services/sandbox/helper/cpu_share.h"
 #include "services/sandbox/helper/launch.h"
 #include "services/sandbox/helper/meter.h"
+#include "services/sandbox/helper/started_interpreter.h"
 #include "services/sandbox/helper/wall_clock.h"
 #include "services/sandbox/helper/working_folder.h"
 
@@ -40,20 +41,15 @@ std::vector<Descriptor> TakeDescriptors(protocol::Receiver& receiver) {
   return descriptors;
 }
 
-void ResolvePlaceholders(const Confinement& confinement, std::vector<std::string>& words) {
-  for (std::string& word : words) {
-    word = protocol::ReplacePlaceholders(word, [&](auto name) { return confinement.PathOf(name); });
-  }
-}
-
 // Follows one run from its start until no process of it is left.
 class RunMonitor {
  public:
   RunMonitor(const protocol::Limits& limits, const std::vector<Descriptor>& descriptors,
-             Confinement& confinement, Meter& meter, const Cgroup* cgroup,
-             protocol::Receiver& receiver)
+             Confinement& confinement, StartedInterpreter& interpreter, Meter& meter,
+             const Cgroup* cgroup, protocol::Receiver& receiver)
       : limits_(limits),
         confinement_(confinement),
+        interpreter_(interpreter),
         meter_(meter),
         receiver_(receiver),
         clock_(limits.wall_time, confinement, descriptors, cgroup != nullptr),
@@ -62,11 +58,13 @@ class RunMonitor {
   protocol::Outcome Follow(Program program) {
     program_ = std::move(program);
     confinement_.Track(program_.pid);
+    meter_.LeaveOut(program_.inherited_bytes);
     const std::optional<Ending> stopped = AwaitEnd();
     protocol::Outcome outcome{.wall_time = clock_.age(), .allocation_refused = allocation_refused_};
-    if (Reap(WNOHANG)) {
+    while (Reap() && confinement_.HasProcesses()) {
       confinement_.KillAll();
-      Reap(0);
+      siginfo_t child{};
+      TEMP_FAILURE_RETRY(waitid(P_ALL, 0, &child, WEXITED | WNOWAIT | __WALL));
     }
     confinement_.Track(0);
     meter_.Finish();
@@ -131,7 +129,7 @@ class RunMonitor {
 
   std::optional<Ending> Sample() {
     // Orphans would otherwise count against the limit on processes.
-    Reap(WNOHANG);
+    Reap();
     if (status_) return std::nullopt;
     const int64_t age = clock_.age();
     // This comes first, since until it is done the supervisor may get little CPU time itself.
@@ -157,13 +155,14 @@ class RunMonitor {
     return std::nullopt;
   }
 
-  // Returns whether any process is left.
-  bool Reap(int flags) {
+  // Returns whether any child is left, which may be the interpreter.
+  bool Reap() {
     while (true) {
       int status = 0;
       rusage usage{};
-      const pid_t pid = TEMP_FAILURE_RETRY(wait4(-1, &status, flags | __WALL, &usage));
+      const pid_t pid = TEMP_FAILURE_RETRY(wait4(-1, &status, WNOHANG | __WALL, &usage));
       if (pid <= 0) return pid == 0;
+      if (interpreter_.NoteReaped(pid)) continue;
       meter_.AddReaped(status, usage);
       if (pid == program_.pid && !status_) status_ = status;
     }
@@ -171,6 +170,7 @@ class RunMonitor {
 
   const protocol::Limits& limits_;
   Confinement& confinement_;
+  StartedInterpreter& interpreter_;
   Meter& meter_;
   protocol::Receiver& receiver_;
   WallClock clock_;
@@ -183,22 +183,36 @@ class RunMonitor {
   bool allocation_refused_ = false;
 };
 
+Program StartProgram(const protocol::Run& run, const Inheritance& inheritance,
+                     const Confinement& confinement, StartedInterpreter& interpreter,
+                     const Cgroup* cgroup) {
+  if (std::optional<Program> forked = interpreter.Fork(run, inheritance, cgroup))
+    return *std::move(forked);
+  int refusal = 0;
+  Program program = Launcher::Launch(
+      run, inheritance, cgroup, [&] { return confinement.EnterProgram(run.limits); }, refusal);
+  if (refusal != 0) Fail("cannot confine " + run.argv[0], refusal);
+  return program;
+}
+
 void Serve(protocol::Receiver& receiver, const Launcher& launcher, Confinement& confinement,
-           Cgroup* cgroup) {
+           StartedInterpreter& interpreter, Cgroup* cgroup) {
   auto run = receiver.Decode<protocol::Run>();
   std::vector<Descriptor> descriptors = TakeDescriptors(receiver);
+  interpreter.Switch(run.interpreter);
   confinement.Prepare(run);
-  ResolvePlaceholders(confinement, run.argv);
-  ResolvePlaceholders(confinement, run.environment);
+  confinement.ResolvePlaceholders(run);
   for (int64_t i = 0; i < run.file_count; ++i) {
     Receive(receiver);
     PlaceFile(receiver.Decode<protocol::Transfer>(), TakeDescriptors(receiver).at(0));
   }
 
   Meter meter(run, confinement, cgroup);
-  RunMonitor monitor(run.limits, descriptors, confinement, meter, cgroup, receiver);
-  protocol::Outcome outcome =
-      monitor.Follow(launcher.Launch(run, descriptors, confinement, cgroup));
+  RunMonitor monitor(run.limits, descriptors, confinement, interpreter, meter, cgroup, receiver);
+  Program program =
+      StartProgram(run, launcher.Prepare(run, descriptors), confinement, interpreter, cgroup);
+  protocol::Outcome outcome = monitor.Follow(std::move(program));
+  outcome.interpreter_failure = interpreter.failure();
   // Only now may a peer learn that the program has ended.
   descriptors.clear();
 
@@ -218,11 +232,12 @@ void Supervise(const protocol::Setup& setup, Confinement& confinement,
   if (setup.cgroup_version != CgroupVersion::kNone) cgroup.emplace(setup);
   const Launcher launcher;
   Send(protocol::Encode(protocol::Ready{confinement.EnterSupervisor()}));
+  StartedInterpreter interpreter(confinement);
   while (true) {
     Receive(receiver);
     // Anything else was meant for a run that has ended.
     if (receiver.kind() == Kind::kRun)
-      Serve(receiver, launcher, confinement, cgroup ? &*cgroup : nullptr);
+      Serve(receiver, launcher, confinement, interpreter, cgroup ? &*cgroup : nullptr);
   }
 }
 

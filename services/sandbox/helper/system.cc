@@ -74,14 +74,6 @@ std::vector<std::string> List(const std::string& path, int folder) {
   return names;
 }
 
-bool SetLimit(int resource, rlim_t soft, rlim_t hard) {
-  rlimit limit{soft, hard};
-  if (setrlimit(resource, &limit) == 0) return true;
-  if (getrlimit(resource, &limit) != 0) return false;
-  limit.rlim_cur = std::min(soft, limit.rlim_max);
-  return setrlimit(resource, &limit) == 0;
-}
-
 int64_t Now() {
   timespec now{};
   clock_gettime(CLOCK_MONOTONIC, &now);

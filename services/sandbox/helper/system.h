@@ -16,6 +16,8 @@
 #include <utility>
 #include <vector>
 
+#include "services/sandbox/helper/process_setup.h"
+
 namespace juiz::helper {
 
 inline constexpr int64_t kMillisecond = 1'000'000;
@@ -78,10 +80,6 @@ int64_t NumberAfter(std::string_view key, std::string_view text, int base = 10);
 
 // The names in a folder; none if it cannot be read.
 std::vector<std::string> List(const std::string& path, int folder = AT_FDCWD);
-
-// Sets a resource limit, but no higher than the hard limit that was inherited from the server.
-bool SetLimit(int resource, rlim_t soft, rlim_t hard);
-inline bool SetLimit(int resource, rlim_t value) { return SetLimit(resource, value, value); }
 
 // CLOCK_MONOTONIC, in nanoseconds.
 int64_t Now();

@@ -28,10 +28,9 @@ void AddLandlockRules(scmp_filter_ctx filter) {
     AddRule(filter, SCMP_ACT_ALLOW, call, {IntIs(0, 0)});
   }
   AddRule(filter, SCMP_ACT_ALLOW, S(getpriority), {IntIs(0, PRIO_PROCESS), IntIs(1, 0)});
-  for (const int call : {S(pidfd_open), S(pidfd_send_signal), S(landlock_create_ruleset),
-                         S(landlock_add_rule), S(landlock_restrict_self)}) {
-    AllowKeyed(filter, call);
-  }
+  for (const int call : {S(landlock_create_ruleset), S(landlock_add_rule)}) AllowKeyed(filter, call);
+  // An interpreter's fork is given a ruleset to enter. No program can make one.
+  AddRule(filter, SCMP_ACT_ALLOW, S(landlock_restrict_self));
   // These succeed and do nothing, so no file changes its owner.
   for (const int call : {S(chown), S(lchown), S(fchown), S(fchownat)}) {
     AddRule(filter, SCMP_ACT_ERRNO(0), call);
@@ -87,8 +86,26 @@ class LandlockConfinement final : public Confinement {
 
   bool EnterProgram(const protocol::Limits& /*limits*/) const override {
     *group_ = getpid();
+    // The JVM and the C library read /proc/self. The rest of /proc would show others' commands.
     return KeyedCall(SYS_setpgid, 0, 0) == 0 && prctl(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0) == 0 &&
-           ruleset_.Enter() && DropCapabilities();
+           ruleset_.Allow("/proc/self") && ruleset_.Enter() && DropCapabilities();
+  }
+
+  // Rules only ever narrow, so the interpreter's must allow whatever its runs will need. A process
+  // cannot look into one that is under fewer rules.
+  bool EnterInterpreter(const protocol::Interpreter& interpreter) const override {
+    return prctl(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0) == 0 && ruleset_.Allow("/proc") &&
+           ruleset_.Allow(interpreter.programs_folder.c_str()) &&
+           ruleset_.Allow(folder_.parent().c_str(), /*writable=*/true) && ruleset_.Enter() &&
+           DropCapabilities();
+  }
+
+  Entry AdmitFork(pid_t program, const protocol::Limits& /*limits*/) override {
+    Check(KeyedCall(SYS_setpgid, program, program), "make a process group");
+    Track(program);
+    if (!ruleset_.Allow(("/proc/" + std::to_string(program)).c_str()))
+      Fail("cannot add a Landlock rule");
+    return {.landlock_ruleset = ruleset_.descriptor()};
   }
 
   void Track(pid_t program) override {
@@ -105,6 +122,12 @@ class LandlockConfinement final : public Confinement {
 
   DiskUsage DiskUsed() const override { return folder_.Measure(ListProcesses()); }
 
+  bool HasProcesses() const override {
+    siginfo_t child{};
+    return group_ != nullptr && *group_ > 1 &&
+           waitid(P_PGID, *group_, &child, WEXITED | WNOHANG | WNOWAIT | __WALL) == 0;
+  }
+
   void KillAll() override { KillGroup(); }
 
   void CleanUp() override { folder_.Clear(); }
@@ -112,11 +135,7 @@ class LandlockConfinement final : public Confinement {
  private:
   void KillGroup() const {
     // A child of ours in the group keeps its number from passing to a stranger.
-    siginfo_t child{};
-    if (group_ == nullptr || *group_ <= 1 ||
-        waitid(P_PGID, *group_, &child, WEXITED | WNOHANG | WNOWAIT | __WALL) != 0)
-      return;
-    KeyedCall(SYS_kill, -*group_, SIGKILL);
+    if (LandlockConfinement::HasProcesses()) KeyedCall(SYS_kill, -*group_, SIGKILL);
   }
 
   Ruleset ruleset_;

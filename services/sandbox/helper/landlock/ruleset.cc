@@ -64,14 +64,14 @@ void Ruleset::Prepare(const std::vector<protocol::Mount>& mounts,
   }
 
   const RulesetAttributes attributes{
-      .handled_access_fs = kRightsOfAbi2 | (abi_ >= kAbiWithTruncate ? kTruncate : 0),
+      .handled_access_fs = AllRights(),
       .scoped = abi_ >= kAbiWithScopes ? kScopeSocketsAndSignals : 0};
   rules_ = Descriptor(Check(KeyedCall(SYS_landlock_create_ruleset, &attributes, sizeof attributes),
                             "make a Landlock ruleset"));
   bool added = true;
   for (const auto& [file, rights] : files_) added = added && AddRule(*file, rights);
   for (const Descriptor& folder : writable)
-    added = added && AddRule(*folder, attributes.handled_access_fs & ~kMakeDevices);
+    added = added && AddRule(*folder, AllRights() & ~kMakeDevices);
   if (!added) Fail("cannot add a Landlock rule");
 }
 
@@ -101,10 +101,15 @@ bool Ruleset::AddRule(int file, uint64_t rights) const {
   return KeyedCall(SYS_landlock_add_rule, *rules_, LANDLOCK_RULE_PATH_BENEATH, &rule) == 0;
 }
 
-bool Ruleset::Enter() const {
-  // The JVM and the C library read /proc/self. The rest of /proc would show other commands' lines.
-  const Descriptor own(open("/proc/self", O_PATH | O_CLOEXEC));
-  return AddRule(*own, kReadFolder) && KeyedCall(SYS_landlock_restrict_self, *rules_) == 0;
+uint64_t Ruleset::AllRights() const {
+  return kRightsOfAbi2 | (abi_ >= kAbiWithTruncate ? kTruncate : 0);
 }
+
+bool Ruleset::Allow(const char* folder, bool writable) const {
+  const Descriptor opened(open(folder, O_PATH | O_CLOEXEC));
+  return AddRule(*opened, writable ? AllRights() & ~kMakeDevices : kReadFolder);
+}
+
+bool Ruleset::Enter() const { return syscall(SYS_landlock_restrict_self, *rules_, 0) == 0; }
 
 }  // namespace juiz::helper

@@ -27,12 +27,16 @@ class Ruleset {
   // Lets the next run read the system's files and `mounts`, and write in the `writable` folders.
   void Prepare(const std::vector<protocol::Mount>& mounts, std::span<const Descriptor> writable);
 
-  // Holds the calling process and its children to the rules. It may also read its own folder in
-  // /proc. Safe between vfork and exec.
+  // These two are safe between vfork and exec. The first adds a folder to the next run's rules, and
+  // the second holds the calling process and its children to them.
+  bool Allow(const char* folder, bool writable = false) const;
   bool Enter() const;
+
+  int descriptor() const { return *rules_; }
 
  private:
   void FindReadable(const std::string& path);
+  uint64_t AllRights() const;
   bool AddRule(int file, uint64_t rights) const;
 
   const int abi_;

@@ -186,7 +186,7 @@ void FileSystem::BuildRoot(const protocol::Run& run, int64_t bytes) {
       Bind(path, kRunRoot + path);
     }
   }
-  Check(KeyedCall(SYS_chroot, kRunRoot), "enter the run's root");
+  Check(chroot(kRunRoot), "enter the run's root");
   for (const char* folder : kWritableFolders) {
     MakeFolder(folder);
     Check(chown(folder, protocol::kProgramId, protocol::kProgramId), "give away", folder);

@@ -1,12 +1,14 @@
 #include "services/sandbox/helper/namespaces/namespaces.h"
 
 #include <grp.h>
+#include <linux/filter.h>
 #include <sched.h>
 #include <sys/prctl.h>
 #include <sys/utsname.h>
 #include <sys/wait.h>
 
 #include <csignal>
+#include <cstddef>
 #include <cstdio>
 #include <cstring>
 #include <optional>
@@ -60,14 +62,16 @@ void MapIds(pid_t supervisor) {
   WriteText(folder + "/gid_map", inside + std::to_string(getegid()) + " 1");
 }
 
+bool BecomeProgramsUser() {
+  return syscall(SYS_setresuid, kProgramId, kProgramId, kProgramId) == 0;
+}
+
 // The kernel does not hold the host's root to a limit on processes, even when a user namespace
 // gives it another id. Only trying tells whether programs would be that user.
 void CheckProcessLimitHolds() {
   const pid_t child = Check(fork(), "make a process");
   if (child == 0) {
-    if (!SetLimit(RLIMIT_NPROC, 1) ||
-        syscall(SYS_setresuid, kProgramId, kProgramId, kProgramId) != 0)
-      _exit(1);
+    if (!SetLimit(RLIMIT_NPROC, 1) || !BecomeProgramsUser()) _exit(1);
     const pid_t extra = fork();
     if (extra > 0) waitpid(extra, nullptr, 0);
     _exit(extra < 0 ? 0 : 1);
@@ -84,12 +88,45 @@ constexpr int kAllowedInNamespaces[] = {
     S(chmod), S(fchmod), S(fchmodat), S(chown), S(lchown), S(fchown), S(fchownat), S(truncate),
     S(utime), S(utimes), S(utimensat), S(kill), S(tkill), S(tgkill), S(getpgid), S(setpgid),
     S(getsid), S(setsid), S(getpriority), S(sched_getaffinity), S(sched_getparam),
-    S(sched_getscheduler)};
+    S(sched_getscheduler),
+    // Only an interpreter's fork has the capability for this, until it becomes a program.
+    S(chroot)};
 
 constexpr int kKeyedInNamespaces[] = {
-    S(mount), S(umount2), S(open_tree), S(move_mount), S(mount_setattr), S(setns), S(chroot)};
+    S(mount), S(umount2), S(open_tree), S(move_mount), S(mount_setattr), S(setns), S(prctl),
+    S(seccomp)};
 #undef S
 // clang-format on
+
+constexpr uint32_t kChrootCapability = 1 << CAP_SYS_CHROOT;
+
+// An interpreter can keep a capability only if it became inheritable before the filter was loaded.
+void LetChrootBeInherited() {
+  __user_cap_header_struct header{.version = _LINUX_CAPABILITY_VERSION_3};
+  __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3] = {};
+  Check(syscall(SYS_capget, &header, sets), "read capabilities");
+  sets[0].inheritable |= kChrootCapability;
+  Check(syscall(SYS_capset, &header, sets), "set capabilities");
+}
+
+// Loads a filter under which no descendant of the calling process can signal it or change its
+// limits. To them it seems not to exist.
+bool ShieldSelf() {
+  constexpr uint32_t kFirstArgument = offsetof(seccomp_data, args);
+  sock_filter code[] = {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
+                        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_kill, 3, 0),
+                        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_tkill, 2, 0),
+                        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_tgkill, 1, 0),
+                        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_prlimit64, 0, 4),
+                        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, kFirstArgument),
+                        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, static_cast<uint32_t>(getpid()), 1, 0),
+                        // kill(-1) signals every process.
+                        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, UINT32_MAX, 0, 1),
+                        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ESRCH),
+                        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
+  const sock_fprog filter{std::size(code), code};
+  return KeyedCall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0L, &filter) == 0;
+}
 
 class NamespaceConfinement final : public Confinement {
  public:
@@ -128,6 +165,7 @@ class NamespaceConfinement final : public Confinement {
     rules.push_back({SCMP_SYS(prlimit64), SECCOMP_RET_ERRNO | EPERM, 0, UINT32_MAX, 1});
     // Where there can be no listener, a run only does without named sockets.
     listener_.emplace(rules, file_system_.LeaveHost());
+    LetChrootBeInherited();
     LoadFilter(listener_->descriptor() >= 0, [](scmp_filter_ctx filter) {
       for (const int call : kAllowedInNamespaces) AddRule(filter, SCMP_ACT_ALLOW, call);
       for (const int call : kKeyedInNamespaces) AllowKeyed(filter, call);
@@ -144,40 +182,75 @@ class NamespaceConfinement final : public Confinement {
   std::string PathOf(std::string_view name) const override { return FileSystem::PathOf(name); }
 
   bool EnterProgram(const protocol::Limits& limits) const override {
-    // The kernel counts processes for each user of each user namespace. The supervisor is one of
-    // them, unless it is root.
-    return SetLimit(RLIMIT_NPROC, limits.processes + (getuid() == kProgramId ? 1 : 0)) &&
-           syscall(SYS_setresuid, kProgramId, kProgramId, kProgramId) == 0 && DropCapabilities();
+    return SetLimit(RLIMIT_NPROC, ProcessLimit(limits)) && BecomeProgramsUser() &&
+           DropCapabilities();
   }
 
-  void Track(pid_t /*program*/) override { sockets_.Clear(); }
+  // The capability also closes the interpreter's memory and its folder in /proc to programs, since
+  // the kernel lets no process look into one that has more.
+  bool EnterInterpreter(const protocol::Interpreter& /*interpreter*/) const override {
+    return KeyedCall(SYS_prctl, PR_SET_KEEPCAPS, 1L) == 0 && BecomeProgramsUser() &&
+           DropCapabilities(kChrootCapability) &&
+           KeyedCall(SYS_prctl, PR_CAP_AMBIENT, long{PR_CAP_AMBIENT_RAISE}, long{CAP_SYS_CHROOT}) ==
+               0 &&
+           ShieldSelf();
+  }
+
+  void TrackInterpreter(pid_t interpreter) override { interpreter_ = interpreter; }
+
+  Entry AdmitFork(pid_t /*program*/, const protocol::Limits& limits) override {
+    return {.root = MustOpen("/", O_PATH), .process_limit = ProcessLimit(limits)};
+  }
+
+  void Track(pid_t /*program*/) override {
+    sockets_.Clear();
+    kills_ = 0;
+  }
 
   int waiting_calls() const override { return listener_->descriptor(); }
   bool AnswerCall() override {
     return listener_->Answer([this](const HeldCall& call) { return sockets_.Answer(call); });
   }
 
-  // Every process of the PID namespace belongs to the run, except the supervisor, which is 1.
+  // Every process of the PID namespace belongs to the run, except the supervisor, which is 1, and
+  // the interpreter.
   std::vector<pid_t> ListProcesses() const override {
     std::vector<pid_t> processes;
     for (const std::string& name : List("/proc")) {
-      if (const int64_t pid = NumberAfter("", name); pid > 1) processes.push_back(pid);
+      if (const int64_t pid = NumberAfter("", name); pid > 1 && pid != interpreter_)
+        processes.push_back(pid);
     }
     return processes;
   }
 
   DiskUsage DiskUsed() const override { return FileSystem::DiskUsed(); }
 
+  // No process can dodge the listing, because a child of the supervisor stays until it is reaped.
+  bool HasProcesses() const override { return interpreter_ == 0 || !ListProcesses().empty(); }
+
   void KillAll() override {
     // From any other process, the signal would reach all the processes of the host's user.
     if (getpid() != 1) Fail("cannot end a run from outside its PID namespace", EPERM);
-    kill(-1, SIGKILL);
+    // The interpreter is spared, unless the run forks faster than it can be killed by name.
+    if (interpreter_ == 0 || ++kills_ > 100) {
+      kill(-1, SIGKILL);
+    } else {
+      for (const pid_t process : ListProcesses()) kill(process, SIGKILL);
+    }
   }
 
   void CleanUp() override { file_system_.CleanUp(); }
 
  private:
+  // The kernel counts processes for each user of each user namespace. The interpreter is one of
+  // them, and so is the supervisor, unless it is root.
+  rlim_t ProcessLimit(const protocol::Limits& limits) const {
+    return limits.processes + (getuid() == kProgramId ? 1 : 0) + (interpreter_ != 0 ? 1 : 0);
+  }
+
   FileSystem file_system_;
+  pid_t interpreter_ = 0;
+  int kills_ = 0;
   Descriptor last_pid_;
   std::optional<CallListener> listener_;
   Sockets sockets_{FileSystem::IsOwn};
