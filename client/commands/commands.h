@@ -34,7 +34,19 @@ struct MatchupArguments {
 absl::StatusOr<v1::Matchup> ReadMatchup(const MatchupArguments& arguments,
                                         const std::vector<std::string>& inputs);
 
+// What `test` and `grade` take in place of the problem's own way of checking, and of its wall time.
+struct CheckingArguments {
+  // Each is empty unless a flag gives it.
+  std::optional<v1::Comparison> comparison;
+  SourceFiles checker;
+  std::string convention;
+  double wall_seconds = 0;
+};
+
+absl::Status ReadChecking(const CheckingArguments& arguments, v1::EvaluateStart& start);
+
 struct TestArguments : MatchupArguments {
+  CheckingArguments checking;
   // Files, folders and archives. If there are none, the problem's own tests are used.
   std::vector<std::string> tests;
   std::string answers_folder;

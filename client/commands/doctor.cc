@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <iostream>
 
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "client/commands/commands.h"
 #include "client/report/json.h"
@@ -31,10 +32,22 @@ void Print(const v1::GetCapabilitiesResponse& capabilities) {
 
   rows.clear();
   for (const v1::Language& language : capabilities.languages()) {
-    const bool available = language.available();
-    rows.push_back({available ? Paint(Colour::kGreen, "ok") : Paint(Colour::kYellow, "unavailable"),
-                    Printable(language.id()), Printable(absl::StrJoin(language.extensions(), " ")),
-                    PrintableLines(available ? language.version() : language.reason())});
+    const std::string id = Printable(language.id());
+    const std::string extensions = Printable(absl::StrJoin(language.extensions(), " "));
+    if (!language.available()) {
+      rows.push_back({Paint(Colour::kYellow, "unavailable"), id, extensions,
+                      PrintableLines(language.reason())});
+      continue;
+    }
+    const bool warns = !language.notice().empty();
+    rows.push_back({Mark(warns ? v1::Finding::LEVEL_WARNING : v1::Finding::LEVEL_OK), id,
+                    extensions, PrintableLines(language.version())});
+    if (!language.path().empty()) {
+      rows.push_back({"", "", "",
+                      absl::StrFormat("%s; a run starts in %.1f ms", Printable(language.path()),
+                                      1000 * language.start_seconds())});
+    }
+    if (warns) rows.push_back({"", "", "", PrintableLines(language.notice())});
   }
   std::cout << '\n';
   PrintTable("llll", rows);

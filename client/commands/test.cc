@@ -59,7 +59,8 @@ void NoteFailure(const v1::EvaluateResponse& response, std::optional<uint32_t>& 
   }
 }
 
-v1::EvaluateRequest StartOf(const TestArguments& arguments, const v1::Matchup& matchup) {
+absl::StatusOr<v1::EvaluateRequest> StartOf(const TestArguments& arguments,
+                                            const v1::Matchup& matchup) {
   v1::EvaluateRequest request;
   v1::EvaluateStart& start = *request.mutable_start();
   start.set_problem(matchup.problem());
@@ -69,10 +70,22 @@ v1::EvaluateRequest StartOf(const TestArguments& arguments, const v1::Matchup& m
   start.set_problem_tests(arguments.tests.empty());
   start.set_return_outputs(!arguments.answers_folder.empty());
   start.set_stop_on_failure(arguments.stop_on_failure);
+  JUIZ_RETURN_IF_ERROR(ReadChecking(arguments.checking, start));
   return request;
 }
 
 }  // namespace
+
+absl::Status ReadChecking(const CheckingArguments& arguments, v1::EvaluateStart& start) {
+  start.set_wall_seconds(arguments.wall_seconds);
+  if (arguments.comparison) *start.mutable_comparison() = *arguments.comparison;
+  if (arguments.checker.paths.empty()) return absl::OkStatus();
+  v1::Checker& checker = *start.mutable_checker();
+  JUIZ_ASSIGN_OR_RETURN(*checker.mutable_source(), ReadSource(arguments.checker));
+  if (arguments.convention == "testlib") checker.set_convention(v1::Checker::CONVENTION_TESTLIB);
+  if (arguments.convention == "cms") checker.set_convention(v1::Checker::CONVENTION_CMS);
+  return absl::OkStatus();
+}
 
 absl::StatusOr<Exit> Test(const Session& session, const TestArguments& arguments) {
   // As a test, the second file of `--source a.c b.c` would earn the first a false verdict.
@@ -88,7 +101,7 @@ absl::StatusOr<Exit> Test(const Session& session, const TestArguments& arguments
   if (junit_wanted) JUIZ_RETURN_IF_ERROR(ClearReport(arguments.junit_file));
   JUIZ_ASSIGN_OR_RETURN(*matchup.mutable_problem(),
                         ResolveProblem(session.connection, arguments.problem));
-  const v1::EvaluateRequest request = StartOf(arguments, matchup);
+  JUIZ_ASSIGN_OR_RETURN(const v1::EvaluateRequest request, StartOf(arguments, matchup));
   const v1::EvaluateStart& start = request.start();
   const bool writing = start.return_outputs();
 

@@ -63,6 +63,52 @@ void AddInputs(CLI::App& command, v1::Inputs& inputs) {
                          "Use only this one of the plugin's generators, or only `schema`");
 }
 
+// Returns the flags that replace the problem's way of checking.
+std::vector<CLI::Option*> AddChecking(CLI::App& command, CheckingArguments& arguments) {
+  AddOption(command, "--wall-limit", "SECONDS", arguments.wall_seconds,
+            "How long each run may last")
+      ->check(Number(0.001, 3600, " seconds"));
+  const auto comparison = [&]() -> v1::Comparison& {
+    return arguments.comparison ? *arguments.comparison : arguments.comparison.emplace();
+  };
+  const auto set_kind = [=](const std::string& kind) {
+    comparison().set_kind(kind == "exact"    ? v1::Comparison::KIND_EXACT
+                          : kind == "tokens" ? v1::Comparison::KIND_TOKENS
+                                             : v1::Comparison::KIND_LINES);
+  };
+  const auto add_tolerance = [&](const char* flag, bool absolute, bool relative,
+                                 const char* meaning) {
+    const auto set = [=](double tolerance) {
+      if (absolute) comparison().set_absolute_tolerance(tolerance);
+      if (relative) comparison().set_relative_tolerance(tolerance);
+    };
+    return AddSetter<double>(command, flag, "X", set, meaning)->check(Number(0, 1e18));
+  };
+  std::vector<CLI::Option*> flags = {
+      AddSetter<std::string>(command, "--compare", "KIND", set_kind,
+                             "How outputs are compared [lines]")
+          ->check(OneOf({"lines", "tokens", "exact"})),
+      command.add_flag_callback(
+          "--ignore-case", [=] { comparison().set_ignore_case(true); },
+          "Take capitals for small letters"),
+      add_tolerance("--tolerance", true, true,
+                    "Accept numbers within this absolute or relative error"),
+      add_tolerance("--absolute-tolerance", true, false,
+                    "Accept numbers within this absolute error"),
+      add_tolerance("--relative-tolerance", false, true,
+                    "Accept numbers within this relative error")};
+  CLI::Option* checker = AddSourceFiles(command, "--checker", arguments.checker,
+                                        "A program that checks outputs; repeat it for more files");
+  for (CLI::Option* flag : flags) flag->excludes(checker);
+  flags.push_back(checker);
+  flags.push_back(AddOption(command, "--checker-convention", "NAME", arguments.convention,
+                            "How it is called [icpc]")
+                      ->check(OneOf({"icpc", "testlib", "cms"}))
+                      ->needs(checker));
+  for (CLI::Option* flag : flags) flag->group("In place of the problem's own checking");
+  return flags;
+}
+
 void DefineTest(CLI::App& command, TestArguments& arguments) {
   AddProblem(command, arguments.problem);
   CLI::Option* tests = AddTests(command, arguments.tests);
@@ -79,6 +125,7 @@ void DefineTest(CLI::App& command, TestArguments& arguments) {
       command.add_flag("--shrink", arguments.shrink, "Shrink the first test that fails");
   for (CLI::Option* flag : AddShrinking(command, arguments))
     flag->needs(shrink)->group("With --shrink");
+  for (CLI::Option* flag : AddChecking(command, arguments.checking)) flag->excludes(shrink);
 }
 
 void DefineSolve(CLI::App& command, SolveArguments& arguments) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 
 #include "absl/status/status.h"
 #include "absl/time/time.h"
@@ -18,9 +19,13 @@ struct Limits {
   // A program is stopped only at this multiple of `time`, for a caller who wants to know how slow
   // it is. That caller must itself hold the result to `time`.
   double overtime = 1;
+  // It replaces the usual limit on wall time, and gets no allowance.
+  std::optional<absl::Duration> wall;
 
   // How long a run may last when it is not using its CPU time, as when it sleeps.
-  absl::Duration wall_time() const { return std::max(2.0, overtime) * time + absl::Seconds(1); }
+  absl::Duration wall_time() const {
+    return wall.value_or(std::max(2.0, overtime) * time + absl::Seconds(1));
+  }
 
   absl::Status Check() const {
     if (time < absl::Milliseconds(1) || time > absl::Hours(1)) {

@@ -4,6 +4,8 @@
 #include <functional>
 #include <string_view>
 
+#include "services/base/files.h"
+
 namespace juiz {
 namespace {
 
@@ -17,9 +19,16 @@ absl::Time FileClockNow() {
   return absl::TimeFromTimespec(now);
 }
 
+uint64_t BootNumber() {
+  static const uint64_t number =
+      std::hash<std::string>()(ReadFile("/proc/sys/kernel/random/boot_id").value_or(""));
+  return number;
+}
+
 }  // namespace
 
-FileStamp::FileStamp() : now_(FileClockNow()), value_(absl::ToUnixSeconds(now_) / 3600) {}
+FileStamp::FileStamp()
+    : now_(FileClockNow()), value_(BootNumber() + absl::ToUnixSeconds(now_) / 3600) {}
 
 void FileStamp::Add(const struct stat& file) {
   const absl::Time changed = absl::TimeFromTimespec(file.st_ctim);

@@ -10,8 +10,8 @@
 namespace juiz {
 
 // A FileStamp is a number that changes when some files do, so that files which were found sound
-// need not be read through for every use. It also changes every hour, because a failing disk alters
-// bytes and no times. Every process gets the same number.
+// need not be read through for every use. It also changes every hour and at each boot, because a
+// failing disk or a power cut alters bytes and no times. Every process gets the same number.
 class FileStamp {
  public:
   // Make it before the files are examined, and examine them before they are read through.

@@ -35,6 +35,9 @@ v1::Language TestLanguage(const CodeCompiler& compiler, const Language& tested) 
   language.set_available(status.available);
   language.set_version(Printable(status.version));
   language.set_reason(PrintableLines(status.reason));
+  language.set_path(Printable(status.tool.native()));
+  language.set_start_seconds(absl::ToDoubleSeconds(status.start_time));
+  language.set_notice(PrintableLines(status.notice));
   return language;
 }
 

@@ -3,9 +3,12 @@
 #include <optional>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "services/judge/compare.h"
 #include "services/judge/conventions.h"
+#include "services/judge/json_value.h"
 
 namespace juiz {
 namespace {
@@ -14,6 +17,29 @@ class ComparingChecker final : public Checker {
  public:
   void Check(const ReadyTest& test, const Content& output, v1::TestResult& result) const override {
     CompareWithAnswer(test.settings.comparison, *test.answer, output, result);
+  }
+};
+
+class ValueChecker final : public Checker {
+ public:
+  void Check(const ReadyTest& test, const Content& output, v1::TestResult& result) const override {
+    const absl::StatusOr<std::string> answer = test.answer->ReadAll();
+    if (!answer.ok()) return result.MergeFrom(ResultOf(JudgeError(answer.status())));
+    const absl::string_view expected = absl::StripPrefix(*answer, kByteOrderMark);
+    const std::string& actual = *output.in_memory();
+    if (!IsJson(expected))
+      return result.MergeFrom(ResultOf({v1::VERDICT_INVALID_INPUT, "the answer is not JSON"}));
+    if (IsJson(actual) && IsSameJson(test.settings.comparison, expected, actual))
+      return result.set_verdict(v1::VERDICT_ACCEPTED);
+    const auto shown = [](absl::string_view text) {
+      text = absl::StripAsciiWhitespace(text);
+      return absl::StrCat(text.substr(0, 120), text.size() > 120 ? "..." : "");
+    };
+    result.set_verdict(v1::VERDICT_WRONG_ANSWER);
+    result.set_message("the returned value differs from the answer");
+    result.mutable_difference()->set_line(1);
+    result.mutable_difference()->set_expected(shown(expected));
+    result.mutable_difference()->set_actual(shown(actual));
   }
 };
 
@@ -46,6 +72,8 @@ class ProgramChecker final : public Checker {
 std::shared_ptr<const Checker> MakeComparingChecker() {
   return std::make_shared<ComparingChecker>();
 }
+
+std::shared_ptr<const Checker> MakeValueChecker() { return std::make_shared<ValueChecker>(); }
 
 std::shared_ptr<const Checker> MakeProgramChecker(const Problem& problem, LimitedProgram checker) {
   return std::make_shared<ProgramChecker>(problem, std::move(checker));

@@ -10,6 +10,9 @@ namespace juiz {
 // Compares an output with the answer, by the comparison in the test's settings.
 std::shared_ptr<const Checker> MakeComparingChecker();
 
+// Compares the value that a call returned with the answer, both as JSON.
+std::shared_ptr<const Checker> MakeValueChecker();
+
 // Runs the problem's checker, whose failure is a judge error. `problem` must outlive the result.
 std::shared_ptr<const Checker> MakeProgramChecker(const Problem& problem, LimitedProgram checker);
 

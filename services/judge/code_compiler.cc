@@ -108,8 +108,11 @@ absl::StatusOr<std::unique_ptr<CodeCompiler>> CodeCompiler::Open(
     return compiler;
   }
   compiler->toolchains_ = std::make_unique<Toolchains>(
-      compiler->languages_,
-      Toolchains::Options{*compiler->sandbox_, cache_folder, spool_folder, options.cache_bytes});
+      compiler->languages_, Toolchains::Options{*compiler->sandbox_,
+                                                cache_folder,
+                                                spool_folder,
+                                                options.cache_bytes,
+                                                {options.starts_interpreters, options.modules}});
   return compiler;
 }
 

@@ -33,6 +33,9 @@ class CodeCompiler {
     SandboxMode sandbox = SandboxMode::kNamespaces;
     // Whether Landlock may take the place of namespaces that the host refuses.
     bool may_fall_back = true;
+    // Whether runs may be forked from a started interpreter, and the modules that it also loads.
+    bool starts_interpreters = true;
+    Words modules;
   };
 
   // What a compile takes besides the code.

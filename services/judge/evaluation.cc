@@ -56,7 +56,9 @@ absl::Status Evaluation::Add(Tests tests) {
   if (tests->empty()) return absl::OkStatus();
   const int64_t count = std::ssize(*tests);
   const std::lock_guard lock(mutex_);
-  if (closed_) return absl::InvalidArgumentError("no tests may be sent along with problem_tests");
+  if (closed_)
+    return absl::InvalidArgumentError(
+        "no tests may be sent along with problem_tests, or after `last`");
   if (test_count_ + count > kMaxTests) {
     return absl::ResourceExhaustedError(absl::StrCat("more than ", kMaxTests, " tests"));
   }
@@ -124,6 +126,7 @@ Evaluation::Batch Evaluation::Run(int64_t first, int64_t count, bool needed,
     result.set_index(first + done.count++);
     if (!test.name.empty()) result.set_name(test.name);
     if (!test.group.empty()) result.set_group(test.group);
+    if (options_.return_outputs && output.size() > 0) result.clear_output();
     // Measuring a message is slow, and one that is accepted holds little.
     results.bytes +=
         result.verdict() != v1::VERDICT_ACCEPTED
@@ -133,7 +136,7 @@ Evaluation::Batch Evaluation::Run(int64_t first, int64_t count, bool needed,
     if (options_.return_outputs)
       done.bytes += results.outputs.emplace_back(std::move(output)).size();
   };
-  if (needed) pipeline_->Run(tests, cancellation, add);
+  if (needed) pipeline_->Run(tests, cancellation, add, options_.return_failures);
   while (!needed && done.count < count) {
     v1::TestResult result;
     Content none;

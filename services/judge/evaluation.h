@@ -49,6 +49,7 @@ class Evaluation final : public OrderedExecutor<TestResults> {
     std::function<void()> on_progress;
     // The slot time counts against this caller.
     std::string caller;
+    bool return_failures = false;
   };
 
   using Tests = std::shared_ptr<const std::vector<Test>>;

@@ -17,7 +17,7 @@ class BatchExecution final : public Execution {
 
   v1::TestResult Run(const ReadyTest& test, Content& output) const override {
     Outcome outcome = runner_->RunOne(test.input, test.cancellation);
-    return Conclude(outcome, output);
+    return Conclude(test, outcome, output);
   }
 
   size_t batch_size() const override { return runner_->batch_size(); }
@@ -28,14 +28,14 @@ class BatchExecution final : public Execution {
     for (const ReadyTest& test : tests) inputs.push_back(&test.input);
     runner_->Run(inputs, tests[0].cancellation, [&](Outcome& outcome) {
       Content output;
-      v1::TestResult result = Conclude(outcome, output);
+      v1::TestResult result = Conclude(tests[0], outcome, output);
       report(result, output);
     });
   }
 
  private:
-  v1::TestResult Conclude(Outcome& outcome, Content& output) const {
-    v1::TestResult result = ResultOf(outcome);
+  v1::TestResult Conclude(const ReadyTest& test, Outcome& outcome, Content& output) const {
+    v1::TestResult result = ResultOf(test, outcome);
     if (outcome.ended_well()) {
       result.set_verdict(verdict_);
       output = std::move(outcome.output);

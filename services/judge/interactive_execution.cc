@@ -30,7 +30,7 @@ class InteractiveExecution final : public Execution {
     // to a solution that had already failed. Last is the solution's failure.
     v1::TestResult ruling =
         ReadRuling(problem_, convention_, "the interactor", test.test, interactor);
-    v1::TestResult result = ResultOf(solution);
+    v1::TestResult result = ResultOf(test, solution);
     result.set_jury_message(ruling.jury_message());
     // The interactor was stopped before it got through all that a failed solution had sent.
     if (solution.cut_short && interactor.ending == v1::Run::ENDING_STOPPED) return result;

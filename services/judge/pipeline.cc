@@ -12,6 +12,7 @@ namespace {
 
 // Quick tests that are run one by one are reported together, up to this long.
 constexpr absl::Duration kTimeSlice = absl::Milliseconds(10);
+constexpr size_t kFailedOutputBytes = 64 * kKiB;
 
 }  // namespace
 
@@ -31,6 +32,18 @@ v1::TestResult ResultOf(const Outcome& outcome) {
   return result;
 }
 
+v1::TestResult ResultOf(const ReadyTest& test, const Outcome& outcome) {
+  v1::TestResult result = ResultOf(outcome);
+  if (!test.returns_failure) return result;
+  ContentReader output(outcome.output);
+  result.set_output(std::string(output.Next().substr(0, kFailedOutputBytes)));
+  if (!result.has_solution_run()) return result;
+  result.mutable_solution_run()->clear_errors();
+  *result.mutable_run() = result.solution_run();
+  result.mutable_run()->set_errors(outcome.errors.Bytes());
+  return result;
+}
+
 void BlameUnlessText(absl::string_view name, const Content& file, v1::TestResult& result) {
   if (!IsFailure(result.verdict())) return;
   const absl::Status is_text = CheckIsText(file);
@@ -47,16 +60,22 @@ void Pipeline::Check(const ReadyTest& test, const Content& output, v1::TestResul
     BlameUnlessText("the answer", *test.answer, result);
   }
   BlameUnlessText("the input", test.input, result);
-  if (result.has_solution_run() && !IsFailure(result.verdict()))
-    result.mutable_solution_run()->clear_errors();
+  if (IsFailure(result.verdict())) return;
+  if (result.has_solution_run()) result.mutable_solution_run()->clear_errors();
+  result.clear_run();
+  result.clear_output();
 }
 
 void Pipeline::Run(absl::Span<const Test> tests, const Cancellation& cancellation,
-                   ReportResult report) const {
+                   ReportResult report, bool returns_failures) const {
   const auto ready = [&](const Test& test, const Content& input,
                          const std::optional<Content>& answer) {
-    return ReadyTest{test, input, answer ? &*answer : nullptr,
-                     test.settings ? *test.settings : settings_, cancellation};
+    return ReadyTest{test,
+                     input,
+                     answer ? &*answer : nullptr,
+                     test.settings ? *test.settings : settings_,
+                     cancellation,
+                     returns_failures};
   };
   std::vector<ReadyTest> batch;
   batch.reserve(tests.size());

@@ -23,6 +23,8 @@ struct ReadyTest {
   const Content* answer;
   const TestSettings& settings;
   const Cancellation& cancellation;
+  // Whether a failure is to come with its run and its output.
+  bool returns_failure = false;
 };
 
 // Takes a result, which does not name its test yet, and the output of a run that ended well.
@@ -87,8 +89,8 @@ class Pipeline {
   size_t batch_size() const { return execution_->batch_size(); }
 
   // Judges some of the first tests, at least one, and reports each in order.
-  void Run(absl::Span<const Test> tests, const Cancellation& cancellation,
-           ReportResult report) const;
+  void Run(absl::Span<const Test> tests, const Cancellation& cancellation, ReportResult report,
+           bool returns_failures = false) const;
 
  private:
   void Check(const ReadyTest& test, const Content& output, v1::TestResult& result) const;
@@ -108,6 +110,8 @@ struct BuiltPipeline {
 
 // The verdict, the figures and the ending of a run, with the start and end of its standard error.
 v1::TestResult ResultOf(const Outcome& outcome);
+// The same for a solution's run, with all that the caller wants to know if the test fails.
+v1::TestResult ResultOf(const ReadyTest& test, const Outcome& outcome);
 
 // Makes a failed test "invalid input" if the file is not text, since no solution could then read or
 // match it. `name` is "the input" or "the answer".

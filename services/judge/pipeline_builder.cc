@@ -20,7 +20,9 @@ class ProblemInputs final : public InputSource {
  public:
   ProblemInputs(const LoadedProblem& loaded, const PipelineSpec& spec,
                 const std::filesystem::path& spool_folder)
-      : plugin_(loaded.plugin), spool_folder_(spool_folder) {
+      : plugin_(loaded.plugin),
+        spool_folder_(spool_folder),
+        fills_answers_(spec.answers_may_be_missing) {
     const Limits limits = ForOwnCode(loaded.problem.limits, spec.limits);
     if (spec.validation) validator_ = MakeValidatorRunner(*spec.validation, limits);
     if (spec.answering_solver)
@@ -28,7 +30,8 @@ class ProblemInputs final : public InputSource {
   }
 
   bool IsReady(const Test& test) const override {
-    return !test.recipe && test.fault.empty() && !validator_ && (!solver_ || test.answer);
+    return !test.recipe && test.fault.empty() && !validator_ &&
+           (test.answer || (!solver_ && !fills_answers_));
   }
 
   Prepared Prepare(const Test& test, const Cancellation& cancellation) const override {
@@ -52,12 +55,14 @@ class ProblemInputs final : public InputSource {
     } else if (validator_) {
       outcome = validator_->RunOne(input, cancellation);
     }
+    if (fills_answers_ && !test.answer && !answer) answer.emplace();
     return prepared;
   }
 
  private:
   const std::shared_ptr<const Plugin> plugin_;
   const std::filesystem::path& spool_folder_;
+  const bool fills_answers_;
   std::unique_ptr<Runner> validator_;
   std::unique_ptr<Runner> solver_;
 };
@@ -75,9 +80,11 @@ class PipelineBuilder {
   absl::StatusOr<BuiltPipeline> Build() {
     BuiltPipeline built;
     if (const Code* code = std::get_if<Code>(&spec_.subject)) {
-      JUIZ_ASSIGN_OR_RETURN(
-          CodeCompiler::Build build,
-          judge_.compiler().Compile(*code, spec_.limits, cancellation_, {.problem = &problem_}));
+      const Harness* harness = spec_.harness ? spec_.harness->harness : nullptr;
+      JUIZ_ASSIGN_OR_RETURN(CodeCompiler::Build build,
+                            judge_.compiler().Compile(
+                                harness ? WithTest(*code, *harness, harness->empty_test) : *code,
+                                spec_.limits, cancellation_, {.problem = &problem_}));
       built.compile = std::move(build.result);
       solution_ = std::move(build.program);
       if (solution_ == nullptr) return built;
@@ -108,8 +115,13 @@ class PipelineBuilder {
   }
 
   // So has each subject of a PipelineSpec.
-  std::unique_ptr<Execution> ExecutionFor(const Code& /*code*/) {
+  std::unique_ptr<Execution> ExecutionFor(const Code& code) {
     UseProblemsChecker();
+    if (spec_.harness) {
+      if (!problem_.checker) checker_ = MakeValueChecker();
+      return MakeHarnessExecution(judge_.compiler(), problem_, *spec_.harness, code,
+                                  {solution_, spec_.limits});
+    }
     return std::visit([this](const auto& kind) { return ExecutionFor(kind); }, problem_.kind);
   }
 

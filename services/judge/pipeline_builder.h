@@ -6,6 +6,7 @@
 #include <optional>
 #include <variant>
 
+#include "services/judge/harness_execution.h"
 #include "services/judge/loaded_problem.h"
 #include "services/judge/pipeline.h"
 #include "services/runner/plugin/plugin_runner.h"
@@ -41,6 +42,10 @@ struct PipelineSpec {
   std::optional<Validation> validation;
   // If set, this solver of the plugin answers the tests that have no answer.
   std::optional<uint32_t> answering_solver;
+  // Whether any other test with no answer goes to the checker with an empty one.
+  bool answers_may_be_missing = false;
+  // If set, the subject is code, and each test reaches it in this way.
+  std::optional<HarnessSpec> harness;
 };
 
 // It compiles, so it needs a slot. Jury code that does not compile gives every test a judge error.

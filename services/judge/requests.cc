@@ -1,7 +1,9 @@
 #include "services/judge/requests.h"
 
+#include <cmath>
 #include <utility>
 
+#include "services/base/api_limits.h"
 #include "services/base/reasons.h"
 #include "services/base/status.h"
 #include "services/judge/judge.h"
@@ -31,6 +33,85 @@ class CoverageScorer final : public EvenScorer {
   const std::shared_ptr<SharedCoverage> coverage_;
   const std::shared_ptr<ValidatorBounds> bounds_;
 };
+
+absl::StatusOr<Comparison> ReadComparison(const v1::Comparison& wire) {
+  Comparison comparison{.ignore_case = wire.ignore_case()};
+  if (wire.has_absolute_tolerance()) comparison.absolute_tolerance = wire.absolute_tolerance();
+  if (wire.has_relative_tolerance()) comparison.relative_tolerance = wire.relative_tolerance();
+  for (const double tolerance : {wire.absolute_tolerance(), wire.relative_tolerance()}) {
+    if (!(tolerance >= 0 && std::isfinite(tolerance)))
+      return absl::InvalidArgumentError("a tolerance must be a number that is not negative");
+  }
+  if (!v1::Comparison::Kind_IsValid(wire.kind()))
+    return absl::InvalidArgumentError("this server has no such kind of comparison");
+  if (wire.kind() == v1::Comparison::KIND_TOKENS) comparison.kind = Comparison::Kind::kTokens;
+  if (wire.kind() != v1::Comparison::KIND_EXACT) return comparison;
+  if (comparison != Comparison())
+    return absl::InvalidArgumentError("an exact comparison can have no tolerance, nor ignore case");
+  return Comparison{.kind = Comparison::Kind::kExact};
+}
+
+absl::StatusOr<JuryProgram> ReadChecker(const Judge& judge, const v1::Checker& wire) {
+  if (!v1::Checker::Convention_IsValid(wire.convention()))
+    return absl::InvalidArgumentError("this server has no such convention for a checker");
+  JuryProgram checker;
+  if (wire.convention() == v1::Checker::CONVENTION_TESTLIB)
+    checker.convention = Convention::kTestlib;
+  if (wire.convention() == v1::Checker::CONVENTION_CMS) checker.convention = Convention::kCms;
+  JUIZ_ASSIGN_OR_RETURN(checker.code, CodeCompiler::Admit(wire.source()));
+  JUIZ_RETURN_IF_ERROR(WithContext("the checker", judge.NameLanguage(checker.code).status()));
+  checker.code.name = Printable(checker.code.files[0].name);
+  return checker;
+}
+
+// The problem, or else an empty one, with the request's way of checking in place of its own.
+absl::StatusOr<std::shared_ptr<const LoadedProblem>> AsRequested(
+    const Judge& judge, std::shared_ptr<const LoadedProblem> loaded,
+    const v1::EvaluateStart& start) {
+  if (loaded == nullptr) {
+    if (start.problem_tests()) return absl::InvalidArgumentError("problem_tests needs a problem");
+    loaded = std::make_shared<LoadedProblem>();
+  }
+  const bool checks = start.has_comparison() || start.has_checker();
+  if ((checks || start.has_harness()) && !loaded->problem.is_batch()) {
+    return absl::InvalidArgumentError(
+        "the problem is interactive, so it takes no comparison, checker or harness");
+  }
+  if (!checks) return loaded;
+  auto changed = std::make_shared<LoadedProblem>(*loaded);
+  Problem& problem = changed->problem;
+  for (Test& test : problem.tests) test.settings = nullptr;
+  problem.settings = {};
+  problem.checker.reset();
+  problem.checker_scores = start.has_checker();
+  problem.score_rule = ScoreRule::kFree;
+  JUIZ_ASSIGN_OR_RETURN(problem.settings.comparison, ReadComparison(start.comparison()));
+  if (start.has_checker()) {
+    JUIZ_ASSIGN_OR_RETURN(problem.checker, ReadChecker(judge, start.checker()));
+  }
+  return changed;
+}
+
+absl::StatusOr<HarnessSpec> ReadHarness(const Judge& judge, const v1::EvaluateStart& start,
+                                        const Code& code) {
+  const v1::Harness& wire = start.harness();
+  if (!wire.has_call() && !wire.has_assertions())
+    return absl::InvalidArgumentError("the harness must be a call or assertions");
+  const std::string& function = wire.call().function();
+  if (wire.has_call() &&
+      (function.empty() || std::ssize(function) > kMaxKeyBytes || Printable(function) != function))
+    return absl::InvalidArgumentError("a call needs the name of a function");
+  if (wire.has_assertions() && start.has_checker())
+    return absl::InvalidArgumentError("assertions give no output for a checker to check");
+  JUIZ_ASSIGN_OR_RETURN(const std::string id, judge.NameLanguage(code));
+  const Language& language = *judge.languages().Find(id);
+  const char* kind = wire.has_call() ? "call" : "assertions";
+  if (!language.harnesses.contains(kind)) {
+    return absl::InvalidArgumentError(absl::StrCat(Printable(language.name), " has no harness for ",
+                                                   wire.has_call() ? "calls" : kind));
+  }
+  return HarnessSpec{&language.harnesses.at(kind), function};
+}
 
 }  // namespace
 
@@ -62,11 +143,20 @@ PipelineSpec SpecFor(const Judge& judge, const LoadedProblem& loaded, Code code)
 absl::StatusOr<EvaluationRequest> PlanEvaluation(const Judge& judge,
                                                  std::shared_ptr<const LoadedProblem> loaded,
                                                  const v1::EvaluateStart& start) {
+  JUIZ_ASSIGN_OR_RETURN(loaded, AsRequested(judge, std::move(loaded), start));
   const Problem& problem = loaded->problem;
   PipelineSpec spec{.limits = problem.limits};
   if (start.has_source()) {
     JUIZ_ASSIGN_OR_RETURN(Code code, CodeCompiler::Admit(start.source()));
-    spec = SpecFor(judge, *loaded, std::move(code));
+    spec = SpecFor(judge, *loaded, code);
+    if (start.has_harness()) {
+      JUIZ_ASSIGN_OR_RETURN(spec.harness, ReadHarness(judge, start, code));
+      // The problem's schema and solver know only its own form of input.
+      spec.validation.reset();
+      spec.answering_solver.reset();
+    }
+  } else if (start.has_harness() || start.wall_seconds() != 0) {
+    return absl::InvalidArgumentError("a harness or a limit on wall time needs a source");
   } else {
     JUIZ_ASSIGN_OR_RETURN(const uint32_t solver, FindSolver(*loaded, start.solver()));
     spec.subject = PipelineSpec::Solver{solver};
@@ -76,6 +166,12 @@ absl::StatusOr<EvaluationRequest> PlanEvaluation(const Judge& judge,
     }
   }
   JUIZ_ASSIGN_OR_RETURN(spec.limits, FromWire(start.limits(), spec.limits));
+  if (const double wall = start.wall_seconds(); wall != 0) {
+    if (!(wall >= 0.001 && wall <= 3600))
+      return absl::InvalidArgumentError("the wall time limit must be from 0.001 to 3600 seconds");
+    spec.limits.wall = absl::Seconds(wall);
+  }
+  spec.answers_may_be_missing = start.has_checker();
   using enum GroupScorer::Skipping;
   return EvaluationRequest{
       .loaded = std::move(loaded),
@@ -84,7 +180,8 @@ absl::StatusOr<EvaluationRequest> PlanEvaluation(const Judge& judge,
                     ? MakeScorer(problem, start.stop_on_failure() ? kAfterFailure : kByGroups)
                     : std::make_unique<EvenScorer>(start.stop_on_failure()),
       .problem_tests = start.problem_tests(),
-      .return_outputs = start.return_outputs()};
+      .return_outputs = start.return_outputs(),
+      .return_failures = start.return_failures()};
 }
 
 absl::StatusOr<EvaluationRequest> PlanValidation(std::shared_ptr<const LoadedProblem> loaded,

@@ -38,6 +38,7 @@ struct EvaluationRequest {
   // If false, the caller adds tests to the evaluation and closes it.
   bool problem_tests = true;
   bool return_outputs = false;
+  bool return_failures = false;
   Priority priority = Priority::kLive;
 };
 
@@ -51,6 +52,7 @@ absl::StatusOr<uint32_t> FindSolver(const LoadedProblem& loaded, const std::stri
 PipelineSpec SpecFor(const Judge& judge, const LoadedProblem& loaded, Code code);
 
 // The errors of these two are those of the Evaluate and Validate RPCs. `start.problem` is ignored.
+// An evaluation's `loaded` is null if it has no stored problem.
 absl::StatusOr<EvaluationRequest> PlanEvaluation(const Judge& judge,
                                                  std::shared_ptr<const LoadedProblem> loaded,
                                                  const v1::EvaluateStart& start);

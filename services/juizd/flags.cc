@@ -132,6 +132,15 @@ void DefineJudging(CLI::App& app, Flags& flags) {
       ->check(OneOf({"auto", "namespaces", "landlock"}));
   app.add_flag("--no-cgroups", flags.no_cgroups,
                "Enforce limits as on a host with no cgroup rights");
+  app.add_option("--python-modules", flags.python_modules,
+                 "More modules that Python imports once, ahead of all its runs, as numpy,sympy")
+      ->type_name("NAMES")
+      ->envname("JUIZ_PYTHON_MODULES")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  app.add_flag("--no-started-python", flags.no_started_python,
+               "Start a new interpreter for each run, instead of forking one")
+      ->envname("JUIZ_NO_STARTED_PYTHON");
 }
 
 void DefineQueue(CLI::App& app, Flags& flags) {

@@ -34,6 +34,8 @@ struct Flags {
   int spare_mib = 4096;
   std::string sandbox = "auto";
   bool no_cgroups = false;
+  std::vector<std::string> python_modules;
+  bool no_started_python = false;
 
   double lease_seconds = 15;
   double expiry_seconds = 3600;

@@ -49,7 +49,9 @@ absl::StatusOr<std::unique_ptr<Judge>> OpenJudge(const Flags& flags, bool is_loc
                     .use_cgroups = !flags.no_cgroups,
                     .sandbox = flags.sandbox == "landlock" ? SandboxMode::kLandlock
                                                            : SandboxMode::kNamespaces,
-                    .may_fall_back = flags.sandbox == "auto" && is_local}});
+                    .may_fall_back = flags.sandbox == "auto" && is_local,
+                    .starts_interpreters = !flags.no_started_python,
+                    .modules = flags.python_modules}});
 }
 
 Stores OpenFolderStores(const Flags& flags) {

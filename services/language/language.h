@@ -21,8 +21,6 @@ namespace juiz {
 // A command's arguments, or an environment's NAME=value pairs.
 using Words = std::vector<std::string>;
 
-inline constexpr char kSupportFolder[] = ".juiz";
-
 // Whether `name` matches any of the shell's `patterns`, which may have forms such as @(a|b).
 bool MatchesAny(const Words& patterns, const std::string& name);
 
@@ -76,6 +74,17 @@ struct Dialect {
   bool ignores_dead_threads = false;
 };
 
+// How a language runs a test that is not an input on standard input. docs/languages.md says what a
+// harness reads and writes.
+struct Harness {
+  // What {harness} stands for in the run command.
+  Words words;
+  // If set, each test is a source of this name, and is compiled as the program's main file.
+  std::string test_file;
+  // A test with which any program compiles.
+  std::string empty_test;
+};
+
 // The keys that belong to a language's id. `like` does not copy them, and they outlast a new
 // definition of that id.
 struct LanguageNames {
@@ -112,6 +121,8 @@ struct Language : LanguageNames {
   // The names of the compiler or interpreter, and patterns for folders to search after PATH.
   Words tools;
   Words places;
+  // Variables that may name the folder of an environment, whose tool is then the only one.
+  Words environments;
   // What a sandbox sees of the toolchain's own folder, besides bin/, lib/ and their like.
   std::set<std::string> home_parts;
   // Patterns for more host paths that every command sees.
@@ -129,7 +140,7 @@ struct Language : LanguageNames {
   // Each has a pattern for its name.
   std::vector<std::pair<std::string, Dialect>> dialects;
   std::optional<Preparation> prepare;
-  // They are put in kSupportFolder, among the sources.
+  // Its commands find them in the folder {support}.
   std::vector<std::filesystem::path> support_files;
   // When empty, the sources are the program.
   Words compile;
@@ -140,6 +151,10 @@ struct Language : LanguageNames {
   Words keep;
   Words run;
   Words run_environment;
+  // If not empty, it starts an interpreter, from which compiles and runs are forked.
+  Words start;
+  // By the kind of test: "call" or "assertions".
+  std::map<std::string, Harness> harnesses;
   // The most processes and threads that a run may have at once.
   int processes = 64;
 

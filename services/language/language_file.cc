@@ -121,6 +121,19 @@ void ReadDialects(const YAML::Node& node, Language& language) {
   }
 }
 
+void ReadHarnesses(const YAML::Node& node, Language& language) {
+  language.harnesses.clear();
+  const auto reader = [&](const char* kind) -> std::pair<std::string, Reader> {
+    return {kind, [&language, kind](const YAML::Node& keys) {
+              Harness& harness = language.harnesses[kind];
+              ReadKeys(keys, {{"words", Into(harness.words)},
+                              {"test_file", Into(harness.test_file)},
+                              {"empty_test", Into(harness.empty_test)}});
+            }};
+  };
+  ReadKeys(node, {reader("call"), reader("assertions")});
+}
+
 // An operator's own flags and commands replace those that the other keys were written for. Unless
 // the entry states those keys too, it gets values that suit any command.
 void SuitOwnCommands(const YAML::Node& keys, Language& language) {
@@ -130,6 +143,9 @@ void SuitOwnCommands(const YAML::Node& keys, Language& language) {
   const bool changes_commands = states({"compile", "keep", "run", "run_environment", "prepare"});
   if (!keys["reports_apart"] && (changes_commands || states({"out_of_memory", "uncaught"})))
     language.reports_apart = false;
+  if (!keys["start"] && (changes_commands || states({"support_files", "compile_environment"})))
+    language.start.clear();
+  if (!keys["harnesses"] && changes_commands) language.harnesses.clear();
   // Such commands may count on the name "solution", or put the name into a script.
   const bool lost_support = changes_commands && !language.support_files.empty();
   if (!keys["reserved_names"] &&
@@ -163,6 +179,7 @@ void ReadLanguage(const YAML::Node& node, const fs::path& folder, Language& lang
             {"reserved_names", Into(language.reserved_names)},
             {"tools", Into(language.tools)},
             {"places", Into(language.places)},
+            {"environments", Into(language.environments)},
             {"home_parts", Into(language.home_parts)},
             {"mounts", Into(language.mounts)},
             {"package", Into(language.package)},
@@ -181,6 +198,8 @@ void ReadLanguage(const YAML::Node& node, const fs::path& folder, Language& lang
             {"keep", Into(language.keep)},
             {"run", Into(language.run)},
             {"run_environment", Into(language.run_environment)},
+            {"start", Into(language.start)},
+            {"harnesses", [&](const YAML::Node& value) { ReadHarnesses(value, language); }},
             {"processes", Amount(language.processes, 1, 1)},
             {"time_factor", Amount(allowances.time_factor, 1.0, 0.01)},
             {"extra_seconds", Amount(allowances.extra_time, second, 0)},
@@ -189,6 +208,7 @@ void ReadLanguage(const YAML::Node& node, const fs::path& folder, Language& lang
             {"out_of_memory", Into(language.out_of_memory)},
             {"uncaught", Into(language.uncaught)},
             {"self_test", Into(language.self_test)}});
+  if (node["tools"] && !node["environments"]) language.environments.clear();
   if (node["extensions"] && !node["family"]) language.family.clear();
   if (language.supported && (language.extensions.empty() || language.tools.empty() ||
                              language.run.empty() || language.self_test.empty())) {

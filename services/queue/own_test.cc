@@ -91,7 +91,7 @@ absl::StatusOr<std::shared_ptr<OwnTestRun>> OwnTestRun::Start(
   JUIZ_ASSIGN_OR_RETURN(call.limits, FromWire(test.limits(), call.limits));
   call.arguments = {test.arguments().begin(), test.arguments().end()};
   call.errors_to_output = test.errors_to_output();
-  if (test.wall_seconds() != 0) call.wall_time = absl::Seconds(test.wall_seconds());
+  if (test.wall_seconds() != 0) call.limits.wall = absl::Seconds(test.wall_seconds());
   if (test.processes() != 0) call.processes = test.processes();
   self->RunOnce();
   return self;

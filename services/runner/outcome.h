@@ -49,6 +49,8 @@ struct Outcome {
   // It failed, and a process that read from it went on to wait for more. If this is false, what
   // that process decided owes nothing to the failure.
   bool cut_short = false;
+  // Why it could not be forked from its language's started interpreter.
+  std::string interpreter_failure;
 };
 
 inline Outcome JudgeError(const absl::Status& status) {

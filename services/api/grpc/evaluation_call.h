@@ -1,10 +1,13 @@
 #ifndef JUIZ_SERVICES_API_GRPC_EVALUATION_CALL_H_
 #define JUIZ_SERVICES_API_GRPC_EVALUATION_CALL_H_
 
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 
+#include "services/api/grpc/grpc_status.h"
 #include "services/api/grpc/response_framer.h"
 #include "services/api/grpc/services.h"
 #include "services/api/grpc/test_intake.h"
@@ -12,12 +15,20 @@
 
 namespace juiz {
 
-// An EvaluationCall is a two-way stream between a caller and an evaluation. It reads only while the
-// evaluation wants tests and takes a response only when it can write one, so gRPC's flow control
-// reaches all the way.
+// What the message that begins an evaluation says of the call.
+struct Opening {
+  // It is absent if the evaluation needs no stored problem.
+  std::optional<std::string> problem;
+  // Whether more evaluations may follow.
+  bool many = false;
+};
+
+// An EvaluationCall is a two-way stream between a caller and its evaluations. It reads only while
+// they want more and takes a response only when it can write one, so gRPC's flow control reaches
+// all the way.
 //
 // `Method` gives the message types and translates them:
-//   static StatusOr<string> ProblemOf(const Request& first);
+//   static StatusOr<Opening> Open(const Request& first);  // An error if it begins no evaluation.
 //   static StatusOr<EvaluationRequest> Plan(const Judge&, Loaded, const Request& first);
 //   static Status Feed(Request&, bool first, TestIntake&);
 //   static Status End(TestIntake&);
@@ -29,6 +40,13 @@ class EvaluationCall final : public Call {
       : Call(std::move(arrival)), judge_(services.judge), library_(services.library) {}
 
  private:
+  // One program, from its start until its summary or its error has been taken.
+  struct OpenProgram {
+    std::shared_ptr<Evaluation> evaluation;
+    ResponseFramer framer;
+    absl::Status error;
+  };
+
   std::shared_ptr<EvaluationCall> self() {
     return std::static_pointer_cast<EvaluationCall>(shared_from_this());
   }
@@ -42,22 +60,43 @@ class EvaluationCall final : public Call {
     std::unique_lock lock(mutex_);
     if (finished_) return;
     if (!more.ok()) return Proceed(more.status());
-    if (!*more || evaluation_ != nullptr) {
+    if (!*more) {
       reading_ = false;
-      return Proceed(*more ? Method::Feed(request_, /*first=*/false, *intake_) : EndTests());
+      read_all_ = true;
+      return Proceed(begun_ == 0 ? absl::InvalidArgumentError("the stream held no message")
+                                 : EndTests());
     }
-    const absl::StatusOr<std::string> problem = Method::ProblemOf(request_);
-    if (!problem.ok()) return Proceed(problem.status());
+    if (begun_ > 0 && !(many_ && Method::Open(request_).ok())) {
+      reading_ = false;
+      return Proceed(Feed(/*first=*/false));
+    }
+    const absl::StatusOr<Opening> opening = Method::Open(request_);
+    if (const absl::Status status = opening.ok() ? EndTests() : opening.status(); !status.ok())
+      return Proceed(status);
+    many_ |= opening->many;
     auto found = [call = self()](const Library::Found& loaded) { call->OnFound(loaded); };
     lock.unlock();
-    library_.Find(*problem, std::move(found));
+    opening->problem ? library_.Find(*opening->problem, std::move(found)) : found(nullptr);
   }
 
-  // The first read is over only now.
+  // The read of an evaluation's first message is over only now.
   void OnFound(const Library::Found& loaded) {
     const std::lock_guard lock(mutex_);
     reading_ = false;
-    if (!finished_) Proceed(loaded.ok() ? Start(*loaded) : loaded.status());
+    if (finished_) return;
+    const uint64_t number = begun_++;
+    open_[number];
+    ready_.insert(number);
+    if (const absl::Status started = loaded.ok() ? Start(number, *loaded) : loaded.status();
+        !started.ok())
+      Refuse(number, started);
+    Proceed(Feed(/*first=*/true));
+  }
+
+  void OnProgress(uint64_t number) {
+    const std::lock_guard lock(mutex_);
+    if (open_.contains(number)) ready_.insert(number);
+    Proceed(absl::OkStatus());
   }
 
   void OnWriteDone(bool ok) override {
@@ -71,50 +110,103 @@ class EvaluationCall final : public Call {
     Proceed(absl::CancelledError());
   }
 
-  absl::Status Start(const std::shared_ptr<const LoadedProblem>& loaded) {
-    const auto on_progress = [weak = std::weak_ptr(self())] {
-      if (const std::shared_ptr<EvaluationCall> call = weak.lock()) {
-        const std::lock_guard lock(call->mutex_);
-        call->Proceed(absl::OkStatus());
-      }
+  absl::Status Start(uint64_t number, const std::shared_ptr<const LoadedProblem>& loaded) {
+    const auto on_progress = [weak = std::weak_ptr(self()), number] {
+      if (const std::shared_ptr<EvaluationCall> call = weak.lock()) call->OnProgress(number);
     };
-
     JUIZ_ASSIGN_OR_RETURN(EvaluationRequest plan, Method::Plan(judge_, loaded, request_));
-    JUIZ_ASSIGN_OR_RETURN(evaluation_, judge_.Evaluate(std::move(plan), on_progress));
-    intake_.emplace(*evaluation_, judge_.spool_folder());
-    return Method::Feed(request_, /*first=*/true, *intake_);
+    JUIZ_ASSIGN_OR_RETURN(fed_, judge_.Evaluate(std::move(plan), on_progress));
+    open_[number].evaluation = fed_;
+    intake_.emplace(*fed_, judge_.spool_folder());
+    return absl::OkStatus();
+  }
+
+  // The tests of a program that was refused are dropped. Only messages out of order end the call.
+  absl::Status Feed(bool first) {
+    if (!intake_) return absl::OkStatus();
+    absl::Status status = Method::Feed(request_, first, *intake_);
+    NoteNews();
+    if (status.ok() || absl::IsInvalidArgument(status) || !open_.contains(begun_ - 1))
+      return status;
+    Refuse(begun_ - 1, status);
+    return absl::OkStatus();
   }
 
   absl::Status EndTests() {
-    read_all_ = true;
-    if (evaluation_ == nullptr) return absl::InvalidArgumentError("the stream held no message");
-    return Method::End(*intake_);
+    if (!intake_) return absl::OkStatus();
+    absl::Status status = Method::End(*intake_);
+    NoteNews();
+    intake_.reset();
+    fed_ = nullptr;
+    return status;
+  }
+
+  // The end of the newest program's tests may be all that its summary was waiting for.
+  void NoteNews() {
+    if (open_.contains(begun_ - 1)) ready_.insert(begun_ - 1);
+  }
+
+  void Refuse(uint64_t number, const absl::Status& error) {
+    OpenProgram& program = open_.at(number);
+    program.error = error;
+    if (program.evaluation != nullptr) program.evaluation->Cancel();
+    if (number + 1 < begun_) return;
+    intake_.reset();
+    fed_ = nullptr;
+  }
+
+  // The program's next message, if it has one. An error ends the call.
+  absl::StatusOr<std::optional<v1::EvaluateResponse>> NextOf(uint64_t number) {
+    OpenProgram& program = open_.at(number);
+    if (program.error.ok()) {
+      auto next = program.framer.Next(*program.evaluation);
+      if (next.ok()) return next;
+      Refuse(number, next.status());
+    }
+    if (!many_) return program.error;
+    v1::EvaluateResponse response;
+    v1::EvaluateError& error = *response.mutable_error();
+    error.set_code(static_cast<int>(program.error.code()));
+    error.set_message(ToGrpc(program.error).error_message());
+    error.set_reason(FactOf(program.error, kReasonKey));
+    return response;
   }
 
   // Starts whatever can start now, or ends the call on an error.
   void Proceed(const absl::Status& status) {
     if (finished_) return;
     if (!status.ok()) return Conclude(status);
-    while (evaluation_ != nullptr && !writing_ && !concluded_) {
-      absl::StatusOr<std::optional<v1::EvaluateResponse>> next = framer_.Next(*evaluation_);
+    while (!ready_.empty() && !writing_) {
+      const uint64_t number = *ready_.begin();
+      absl::StatusOr<std::optional<v1::EvaluateResponse>> next = NextOf(number);
       if (!next.ok()) return Conclude(next.status());
-      if (!next->has_value()) break;
-      concluded_ = (*next)->has_summary();
+      const bool is_last = next->has_value() && ((*next)->has_summary() || (*next)->has_error());
+      if (is_last) open_.erase(number);
+      if (is_last || !next->has_value()) ready_.erase(number);
+      if (!next->has_value()) continue;
+      (*next)->set_program(number);
       response_.Clear();
       writing_ = Method::Translate(**next, response_);
       if (writing_) Write(response_);
     }
-    if (concluded_) {
+    if (begun_ > 0 && open_.empty() && (read_all_ || !many_)) {
       if (!writing_) Conclude(absl::OkStatus());
-    } else if (!reading_ && !read_all_ && (evaluation_ == nullptr || evaluation_->WantsTests())) {
+    } else if (!reading_ && !read_all_ && WantsMore()) {
       reading_ = true;
       Read(request_);
     }
   }
 
+  // There are enough programs at hand to keep every slot busy while the caller sends the next.
+  bool WantsMore() const {
+    return std::ssize(open_) < 4 * judge_.slots() + 4 && (fed_ == nullptr || fed_->WantsTests());
+  }
+
   void Conclude(const absl::Status& status) {
     finished_ = true;
-    if (evaluation_ != nullptr) evaluation_->Cancel();
+    for (const auto& [number, program] : open_) {
+      if (program.evaluation != nullptr) program.evaluation->Cancel();
+    }
     End(status);
   }
 
@@ -122,15 +214,20 @@ class EvaluationCall final : public Call {
   Library& library_;
 
   std::mutex mutex_;
-  std::shared_ptr<Evaluation> evaluation_;
+  // By their numbers in the stream.
+  std::map<uint64_t, OpenProgram> open_;
+  // Those of them that may have a message to send.
+  std::set<uint64_t> ready_;
+  uint64_t begun_ = 0;
+  // The evaluation that the caller's tests go to. Both are empty if they go nowhere.
+  std::shared_ptr<Evaluation> fed_;
   std::optional<TestIntake> intake_;
-  ResponseFramer framer_;
   typename Method::Request request_;
   typename Method::Response response_;
+  bool many_ = false;
   bool reading_ = false;
   bool writing_ = false;
   bool read_all_ = false;
-  bool concluded_ = false;  // The summary has been taken.
   bool finished_ = false;
 };
 

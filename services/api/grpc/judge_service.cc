@@ -20,9 +20,9 @@ struct TestStream {
   using Request = RequestType;
   using Response = ResponseType;
 
-  static absl::StatusOr<std::string> ProblemOf(const Request& first) {
+  static absl::StatusOr<Opening> Open(const Request& first) {
     if (!first.has_start()) return OutOfOrder();
-    return first.start().problem();
+    return Opening{first.start().problem()};
   }
   static absl::Status Feed(Request& request, bool first, TestIntake& intake) {
     if (request.has_batch()) return intake.Add(*request.mutable_batch());
@@ -33,8 +33,19 @@ struct TestStream {
 };
 
 struct EvaluateMethod : TestStream<v1::EvaluateRequest, v1::EvaluateResponse> {
+  static absl::StatusOr<Opening> Open(const Request& first) {
+    JUIZ_ASSIGN_OR_RETURN(Opening opening, TestStream::Open(first));
+    if (first.start().has_source() && first.start().problem().empty()) opening.problem.reset();
+    opening.many = first.start().many();
+    return opening;
+  }
   static Planned Plan(const Judge& judge, const Loaded& loaded, const Request& first) {
     return PlanEvaluation(judge, loaded, first.start());
+  }
+  static absl::Status Feed(Request& request, bool first, TestIntake& intake) {
+    if (!request.last() || request.kind_case() != Request::KIND_NOT_SET)
+      JUIZ_RETURN_IF_ERROR(TestStream::Feed(request, first, intake));
+    return request.last() ? intake.Close() : absl::OkStatus();
   }
   static bool Translate(v1::EvaluateResponse& from, Response& to) {
     to.Swap(&from);
@@ -58,7 +69,7 @@ struct SolveMethod {
   using Request = v1::SolveRequest;
   using Response = v1::SolveResponse;
 
-  static absl::StatusOr<std::string> ProblemOf(const Request& first) { return first.problem(); }
+  static absl::StatusOr<Opening> Open(const Request& first) { return Opening{first.problem()}; }
   static Planned Plan(const Judge& judge, const Loaded& loaded, const Request& first) {
     v1::EvaluateStart start;
     start.set_solver(first.solver());

@@ -39,7 +39,9 @@ absl::StatusOr<v1::EvaluateResponse> ResponseFramer::NextOfResults() {
   v1::EvaluateResponse response;
   for (size_t bytes = 0; next_ < results_.batch.results_size() && bytes < kMaxBatchBytes; ++next_) {
     v1::TestResult& result = *results_.batch.mutable_results(next_);
-    const Content* output = results_.outputs.empty() ? nullptr : &results_.outputs[next_];
+    const Content* output = results_.outputs.empty() || results_.outputs[next_].size() == 0
+                                ? nullptr
+                                : &results_.outputs[next_];
     if (output != nullptr && output->in_memory() != nullptr && output->size() <= kChunkBytes) {
       result.set_output(*output->in_memory());
     } else if (output != nullptr) {

@@ -1,5 +1,6 @@
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -52,6 +53,29 @@ public final class JuizMain implements Thread.UncaughtExceptionHandler {
     main.invoke(instance, main.getParameterCount() == 0 ? new Object[0] : new Object[] {arguments});
   }
 
+  /** The harness for assertions. What the program prints goes to standard error. */
+  private static void runAssertions(String name) throws Throwable {
+    StringBuilder token = new StringBuilder();
+    for (int c = System.in.read(); c > '\n'; c = System.in.read()) token.append((char) c);
+    System.in.readAllBytes();
+    PrintStream result = System.out;
+    System.setOut(System.err);
+    try {
+      start(Class.forName(name), new String[0]);
+      result.append(token).println(" done");
+    } catch (InvocationTargetException e) {
+      Throwable error = e.getCause();
+      if (!(error instanceof AssertionError)) throw error;
+      hideOwnFrames(error);
+      error.printStackTrace();
+      result.append(token).append(" wrong\nan assertion failed");
+      StackTraceElement[] frames = error.getStackTrace();
+      if (frames.length > 0) result.append(" at ").print(frames[0]);
+    }
+    result.flush();
+    Runtime.getRuntime().halt(0);
+  }
+
   public static void main(String[] words) throws Throwable {
     JuizMain handler = new JuizMain();
     try {
@@ -60,6 +84,7 @@ public final class JuizMain implements Thread.UncaughtExceptionHandler {
       // The operator's command may not give that descriptor.
     }
     Thread.setDefaultUncaughtExceptionHandler(handler);
+    if (Boolean.getBoolean("juiz.harness")) runAssertions(words[0]);
     try {
       start(Class.forName(words[0]), Arrays.copyOfRange(words, 1, words.length));
     } catch (InvocationTargetException e) {

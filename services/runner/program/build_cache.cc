@@ -69,8 +69,8 @@ int64_t SizeOf(const Fd& file) {
 }
 
 // The mode is set outright, whatever the umask, since a program may run as another user.
-absl::Status Settle(const Fd& fd, const fs::path& path, int mode) {
-  if (fchmod(fd.get(), mode) != 0 || fsync(fd.get()) != 0) return ErrnoError(path.native());
+absl::Status SetMode(const Fd& fd, const fs::path& path, int mode) {
+  if (fchmod(fd.get(), mode) != 0) return ErrnoError(path.native());
   return absl::OkStatus();
 }
 
@@ -82,7 +82,7 @@ absl::Status WriteCopy(const Fd& content, const fs::path& path, int mode) {
       return ErrnoError(path.native());
     }
   }
-  return Settle(copy, path, mode);
+  return SetMode(copy, path, mode);
 }
 
 absl::Status WriteEntry(const Build& build, const fs::path& path) {
@@ -102,9 +102,9 @@ absl::Status WriteEntry(const Build& build, const fs::path& path) {
   JUIZ_RETURN_IF_ERROR(WriteCopy(log, path / "log", 0444));
   for (const fs::path& folder : folders) {
     JUIZ_ASSIGN_OR_RETURN(const Fd fd, Open(folder, O_RDONLY | O_DIRECTORY));
-    JUIZ_RETURN_IF_ERROR(Settle(fd, folder, folder == path ? 0700 : 0755));
+    JUIZ_RETURN_IF_ERROR(SetMode(fd, folder, folder == path ? 0700 : 0755));
   }
-  // It is not synced, since an entry that loses it is only built again.
+  // Nothing is synced, since the digest shows what a power cut has damaged.
   return CacheEntry::RecordDigest(path);
 }
 

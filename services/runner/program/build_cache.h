@@ -28,9 +28,8 @@ struct Build {
   bool passed_limit = false;
 };
 
-// Any number of threads and processes may share one folder. An entry appears whole or not at all,
-// across a crash or a power cut too. One that is found damaged is built again, even if it is
-// pinned.
+// Any number of threads and processes may share one folder. An entry appears whole or not at all.
+// One that is found damaged, as it may be after a power cut, is built again, even if it is pinned.
 class BuildCache {
  public:
   struct Result {
@@ -47,6 +46,8 @@ class BuildCache {
   BuildCache(std::filesystem::path folder, int64_t max_bytes,
              absl::Duration patience = absl::Seconds(20))
       : folder_(std::move(folder)), max_bytes_(max_bytes), patience_(patience) {}
+
+  const std::filesystem::path& folder() const { return folder_; }
 
   // The entry for `key`, a digest, calling `build` if there is none and nobody else is building it.
   // A build that does not succeed is not kept, but those who were waiting for it get its log. If

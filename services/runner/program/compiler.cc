@@ -54,14 +54,13 @@ std::string PreparationKey(const Language& language, const Toolchain& toolchain,
              files);
 }
 
-// Reads a language's own files, and names each as it is to stand in `folder`.
-absl::StatusOr<std::vector<CodeFile>> ReadOwnFiles(const std::vector<std::filesystem::path>& paths,
-                                                   const std::filesystem::path& folder) {
+absl::StatusOr<std::vector<CodeFile>> ReadOwnFiles(
+    const std::vector<std::filesystem::path>& paths) {
   std::vector<CodeFile> files;
   for (const std::filesystem::path& path : paths) {
     absl::StatusOr<std::string> text = ReadFile(path);
     if (!text.ok()) return absl::FailedPreconditionError(text.status().message());
-    files.push_back({folder / path.filename(), Content(*std::move(text))});
+    files.push_back({path.filename(), Content(*std::move(text))});
   }
   return files;
 }
@@ -69,6 +68,11 @@ absl::StatusOr<std::vector<CodeFile>> ReadOwnFiles(const std::vector<std::filesy
 Words Concatenated(Words first, const Words& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
+}
+
+bool Mentions(const Words& command, absl::string_view placeholder) {
+  return std::ranges::any_of(
+      command, [&](const std::string& word) { return absl::StrContains(word, placeholder); });
 }
 
 // Whether the build made the executable that the language runs, if it runs one. Go and Rust write
@@ -88,9 +92,8 @@ absl::StatusOr<std::shared_ptr<Compiler>> Compiler::Open(const RunContext& conte
                                                          const Language& language,
                                                          const Toolchain& toolchain,
                                                          const Cancellation& cancellation) {
-  JUIZ_ASSIGN_OR_RETURN(auto files,
-                        ReadOwnFiles(language.prepare.value_or(Preparation()).files, ""));
-  JUIZ_ASSIGN_OR_RETURN(auto support, ReadOwnFiles(language.support_files, kSupportFolder));
+  JUIZ_ASSIGN_OR_RETURN(auto files, ReadOwnFiles(language.prepare.value_or(Preparation()).files));
+  JUIZ_ASSIGN_OR_RETURN(auto support, ReadOwnFiles(language.support_files));
   // If this fails, the self-test usually gives the better reason.
   const absl::StatusOr<std::string> version =
       AskVersion(context, cache, language, toolchain, cancellation);
@@ -146,12 +149,12 @@ Compiler::Compiler(const RunContext& context, const BuildCache& cache, const Lan
       preparation_files_(std::move(preparation_files)),
       support_files_(std::move(support_files)),
       preparation_key_(PreparationKey(language, toolchain_, preparation_files_)),
-      recipe_key_(Key({{toolchain_.identity, preparation_key_},
+      support_key_(Key({{"support"}}, support_files_)),
+      recipe_key_(Key({{toolchain_.identity, preparation_key_, support_key_},
                        language.extensions,
                        language.compile,
                        language.compile_environment,
-                       language.keep},
-                      support_files_)) {}
+                       language.keep})) {}
 
 absl::StatusOr<Compilation> Compiler::Compile(const std::vector<CodeFile>& files,
                                               const Cancellation& cancellation,
@@ -186,8 +189,10 @@ absl::StatusOr<Compilation> Compiler::CompileOnce(const std::vector<CodeFile>& f
   }
   JUIZ_RETURN_IF_ERROR(sources.status());
   const Dialect dialect = language_.DialectFor(options.dialect, sources->front().name);
+  JUIZ_ASSIGN_OR_RETURN(Support support, FindSupport(cancellation));
   const auto build = [&]() -> absl::StatusOr<Build> {
-    JUIZ_ASSIGN_OR_RETURN(Build own, BuildProgram(*sources, dialect, options, cancellation));
+    JUIZ_ASSIGN_OR_RETURN(Build own,
+                          BuildProgram(*sources, dialect, options, support, cancellation));
     passed_limit = own.passed_limit;
     return own;
   };
@@ -209,29 +214,36 @@ absl::StatusOr<Compilation> Compiler::CompileOnce(const std::vector<CodeFile>& f
         return tested.succeeded ? absl::OkStatus() : self->Broken(tested.log);
       };
     }
-    compilation.program =
-        std::make_shared<Program>(context_, language_, dialect, toolchain_, std::move(built.entry),
-                                  sources->front().name, std::move(data), std::move(check));
+    if (Mentions(language_.run, "{prepared}")) {
+      JUIZ_ASSIGN_OR_RETURN(auto prepared, Prepared(*sources, FlagsFor(dialect), cancellation));
+      if (prepared != nullptr) support.entries["prepared"] = std::move(prepared);
+    }
+    compilation.program = std::make_shared<Program>(
+        context_, language_, dialect, toolchain_, std::move(support), std::move(built.entry),
+        sources->front().name, std::move(data), std::move(check));
   }
   return compilation;
 }
 
-absl::Status Compiler::Retest(const Cancellation& cancellation) {
+absl::StatusOr<Outcome> Compiler::Retest(const Cancellation& cancellation) {
+  Outcome run;
   JUIZ_ASSIGN_OR_RETURN(Build tested, BuildSelfTest({}, cancellation));
   if (tested.succeeded) {
-    JUIZ_ASSIGN_OR_RETURN(tested, SelfTest(cancellation));
+    JUIZ_ASSIGN_OR_RETURN(tested, SelfTest(cancellation, &run));
   }
-  return tested.succeeded ? absl::OkStatus() : absl::FailedPreconditionError(tested.log);
+  if (!tested.succeeded) return absl::FailedPreconditionError(tested.log);
+  return run;
 }
 
 absl::StatusOr<Build> Compiler::BuildSelfTest(const Dialect& dialect,
                                               const Cancellation& cancellation) {
   JUIZ_ASSIGN_OR_RETURN(auto sources,
                         PlaceSources(language_, {{"", Content(language_.self_test)}}));
-  return BuildProgram(std::move(sources), dialect, {}, cancellation);
+  JUIZ_ASSIGN_OR_RETURN(Support support, FindSupport(cancellation));
+  return BuildProgram(sources, dialect, {}, std::move(support), cancellation);
 }
 
-absl::StatusOr<Build> Compiler::SelfTest(const Cancellation& cancellation) {
+absl::StatusOr<Build> Compiler::SelfTest(const Cancellation& cancellation, Outcome* run) {
   const absl::Time start = SteadyNow();
   const absl::StatusOr<Compilation> compiled =
       Compile({{"", Content(language_.self_test)}}, cancellation);
@@ -248,6 +260,7 @@ absl::StatusOr<Build> Compiler::SelfTest(const Cancellation& cancellation) {
              {.limits = {.time = absl::Seconds(10)}, .input = InputFile::Of(Content("20 22\n"))},
              cancellation);
   if (cancellation.cancelled()) return absl::CancelledError("cancelled");
+  if (run != nullptr) *run = outcome;
   if (!outcome.ended_well()) {
     JUIZ_RETURN_IF_ERROR(ShortageSince(start));
     return Build{.log = outcome.Explanation()};
@@ -259,29 +272,55 @@ absl::StatusOr<Build> Compiler::SelfTest(const Cancellation& cancellation) {
   return Build{.succeeded = true};
 }
 
-absl::StatusOr<Build> Compiler::BuildProgram(std::vector<CodeFile> sources, const Dialect& dialect,
-                                             const CompileOptions& options,
-                                             const Cancellation& cancellation) {
+Words Compiler::FlagsFor(const Dialect& dialect) const {
+  return Concatenated(dialect.Kept(toolchain_.flags), dialect.flags);
+}
+
+// The files go through the cache because a program may be unable to read the installation.
+absl::StatusOr<Support> Compiler::FindSupport(const Cancellation& cancellation) const {
+  Support support;
+  if (!support_files_.empty()) {
+    const auto copy = [&]() -> absl::StatusOr<Build> {
+      JUIZ_ASSIGN_OR_RETURN(std::vector<CollectedFile> files, SealSources(support_files_));
+      return Build{.succeeded = true, .files = std::move(files)};
+    };
+    JUIZ_ASSIGN_OR_RETURN(BuildCache::Result copied, cache_.Get(support_key_, cancellation, copy));
+    support.entries["support"] = std::move(copied.entry);
+  }
+  if (language_.start.empty() || !context_.interpreters.enabled) return support;
+  Command start = toolchain_.MakeCommand(language_.start, language_.run_environment,
+                                         {{"{fork_library}", {ForkLibrary()}},
+                                          {"{modules}", context_.interpreters.modules},
+                                          {"{program}", {""}},
+                                          {"{main}", {""}}});
+  support.AddTo(start);
+  support.interpreter = {std::move(start.argv), std::move(start.environment),
+                         std::move(start.mounts), cache_.folder()};
+  return support;
+}
+
+absl::StatusOr<Build> Compiler::BuildProgram(const std::vector<CodeFile>& sources,
+                                             const Dialect& dialect, const CompileOptions& options,
+                                             Support support, const Cancellation& cancellation) {
   Placeholders placeholders = NameSources(language_, sources);
-  sources.insert(sources.end(), support_files_.begin(), support_files_.end());
   if (language_.compile.empty()) {
     JUIZ_ASSIGN_OR_RETURN(std::vector<CollectedFile> files, SealSources(sources));
     return Build{.succeeded = true, .files = std::move(files)};
   }
-  const Words flags = Concatenated(dialect.Kept(toolchain_.flags), dialect.flags);
-  placeholders.insert({{"{flags}", Concatenated(flags, options.flags)},
-                       {"{entry_point}", {options.entry_point}},
-                       {"{prepared}", {MountPoint("prepared")}}});
+  const Words flags = FlagsFor(dialect);
+  placeholders.insert(
+      {{"{flags}", Concatenated(flags, options.flags)}, {"{entry_point}", {options.entry_point}}});
   Command command =
       toolchain_.MakeCommand(language_.compile, language_.compile_environment, placeholders);
   command.collect = language_.keep;
   JUIZ_ASSIGN_OR_RETURN(const auto prepared, Prepared(sources, flags, cancellation));
-  if (prepared != nullptr) command.mounts.push_back({prepared->files, MountPoint("prepared")});
+  if (prepared != nullptr) support.entries["prepared"] = prepared;
+  support.AddTo(command);
   const StepLimits limits{language_.compile_time * options.time_factor,
                           language_.compile_memory_bytes, kMaxProgramBytes};
   JUIZ_ASSIGN_OR_RETURN(Build build, RunBuildStep(context_.sandbox, std::move(command), sources,
                                                   limits, cancellation));
-  if (prepared != nullptr) JUIZ_RETURN_IF_ERROR(prepared->Check());
+  for (const auto& [name, entry] : support.entries) JUIZ_RETURN_IF_ERROR(entry->Check());
   if (!build.succeeded || HasProgram(language_, build)) return build;
   return Build{.log = absl::StrCat("the compiler made no program", build.log.empty() ? "" : "\n",
                                    build.log)};

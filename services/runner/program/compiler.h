@@ -64,6 +64,7 @@ class Compiler : public std::enable_shared_from_this<Compiler> {
            std::vector<CodeFile> support_files);
 
   const std::string& version() const { return version_; }
+  const Toolchain& toolchain() const { return toolchain_; }
 
   // Leaves `time` for the caller to set. A failure is a compile error only if it repeats, and the
   // toolchain can still build its self-test.
@@ -71,8 +72,8 @@ class Compiler : public std::enable_shared_from_this<Compiler> {
                                       const Cancellation& cancellation,
                                       const CompileOptions& options = {});
 
-  // Builds and runs the self-test anew. FAILED_PRECONDITION says how it failed.
-  absl::Status Retest(const Cancellation& cancellation);
+  // Builds and runs the self-test anew, and gives that run. FAILED_PRECONDITION says how it failed.
+  absl::StatusOr<Outcome> Retest(const Cancellation& cancellation);
 
  private:
   // Sets `passed_limit` if the sources or their compile pass a limit, which another try would too.
@@ -80,11 +81,13 @@ class Compiler : public std::enable_shared_from_this<Compiler> {
                                           const CompileOptions& options,
                                           const Cancellation& cancellation, bool& passed_limit);
   absl::Status Broken(const std::string& log) const;
-  absl::StatusOr<Build> SelfTest(const Cancellation& cancellation);
+  absl::StatusOr<Build> SelfTest(const Cancellation& cancellation, Outcome* run = nullptr);
   absl::StatusOr<Build> BuildSelfTest(const Dialect& dialect, const Cancellation& cancellation);
-  absl::StatusOr<Build> BuildProgram(std::vector<CodeFile> sources, const Dialect& dialect,
-                                     const CompileOptions& options,
+  absl::StatusOr<Build> BuildProgram(const std::vector<CodeFile>& sources, const Dialect& dialect,
+                                     const CompileOptions& options, Support support,
                                      const Cancellation& cancellation);
+  Words FlagsFor(const Dialect& dialect) const;
+  absl::StatusOr<Support> FindSupport(const Cancellation& cancellation) const;
   // The language's prepared files for these flags, or null if the sources do not need them.
   absl::StatusOr<std::shared_ptr<const CacheEntry>> Prepared(const std::vector<CodeFile>& sources,
                                                              const Words& flags,
@@ -97,6 +100,7 @@ class Compiler : public std::enable_shared_from_this<Compiler> {
   const std::vector<CodeFile> preparation_files_;
   const std::vector<CodeFile> support_files_;
   const std::string preparation_key_;
+  const std::string support_key_;
   // A digest of everything that decides a compile's result, except the sources.
   const std::string recipe_key_;
   std::string version_;

@@ -49,7 +49,7 @@ class StagedRun {
         output_(participant.program.context().spool_folder, invocation_.limits.output_bytes) {}
 
   absl::StatusOr<GroupMember> MakeMember() {
-    Command command = participant_.program.MakeCommand(invocation_.limits);
+    Command command = participant_.program.MakeCommand(invocation_.limits, invocation_.harness);
     command.argv.insert(command.argv.end(), invocation_.arguments.begin(),
                         invocation_.arguments.end());
     // A program's own data may neither block a file that it is given, nor pass for its output.
@@ -76,7 +76,7 @@ class StagedRun {
     JUIZ_ASSIGN_OR_RETURN(const int input, Hold(reads_file ? InputFile() : invocation_.input));
     command.descriptors.push_back(input);
     if (!stdin_file.empty()) command.files.push_back({stdin_file, input});
-    command.limits.wall_time = invocation_.wall_time.value_or(
+    command.limits.wall_time = invocation_.limits.wall.value_or(
         std::max(command.limits.wall_time, command.limits.cpu_time + invocation_.extra_wall_time));
     command.limits.processes = invocation_.processes.value_or(command.limits.processes);
     wall_limit_ = command.limits.wall_time;
@@ -163,6 +163,7 @@ absl::StatusOr<std::vector<Outcome>> InvokeOnce(absl::Span<const Participant> pa
   outcomes.reserve(staged.size());
   for (StagedRun& run : staged) outcomes.push_back(run.TakeOutcome((*reports)[outcomes.size()]));
   for (size_t i = 0; i < outcomes.size(); ++i) {
+    if (!outcomes[i].ended_well()) JUIZ_RETURN_IF_ERROR(participants[i].program.CheckSupport());
     if (outcomes[i].verdict == v1::VERDICT_RUNTIME_ERROR)
       JUIZ_RETURN_IF_ERROR(participants[i].program.CheckRuntime(cancellation));
   }

@@ -44,8 +44,7 @@ struct Invocation {
   std::string output_file;
   // Standard error goes wherever standard output does.
   bool errors_to_output = false;
-  // These replace the usual limits.
-  std::optional<absl::Duration> wall_time;
+  // It replaces the language's limit.
   std::optional<int> processes;
   // If set, `input` is put in this file, and standard input is empty.
   std::string input_file;
@@ -60,6 +59,8 @@ struct Invocation {
   int highest_good_status = 0;
   // The usual wall time is at least this much longer than the CPU time.
   absl::Duration extra_wall_time;
+  // One of the language's, or null.
+  const Harness* harness = nullptr;
 };
 
 // A program's part in a process group.

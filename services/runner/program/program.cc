@@ -1,5 +1,7 @@
 #include "services/runner/program/program.h"
 
+#include <spdlog/spdlog.h>
+
 #include <algorithm>
 #include <csignal>
 
@@ -18,6 +20,13 @@ constexpr int64_t kMaxRuntimeStackBytes = kGiB;
 // A program that crashes on every test should not pay for a check each time.
 constexpr absl::Duration kTrustRuntimeFor = absl::Seconds(2);
 
+void WarnOfSlowRuns(const Language& language, const std::string& cause) {
+  static std::atomic<int64_t> quiet_until = 0;
+  if (absl::ToUnixSeconds(SteadyNow()) < quiet_until) return;
+  quiet_until = absl::ToUnixSeconds(SteadyNow() + absl::Hours(1));
+  spdlog::warn("{} will be slower, since its started interpreter failed: {}", language.name, cause);
+}
+
 }  // namespace
 
 absl::Status Program::CheckRuntime(const Cancellation& cancellation) const {
@@ -28,11 +37,17 @@ absl::Status Program::CheckRuntime(const Cancellation& cancellation) const {
   return absl::OkStatus();
 }
 
-Command Program::MakeCommand(const Limits& limits) const {
+absl::Status Program::CheckSupport() const {
+  for (const auto& [name, entry] : support_.entries) JUIZ_RETURN_IF_ERROR(entry->Check());
+  return absl::OkStatus();
+}
+
+Command Program::MakeCommand(const Limits& limits, const Harness* harness) const {
   const std::string folder = MountPoint("program");
   // A runtime's heap gets the problem's limit; the allowance is for the runtime itself.
   const int64_t memory = std::max(limits.memory_bytes, 8 * kMiB);
-  Words run = dialect_.Kept(language_.run);
+  Words run =
+      Expand(dialect_.Kept(language_.run), {{"{harness}", harness ? harness->words : Words()}});
   run.insert(run.begin() + (run.empty() ? 0 : 1), dialect_.run_flags.begin(),
              dialect_.run_flags.end());
   Command command = toolchain_.MakeCommand(
@@ -44,6 +59,7 @@ Command Program::MakeCommand(const Limits& limits) const {
   // A native program has no use for its compiler.
   if (is_native()) command.mounts = toolchain_.extra_mounts;
   command.mounts.push_back({entry_->files, folder});
+  support_.AddTo(command);
   for (const CollectedFile& file : data_) command.files.push_back({file.name, file.content.get()});
   const Limits allowed = Allowed(limits);
   command.limits = {.cpu_time = allowed.time * allowed.overtime,
@@ -100,6 +116,8 @@ Outcome Program::Explain(const MemberReport& run, Excerpt errors, const Excerpt&
   outcome.signal = report.signal;
   outcome.errors = std::move(errors);
   outcome.cut_short = run.cut_short;
+  outcome.interpreter_failure = report.interpreter_failure;
+  if (!report.interpreter_failure.empty()) WarnOfSlowRuns(language_, report.interpreter_failure);
   return outcome;
 }
 

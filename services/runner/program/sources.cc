@@ -104,8 +104,7 @@ absl::StatusOr<std::vector<CodeFile>> PlaceSources(const Language& language,
 
   std::vector<CodeFile> placed(files.size());
   const auto taken = [&](const std::string& name) {
-    return Clash(name, kSupportFolder) ||
-           std::ranges::any_of(placed, [&](const auto& other) { return Clash(name, other.name); });
+    return std::ranges::any_of(placed, [&](const auto& other) { return Clash(name, other.name); });
   };
   for (size_t i = 1; i < files.size(); ++i) {
     const std::string& name = files[i].name;

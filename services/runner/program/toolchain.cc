@@ -14,6 +14,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "services/base/files.h"
 #include "services/base/text.h"
 
@@ -126,7 +127,31 @@ std::vector<Mount> PartsOf(const Language& language, const fs::path& home) {
   return parts;
 }
 
-std::optional<Toolchain> Examine(const Language& language, const fs::path& found) {
+// Python knows its virtual environment only by the path that it is called by. The environment has
+// the packages, and names the installation that has the rest.
+void EnterVirtualEnvironment(const Language& language, const fs::path& found,
+                             Toolchain& toolchain) {
+  const fs::path folder = RealPath(found.parent_path().parent_path());
+  const absl::StatusOr<std::string> settings = ReadFile(folder / "pyvenv.cfg");
+  if (!settings.ok()) return;
+  std::set<fs::path> homes = {folder, toolchain.home};
+  for (absl::string_view line : absl::StrSplit(*settings, '\n')) {
+    if (!absl::ConsumePrefix(&line, "home = ")) continue;
+    const fs::path programs = std::string(line);
+    if (HasOwnFolder(programs / "python")) homes.insert(programs.parent_path());
+  }
+  toolchain.tool = folder / "bin" / found.filename();
+  toolchain.home = folder;
+  toolchain.mounts.clear();
+  for (const fs::path& home : homes) {
+    if (!EverySandboxSees(home / "bin"))
+      std::ranges::move(PartsOf(language, home), std::back_inserter(toolchain.mounts));
+  }
+}
+
+// `is_named` says that the operator named the folder above its bin/ as an environment.
+std::optional<Toolchain> Examine(const Language& language, const fs::path& found,
+                                 bool is_named = false) {
   if (!found.is_absolute() || access(found.c_str(), X_OK) != 0) return std::nullopt;
   const fs::path real = Resolve(found);
   struct stat file{};
@@ -135,12 +160,14 @@ std::optional<Toolchain> Examine(const Language& language, const fs::path& found
   Toolchain toolchain{
       .tool = real, .home = real.parent_path().parent_path(), .flags = language.flags};
   if (!EverySandboxSees(real)) {
-    toolchain.mounts =
-        HasOwnFolder(real) ? PartsOf(language, toolchain.home) : std::vector<Mount>{{real, real}};
+    toolchain.mounts = is_named || HasOwnFolder(real) ? PartsOf(language, toolchain.home)
+                                                      : std::vector<Mount>{{real, real}};
   } else if (EverySandboxSees(found) && RealPath(found) == real) {
     // Some tools go by the name that they are called by: clang++ is a link to clang.
     toolchain.tool = RealPath(found.parent_path()) / found.filename();
   }
+  const fs::path installed = toolchain.tool;
+  if (!language.environments.empty()) EnterVirtualEnvironment(language, found, toolchain);
   for (const auto& [path, flags] : language.flags_if_present) {
     if (access(path.c_str(), F_OK) != 0) continue;
     toolchain.flags.insert(toolchain.flags.end(), flags.begin(), flags.end());
@@ -148,6 +175,8 @@ std::optional<Toolchain> Examine(const Language& language, const fs::path& found
   toolchain.identity =
       absl::StrCat(real.native(), "\n", file.st_size, "\n", file.st_mtim.tv_sec, ".",
                    file.st_mtim.tv_nsec, "\n", absl::StrJoin(toolchain.flags, "\n"));
+  if (toolchain.tool != installed)
+    absl::StrAppend(&toolchain.identity, "\n", toolchain.home.native());
   for (const std::string& pattern : language.mounts) {
     for (const std::string& path : Glob(pattern)) {
       if (RealPath(path).empty()) continue;
@@ -165,6 +194,8 @@ Command Toolchain::MakeCommand(const Words& argv, const Words& environment,
   placeholders.insert({{"{tool}", {tool}},
                        {"{home}", {home}},
                        {"{flags}", flags},
+                       {"{support}", {MountPoint("support")}},
+                       {"{prepared}", {MountPoint("prepared")}},
                        {"{work}", {WorkingFolder()}},
                        {"{temp}", {TemporaryFolder()}}});
   Command command{.argv = Expand(argv, placeholders),
@@ -183,6 +214,13 @@ Command Toolchain::MakeCommand(const Words& argv, const Words& environment,
 }
 
 void FindToolchains(const Language& language, absl::FunctionRef<bool(const Toolchain&)> accept) {
+  for (const std::string& variable : language.environments) {
+    const fs::path tool = fs::path(Variable(variable.c_str())) / "bin" / language.tools.front();
+    if (const std::optional<Toolchain> toolchain = Examine(language, tool, /*is_named=*/true)) {
+      accept(*toolchain);
+      return;
+    }
+  }
   std::set<std::string> offered;
   const auto search = [&](const Words& folders) {
     for (const std::string& name : language.tools) {

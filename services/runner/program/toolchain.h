@@ -28,13 +28,14 @@ struct Toolchain {
   // Changes when the tool is replaced, or the flags or the extra mounts differ.
   std::string identity;
 
-  // A command with all those mounts, and with {tool}, {home}, {flags}, {work} and `placeholders`
+  // A command with all those mounts, and with `placeholders` and those of every command
   // filled in. Nothing of the server's environment is in it.
   Command MakeCommand(const Words& argv, const Words& environment,
                       Placeholders placeholders = {}) const;
 };
 
-// Offers each installation, those on PATH first, until `accept` returns true.
+// Offers each installation, those on PATH first, until `accept` returns true. If the
+// server runs in one of the language's environments, only that one is offered.
 void FindToolchains(const Language& language, absl::FunctionRef<bool(const Toolchain&)> accept);
 
 }  // namespace juiz

@@ -49,20 +49,26 @@ LanguageStatus Toolchains::Test(const Language& language) {
           .available = compiler.ok(),
           .version = compiler.ok() ? (*compiler)->version() : "",
           .reason = std::string(compiler.status().message()),
-          .allowances = language.allowances};
+          .allowances = language.allowances,
+          .tool = compiler.ok() ? (*compiler)->toolchain().tool : ""};
 }
 
 LanguageStatus Toolchains::Retest(const Language& language) {
   LanguageStatus status = Test(language);
   if (!status.available) return status;
   const auto compiler = FindCompiler(language, {});
-  if (const absl::Status tested = compiler.ok() ? (*compiler)->Retest({}) : compiler.status();
-      !tested.ok()) {
+  const absl::StatusOr<Outcome> run = compiler.ok() ? (*compiler)->Retest({}) : compiler.status();
+  if (!run.ok()) {
     status.available = false;
     status.version.clear();
     status.reason = absl::StrCat(Unavailable(language),
-                                 "it no longer passes its self-test: ", tested.message());
+                                 "it no longer passes its self-test: ", run.status().message());
+    return status;
   }
+  status.start_time = run->cpu_time;
+  if (!run->interpreter_failure.empty())
+    status.notice =
+        "runs are slower, since its started interpreter failed: " + run->interpreter_failure;
   return status;
 }
 

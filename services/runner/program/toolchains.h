@@ -30,6 +30,10 @@ struct LanguageStatus {
   // Otherwise why not, with the package to install.
   std::string reason;
   Allowances allowances;
+  std::filesystem::path tool;
+  // Only Retest sets these. The time is the CPU time of the self-test's run.
+  absl::Duration start_time;
+  std::string notice;
 };
 
 // Thread-safe. It must outlive the programs that it compiles. A toolchain that is installed,
@@ -44,11 +48,12 @@ class Toolchains {
     // Where long outputs are kept. It must exist.
     std::filesystem::path spool_folder;
     int64_t cache_bytes = 2 * kGiB;
+    InterpreterOptions interpreters;
   };
 
   // `languages` must outlive this. A toolchain is found and tested when its language is first used.
   Toolchains(const LanguageRegistry& languages, const Options& options)
-      : context_{options.sandbox, options.spool_folder},
+      : context_{options.sandbox, options.spool_folder, options.interpreters},
         cache_(options.cache_folder, options.cache_bytes),
         languages_(languages.supported()) {}
 

@@ -32,8 +32,13 @@ java:
         -Xlog:disable, -XX:+DisplayVMOutputToStderr, -XX:MaxJavaStackTraceDepth=16,
         -Dfile.encoding=UTF-8, "-Djava.io.tmpdir={temp}", -DONLINE_JUDGE=true,
         "-XX:OnOutOfMemoryError=echo OutOfMemoryError: Java heap space >&3",
-        -Djdk.reflect.useNativeAccessorOnly=true,
+        -Djdk.reflect.useNativeAccessorOnly=true, "{harness}",
         -cp, "{program}/classes", "@{program}/classes/main.args"]
+  harnesses:
+    assertions:
+      words: [-ea, -Djuiz.harness=true]
+      test_file: JuizTest.java
+      empty_test: "class JuizTest { public static void main(String[] arguments) {} }"
   extra_seconds: 0.2
   extra_memory_mib: 64
   reports_apart: true

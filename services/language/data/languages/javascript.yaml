@@ -19,7 +19,7 @@ javascript:
   keep: [.]
   run: ["{tool}", "--max-old-space-size={memory_mib}", "--stack-size={stack_kib}",
         --report-on-fatalerror, --report-filename=/proc/self/fd/3,
-        --require, "{program}/.juiz/preload.cjs", "{main}"]
+        --require, "{support}/preload.cjs", "{main}"]
   extra_seconds: 0.1
   extra_memory_mib: 64
   reports_apart: true

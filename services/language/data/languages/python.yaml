@@ -13,18 +13,27 @@ python:
   # call java or fpc.
   mounts: [/etc/python3*, /etc/java*, /etc/fpc*]
   tools: [python3]
+  environments: [VIRTUAL_ENV, CONDA_PREFIX]
   places: [~/.pyenv/shims, ~/.pyenv/versions/3*/bin]
   package: python3
   version: ["{tool}", -c, "import platform as p; print(p.python_implementation(), p.python_version())"]
   dialects:
     judge0/*: {ignores_dead_threads: true}
-  support_files: [python/check_syntax.py, python/sitecustomize.py]
-  compile: ["{tool}", -B, -S, .juiz/check_syntax.py, "{sources}"]
+  support_files: [python/check_syntax.py, python/harness.py, python/sitecustomize.py,
+                  python/started.py]
+  compile: ["{tool}", -B, -S, "{support}/check_syntax.py", "{sources}"]
   compile_environment: [PYTHONINTMAXSTRDIGITS=0]
   keep: [.]
-  run: ["{tool}", -B, -s, "{main}"]
-  # The same verdict each time, and no cap on the digits of a number.
-  run_environment: [PYTHONHASHSEED=0, PYTHONINTMAXSTRDIGITS=0, PYTHONUTF8=1, "PYTHONPATH={program}/.juiz"]
+  run: ["{tool}", -B, -s, "{harness}", "{main}"]
+  # The same verdict each time, no cap on the digits of a number, and no thread for each core.
+  run_environment: [PYTHONHASHSEED=0, PYTHONINTMAXSTRDIGITS=0, PYTHONUTF8=1, OMP_NUM_THREADS=1,
+                    "PYTHONPATH={support}", "JUIZ_PROGRAM={program}", "JUIZ_MAIN={main}"]
+  start: ["{tool}", -B, -s, "{support}/started.py", "{fork_library}", bisect, collections, copy,
+          datetime, decimal, fractions, functools, heapq, itertools, json, math, operator, random,
+          re, string, typing, "{modules}"]
+  harnesses:
+    call: {words: ["{support}/harness.py", call]}
+    assertions: {words: ["{support}/harness.py", assertions]}
   reports_apart: true
   out_of_memory: ["\nMemoryError"]
   uncaught: ["Exception in thread "]

@@ -1,6 +1,14 @@
-"""Checks the syntax of the first file that is named, and of those of the others that it imports."""
+"""Checks the syntax of the first file that is named, and of those of the others that it imports.
 
+It leaves the code of the first in the file .compiled, so that no run has to compile it again.
+"""
+
+import marshal
 import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import CodeType
 
 
 def check_encoding(path: str, source: bytes) -> None:
@@ -29,6 +37,22 @@ def imported_names(source: bytes) -> "set[str]":
     return names
 
 
+def has_constant_set(code: "CodeType") -> bool:
+    kinds = set(map(type, code.co_consts))
+    inner = (constant for constant in code.co_consts if type(constant) is type(code))
+    return frozenset in kinds or any(map(has_constant_set, inner))
+
+
+def save(code: "CodeType") -> None:
+    """The file stays empty if the code is nested too deeply, or if saving would reorder a set."""
+    try:
+        saved = b"" if has_constant_set(code) else marshal.dumps(code)
+    except (RecursionError, ValueError):
+        saved = b""
+    with open(".compiled", "wb") as file:
+        file.write(saved)
+
+
 def main() -> None:
     sys.tracebacklimit = 0
     needed, others = sys.argv[1:2], set(sys.argv[2:])
@@ -38,7 +62,9 @@ def main() -> None:
             source = file.read()
         if path == needed[0]:
             check_encoding(path, source)
-        compile(source, path, "exec")
+        code = compile(source, path, "exec")
+        if path == needed[0]:
+            save(code)
         names = imported_names(source) if others else set()
         found = others & {folder + name.replace(".", "/") + ".py" for name in names}
         others -= found
