@@ -8,6 +8,7 @@
 #include <sys/un.h>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "absl/synchronization/mutex.h"
 #include "tests/support/support.h"
 
@@ -63,10 +64,12 @@ std::shared_ptr<grpc::Channel> CappedServer::Connect() const {
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   arguments.SetMaxReceiveMessageSize(-1);
+  // The resolver that gRPC uses for a name leaks a few bytes, which a sanitizer would report.
+  const std::string target = absl::StrReplaceAll(address(), {{"localhost", "127.0.0.1"}});
   if (certificate_.empty())
-    return grpc::CreateCustomChannel(address(), grpc::InsecureChannelCredentials(), arguments);
+    return grpc::CreateCustomChannel(target, grpc::InsecureChannelCredentials(), arguments);
   arguments.SetSslTargetNameOverride("judge");
-  return grpc::CreateCustomChannel(address(), grpc::SslCredentials({certificate_}), arguments);
+  return grpc::CreateCustomChannel(target, grpc::SslCredentials({certificate_}), arguments);
 }
 
 absl::StatusOr<std::string> CallWithBytes(const std::shared_ptr<grpc::Channel>& channel,
