@@ -5,6 +5,9 @@ juiz_add_test(e2e_test SOURCES client_test.cc plugins_test.cc server_test.cc sou
   DEPS juiz_api_grpc juiz_test_support nlohmann_json::nlohmann_json
   NEEDS mischief_package mischief_changed other_abi LANDLOCK Misbehaviour*/Confined PluginFolder.* Verify.*)
 
+juiz_add_test(evaluate_test SOURCES evaluate_test.cc
+  DEPS juiz_api_grpc juiz_test_support nlohmann_json::nlohmann_json LANDLOCK Evaluate.Assertions*)
+
 juiz_add_test(import_test SOURCES import_test.cc
   DEPS juiz_api_grpc juiz_test_support nlohmann_json::nlohmann_json pugixml::pugixml)
 
