@@ -30,6 +30,7 @@ void Latency(const Options&);
 // Of contestants' programs.
 void Compile(const Options& options);
 void Overhead(const Options& options);
+void Runtimes(const Options& options);
 void Spread(const Options&);
 void Neighbours(const Options&);
 

@@ -35,6 +35,7 @@ constexpr Case kCases[] = {
     {"latency", "the wait for one answer to Zip", Latency},
     {"compile", "the wait for a verdict on a C++ source for Visita", Compile},
     {"overhead", "the time of a trivial test of a static program", Overhead},
+    {"runtimes", "the time of a trivial test in Python, Java and JavaScript", Runtimes},
     {"spread", "the CPU time reported for 100 runs of one test, in ms", Spread},
     {"neighbours", "the verdicts of right programs beside runaway ones", Neighbours},
     {"queue", "what the queue adds to a verdict, and how many it passes", QueueSpeed},

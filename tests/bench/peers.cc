@@ -18,9 +18,9 @@ namespace {
 constexpr char kBox[] = "--box-id=999";
 
 constexpr char kGoJudgeCommand[] = R"({
-  "args": ["solution"], "copyIn": {"solution": {"fileId": "%s"}},
+  "args": %s, "copyIn": %s,
   "files": [{"content": %s}, {"name": "stdout", "max": 4096}, {"name": "stderr", "max": 4096}],
-  "cpuLimit": 1000000000, "memoryLimit": 268435456, "procLimit": 16})";
+  "cpuLimit": 1000000000, "memoryLimit": 268435456, "procLimit": 64})";
 
 template <typename T>
 using Owned = std::unique_ptr<T, void (*)(T*)>;
@@ -63,8 +63,9 @@ void Isolate::RunZipTests(int count) const {
                    count);
 }
 
-GoJudge::GoJudge(const std::string& address, const std::filesystem::path& program)
-    : url_("http://" + address) {
+GoJudge::GoJudge(const std::string& address, const std::filesystem::path& program,
+                 const std::vector<std::string>& command)
+    : url_("http://" + address), command_(nlohmann::json(command).dump()) {
   const Owned<CURL> request = NewRequest(url_ + "/file");
   const Owned<curl_mime> form(curl_mime_init(request.get()), curl_mime_free);
   curl_mimepart* file = curl_mime_addpart(form.get());
@@ -72,6 +73,7 @@ GoJudge::GoJudge(const std::string& address, const std::filesystem::path& progra
   curl_mime_filedata(file, program.c_str());
   curl_easy_setopt(request.get(), CURLOPT_MIMEPOST, form.get());
   file_id_ = Perform(request.get()).get<std::string>();
+  files_ = nlohmann::json{{program.filename(), {{"fileId", file_id_}}}}.dump();
 }
 
 GoJudge::~GoJudge() {
@@ -89,7 +91,7 @@ void GoJudge::RunZipTests(int count, int batch) const {
   for (int first = 0; first < count; first += batch) {
     for (int i = 0; i < batch; ++i) {
       const std::string input = nlohmann::json(ZipTest(first + i).input).dump();
-      commands[i] = absl::StrFormat(kGoJudgeCommand, file_id_, input);
+      commands[i] = absl::StrFormat(kGoJudgeCommand, command_, files_, input);
     }
     const std::string body = absl::StrCat(R"({"cmd": [)", absl::StrJoin(commands, ","), "]}");
     curl_easy_setopt(request.get(), CURLOPT_POSTFIELDS, body.c_str());

@@ -1,4 +1,4 @@
-// Other sandboxes, each set up once to run a static solution of Zip as fast as it can. Both are
+// Other sandboxes, each set up once to run a solution of Zip as fast as it can. Both are
 // given limits on time and memory, and report what a run used. A wrong output throws.
 
 #ifndef JUIZ_TESTS_BENCH_PEERS_H_
@@ -6,6 +6,7 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 namespace juiz::bench {
 
@@ -26,7 +27,9 @@ class Isolate {
 // The REST API of a running go-judge, which holds the program in its file store. Thread-safe.
 class GoJudge {
  public:
-  GoJudge(const std::string& address, const std::filesystem::path& program);
+  // `command` runs it from the working folder, where it has its own name.
+  GoJudge(const std::string& address, const std::filesystem::path& program,
+          const std::vector<std::string>& command = {"solution"});
   GoJudge(const GoJudge&) = delete;
   GoJudge& operator=(const GoJudge&) = delete;
   ~GoJudge();
@@ -36,6 +39,9 @@ class GoJudge {
 
  private:
   const std::string url_;
+  // Both are JSON.
+  const std::string command_;
+  std::string files_;
   std::string file_id_;
 };
 

@@ -117,7 +117,7 @@ void SmallTests(const Options&) {
            [&] { EvaluateZipTests(*served.connection, StartZip(), kStreamed); }},
           {"juiz test, from files", kInFiles, [&] { RequireAllAccepted(command, kInFiles); }}});
   AtLeast("rate of Evaluate / posix_spawn", times[0] / times[1], 300);
-  AtLeast("rate of juiz test, from files / posix_spawn", times[0] / times[2], 20);
+  AtLeast("rate of juiz test, from files / posix_spawn", times[0] / times[2], 40);
 }
 
 void LargeOutput(const Options&) {
@@ -129,7 +129,7 @@ void LargeOutput(const Options&) {
   const std::vector<double> times =
       Race(15, {{"scanf and printf", 1, [&] { game.Run({solution.program()}); }, check},
                 {"juiz solve", 1, [&] { game.Run(command); }, check}});
-  AtMost("time of juiz solve / scanf and printf", times[1] / times[0], 0.5);
+  AtMost("time of juiz solve / scanf and printf", times[1] / times[0], 0.4);
 }
 
 void Memory(const Options&) {

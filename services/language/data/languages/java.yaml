@@ -6,6 +6,7 @@ java:
     boca: [java]
     judge0: {ids: [62, 91], name: "Java (OpenJDK {version})", file: Main.java}
     polygon: ["java[0-9.]*"]
+    sandbox-fusion: {ids: [java], file: Main.java}
   mounts: [/etc/java*]
   tools: [javac]
   places: [/usr/lib/jvm/*/bin, ~/.sdkman/candidates/java/current/bin, /opt/java/*/bin]
@@ -16,11 +17,12 @@ java:
     cms: {run_flags: [-Deval=true]}
     polygon/java[78]: {flags: [--release, "8"]}
     judge0/*: {ignores_dead_threads: true}
+    sandbox-fusion: {drop: [-DONLINE_JUDGE=true], run_flags: [-ea]}
   prepare:
-    files: [../JuizJavac.java, ../JuizMain.java]
-    command: ["{tool}", -J-XX:+UseSerialGC, -J-XX:TieredStopAtLevel=1, -d, classes, JuizJavac.java,
-              JuizMain.java]
-    keep: [classes]
+    files: [../JuizJavac.java, ../JuizMain.java, ../JuizPrepare.java]
+    command: ["{home}/bin/java", -XX:+UseSerialGC, -XX:TieredStopAtLevel=1, -XX:-UsePerfData,
+              JuizPrepare.java]
+    keep: [classes, run.jsa]
   compile: ["{home}/bin/java", -XX:+UseSerialGC, -XX:TieredStopAtLevel=1, -XX:-UsePerfData,
             -Xms64m, -Xmx1g, -Xss64m, "-Djuiz.entry={entry_point}", -cp, "{prepared}/classes",
             JuizJavac, -sourcepath, ., -encoding, UTF-8, "{flags}", "{sources}"]
@@ -29,6 +31,7 @@ java:
   # NewRatio lets one array take most of it. The JVM's own warnings must stay out of the output.
   run: ["{home}/bin/java", -XX:+UseSerialGC, -XX:-UsePerfData, -XX:ActiveProcessorCount=1,
         "-Xms{stack_kib}k", "-Xmx{memory_mib}m", -XX:NewRatio=7, "-Xss{stack_kib}k",
+        -Xshare:auto, "-XX:SharedArchiveFile={prepared}/run.jsa",
         -Xlog:disable, -XX:+DisplayVMOutputToStderr, -XX:MaxJavaStackTraceDepth=16,
         -Dfile.encoding=UTF-8, "-Djava.io.tmpdir={temp}", -DONLINE_JUDGE=true,
         "-XX:OnOutOfMemoryError=echo OutOfMemoryError: Java heap space >&3",
