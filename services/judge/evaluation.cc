@@ -127,6 +127,10 @@ Evaluation::Batch Evaluation::Run(int64_t first, int64_t count, bool needed,
     if (!test.name.empty()) result.set_name(test.name);
     if (!test.group.empty()) result.set_group(test.group);
     if (options_.return_outputs && output.size() > 0) result.clear_output();
+    if (!options_.problem_tests) {
+      result.clear_input();
+      result.clear_answer();
+    }
     // Measuring a message is slow, and one that is accepted holds little.
     results.bytes +=
         result.verdict() != v1::VERDICT_ACCEPTED

@@ -50,6 +50,8 @@ class Evaluation final : public OrderedExecutor<TestResults> {
     // The slot time counts against this caller.
     std::string caller;
     bool return_failures = false;
+    // Whether the tests are the problem's. A caller has no use for copies of its own.
+    bool problem_tests = false;
   };
 
   using Tests = std::shared_ptr<const std::vector<Test>>;

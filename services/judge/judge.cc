@@ -50,7 +50,8 @@ absl::StatusOr<std::shared_ptr<Evaluation>> Judge::Evaluate(EvaluationRequest re
   };
   std::shared_ptr<Evaluation> evaluation = Evaluation::Start(
       scheduler_, {std::move(started), build, std::move(request.scorer), request.return_outputs,
-                   request.priority, std::move(on_progress), caller, request.return_failures});
+                   request.priority, std::move(on_progress), caller, request.return_failures,
+                   request.problem_tests});
   if (request.problem_tests) {
     JUIZ_RETURN_IF_ERROR(evaluation->Add({loaded, &loaded->problem.tests}));
     evaluation->Close();

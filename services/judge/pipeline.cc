@@ -12,7 +12,12 @@ namespace {
 
 // Quick tests that are run one by one are reported together, up to this long.
 constexpr absl::Duration kTimeSlice = absl::Milliseconds(10);
-constexpr size_t kFailedOutputBytes = 64 * kKiB;
+constexpr size_t kFailedFileBytes = 64 * kKiB;
+
+std::string StartOfFailedFile(const Content& file) {
+  ContentReader reader(file);
+  return std::string(reader.Next().substr(0, kFailedFileBytes));
+}
 
 }  // namespace
 
@@ -35,8 +40,7 @@ v1::TestResult ResultOf(const Outcome& outcome) {
 v1::TestResult ResultOf(const ReadyTest& test, const Outcome& outcome) {
   v1::TestResult result = ResultOf(outcome);
   if (!test.returns_failure) return result;
-  ContentReader output(outcome.output);
-  result.set_output(std::string(output.Next().substr(0, kFailedOutputBytes)));
+  result.set_output(StartOfFailedFile(outcome.output));
   if (!result.has_solution_run()) return result;
   result.mutable_solution_run()->clear_errors();
   *result.mutable_run() = result.solution_run();
@@ -60,7 +64,12 @@ void Pipeline::Check(const ReadyTest& test, const Content& output, v1::TestResul
     BlameUnlessText("the answer", *test.answer, result);
   }
   BlameUnlessText("the input", test.input, result);
-  if (IsFailure(result.verdict())) return;
+  if (IsFailure(result.verdict())) {
+    if (!test.returns_failure) return;
+    result.set_input(StartOfFailedFile(test.input));
+    if (test.answer != nullptr) result.set_answer(StartOfFailedFile(*test.answer));
+    return;
+  }
   if (result.has_solution_run()) result.mutable_solution_run()->clear_errors();
   result.clear_run();
   result.clear_output();

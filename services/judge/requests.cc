@@ -113,6 +113,16 @@ absl::StatusOr<HarnessSpec> ReadHarness(const Judge& judge, const v1::EvaluateSt
   return HarnessSpec{&language.harnesses.at(kind), function};
 }
 
+std::unique_ptr<Scorer> ScorerFor(const Problem& problem, const v1::EvaluateStart& start) {
+  using enum GroupScorer::Skipping;
+  if (start.partial_credit()) {
+    if (start.problem_tests() && problem.states_points()) return MakeScorer(problem, kNone);
+    return std::make_unique<PerTestScorer>();
+  }
+  if (!start.problem_tests()) return std::make_unique<EvenScorer>(start.stop_on_failure());
+  return MakeScorer(problem, start.stop_on_failure() ? kAfterFailure : kByGroups);
+}
+
 }  // namespace
 
 std::unique_ptr<Scorer> MakeScorer(const Problem& problem, GroupScorer::Skipping skipping) {
@@ -172,16 +182,14 @@ absl::StatusOr<EvaluationRequest> PlanEvaluation(const Judge& judge,
     spec.limits.wall = absl::Seconds(wall);
   }
   spec.answers_may_be_missing = start.has_checker();
-  using enum GroupScorer::Skipping;
-  return EvaluationRequest{
-      .loaded = std::move(loaded),
-      .pipeline = std::move(spec),
-      .scorer = start.problem_tests()
-                    ? MakeScorer(problem, start.stop_on_failure() ? kAfterFailure : kByGroups)
-                    : std::make_unique<EvenScorer>(start.stop_on_failure()),
-      .problem_tests = start.problem_tests(),
-      .return_outputs = start.return_outputs(),
-      .return_failures = start.return_failures()};
+  if (start.partial_credit() && start.stop_on_failure())
+    return absl::InvalidArgumentError("partial_credit cannot go with stop_on_failure");
+  return EvaluationRequest{.loaded = std::move(loaded),
+                           .pipeline = std::move(spec),
+                           .scorer = ScorerFor(problem, start),
+                           .problem_tests = start.problem_tests(),
+                           .return_outputs = start.return_outputs(),
+                           .return_failures = start.return_failures()};
 }
 
 absl::StatusOr<EvaluationRequest> PlanValidation(std::shared_ptr<const LoadedProblem> loaded,

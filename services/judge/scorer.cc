@@ -75,4 +75,24 @@ v1::Summary EvenScorer::Finish() {
   return std::move(summary_);
 }
 
+void PerTestScorer::Add(const v1::TestResult& result) {
+  EvenScorer::Add(result);
+  const double whole = result.verdict() == v1::VERDICT_ACCEPTED ? 1 : 0;
+  scores_of_groups_[result.group()] +=
+      result.has_fraction() ? std::clamp(result.fraction(), 0.0, 1.0) : whole;
+}
+
+v1::Summary PerTestScorer::Finish() {
+  v1::Summary summary = EvenScorer::Finish();
+  double score = 0;
+  for (v1::GroupResult& group : *summary.mutable_groups()) {
+    score += scores_of_groups_[group.name()];
+    group.set_score(RoundPoints(scores_of_groups_[group.name()]));
+    group.set_max_score(group.total());
+  }
+  summary.set_score(RoundPoints(score));
+  summary.set_max_score(summary.total());
+  return summary;
+}
+
 }  // namespace juiz

@@ -56,6 +56,16 @@ class EvenScorer : public Scorer {
   absl::flat_hash_map<std::string, v1::GroupResult*> groups_;
 };
 
+// Each test earns one point if it is accepted, or the part of one that the checker gives.
+class PerTestScorer final : public EvenScorer {
+ public:
+  void Add(const v1::TestResult& result) override;
+  v1::Summary Finish() override;
+
+ private:
+  absl::flat_hash_map<std::string, double> scores_of_groups_;
+};
+
 }  // namespace juiz
 
 #endif  // JUIZ_SERVICES_JUDGE_SCORER_H_

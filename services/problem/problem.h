@@ -187,6 +187,13 @@ struct InteractiveProblem {
 struct Problem {
   bool is_batch() const { return std::holds_alternative<BatchProblem>(kind); }
 
+  // Whether the package says what a solution that is partly right earns.
+  bool states_points() const {
+    if (groups.empty() || groups_share_evenly) return false;
+    const Group& root = groups[0];
+    return root.aggregation != Group::Aggregation::kAllOrNothing || root.sums_checker_points;
+  }
+
   // The programs that take part in judging a solution, with the checker last.
   std::vector<const JuryProgram*> jury_programs() const {
     std::vector<const JuryProgram*> programs;
@@ -244,6 +251,8 @@ struct Problem {
   std::vector<Test> tests;
   // The first is the root, whose verdict and score are the solution's.
   std::vector<Group> groups;
+  // The package gives the groups no points, so the importer gave them equal shares.
+  bool groups_share_evenly = false;
   // By the index of a test.
   std::map<size_t, ShownSample> shown;
 

@@ -56,6 +56,7 @@ absl::Status ImportBareTests(const Package& package, const LanguageRegistry& lan
                   "docs/tests.md says how to name them");
   }
   problem.format = "bare tests";
+  problem.groups_share_evenly = true;
   problem.notices = std::move(pairing.warnings);
 
   std::map<std::string, size_t> groups;
