@@ -6,7 +6,9 @@ juiz_add_library(juiz_client
           report/terminal.cc report/verification.cc
           transfer/answer_writer.cc transfer/contest.cc transfer/input_file.cc
           transfer/package_sender.cc transfer/test_sender.cc
-          commands/doctor.cc commands/gen.cc commands/matchup.cc commands/new.cc
+          grade/feedback.cc grade/mark.cc grade/mark_sheet.cc grade/source_text.cc
+          grade/student_program.cc grade/students.cc
+          commands/doctor.cc commands/gen.cc commands/grade.cc commands/matchup.cc commands/new.cc
           commands/problems.cc commands/solve.cc commands/stress.cc commands/submissions.cc
           commands/submit.cc commands/test.cc commands/verify.cc
   DEPS juiz_api_grpc juiz_base juiz_testset

@@ -58,6 +58,21 @@ struct TestArguments : MatchupArguments {
 
 absl::StatusOr<Exit> Test(const Session& session, const TestArguments& arguments);
 
+struct GradeArguments {
+  std::string problem;
+  // A folder or an archive, with a file or a folder for each student.
+  std::string folder;
+  // Any of these four may be empty.
+  std::string csv_file;
+  std::string feedback_folder;
+  std::string main_file;
+  std::string language;
+  v1::Limits limits;
+  CheckingArguments checking;
+};
+
+absl::StatusOr<Exit> Grade(const Session& session, const GradeArguments& arguments);
+
 struct ValidateArguments {
   std::string problem;
   std::vector<std::string> tests;

@@ -59,6 +59,15 @@ void NoteFailure(const v1::EvaluateResponse& response, std::optional<uint32_t>& 
   }
 }
 
+// A teacher may take `--source ana.py --source bob.py` for two programs. Headers and data leave no
+// such doubt.
+void NoteSeveralSources(const v1::Source& source) {
+  const auto is_source = [](const v1::SourceFile& file) { return LooksLikeSource(file.name()); };
+  if (std::ranges::count_if(source.files(), is_source) < 2) return;
+  std::cerr << "juiz: the " << source.files_size() << " files are one program, which starts at "
+            << Printable(source.files(0).name()) << "; to mark each by itself, use `juiz grade`\n";
+}
+
 absl::StatusOr<v1::EvaluateRequest> StartOf(const TestArguments& arguments,
                                             const v1::Matchup& matchup) {
   v1::EvaluateRequest request;
@@ -97,6 +106,7 @@ absl::StatusOr<Exit> Test(const Session& session, const TestArguments& arguments
   }
   JUIZ_ASSIGN_OR_RETURN(const TestList list, FindTests(arguments.tests));
   JUIZ_ASSIGN_OR_RETURN(v1::Matchup matchup, ReadMatchup(arguments, arguments.tests));
+  NoteSeveralSources(matchup.source());
   const bool junit_wanted = !arguments.junit_file.empty();
   if (junit_wanted) JUIZ_RETURN_IF_ERROR(ClearReport(arguments.junit_file));
   JUIZ_ASSIGN_OR_RETURN(*matchup.mutable_problem(),

@@ -128,6 +128,22 @@ void DefineTest(CLI::App& command, TestArguments& arguments) {
   for (CLI::Option* flag : AddChecking(command, arguments.checking)) flag->excludes(shrink);
 }
 
+void DefineGrade(CLI::App& command, GradeArguments& arguments) {
+  AddProblem(command, arguments.problem);
+  AddOption(command, "FOLDER", "PATH", arguments.folder,
+            "A folder or a zip, with a file or a folder for each student")
+      ->required();
+  AddOption(command, "--csv", "FILE", arguments.csv_file, "Save the marks for a spreadsheet");
+  AddOption(command, "--feedback", "DIR", arguments.feedback_folder,
+            "Write each student's first failed test there");
+  AddOption(command, "--main", "NAME", arguments.main_file,
+            "The main file of a student who handed in several");
+  AddLanguage(command, arguments.language)
+      ->description("Every program's language, if not that of its extension");
+  AddLimits(command, arguments.limits);
+  AddChecking(command, arguments.checking);
+}
+
 void DefineSolve(CLI::App& command, SolveArguments& arguments) {
   AddProblem(command, arguments.problem, "The id of a problem that has a plugin");
   AddOption(command, "FILE", "FILE", arguments.input_file, "The input; or standard input");
@@ -177,6 +193,9 @@ void AddJudgingCommands(CommandSet& commands) {
   commands.Add({"test", "Judge a program or a solver on tests",
                 "juiz test visita tests.zip --source visita.cpp"},
                DefineTest, Test);
+  commands.Add({"grade", "Mark the programs of a class",
+                "juiz grade ./tests submissions.zip --csv marks.csv --feedback feedback"},
+               DefineGrade, Grade);
   commands.Add({"solve", "Print the answer to one input", "echo 4 2 | juiz solve bits"},
                DefineSolve, Solve);
   commands.Add(
