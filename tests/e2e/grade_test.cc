@@ -161,7 +161,7 @@ TEST_F(Grade, NeverGuessesBetweenTwoPrograms) {
   Write("class/b/main.py", kSquares);
   Write("class/b/main (1).py", kDoubles);
   for (const std::string exercise : {"ex1", "ex2"}) {
-    Write("class/c/" + exercise + "/" + exercise + ".c",
+    Write(absl::StrCat("class/c/", exercise, "/", exercise, ".c"),
           "#include <stdio.h>\nint f(int);\n"
           "int main() { int n; scanf(\"%d\", &n); printf(\"%d\", f(n)); }\n");
     Write("class/c/" + exercise + "/f.c",
