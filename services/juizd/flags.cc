@@ -90,7 +90,8 @@ void DefineServing(CLI::App& app, Flags& flags) {
       ->type_name("SECONDS")
       ->check(Number(0, 86'400));
   CLI::Option* http =
-      app.add_option("--http", flags.http, "HOST:PORT for Judge0's REST API")->type_name("ADDR");
+      app.add_option("--http", flags.http, "HOST:PORT for Judge0's and SandboxFusion's APIs")
+          ->type_name("ADDR");
   app.add_option("--http-origin", flags.http_origins,
                  "A site whose pages may call it, as https://site.example; may be repeated")
       ->type_name("ORIGIN")
@@ -164,7 +165,7 @@ void DefineQueue(CLI::App& app, Flags& flags) {
       ->type_name("DAYS")
       ->check(Number(0, 1e5));
   app.add_flag("--no-own-tests", flags.no_own_tests,
-               "Refuse submissions that bring their own input, as all of Judge0's do");
+               "Refuse submissions that bring their own input, as all those over HTTP do");
   app.add_flag("--allow-compiler-options", flags.compiler_options,
                "Let a submission with its own test give the compiler options");
   CLI::Option* secret = app.add_option("--webhook-secret-file", flags.webhook_secret_file,

@@ -7,6 +7,7 @@
 #include "services/api/grpc/server.h"
 #include "services/api/http/status_pages.h"
 #include "services/api/judge0/api.h"
+#include "services/api/sandbox_fusion/api.h"
 #include "services/base/cli/hints.h"
 #include "services/base/clock.h"
 #include "services/base/status.h"
@@ -171,7 +172,8 @@ absl::Status Serve(const Flags& flags) {
       const std::unique_ptr<RpcServer> server,
       RpcServer::Start(*judge, library, queue, {flags.listen, tls, authenticator.get()}));
   std::vector<HttpApi> apis;
-  if (!flags.http.empty()) apis = {judge0::MakeApi(*judge, queue)};
+  if (!flags.http.empty())
+    apis = {judge0::MakeApi(*judge, queue), sandbox_fusion::MakeApi(*judge, queue)};
   Router router(*authenticator, flags.http_origins, std::move(apis));
   if (!flags.http.empty()) JUIZ_RETURN_IF_ERROR(router.Listen(flags.http, tls));
   RunUntilStopped(flags, stop, health, library, *server);

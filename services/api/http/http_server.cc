@@ -5,6 +5,7 @@
 #include <spdlog/spdlog.h>
 
 #include <atomic>
+#include <tuple>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
@@ -51,6 +52,10 @@ std::map<std::string, std::string> ValuesOf(MHD_Connection* connection, MHD_Valu
 
 HttpResponse Refusal(int status, absl::string_view reason) {
   return {status, absl::StrCat(R"({"error":")", reason, R"("})"), "application/json"};
+}
+
+void LogFailure(const HttpRequest& request, const std::exception& error) {
+  spdlog::error("a request for {} failed: {}", Quoted(request.path), Printable(error.what()));
 }
 
 }  // namespace
@@ -127,6 +132,16 @@ class HttpServer::Daemon {
     int64_t held = 0;
   };
 
+  // A body that is sent piece by piece.
+  struct Stream {
+    Daemon& daemon;
+    Exchange& exchange;
+    std::string peer;
+    std::function<std::string()> more;
+    std::string piece;
+    size_t sent = 0;
+  };
+
   static void OnCompleted(void* self, MHD_Connection* connection, void** state,
                           MHD_RequestTerminationCode) {
     Daemon& daemon = *static_cast<Daemon*>(self);
@@ -152,8 +167,32 @@ class HttpServer::Daemon {
     }
     if (*size > 0) return daemon.Receive(connection, *exchange, {piece, std::exchange(*size, 0)});
     const std::shared_ptr<void> busy = daemon.connections_.MarkBusy(PeerOf(connection));
-    return daemon.Send(connection,
+    return daemon.Send(connection, *exchange,
                        exchange->refusal ? *exchange->refusal : daemon.Handle(*exchange));
+  }
+
+  static ssize_t OnRoomToSend(void* state, uint64_t, char* buffer, size_t room) {
+    Stream& stream = *static_cast<Stream*>(state);
+    if (stream.sent == stream.piece.size() && !stream.daemon.Refill(stream))
+      return MHD_CONTENT_READER_END_WITH_ERROR;
+    if (stream.piece.empty()) return MHD_CONTENT_READER_END_OF_STREAM;
+    const size_t size = stream.piece.copy(buffer, room, stream.sent);
+    stream.sent += size;
+    return static_cast<ssize_t>(size);
+  }
+
+  bool Refill(Stream& stream) {
+    const std::shared_ptr<void> busy = connections_.MarkBusy(stream.peer);
+    try {
+      stream.piece = stream.more();
+    } catch (const std::exception& error) {
+      LogFailure(stream.exchange.request, error);
+      return false;
+    }
+    stream.sent = 0;
+    Hold(stream.exchange, stream.piece.size());
+    connections_.SetDeadline(stream.peer, options_.patience + TimeFor(stream.piece.size()));
+    return true;
   }
 
   HttpResponse Handle(Exchange& exchange) {
@@ -162,14 +201,13 @@ class HttpServer::Daemon {
       response = options_.handle(exchange.request);
     } catch (const std::exception& error) {
       // It must not unwind through the library.
-      spdlog::error("a request for {} failed: {}", Quoted(exchange.request.path),
-                    Printable(error.what()));
+      LogFailure(exchange.request, error);
       return Refusal(MHD_HTTP_INTERNAL_SERVER_ERROR, "the server failed; its log says why");
     }
     // Only a read can be refused this late: another reply may hold a token.
     if (held_bytes_ > kMostHeldBytes && response.body.size() > kConnectionBytes &&
         exchange.request.method == "GET")
-      return TooBusy();
+      return TooBusy(exchange.request);
     Hold(exchange, response.body.size());
     return response;
   }
@@ -179,8 +217,8 @@ class HttpServer::Daemon {
     held_bytes_ += static_cast<int64_t>(bytes);
   }
 
-  static HttpResponse TooBusy() {
-    return Refusal(MHD_HTTP_SERVICE_UNAVAILABLE,
+  HttpResponse TooBusy(const HttpRequest& request) const {
+    return Refusal(options_.busy_status(request),
                    "too many large requests at once; try again shortly");
   }
 
@@ -207,7 +245,7 @@ class HttpServer::Daemon {
     connections_.SetDeadline(PeerOf(connection), options_.patience);
     const bool at_once =
         stated > 4 * options_.most_body_bytes || !exchange.request.Header("expect").empty();
-    return exchange.refusal && at_once ? Send(connection, *exchange.refusal) : MHD_YES;
+    return exchange.refusal && at_once ? Send(connection, exchange, *exchange.refusal) : MHD_YES;
   }
 
   MHD_Result Receive(MHD_Connection* connection, Exchange& exchange, absl::string_view piece) {
@@ -217,7 +255,7 @@ class HttpServer::Daemon {
     if (exchange.received > options_.most_body_bytes) {
       exchange.refusal = TooLarge();
     } else if (held_bytes_ > kMostHeldBytes && exchange.received > kConnectionBytes) {
-      exchange.refusal = TooBusy();
+      exchange.refusal = TooBusy(exchange.request);
     } else {
       Hold(exchange, kCopiesOfBody * piece.size());
       absl::StrAppend(&exchange.request.body, piece);
@@ -230,11 +268,23 @@ class HttpServer::Daemon {
     return MHD_YES;
   }
 
-  MHD_Result Send(MHD_Connection* connection, HttpResponse response) {
+  MHD_Response* StartStream(MHD_Connection* connection, Exchange& exchange,
+                            HttpResponse& response) {
+    auto stream = std::make_unique<Stream>(Stream{
+        *this, exchange, PeerOf(connection), std::move(response.more), std::move(response.body)});
+    MHD_Response* reply = MHD_create_response_from_callback(
+        MHD_SIZE_UNKNOWN, kConnectionBytes / 2, OnRoomToSend, stream.get(),
+        [](void* state) { delete static_cast<Stream*>(state); });
+    if (reply != nullptr) std::ignore = stream.release();
+    return reply;
+  }
+
+  MHD_Result Send(MHD_Connection* connection, Exchange& exchange, HttpResponse response) {
     connections_.SetDeadline(PeerOf(connection), options_.patience + TimeFor(response.body.size()));
     const std::unique_ptr<MHD_Response, void (*)(MHD_Response*)> reply(
-        MHD_create_response_from_buffer(response.body.size(), response.body.data(),
-                                        MHD_RESPMEM_MUST_COPY),
+        response.more ? StartStream(connection, exchange, response)
+                      : MHD_create_response_from_buffer(response.body.size(), response.body.data(),
+                                                        MHD_RESPMEM_MUST_COPY),
         MHD_destroy_response);
     if (reply == nullptr) return MHD_NO;
     response.headers.insert(

@@ -32,6 +32,9 @@ struct HttpResponse {
   std::string body;
   std::string content_type = "text/plain; charset=utf-8";
   std::map<std::string, std::string> headers;
+  // If set, the body goes on with what this gives, until it gives nothing. It may wait as a handler
+  // may, and each piece is sent at once.
+  std::function<std::string()> more;
 };
 
 // The fields of application/x-www-form-urlencoded text.
@@ -57,6 +60,8 @@ class HttpServer {
     // before its body is read.
     std::function<std::optional<HttpResponse>(const HttpRequest&)> screen;
     std::function<HttpResponse(const HttpRequest&)> handle;
+    // The status for a request that is refused because the server holds too many large ones.
+    std::function<int(const HttpRequest&)> busy_status = [](const HttpRequest&) { return 503; };
   };
 
   static absl::StatusOr<std::unique_ptr<HttpServer>> Start(Options options);

@@ -66,6 +66,10 @@ absl::Status Router::Listen(const std::string& address, const std::optional<TlsI
   const auto handle = [this](const HttpRequest& request) {
     return WithCorsHeaders(request, Dispatch(request));
   };
+  const auto busy_status = [this](const HttpRequest& request) {
+    const HttpApi* const api = Find(request).api;
+    return api == nullptr ? 503 : api->busy_status;
+  };
   JUIZ_ASSIGN_OR_RETURN(server_,
                         HttpServer::Start({.address = address,
                                            .tls = tls,
@@ -73,7 +77,8 @@ absl::Status Router::Listen(const std::string& address, const std::optional<TlsI
                                            .descriptors_for_each = 4,
                                            .most_body_bytes = kMaxMessageBytes,
                                            .screen = std::bind_front(&Router::Screen, this),
-                                           .handle = handle}));
+                                           .handle = handle,
+                                           .busy_status = busy_status}));
   for (const HttpApi& api : apis_)
     spdlog::info("{} on {} over {}", api.name, server_->address(), tls ? "HTTPS" : "HTTP");
   return absl::OkStatus();

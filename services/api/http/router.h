@@ -48,6 +48,8 @@ struct HttpApi {
   std::function<std::string(const HttpRequest&, Role)> find_token;
   // Any of its paths may end with this, to no effect.
   std::string optional_suffix;
+  // The status that makes its clients try again, for a large request that finds no room.
+  int busy_status = 503;
 };
 
 // A Router serves any number of APIs on one port.

@@ -16,10 +16,11 @@ constexpr absl::Duration kShortestWait = absl::Seconds(30);
 
 }  // namespace
 
-std::shared_ptr<void> WaitingRoom::Enter(const std::string& caller) {
+std::shared_ptr<void> WaitingRoom::Enter(const std::string& caller, int64_t caller_limit) {
   const absl::MutexLock lock(&mutex_);
   int& own = by_caller_[caller];
-  if (closed_ || waiting_ >= kCapacity + (own < kFewWaiting ? kReserve : 0)) return nullptr;
+  if (closed_ || own >= caller_limit || waiting_ >= kCapacity + (own < kFewWaiting ? kReserve : 0))
+    return nullptr;
   ++waiting_;
   ++own;
   return std::shared_ptr<int>(&own, [this](int* count) {

@@ -18,8 +18,9 @@ class WaitingRoom {
   // When this many requests are waiting, only a caller that has few waiting may add another.
   static constexpr int kCapacity = 512;
 
-  // The request counts as waiting for as long as the result lives. Gives null if it may not wait.
-  std::shared_ptr<void> Enter(const std::string& caller);
+  // The request counts as waiting for as long as the result lives. Gives null if it may not wait,
+  // as when its caller already has `caller_limit` waiting.
+  std::shared_ptr<void> Enter(const std::string& caller, int64_t caller_limit = kCapacity);
   // Lets no more requests in, and says whether all have left within `timeout`.
   bool CloseAndWait(absl::Duration timeout);
 

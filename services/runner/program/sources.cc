@@ -23,14 +23,6 @@ namespace {
 // Compilers add to a source's name for the files that they make of it.
 constexpr size_t kMaxOwnNameBytes = 128;
 
-bool IsPlainPath(absl::string_view name) {
-  const Words parts = absl::StrSplit(name, '/');
-  return name.size() <= PATH_MAX / 4 && !absl::StrContains(name, '\0') &&
-         std::ranges::none_of(parts, [](const std::string& part) {
-           return part.empty() || part.size() > NAME_MAX || part == "." || part == "..";
-         });
-}
-
 bool IsCode(const Language& language, absl::string_view name) {
   return !language.ExtensionOf(name).empty() || IsHeader(name);
 }
@@ -85,6 +77,14 @@ absl::StatusOr<std::string> ReadText(const CodeFile& file) {
 }
 
 }  // namespace
+
+bool IsPlainPath(absl::string_view name) {
+  const Words parts = absl::StrSplit(name, '/');
+  return name.size() <= PATH_MAX / 4 && !absl::StrContains(name, '\0') &&
+         std::ranges::none_of(parts, [](const std::string& part) {
+           return part.empty() || part.size() > NAME_MAX || part == "." || part == "..";
+         });
+}
 
 bool Clash(const std::string& a, const std::string& b) {
   return a == b || a.starts_with(b + "/") || b.starts_with(a + "/");

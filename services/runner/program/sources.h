@@ -20,6 +20,9 @@ namespace juiz {
 inline constexpr int64_t kMaxSourceBytes = 16 * kMaxSubmittedBytes;
 inline constexpr int kMaxSourceFiles = 4 * kMaxSubmittedFiles;
 
+// Whether a source may have this path: a relative one, not too long, with no empty part, . or ..
+bool IsPlainPath(absl::string_view name);
+
 // Whether the two paths are the same, or one is a folder that leads to the other.
 bool Clash(const std::string& a, const std::string& b);
 

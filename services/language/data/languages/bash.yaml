@@ -3,7 +3,9 @@ bash:
   rank: 50
   extensions: [.sh, .bash]
   interpreters: [sh, bash, dash]
-  platforms: {judge0: {ids: [46], name: "Bash ({version})", file: script.sh, interpreted: true}}
+  platforms:
+    judge0: {ids: [46], name: "Bash ({version})", file: script.sh, interpreted: true}
+    sandbox-fusion: {ids: [bash], interpreted: true}
   # A script may call these programs, which need their settings.
   mounts: [/etc/python3*, /etc/java*, /etc/fpc*]
   tools: [bash]

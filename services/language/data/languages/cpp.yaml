@@ -8,6 +8,7 @@ cpp:
     boca: [cpp, cc]
     judge0: {ids: [52, 53, 54, 105], name: "C++ (GCC {version})"}
     polygon: [cpp.*]
+    sandbox-fusion: [cpp]
   tools: [g++]
   package: g++
   flags: [-O2, -std=gnu++20, -pipe, -fstack-clash-protection, -fsigned-char, -DONLINE_JUDGE]
@@ -25,6 +26,7 @@ cpp:
     judge0/*: {drop: [-DONLINE_JUDGE, -O2]}
     judge0/@(52|53|54|76): {flags: [-std=gnu++14]}
     judge0/105: {flags: [-std=gnu++17]}
+    sandbox-fusion: {drop: [-DONLINE_JUDGE, -O2], flags: [-std=c++17]}
   # GCC ignores the precompiled header when a macro or a pragma before it could change its meaning.
   prepare:
     only_for: bits/stdc++.h

@@ -5,6 +5,7 @@ javascript:
   platforms:
     judge0:
       {ids: [63, 93, 97, 102], name: "JavaScript (Node.js {version})", file: script.js, interpreted: true}
+    sandbox-fusion: {ids: [nodejs], interpreted: true}
   tools: [node, nodejs]
   places: [~/.nvm/versions/node/*/bin]
   package: nodejs

@@ -9,6 +9,7 @@ python:
     judge0:
       {ids: [71, 92, 100, 109, 113], name: "Python ({version})", file: script.py, interpreted: true}
     polygon: [python.3*]
+    sandbox-fusion: {ids: [python], interpreted: true}
   # Debian's Python complains if it cannot read its sitecustomize.py there. A jury's script may
   # call java or fpc.
   mounts: [/etc/python3*, /etc/java*, /etc/fpc*]

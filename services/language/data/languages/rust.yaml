@@ -2,7 +2,7 @@ rust:
   name: Rust
   rank: 35
   extensions: [.rs]
-  platforms: {judge0: [73, 108], polygon: [rust*]}
+  platforms: {judge0: [73, 108], polygon: [rust*], sandbox-fusion: [rust]}
   tools: [rustc]
   places: [~/.cargo/bin, ~/.rustup/toolchains/stable-*/bin]
   package: rustc
@@ -13,6 +13,7 @@ rust:
     icpc: {drop: [-O], flags: [-Copt-level=3]}
     judge0/*: {drop: [-O]}
     "@(cms|judge0/73)": {drop: [--edition=*]}
+    sandbox-fusion: {drop: [-O, --edition=*]}
   compile: ["{tool}", "{flags}", --crate-name=solution, -o, solution, "{main}"]
   keep: [solution]
   run: ["{program}/solution"]
