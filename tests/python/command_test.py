@@ -175,3 +175,5 @@ class CommandTest(Case):
         ):
             self.assertIn(cause, self.run_on(lines(TWICE), samples, status=2).stderr)
         self.assertIn("tasks come first", self.run_on(lines(RIGHT), lines(TWICE), status=2).stderr)
+        tasks = lines(TWICE | {"prompt": None})
+        self.assertIn("'prompt'", self.run_on(tasks, lines(RIGHT), status=2).stderr)

@@ -63,6 +63,8 @@ def _task_of(record: Record) -> Task:
         )
     if "plus_input" in fields:
         raise InputError(f"{record.place} is a task of EvalPlus, whose added tests have no answers")
+    if task_set is HUMANEVAL and not isinstance(fields.get("prompt"), str):
+        raise InputError(f"{record.place} lacks HumanEval's field 'prompt'")
     digest = hashlib.sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()
     names = ("prompt", "entry_point")
     prompt, entry = (str(fields.get(name, "")) if task_set is HUMANEVAL else "" for name in names)
