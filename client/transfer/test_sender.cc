@@ -1,6 +1,8 @@
 #include "client/transfer/test_sender.h"
 
+#include <future>
 #include <optional>
+#include <utility>
 
 #include "absl/container/flat_hash_set.h"
 #include "client/transfer/input_file.h"
@@ -11,7 +13,7 @@
 namespace juiz::client {
 namespace {
 
-constexpr int kTestsInBatch = 512;
+constexpr size_t kTestsInBatch = 512;
 
 // A test's two files, read side by side.
 class TestReader {
@@ -40,6 +42,62 @@ class TestReader {
   std::optional<InputFile> answer_;
 };
 
+// The first of some tests, read as far as one batch takes them.
+struct ReadTests {
+  v1::TestBatch batch;
+  // The test after those, if it is too large for a batch, and its first chunk.
+  std::optional<TestReader> large;
+  v1::Test first_chunk;
+  bool all_usable = true;
+};
+
+absl::StatusOr<ReadTests> ReadBatch(absl::Span<const TestFiles> tests,
+                                    const Cancellation& cancellation) {
+  ReadTests read;
+  size_t bytes = 0;
+  for (const TestFiles& files : tests) {
+    absl::StatusOr<TestReader> opened = TestReader::Open(files);
+    v1::Test& test = *read.batch.add_tests();
+    test.set_name(files.name);
+    if (!files.group.empty()) test.set_group(files.group);
+    if (!opened.ok()) {
+      test.set_fault(Printable(opened.status().message()));
+      read.all_usable = false;
+      continue;
+    }
+    JUIZ_RETURN_IF_ERROR(opened->Read(test, cancellation));
+    if (!opened->ended()) {
+      read.large = *std::move(opened);
+      read.first_chunk.Swap(&test);
+      read.batch.mutable_tests()->RemoveLast();
+      break;
+    }
+    bytes += test.input().size() + test.answer().size();
+    if (bytes >= kChunkBytes) break;
+  }
+  return read;
+}
+
+// Returns whether the call is still open.
+template <typename Request>
+absl::StatusOr<bool> SendRead(ReadTests& read, Send<Request> send,
+                              const Cancellation& cancellation) {
+  Request request;
+  request.mutable_batch()->Swap(&read.batch);
+  bool open = request.batch().tests().empty() || send(request);
+  if (!read.large) return open;
+  v1::TestChunk& chunk = *request.mutable_chunk();
+  chunk.mutable_test()->Swap(&read.first_chunk);
+  open = open && send(request);
+  while (open && !read.large->ended()) {
+    chunk.mutable_test()->Clear();
+    JUIZ_RETURN_IF_ERROR(read.large->Read(*chunk.mutable_test(), cancellation));
+    chunk.set_last(read.large->ended());
+    open = send(request);
+  }
+  return open;
+}
+
 }  // namespace
 
 absl::Status CheckSendable(const std::vector<TestFiles>& tests) {
@@ -55,48 +113,25 @@ template <typename Request>
 absl::Status SendTests(const Request& start, const std::vector<TestFiles>& tests,
                        Send<Request> send, const Cancellation& cancellation, bool& all_usable) {
   if (!send(start)) return absl::OkStatus();
-  Request batched;
-  auto& batch = *batched.mutable_batch()->mutable_tests();
-  size_t batch_bytes = 0;
-  const auto flush = [&] {
-    const bool open = batch.empty() || send(batched);
-    batch.Clear();
-    batch_bytes = 0;
-    return open;
-  };
-
-  for (const TestFiles& files : tests) {
-    absl::StatusOr<TestReader> opened = TestReader::Open(files);
-    v1::Test& test = *batch.Add();
-    test.set_name(files.name);
-    test.set_group(files.group);
-    if (opened.ok()) {
-      JUIZ_RETURN_IF_ERROR(opened->Read(test, cancellation));
-    } else {
-      test.set_fault(Printable(opened.status().message()));
-      all_usable = false;
+  // Opening small files takes longer than judging them, so another thread reads every second batch.
+  std::future<absl::StatusOr<ReadTests>> ahead;
+  for (size_t first = 0; first < tests.size(); first += kTestsInBatch) {
+    absl::Span<const TestFiles> rest = absl::MakeSpan(tests).subspan(first, kTestsInBatch);
+    auto begun = std::exchange(ahead, {});
+    if (!begun.valid() && first + kTestsInBatch < tests.size()) {
+      ahead = std::async(std::launch::async, ReadBatch,
+                         absl::MakeSpan(tests).subspan(first + kTestsInBatch, kTestsInBatch),
+                         std::cref(cancellation));
     }
-    if (!opened.ok() || opened->ended()) {
-      batch_bytes += test.input().size() + test.answer().size();
-      if ((batch.size() == kTestsInBatch || batch_bytes >= kChunkBytes) && !flush()) break;
-      continue;
+    while (!rest.empty()) {
+      JUIZ_ASSIGN_OR_RETURN(ReadTests read,
+                            begun.valid() ? begun.get() : ReadBatch(rest, cancellation));
+      rest.remove_prefix(read.batch.tests_size() + (read.large ? 1 : 0));
+      all_usable &= read.all_usable;
+      JUIZ_ASSIGN_OR_RETURN(const bool open, SendRead(read, send, cancellation));
+      if (!open) return absl::OkStatus();
     }
-
-    TestReader& reader = *opened;
-    Request chunked;
-    v1::TestChunk& chunk = *chunked.mutable_chunk();
-    chunk.mutable_test()->Swap(&test);
-    batch.RemoveLast();
-    bool open = flush() && send(chunked);
-    while (open && !reader.ended()) {
-      chunk.mutable_test()->Clear();
-      JUIZ_RETURN_IF_ERROR(reader.Read(*chunk.mutable_test(), cancellation));
-      chunk.set_last(reader.ended());
-      open = send(chunked);
-    }
-    if (!open) break;
   }
-  flush();
   return absl::OkStatus();
 }
 
