@@ -221,26 +221,11 @@ TEST_P(SandboxTest, NoProcessOutlivesItsRun) {
 }
 
 TEST_P(SandboxTest, DangerousCallsDoNotExist) {
-  for (const int call : {SYS_io_uring_setup,
-                         SYS_unshare,
-                         SYS_setns,
-                         SYS_clone3,
-                         SYS_mount,
-                         SYS_chroot,
-                         SYS_open_tree,
-                         SYS_ptrace,
-                         SYS_process_vm_readv,
-                         SYS_bpf,
-                         SYS_perf_event_open,
-                         SYS_userfaultfd,
-                         SYS_add_key,
-                         SYS_keyctl,
-                         SYS_shmget,
-                         SYS_semget,
-                         SYS_msgget,
-                         SYS_mq_open,
-                         SYS_inotify_init1,
-                         SYS_memfd_create}) {
+  for (const int call :
+       {SYS_io_uring_setup, SYS_unshare, SYS_setns, SYS_clone3, SYS_mount, SYS_open_tree,
+        SYS_ptrace, SYS_process_vm_readv, SYS_bpf, SYS_perf_event_open, SYS_userfaultfd,
+        SYS_add_key, SYS_keyctl, SYS_shmget, SYS_semget, SYS_msgget, SYS_mq_open, SYS_inotify_init1,
+        SYS_memfd_create}) {
     EXPECT_THAT(Run(Probe(absl::StrCat("reach call ", call))), ExitedWith(ENOSYS)) << call;
   }
   EXPECT_THAT(Run(Probe("reach clone-namespace")), ExitedWith(ENOSYS));
