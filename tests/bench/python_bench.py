@@ -179,6 +179,11 @@ def humaneval_case(options, scratch):
         note(f"{a['task_id']} sample {a['completion_id']}: juiz-eval {a['verdict']}")
         note(f"  {a['message']!r}; human-eval {b['result']!r}\n  {b['completion']!r}")
     row("humaneval", "rate of juiz-eval / human-eval", theirs / ours, least=3)
+    # Each side must spend the whole timeout on these, which bounds the ratio above.
+    endless = sum(result["verdict"] == "time_limit_exceeded" for result in results[0])
+    waiting = endless * TIMEOUT_SECONDS / options.workers
+    row("humaneval", f"seconds that {endless} timeouts take on either side", waiting)
+    row("humaneval", "the ratio without those seconds", (theirs - waiting) / (ours - waiting))
     row("humaneval", f"results that differ, of {len(samples):,}", len(differing))
     for name, peak, before in zip(("client", "server"), peaks, small, strict=True):
         row("humaneval", f"peak MiB of the {name}", peak)
