@@ -17,10 +17,11 @@ namespace {
 
 constexpr char kBox[] = "--box-id=999";
 
+// With no cgroup, the limit on memory is one on mappings, and a JVM makes large ones.
 constexpr char kGoJudgeCommand[] = R"({
   "args": %s, "copyIn": %s,
   "files": [{"content": %s}, {"name": "stdout", "max": 4096}, {"name": "stderr", "max": 4096}],
-  "cpuLimit": 1000000000, "memoryLimit": 268435456, "procLimit": 64})";
+  "cpuLimit": 1000000000, "memoryLimit": 2147483648, "procLimit": 64})";
 
 template <typename T>
 using Owned = std::unique_ptr<T, void (*)(T*)>;

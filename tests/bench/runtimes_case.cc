@@ -55,8 +55,8 @@ void Runtimes(const Options& options) {
   const Served plain(
       {"--data", SharedDataFolder(), "--slots", "2", "--languages", folder / "plain.yaml"});
   const std::vector<double> java =
-      Race(7, {ThroughJuiz("Java", served, folder / "Main.java", 20),
-               ThroughJuiz("Java, with the JDK's own archive", plain, folder / "Main.java", 20)});
+      Race(11, {ThroughJuiz("Java", served, folder / "Main.java", 20),
+                ThroughJuiz("Java, with the JDK's own archive", plain, folder / "Main.java", 20)});
   Record("Java: time with the class archive / without", java[0] / java[1]);
   if (options.go_judge.empty()) return;
 
@@ -76,7 +76,7 @@ void Runtimes(const Options& options) {
                    "Main.java",
                    "Main.class",
                    {tools["java"].replace_filename("java"), "-XX:+UseSerialGC", "-XX:-UsePerfData",
-                    "-XX:ActiveProcessorCount=1", "Main"},
+                    "-XX:ActiveProcessorCount=1", "-Xmx256m", "Main"},
                    20},
                   {"Node", "zip.js", "zip.js", {tools["javascript"], "zip.js"}, 40}};
   for (const auto& runtime : runtimes) {
