@@ -32,8 +32,8 @@ class UnaryCall final : public SingleRequestCall<Request> {
 };
 
 template <typename Request, typename Response>
-RpcMethod UnaryMethod(Access access, typename UnaryCall<Request, Response>::Answer answer) {
-  return MethodOf<UnaryCall<Request, Response>>(access, std::move(answer));
+RpcMethod UnaryMethod(Access access, const typename UnaryCall<Request, Response>::Answer& answer) {
+  return MethodOf<UnaryCall<Request, Response>>(access, answer);
 }
 
 }  // namespace juiz

@@ -31,7 +31,7 @@ void Reply(int socket, int number) {
 // Works like fork, but the child passes to the supervisor, which can then wait for it as for any
 // program. The process between them shares the caller's memory, so it costs little.
 //
-// NOLINTBEGIN(clang-analyzer-unix.Vfork,clang-analyzer-security.insecureAPI.vfork): as above.
+// NOLINTBEGIN(bugprone-unsafe-functions,*.Vfork,*.vfork): as above.
 [[gnu::noinline]] pid_t ForkOrphan() {
   static volatile pid_t child = 0;
   const pid_t between = vfork();
@@ -47,7 +47,7 @@ void Reply(int socket, int number) {
   TEMP_FAILURE_RETRY(waitpid(between, nullptr, 0));
   return child;
 }
-// NOLINTEND(clang-analyzer-unix.Vfork,clang-analyzer-security.insecureAPI.vfork)
+// NOLINTEND(bugprone-unsafe-functions,*.Vfork,*.vfork)
 
 // The C library chooses this size from the stack's limit, but only when a program starts.
 bool SizeThreadStacks() {
@@ -98,6 +98,16 @@ ssize_t BecomeRun(char* words, size_t room) {
   return size - static_cast<ssize_t>(sizeof request);
 }
 
+ssize_t ForkRuns(char* words, size_t room) {
+  Reply(kInterpreterSocket, 0);
+  for (char byte = 0; TEMP_FAILURE_RETRY(recv(kInterpreterSocket, &byte, 1, 0)) == 1;) {
+    const pid_t child = ForkOrphan();
+    if (child == 0) return BecomeRun(words, room);
+    Reply(kInterpreterSocket, child);
+  }
+  _exit(0);
+}
+
 }  // namespace
 }  // namespace juiz::forking
 
@@ -107,14 +117,7 @@ extern "C" {
 // command's words in decimal, those words, and its environment, with a NUL between each two. The
 // result is their size, which is at most 128 KiB.
 [[gnu::visibility("default")]] long juiz_fork_runs(char* words, size_t room) {
-  using namespace juiz::forking;
-  Reply(kInterpreterSocket, 0);
-  for (char byte = 0; TEMP_FAILURE_RETRY(recv(kInterpreterSocket, &byte, 1, 0)) == 1;) {
-    const pid_t child = ForkOrphan();
-    if (child == 0) return BecomeRun(words, room);
-    Reply(kInterpreterSocket, child);
-  }
-  _exit(0);
+  return juiz::forking::ForkRuns(words, room);
 }
 
 // Ends a run without running the destructors of the interpreter's libraries.

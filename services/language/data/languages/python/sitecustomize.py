@@ -89,7 +89,7 @@ def load(main_file: str) -> "CodeType":
         with open(main_file, "rb") as source:
             return compile(source.read(), main_file, "exec")
     code: CodeType = marshal.loads(saved)
-    _imp._fix_co_filename(code, main_file)
+    _imp._fix_co_filename(code, main_file)  # type: ignore[attr-defined]
     return code
 
 
