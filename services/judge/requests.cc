@@ -60,7 +60,8 @@ absl::StatusOr<JuryProgram> ReadChecker(const Judge& judge, const v1::Checker& w
   if (wire.convention() == v1::Checker::CONVENTION_CMS) checker.convention = Convention::kCms;
   JUIZ_ASSIGN_OR_RETURN(checker.code, CodeCompiler::Admit(wire.source()));
   JUIZ_RETURN_IF_ERROR(WithContext("the checker", judge.NameLanguage(checker.code).status()));
-  checker.code.name = Printable(checker.code.files[0].name);
+  const std::string& name = checker.code.files[0].name;
+  checker.code.name = name.empty() ? "of the request" : Printable(name);
   return checker;
 }
 

@@ -50,7 +50,7 @@ class Helper {
   std::string confinement;
   // The mounts of its last run. Another run with the same ones starts faster.
   std::vector<protocol::Mount> mounts;
-  // That of its last run. Any other run would end it.
+  // The interpreter of its last run. A run that has another, or none, would end it.
   protocol::Interpreter interpreter;
   absl::Time idle_since;
 

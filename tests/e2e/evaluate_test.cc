@@ -179,6 +179,12 @@ TEST_F(Evaluate, CallsAFunctionOrAMethod) {
             "WRONG_ANSWER");
   EXPECT_EQ(verdict("def g(a): return [a]"), "RUNTIME_ERROR");
   EXPECT_EQ(verdict("def f(a):\n    print([a])\n    exit(0)"), "RUNTIME_ERROR");
+  v1::EvaluateStart named = CallOf("from queue import Queue\ndef f(): return Queue().empty()");
+  named.mutable_source()->mutable_files(0)->set_name("queue.py");
+  for (const char* language : {"python", "pypy"}) {
+    named.mutable_source()->set_language(language);
+    EXPECT_THAT(Judge(named, {{"[]", "true"}}).verdicts, ElementsAre("ACCEPTED")) << language;
+  }
   EXPECT_THAT(Refusal(CallOf("", "")), HasSubstr("name of a function"));
 }
 
@@ -238,6 +244,10 @@ TEST_F(Evaluate, JavaRunsWithAssertionsOn) {
              test("System.exit(0);"), test("new Solution().g();")})
           .verdicts,
       ElementsAre("ACCEPTED", "WRONG_ANSWER", "RUNTIME_ERROR", "COMPILE_ERROR"));
+  EXPECT_THAT(Judge(AssertionsOn(test("").first, "java"),
+                    {{"class T { void check() { assert false; } }", {}}})
+                  .verdicts,
+              ElementsAre("INVALID_INPUT"));
 }
 
 TEST_F(Evaluate, OneStreamCarriesManyProgramsAndOutlivesABadOne) {

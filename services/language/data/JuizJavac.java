@@ -82,14 +82,18 @@ public final class JuizJavac {
     }
   }
 
+  private static boolean isIn(JavacTask task, TypeElement type, Source source) {
+    JavaFileObject file = Trees.instance(task).getPath(type).getCompilationUnit().getSourceFile();
+    return file.getName().equals(source.getName());
+  }
+
   /** Helpers and pasted library classes often bring a main of their own. The lowest rank wins. */
   private static int rank(JavacTask task, TypeElement type, Source first) {
     String entry = System.getProperty("juiz.entry", "");
     String name = type.getSimpleName().toString();
     if (type.getQualifiedName().contentEquals(entry)) return -2;
     if (name.equals(entry)) return -1;
-    JavaFileObject file = Trees.instance(task).getPath(type).getCompilationUnit().getSourceFile();
-    int base = file.getName().equals(first.getName()) ? 0 : 10;
+    int base = isIn(task, type, first) ? 0 : 10;
     if (type.getNestingKind().isNested()) return base + 4;
     if (type.getModifiers().contains(Modifier.PUBLIC)) return base;
     if (first.path.endsWith(name + ".java")) return base + 1;
@@ -121,9 +125,12 @@ public final class JuizJavac {
     List<TypeElement> mains = new ArrayList<>();
     findMains(task.analyze(), mains);
     if (failed) System.exit(1);
-    if (mains.isEmpty()) stopForWantOfMain();
+    // A program's own main must not run in the place of a test. JuizMain refuses a test with none.
+    boolean isTest = sources.get(0).getName().equals("JuizTest.java");
+    if (isTest) mains.removeIf(type -> !isIn(task, type, sources.get(0)));
+    if (mains.isEmpty() && !isTest) stopForWantOfMain();
     mains.sort(Comparator.comparingInt(type -> rank(task, type, sources.get(0))));
-    String main = task.getElements().getBinaryName(mains.get(0)).toString();
+    String main = mains.isEmpty() ? "-" : task.getElements().getBinaryName(mains.get(0)).toString();
     // An operator's own preparation may not have built JuizMain.
     try (InputStream starter = JuizJavac.class.getResourceAsStream("JuizMain.class")) {
       if (starter != null) Files.copy(starter, classes.resolve("JuizMain.class"));

@@ -61,8 +61,12 @@ public final class JuizMain implements Thread.UncaughtExceptionHandler {
     PrintStream result = System.out;
     System.setOut(System.err);
     try {
-      start(Class.forName(name), new String[0]);
-      result.append(token).println(" done");
+      if (name.equals("-")) {
+        result.append(token).append(" invalid\nthe test has no class with a main method");
+      } else {
+        start(Class.forName(name), new String[0]);
+        result.append(token).println(" done");
+      }
     } catch (InvocationTargetException e) {
       Throwable error = e.getCause();
       if (!(error instanceof AssertionError)) throw error;

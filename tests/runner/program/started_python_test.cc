@@ -6,6 +6,7 @@
 #include "absl/strings/str_split.h"
 #include "services/runner/program/invocation.h"
 #include "tests/runner/program/fixture.h"
+#include "tests/support/juiz_process.h"
 #include "tests/support/outer_cap.h"
 
 namespace juiz {
@@ -35,6 +36,14 @@ class StartedPython : public ProgramTest, public testing::WithParamInterface<boo
     return Output(CompileWith(*started_, {{"a.py", Content(text)}}));
   }
 
+  // Makes a virtual environment, and returns its folder of packages.
+  std::filesystem::path ActivateEnvironment() {
+    EXPECT_EQ(RunProgram({"python3", "-m", "venv", "--without-pip", environment_}).status, 0);
+    setenv("VIRTUAL_ENV", environment_.c_str(), 1);
+    return std::filesystem::directory_iterator(environment_ / "lib")->path() / "site-packages";
+  }
+  void TearDown() override { unsetenv("VIRTUAL_ENV"); }
+
   // The host's id of the interpreter that this test has started.
   static pid_t FindInterpreter() {
     for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
@@ -51,6 +60,7 @@ class StartedPython : public ProgramTest, public testing::WithParamInterface<boo
     return 0;
   }
 
+  const std::filesystem::path environment_ = folder_.path() / "my project/.venv";
   const OuterCap cap_{getpid()};
   const std::unique_ptr<Sandbox> own_sandbox_ = Must(Sandbox::Open({.use_cgroups = GetParam()}));
   std::unique_ptr<Toolchains> started_ = Open({});
@@ -205,29 +215,51 @@ TEST_P(StartedPython, AMissingModuleIsNamedAndChangesNoVerdict) {
 }
 
 TEST_P(StartedPython, AnActiveEnvironmentJudgesWithItsPackages) {
-  const std::filesystem::path environment = folder_.path() / "my project/.venv";
-  const std::string make =
-      absl::StrCat("python3 -m venv --without-pip '", environment.native(), "'");
-  ASSERT_EQ(std::system(make.c_str()), 0);  // NOLINT(bugprone-command-processor)
-  const std::filesystem::path packages =
-      std::filesystem::directory_iterator(environment / "lib")->path() / "site-packages";
+  const std::filesystem::path packages = ActivateEnvironment();
   Must(WriteFile(packages / "ours.py", "seven = 7"));
   Must(WriteFile(packages / "threaded.py",
                  "import threading, time\nthreading.Thread(target=time.sleep, args=[9], "
                  "daemon=True).start()"));
   Must(WriteFile(packages / "sharing.py", "import mmap\nboard = mmap.mmap(-1, 9)"));
-  setenv("VIRTUAL_ENV", environment.c_str(), 1);
   const auto notice_with = [&](const std::string& module) {
     started_ = Open({.modules = {module}});
     EXPECT_EQ(OutputOf("import ours\nprint(ours.seven)"), "7\n");
     const LanguageStatus status = started_->Retest(*languages_->Find("python"));
-    EXPECT_EQ(status.tool, std::filesystem::canonical(environment) / "bin/python3");
+    EXPECT_EQ(status.tool, std::filesystem::canonical(environment_) / "bin/python3");
     return status.notice;
   };
   EXPECT_EQ(notice_with("ours"), "");
   EXPECT_THAT(notice_with("threaded"), HasSubstr("started a thread"));
   EXPECT_THAT(notice_with("sharing"), HasSubstr("every run could change"));
-  unsetenv("VIRTUAL_ENV");
+  std::filesystem::remove(environment_ / "bin/python3");
+  std::filesystem::create_symlink("gone", environment_ / "bin/python3");
+  EXPECT_THAT(started_->Test(*languages_->Find("python")).reason,
+              HasSubstr(".venv/bin/python3 failed"));
+}
+
+TEST_P(StartedPython, ALoadedModuleCostsARunNothingAndRepeatsNothing) {
+  Must(WriteFile(ActivateEnvironment() / "heavy.py", R"py(
+import random, tempfile
+lists = [[number] for number in range(600000)]
+unseeded, seeded, folder = random.Random(), random.Random(1), tempfile.gettempdir()
+)py"));
+  started_ = Open({.modules = {"heavy"}});
+  const Compilation program = CompileWith(*started_, {{"a.py", Content(R"py(
+import heavy, tempfile, threading, time, typing
+class Node:
+    def link(self): pass
+nodes: typing.List[Node] = []
+out = open(1, 'w')
+out.write(f'{heavy.seeded.randrange(100)} {heavy.unseeded.random()}')
+tempfile.TemporaryFile()
+threading.Thread(target=time.sleep, args=[0.01]).start()
+while time.process_time() < 0.06: pass
+)py")}});
+  const Outcome outcome =
+      Judge(program, {}, {.time = absl::Seconds(10), .memory_bytes = 16 * kMiB});
+  EXPECT_TRUE(outcome.ended_well()) << outcome.message;
+  EXPECT_THAT(Output(program), testing::AllOf(testing::StartsWith("17 "),
+                                              testing::Ne(Must(outcome.output.ReadAll()))));
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ TEST_FILE = "<test>"
 
 def import_program(main_file: str) -> "Any":
     """Its name is not __main__, so its own way of reading an input is not run."""
-    sys.path[0] = main_file.rpartition("/")[0]
+    sys.path.insert(0, main_file.rpartition("/")[0])
     program = sys.modules["solution"] = type(sys)("solution")
     program.__file__ = main_file
     exec(_juiz.load(main_file), vars(program))
@@ -82,6 +82,7 @@ def run_assertions(test: bytes, main_file: str) -> str:
 def main() -> None:
     kind, *arguments = sys.argv[1:]
     sys.argv = arguments[:1]
+    del sys.path[0]
     token, _, test = sys.stdin.buffer.read().partition(b"\n")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     streams, end, process = (sys.stdout, sys.stderr), os._exit, os.getpid()

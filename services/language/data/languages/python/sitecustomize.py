@@ -77,7 +77,7 @@ def enter_program(folder: str, main_file: str) -> None:
     program_folder = folder
     sys.meta_path.insert(0, InstalledFirst(main_file))
     # Files that were gathered from several folders can import each other by their names alone.
-    is_alone = len(os.listdir(folder)) <= 2 and main_file.rpartition("/")[0] == folder
+    is_alone = set(os.listdir(folder)) <= {main_file[len(folder) + 1 :], ".compiled"}
     sys.path += [folder] if is_alone else [inner for inner, _, _ in os.walk(folder)]
 
 

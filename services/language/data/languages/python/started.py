@@ -10,19 +10,43 @@ import ctypes
 import gc
 import io
 import os
+import random
 import sys
+import typing
 from _weakref import ReferenceType
-from gc import unfreeze
+from gc import collect, unfreeze
 from time import process_time
 from types import CodeType, FunctionType, GeneratorType, MethodType, ModuleType
 from typing import Any
 
 import _juiz
 
-# A run that has used more CPU time than this gains little from a short exit, and may have so many
-# objects that listing them would take much memory.
-QUICK_SECONDS = 0.05
+# Listing more objects than this would take much memory. A run makes fewer in that much CPU time.
+MOST_OBJECTS = 500_000
+QUICK_SECONDS = 0.02
 SOURCE_LOADER = sys.modules["_frozen_importlib_external"].SourceFileLoader
+
+
+class Mark:
+    """Each run makes one first. If the collector does not list it, the program has frozen it."""
+
+
+def load_modules(names: "list[str]") -> "list[Any]":
+    """Returns the functions that give a new seed to each generator that they left unseeded."""
+    unseeded: dict[Any, bool] = {}
+    seed = random.Random.seed
+
+    def note_seed(generator: Any, a: Any = None, version: int = 2) -> None:
+        unseeded[generator] = a is None
+        seed(generator, a, version)
+
+    random.Random.seed = note_seed  # type: ignore[method-assign, assignment]
+    for name in names:
+        __import__(name)
+    random.Random.seed = seed  # type: ignore[method-assign]
+    # The one of `random` itself gets its seed from the fork.
+    seeders = [generator.seed for generator, is_unseeded in unseeded.items() if is_unseeded]
+    return seeders + ([sys.modules["numpy.random"].seed] if "numpy.random" in sys.modules else [])
 
 
 def compile_own(name: str) -> CodeType:
@@ -101,8 +125,10 @@ def enter_run(command: "list[str]", environment: "dict[str, str]") -> CodeType:
         # The stream that is there takes its input for a file.
         stdin = io.TextIOWrapper(io.BufferedReader(io.FileIO(0, closefd=False)), *ENCODING, "\n")
         vars(sys).update(stdin=stdin, __stdin__=stdin)
-    if "numpy.random" in LOADED:
-        sys.modules["numpy.random"].seed()
+    for seed in SEEDERS:
+        seed()
+    if "tempfile" in LOADED:
+        vars(sys.modules["tempfile"])["tempdir"] = None
     main = sys.modules["__main__"] = ModuleType("__main__")
     vars(main).update(
         __loader__=SOURCE_LOADER("__main__", script),
@@ -117,7 +143,9 @@ def enter_run(command: "list[str]", environment: "dict[str, str]") -> CodeType:
 def acts_when_freed(thing: Any) -> bool:
     kind = type(thing)
     if kind is ReferenceType:
-        return type(thing.__callback__) in (FunctionType, MethodType)
+        callback = thing.__callback__
+        # The callbacks of weak sets and dictionaries only tidy those up.
+        return type(callback) in (FunctionType, MethodType) and "weakref" not in callback.__module__
     if kind is GeneratorType:
         return thing.gi_frame is not None and thing.gi_code.co_name != "<genexpr>"
     if kind is io.TextIOWrapper or kind is io.BufferedWriter:
@@ -125,27 +153,58 @@ def acts_when_freed(thing: Any) -> bool:
     return kind not in (io.StringIO, io.BytesIO, io.BufferedReader, io.FileIO)
 
 
-def exit_if_nothing_is_left(status: object) -> None:
-    """Python's own exit takes longer than most runs. It is needed only to wait for threads, and to
-    free objects that do something then, such as a file that was never flushed."""
-    if status not in range(256) or process_time() > QUICK_SECONDS or _thread._count() > 0:
-        return
-    atexit._run_exitfuncs()
-    if _thread._count() > 0 or sys.stdout is not STREAMS[0] or sys.stderr is not STREAMS[1]:
-        return
+def has_nothing_to_finalize() -> bool:
     # These are only the objects that the run has made.
     things = gc.get_objects()
-    kinds = {kind for kind in set(map(type, things)) if hasattr(kind, "__del__")} | {ReferenceType}
-    if any(type(thing) in kinds and acts_when_freed(thing) for thing in things):
+    kinds = set(map(type, things))
+    acting = {kind for kind in kinds if hasattr(kind, "__del__")} | {ReferenceType}
+    return Mark in kinds and not any(
+        type(thing) in acting and acts_when_freed(thing) for thing in things
+    )
+
+
+def flush(*streams: Any) -> None:
+    for stream in streams:
+        if stream is not None and not getattr(stream, "closed", False):
+            stream.flush()
+
+
+def free_program() -> None:
+    """Does to the modules that the run has loaded what Python's own exit does to all of them."""
+    if gc.isenabled():
+        # This also puts a file before its buffer, in the order in which they are finalized.
+        collect()
+    sys.stdin, sys.stdout, sys.stderr = sys.__stdin__, sys.__stdout__, sys.__stderr__
+    for name in [name for name in sys.modules if name == "__main__" or name not in LOADED]:
+        del sys.modules[name]
+    # Its caches hold the program's classes, and through them its global names.
+    for clear_cache in vars(typing)["_cleanups"]:
+        clear_cache()
+    collect()
+
+
+def exit_quickly(status: object) -> None:
+    """Python's own exit frees, and so copies, all that the interpreter has loaded. This leaves that
+    alone. It returns if anything is left that only Python's own exit can deal with."""
+    if status not in range(256):
         return
-    for stream in STREAMS:
-        stream.flush()
+    if "threading" in sys.modules:
+        sys.modules["threading"]._shutdown()
+    atexit._run_exitfuncs()
+    if _thread._count() > 0:
+        return
+    flush(sys.stdout, sys.stderr)
+    if process_time() > QUICK_SECONDS or not has_nothing_to_finalize():
+        free_program()
+        if sys.getallocatedblocks() > BLOCKS + MOST_OBJECTS or not has_nothing_to_finalize():
+            return
+    flush(*STREAMS)
     EXIT(status)
 
 
 def end_run(status: object) -> None:
     try:  # noqa: SIM105
-        exit_if_nothing_is_left(0 if status is None else status if type(status) is int else None)
+        exit_quickly(0 if status is None else status if type(status) is int else None)
     except BaseException:
         pass
     unfreeze()
@@ -156,17 +215,17 @@ LIBRARY = ctypes.PyDLL(sys.argv[1])
 EXIT = LIBRARY.juiz_exit
 # Each run puts its script's folder in this place.
 del sys.path[0]
-for module_name in sys.argv[2:]:
-    __import__(module_name)
+SEEDERS = load_modules(sys.argv[2:])
 check_nothing_is_shared()
 OWN_CODE = {name: compile_own(name) for name in ("check_syntax.py", "harness.py")}
 LOADED = set(sys.modules)
 VARIABLES = set(os.environ.items())
+BLOCKS = sys.getallocatedblocks()
 STREAMS = sys.stdout, sys.stderr
 ENCODING = sys.stdin.encoding, sys.stdin.errors
 hide_frames(room_for_calls() - eval("room_for_calls()"))
 
-script_code = enter_run(*await_run())
+script_code, mark = enter_run(*await_run()), Mark()
 try:
     # No name here may refer to the program's module, which would then be cleared in another order.
     exec(script_code, vars(sys.modules["__main__"]))
