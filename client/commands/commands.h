@@ -62,7 +62,8 @@ struct GradeArguments {
   std::string problem;
   // A folder or an archive, with a file or a folder for each student.
   std::string folder;
-  // Any of these four may be empty.
+  // Any of these five may be empty.
+  std::string names;
   std::string csv_file;
   std::string feedback_folder;
   std::string main_file;

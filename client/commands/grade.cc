@@ -58,7 +58,9 @@ absl::StatusOr<std::vector<HandedIn>> ReadClass(const GradeArguments& arguments,
            (IsPath(arguments.problem) && is_it(arguments.problem)) ||
            std::ranges::any_of(arguments.checking.checker.paths, is_it);
   };
-  JUIZ_ASSIGN_OR_RETURN(const Roster roster, ListStudents(arguments.folder, is_teachers));
+  JUIZ_ASSIGN_OR_RETURN(const Roster roster,
+                        ListStudents(arguments.folder, arguments.names, is_teachers));
+  bool main_found = arguments.main_file.empty();
   std::vector<HandedIn> programs;
   for (const Student& student : roster.students) {
     StudentMark& mark =
@@ -69,9 +71,13 @@ absl::StatusOr<std::vector<HandedIn>> ReadClass(const GradeArguments& arguments,
       continue;
     }
     mark.file = Printable(program->origin);
+    if (!program->choice.empty()) mark.doubt = "check the files: " + program->choice;
+    main_found |= program->has_main_name;
     program->source.set_language(Printable(arguments.language));
     programs.push_back({std::move(program->source), marks.size() - 1});
   }
+  if (!main_found)
+    Warn("--main " + Quoted(arguments.main_file, 200) + " names none of the files that are judged");
   return programs;
 }
 

@@ -136,6 +136,9 @@ void DefineGrade(CLI::App& command, GradeArguments& arguments) {
   AddOption(command, "--csv", "FILE", arguments.csv_file, "Save the marks for a spreadsheet");
   AddOption(command, "--feedback", "DIR", arguments.feedback_folder,
             "Write each student's first failed test there");
+  AddOption(command, "--names", "PART", arguments.names,
+            "Which part of a file's name \"A - B\" is the student's")
+      ->check(OneOf({"first", "last", "whole"}));
   AddOption(command, "--main", "NAME", arguments.main_file,
             "The main file of a student who handed in several");
   AddLanguage(command, arguments.language)

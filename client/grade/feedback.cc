@@ -1,11 +1,13 @@
 #include "client/grade/feedback.h"
 
+#include <map>
 #include <set>
 #include <string>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "client/report/terminal.h"
 #include "services/base/files.h"
@@ -15,6 +17,7 @@
 namespace juiz::client {
 namespace {
 
+// It lists the files of the last run, one on each line.
 constexpr char kFeedbackMark[] = ".juiz-feedback";
 // The server sends this much of each file of a failed test.
 constexpr size_t kReturnedBytes = 64 * kKiB;
@@ -83,16 +86,31 @@ absl::Status MakeFeedbackFolder(const std::filesystem::path& path) {
         Printable(path.native()) +
         " holds something other than feedback, which could be lost; name a new folder");
   }
-  return Unusable(WriteFile(path / kFeedbackMark, "juiz grade writes its feedback here.\n"));
+  // Writing the list back shows that the folder can be written to.
+  return Unusable(WriteFile(path / kFeedbackMark, ReadFile(path / kFeedbackMark).value_or("")));
 }
 
 absl::Status WriteFeedback(const std::filesystem::path& folder,
                            const std::vector<StudentMark>& marks) {
-  std::set<std::string> taken;
-  for (const StudentMark& mark : marks) {
-    JUIZ_RETURN_IF_ERROR(
-        Unusable(WriteFile(folder / FeedbackName(mark, taken), FeedbackText(mark))));
+  const std::string earlier = ReadFile(folder / kFeedbackMark).value_or("");
+  for (const absl::string_view name : absl::StrSplit(earlier, '\n')) {
+    if (!absl::EndsWith(name, ".txt") || absl::StrContains(name, '/')) continue;
+    const std::filesystem::path path = folder / std::string(name);
+    std::error_code error;
+    remove(path, error);
+    if (error) return Unusable(ErrnoError(Printable(path.native()), error.value()));
   }
+  std::set<std::string> taken;
+  std::map<std::string, std::string> texts;
+  std::string list;
+  for (const StudentMark& mark : marks) {
+    const std::string name = FeedbackName(mark, taken);
+    texts[name] = FeedbackText(mark);
+    absl::StrAppend(&list, name, "\n");
+  }
+  JUIZ_RETURN_IF_ERROR(Unusable(WriteFile(folder / kFeedbackMark, list)));
+  for (const auto& [name, text] : texts)
+    JUIZ_RETURN_IF_ERROR(Unusable(WriteFile(folder / name, text)));
   return absl::OkStatus();
 }
 

@@ -17,6 +17,7 @@ bool IsFeedbackFolder(const std::filesystem::path& path);
 // It refuses a folder that already holds something else.
 absl::Status MakeFeedbackFolder(const std::filesystem::path& path);
 
+// It first removes the files that it wrote there before, and no others.
 absl::Status WriteFeedback(const std::filesystem::path& folder,
                            const std::vector<StudentMark>& marks);
 

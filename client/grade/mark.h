@@ -23,6 +23,9 @@ struct StudentMark {
   // "3 of 4", or "3" if the problem states no maximum. There must be a summary.
   std::string ScoreText() const;
 
+  // The note, and then the doubt.
+  std::string WholeNote() const;
+
   std::string name;
   std::string id;
   // The path in the class of the main file, if one was found.
@@ -32,8 +35,10 @@ struct StudentMark {
   v1::Verdict verdict = v1::VERDICT_UNSPECIFIED;
   // It is set only if the student has a score.
   std::optional<v1::Summary> summary;
-  // Why there is no score, or else which test failed first.
+  // Why there is no score, or else what failed first.
   std::string note;
+  // Asks the teacher to check which files were chosen. Full marks clear it, and so does Withhold.
+  std::string doubt;
   Exit exit = Exit::kDone;
 
   v1::CompileResult compile;

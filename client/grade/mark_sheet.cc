@@ -56,7 +56,10 @@ void PrintMarks(const std::vector<StudentMark>& marks) {
   for (const StudentMark& mark : marks) {
     const std::string name = mark.id.empty() ? mark.name : mark.name + " (" + mark.id + ")";
     if (!mark.summary) {
-      rows.push_back({name, "", "", Paint(Colour::kYellow, VerdictOfRow(mark)) + ": " + mark.note});
+      const std::string verdict = VerdictOfRow(mark);
+      const std::string why =
+          mark.note.starts_with(verdict) ? mark.note.substr(verdict.size()) : ": " + mark.note;
+      rows.push_back({name, "", "", Paint(Colour::kYellow, verdict) + why});
       continue;
     }
     ++scored;
@@ -64,6 +67,7 @@ void PrintMarks(const std::vector<StudentMark>& marks) {
     rows.push_back({name, mark.ScoreText(),
                     absl::StrCat(mark.summary->passed(), "/", mark.summary->total()),
                     plain ? PaintedVerdict(mark.verdict) : Paint(Colour::kRed, mark.note)});
+    if (!mark.doubt.empty()) rows.back().back() += "; " + Paint(Colour::kYellow, mark.doubt);
   }
   PrintTable("lrrl", rows);
   std::cout << '\n' << scored << " of " << Counted(marks.size(), "student") << " marked\n";
@@ -82,7 +86,7 @@ void PrintMarksAsJson(const std::vector<StudentMark>& marks) {
                        {"total", figure(summary.total())},
                        {"verdict", v1::Verdict_Name(mark.verdict)},
                        {"file", mark.file},
-                       {"note", mark.note}};
+                       {"note", mark.WholeNote()}};
     std::cout << line.dump() << '\n';
   }
 }
@@ -91,7 +95,8 @@ std::string MarksAsCsv(const std::vector<StudentMark>& marks) {
   std::string csv(kSheetHeader);
   for (const StudentMark& mark : marks) {
     absl::StrAppend(&csv, TextCell(mark.name), ",", mark.id, ",", ScoreCells(mark), ",",
-                    VerdictOfRow(mark), ",", TextCell(mark.file), ",", TextCell(mark.note), "\r\n");
+                    VerdictOfRow(mark), ",", TextCell(mark.file), ",", TextCell(mark.WholeNote()),
+                    "\r\n");
   }
   return csv;
 }

@@ -105,7 +105,8 @@ absl::StatusOr<HandedFiles> ReadSources(const HandedFiles& files) {
 bool IsTestOrSetup(const HandedFile& file) {
   const std::string stem = file.stem();
   return stem.starts_with("test_") || stem.ends_with("_test") || stem.ends_with(".test") ||
-         stem.ends_with("Test") || stem == "__init__" || stem == "setup" || stem == "conftest";
+         stem == "test" || stem == "tests" || file.path.ends_with("Test.java") ||
+         stem == "__init__" || stem == "setup" || stem == "conftest";
 }
 
 bool CanStart(const HandedFile& file, const HandedFiles& sources) {
@@ -119,25 +120,25 @@ bool CanStart(const HandedFile& file, const HandedFiles& sources) {
   });
 }
 
+bool IsCalled(const HandedFile& file, const std::string& name) {
+  const std::string plain = absl::StrCat("/", FolderOf(file.path), WithoutCopyNumber(file.stem()));
+  const std::string extension = std::filesystem::path(file.path).extension();
+  return !name.empty() && (absl::EndsWithIgnoreCase(plain, "/" + name) ||
+                           absl::EndsWithIgnoreCase(plain + extension, "/" + name));
+}
+
 // Each rule narrows the choice, unless no file meets it.
 absl::StatusOr<HandedFile*> ChooseMain(const HandedFiles& sources, const std::string& main_name) {
   HandedFiles choice = sources;
   const auto prefer = [&](auto rule) {
     if (HandedFiles fewer = Those(choice, rule); !fewer.empty()) choice = std::move(fewer);
   };
-  prefer([&](const HandedFile& file) {
-    const std::string plain =
-        absl::StrCat("/", FolderOf(file.path), WithoutCopyNumber(file.stem()));
-    const std::string extension = std::filesystem::path(file.path).extension();
-    return !main_name.empty() && (absl::EndsWithIgnoreCase(plain, "/" + main_name) ||
-                                  absl::EndsWithIgnoreCase(plain + extension, "/" + main_name));
-  });
+  prefer([&](const HandedFile& file) { return IsCalled(file, main_name); });
   prefer([](const HandedFile& file) { return !IsTestOrSetup(file); });
   prefer([&](const HandedFile& file) { return CanStart(file, sources); });
   // If the teacher asked for another name, main.py is no likelier than the rest.
   prefer([&](const HandedFile& file) {
-    return main_name.empty() &&
-           (absl::StartsWithIgnoreCase(file.stem(), "main") || file.stem() == "__main__");
+    return main_name.empty() && (IsCalled(file, "main") || IsCalled(file, "__main__"));
   });
   if (choice.size() == 1) return choice[0];
   return absl::InvalidArgumentError(absl::StrCat("cannot tell the main file among ",
@@ -191,6 +192,23 @@ absl::StatusOr<HandedFiles> Gather(HandedFile& start, const HandedFiles& files,
   return program;
 }
 
+// Any file that is left out may have been the program, or a part of it, unless it is a document.
+std::string DescribeChoice(const HandedFiles& program, const HandedFiles& files,
+                           const HandedFiles& sources, const std::string& main_name) {
+  HandedFiles left = Those(files, [&](const HandedFile& file) {
+    return !IsDocumentName(file.path) && std::ranges::count(program, &file) == 0;
+  });
+  std::ranges::stable_partition(
+      left, [](const HandedFile* file) { return file->kind != SourceKind::kOther; });
+  const bool misnamed = !main_name.empty() && !IsCalled(*program[0], main_name);
+  if (sources.size() == 1 && left.empty() && !misnamed) return "";
+  std::string text = "judged " + NamesOf({program[0]});
+  if (program.size() > 1)
+    text += " with " + NamesOf(HandedFiles(program.begin() + 1, program.end()));
+  if (!left.empty()) text += " and not " + NamesOf(left);
+  return misnamed ? text + ", as there is no " + Quoted(main_name, 200) : text;
+}
+
 // A C or C++ source that another includes gets a header's name. Otherwise it would also be compiled
 // by itself, and its functions would be defined twice.
 void RenameIncludedSources(const HandedFiles& program) {
@@ -221,11 +239,13 @@ absl::StatusOr<StudentProgram> ReadProgram(const Student& student, const std::st
   JUIZ_ASSIGN_OR_RETURN(const HandedFiles sources, ReadSources(files));
   JUIZ_ASSIGN_OR_RETURN(HandedFile* const start, ChooseMain(sources, main_name));
   JUIZ_ASSIGN_OR_RETURN(const HandedFiles parts, Gather(*start, files, sources));
+  StudentProgram program{.origin = start->origin,
+                         .has_main_name = IsCalled(*start, main_name),
+                         .choice = DescribeChoice(parts, files, sources, main_name)};
   RenameIncludedSources(parts);
 
   absl::string_view top = FolderOf(start->path);
   for (const HandedFile* part : parts) top = CommonFolder(top, part->path);
-  StudentProgram program{.origin = start->origin};
   size_t bytes = 0;
   for (const HandedFile* part : parts) {
     v1::SourceFile& file = *program.source.add_files();

@@ -16,6 +16,10 @@ struct StudentProgram {
   v1::Source source;
   // The main file's path in the class.
   std::string origin;
+  // Whether the main file has the name that the teacher expects.
+  bool has_main_name = false;
+  // Which files were taken and which were left, in words. It is empty if there was no choice.
+  std::string choice;
 };
 
 // `main_name` is the name that the teacher expects the main file to have, or is empty. An error

@@ -1,6 +1,7 @@
 #include "client/grade/students.h"
 
 #include <algorithm>
+#include <iostream>
 #include <map>
 #include <set>
 
@@ -94,23 +95,6 @@ bool IsWrapped(const ClassEntries& entries) {
          absl::StrContains(first, kClassroomMark);
 }
 
-// A file that Classroom copies for each student is called "Student - title", and an upload is
-// called "title - Student". A title is known by being the same for everyone, or for more
-// files than one student would hand in.
-bool NamesComeFirst(const ClassEntries& entries) {
-  std::map<std::string, int> ends;
-  int commonest = 0;
-  int count = 0;
-  for (const auto& [name, entry] : entries) {
-    const std::string stem = StemOfEntry(name);
-    const size_t mark = stem.rfind(std::string(kClassroomMark));
-    if (entry.is_folder || IsDocumentName(name) || mark == std::string::npos) continue;
-    commonest = std::max(commonest, ++ends[WithoutCopyNumber(stem.substr(mark))]);
-    ++count;
-  }
-  return ends.size() == 1 ? count > 1 : commonest > std::max(3, count / 2);
-}
-
 // What the name of an entry says.
 struct EntryOwner {
   // It is equal for the entries of one student.
@@ -121,7 +105,13 @@ struct EntryOwner {
   std::string file_name;
 };
 
-EntryOwner OwnerOf(const std::string& entry, bool is_folder, bool names_come_first) {
+// Whether it is a file called "A - B", where either part or the whole may name the student.
+bool HasTwoParts(const std::string& entry, bool is_folder) {
+  return !is_folder && !absl::StrContains(entry, kMoodleMark) &&
+         absl::StrContains(StemOfEntry(entry), kClassroomMark);
+}
+
+EntryOwner OwnerOf(const std::string& entry, bool is_folder, const std::string& names) {
   if (const size_t mark = entry.find(std::string(kMoodleMark)); mark != std::string::npos) {
     // "Ana Lima_12_assignsubmission_file_main.py". A group may have no number.
     const std::string who = entry.substr(0, mark);
@@ -133,25 +123,59 @@ EntryOwner OwnerOf(const std::string& entry, bool is_folder, bool names_come_fir
   }
   if (is_folder) return {.key = entry, .name = entry};
   const std::string stem = StemOfEntry(entry);
+  if (names == "whole" || !HasTwoParts(entry, is_folder))
+    return {.key = entry, .name = stem, .file_name = entry};
   const std::string separator(kClassroomMark);
-  const size_t mark = names_come_first ? stem.find(separator) : stem.rfind(separator);
-  if (mark == std::string::npos) return {.key = entry, .name = stem, .file_name = entry};
+  const size_t mark = names == "first" ? stem.find(separator) : stem.rfind(separator);
   // A numbered copy may be from another student of the same name, so it gets a row of its own.
   const std::string plain = WithoutCopyNumber(stem);
   std::string title = plain.substr(0, mark);
   std::string name = plain.substr(std::min(plain.size(), mark + separator.size()));
-  if (names_come_first) std::swap(title, name);
+  if (names == "first") std::swap(title, name);
   return {.key = absl::StrCat("classroom/", name, "/", stem.substr(plain.size())),
           .name = name,
           .file_name = title + entry.substr(stem.size())};
 }
 
-std::vector<Student> StudentsOf(ClassEntries entries) {
-  const bool names_come_first = NamesComeFirst(entries);
+// Whether, read this way, everyone handed in one file with the same title.
+bool HasOneTitle(const ClassEntries& entries, const std::string& names) {
+  std::set<std::string> titles;
+  for (const auto& [name, entry] : entries) {
+    if (!HasTwoParts(name, entry.is_folder)) return false;
+    titles.insert(StemOfEntry(OwnerOf(name, false, names).file_name));
+  }
+  return titles.size() == 1;
+}
+
+// A file that Classroom copies for each student is called "Student - title", and an upload is
+// called "title - Student". The wrong reading would merge people, so in doubt the teacher must say.
+absl::Status SettleNames(const ClassEntries& entries, std::string& names) {
+  const auto example = std::ranges::find_if(
+      entries, [](const auto& entry) { return HasTwoParts(entry.first, entry.second.is_folder); });
+  if (example == entries.end()) return absl::OkStatus();
+  const std::string file = Quoted(example->first, 200);
+  const auto reading = [&](const std::string& part) {
+    return absl::StrCat(Quoted(OwnerOf(example->first, false, part).name, 200), " (--names ", part,
+                        ")");
+  };
+  if (names.empty()) {
+    const bool first = HasOneTitle(entries, "first");
+    if (first == HasOneTitle(entries, "last")) {
+      return absl::InvalidArgumentError(absl::StrCat("say whether ", file, " is from ",
+                                                     reading("first"), ", ", reading("last"),
+                                                     " or ", reading("whole")));
+    }
+    names = first ? "first" : "last";
+  }
+  std::cerr << "juiz: " << file << " is taken to be from " << reading(names) << '\n';
+  return absl::OkStatus();
+}
+
+std::vector<Student> StudentsOf(ClassEntries entries, const std::string& names) {
   std::map<std::string, Student> by_key;
   std::set<std::string> names_with_more_than_documents;
   for (auto& [name, entry] : entries) {
-    const EntryOwner owner = OwnerOf(name, entry.is_folder, names_come_first);
+    const EntryOwner owner = OwnerOf(name, entry.is_folder, names);
     Student& student = by_key[owner.key];
     student.name = owner.name;
     student.id = owner.id;
@@ -178,7 +202,8 @@ std::vector<Student> StudentsOf(ClassEntries entries) {
 }  // namespace
 
 absl::StatusOr<Roster> ListStudents(
-    const std::string& path, absl::FunctionRef<bool(const std::filesystem::path&)> is_teachers) {
+    const std::string& path, std::string names,
+    absl::FunctionRef<bool(const std::filesystem::path&)> is_teachers) {
   Roster roster;
   absl::StatusOr<ClassEntries> entries;
   std::filesystem::path folder = path;
@@ -190,15 +215,14 @@ absl::StatusOr<Roster> ListStudents(
   }
   while (entries.ok() && IsWrapped(*entries)) {
     auto [name, wrapper] = *entries->begin();
-    if (!roster.archive) {
-      Warn(absl::StrCat("there is only the folder ", Quoted(name, 200),
-                        ", so it is taken as the class, and not as a student"));
-    }
+    Warn(absl::StrCat("there is only the folder ", Quoted(name, 200),
+                      ", so it is taken as the class, and not as a student"));
     entries = roster.archive ? EntriesOfFiles(std::move(wrapper.files))
                              : EntriesOnDisk(folder /= name, is_teachers);
   }
   if (!entries.ok()) return Unusable(entries.status());
-  roster.students = StudentsOf(*std::move(entries));
+  JUIZ_RETURN_IF_ERROR(SettleNames(*entries, names));
+  roster.students = StudentsOf(*std::move(entries), names);
   if (!roster.students.empty()) return roster;
   return absl::InvalidArgumentError(Printable(path) +
                                     " holds no student; it needs a file or a folder for each");

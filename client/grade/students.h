@@ -41,9 +41,11 @@ struct Roster {
 };
 
 // `path` is a folder or an archive. What stands directly in a folder is left out if `is_teachers`
-// says so. A class with no student is an error.
+// says so. `names` is the value of --names. A class with no student is an error, and so is one
+// that needs `names` if that is empty.
 absl::StatusOr<Roster> ListStudents(
-    const std::string& path, absl::FunctionRef<bool(const std::filesystem::path&)> is_teachers);
+    const std::string& path, std::string names,
+    absl::FunctionRef<bool(const std::filesystem::path&)> is_teachers);
 
 // The files of `tree`, less what editors and build tools leave, as lying under `folder`. Each of
 // the two paths of `folder` is empty or ends in a slash.

@@ -29,9 +29,11 @@ class Grade : public WithFiles {
     flags.insert(flags.begin(), {"grade", problem_, Path(folder), "--json"});
     const Finished run = RunJuiz(flags);
     rows_.clear();
+    notes_.clear();
     for (const absl::string_view line : absl::StrSplit(run.out, '\n', absl::SkipEmpty())) {
       const auto row = nlohmann::json::parse(line.begin(), line.end());
       const std::string name = row["name"];
+      notes_.push_back(row["note"]);
       rows_.push_back(row["score"].is_null() ? name + ": " + row["note"].get<std::string>()
                                              : absl::StrCat(name, " ", row["score"].get<double>(),
                                                             "/", row["maxScore"].get<double>()));
@@ -59,6 +61,7 @@ class Grade : public WithFiles {
 
   std::string problem_ = Path("tests");
   Arguments rows_;
+  Arguments notes_;
 };
 
 TEST_F(Grade, PrintsATableAndWritesASheet) {
@@ -72,12 +75,13 @@ TEST_F(Grade, PrintsATableAndWritesASheet) {
             "name    score  passed  result\n"
             "ana    3 of 3     3/3  accepted\n"
             "Bob    1 of 3     1/3  wrong answer on 1.in\n"
-            "carla  0 of 3     0/3  compile error\n"
+            "carla  0 of 3     0/3  compile error: SyntaxError: '(' was never closed\n"
             "\n3 of 3 students marked\n");
   EXPECT_EQ(Read("marks.csv"),
             absl::StrCat(kHeader, "ana,,3,3,100,3,3,accepted,ana.py,\r\n",
                          "Bob,,1,3,33.33,1,3,wrong answer,Bob/main.py,wrong answer on 1.in\r\n",
-                         "carla,,0,3,0,0,3,compile error,carla.py,\r\n"));
+                         "carla,,0,3,0,0,3,compile error,carla.py,"
+                         "compile error: SyntaxError: '(' was never closed\r\n"));
 }
 
 TEST_F(Grade, ReadsEveryFormOfMoodlesDownload) {
@@ -109,7 +113,7 @@ TEST_F(Grade, ReadsADownloadFromGoogleDrive) {
   Write("drive/Lab 1/main.py", kDoubles);
   Write("drive/Lab 1/main(1).py", kSquares);
   Zip("drive", "download.zip");
-  EXPECT_EQ(Run({}, "download.zip").status, 0);
+  EXPECT_EQ(Run({"--names", "last"}, "download.zip").status, 0);
   EXPECT_THAT(rows_, ElementsAre("Ana Lima 3/3", "Ana Lima 1/3", "Bob J. Reis 3/3", "main 3/3",
                                  "main(1) 1/3"));
 
@@ -117,10 +121,109 @@ TEST_F(Grade, ReadsADownloadFromGoogleDrive) {
   Write("class/Lab 1/Bob - Lab 1.py", kSquares);
   EXPECT_THAT(Run().err, HasSubstr("only the folder \"Lab 1\""));
   EXPECT_THAT(rows_, ElementsAre("Ana 3/3", "Bob 1/3"));
-  for (const std::string name : {"Cid - Lab 1", "Dora - Lab 1", "Eva - lab one"})
-    Write("class/Lab 1/" + name + ".py", kDoubles);
+}
+
+TEST_F(Grade, TellsNamesFromTitlesOnlyWhereAllHaveOneTitle) {
+  Write("class/lab - Ana.py", kDoubles);
+  Write("class/lab - Bob.py", kSquares);
+  EXPECT_THAT(Run().err, HasSubstr("\"lab - Ana.py\" is taken to be from \"Ana\" (--names last)"));
+  EXPECT_THAT(rows_, ElementsAre("Ana 3/3", "Bob 1/3"));
+
+  const struct {
+    Arguments files, flags, rows;
+  } classes[] = {
+      {{"Mainara - lab1", "Bruno - lab1", "Carla - lab1 final"},
+       {"--names", "first"},
+       {"Bruno 3/3", "Carla 3/3", "Mainara 3/3"}},
+      {{"Ana - ex1", "Ana - ex2", "Bob - ex1", "Bob - ex2", "Cid - ex1", "Cid - ex2"},
+       {"--names", "first", "--main", "ex1"},
+       {"Ana 3/3", "Bob 3/3", "Cid 3/3"}},
+      {{"Gil - Copy", "Hal - late"}, {"--names", "whole"}, {"Gil - Copy 3/3", "Hal - late 3/3"}},
+      {{"Ana", "Gil - Copy", "Gil - late"},
+       {"--names", "whole"},
+       {"Ana 3/3", "Gil - Copy 3/3", "Gil - late 3/3"}},
+      {{"lab - Ana"}, {"--names", "last"}, {"Ana 3/3"}}};
+  for (const auto& [files, flags, rows] : classes) {
+    fs::remove_all(Path("class"));
+    for (const std::string& file : files) Write("class/" + file + ".py", kDoubles);
+    const Finished refused = Run();
+    EXPECT_EQ(refused.status, 2) << files[0];
+    EXPECT_THAT(refused.err, testing::ContainsRegex("--names first.*--names last.*--names whole"));
+    EXPECT_EQ(refused.out, "");
+    EXPECT_THAT(Run(flags).err, HasSubstr("(--names " + flags[1] + ")"));
+    EXPECT_EQ(rows_, rows);
+  }
+}
+
+TEST_F(Grade, PassesOverTestsButNotWhatOnlyLooksLikeThem) {
+  for (const std::string student : {"a", "b", "c"}) Write("class/" + student + "/lab.py", kDoubles);
+  Write("class/a/test.py", "import lab\n");
+  Write("class/b/tests.py", "import lab\n");
+  Write("class/c/maintenance.py", "print(0)\n");
+  Write("class/d/DoubleTest.py", kDoubles);
+  Write("class/d/scratch.py", "print(0)\n");
+  Run({"--csv", Path("marks.csv")});
+  EXPECT_THAT(rows_, ElementsAre("a 3/3", "b 3/3", HasSubstr("c: cannot tell"),
+                                 HasSubstr("d: cannot tell")));
+  EXPECT_THAT(Read("marks.csv"), HasSubstr(",accepted,a/lab.py,\r\n"));
+  EXPECT_THAT(Read("marks.csv"), HasSubstr(",accepted,b/lab.py,\r\n"));
+}
+
+TEST_F(Grade, AChoiceOfFilesThatLosesMarksIsShown) {
+  Write("class/a/lab.py", kDoubles);
+  Write("class/a/main.py", "print('Hi, PyCharm')\n");
+  Write("class/b/main.c", "int main() {}\n");
+  Write("class/b/notes.c", "remember the semicolons\n");
+  Write("class/c/lab.sh", "read n; echo $((2 * n))\n");
+  Write("class/c/plot.py", "print(0)\n");
+  Write("class/d/lab.py",
+        "def twice(n): return 2 * n\nif __name__ == '__main__': " + std::string(kDoubles));
+  Write("class/d/check.py", "import lab\n");
+  Write("class/e/lab.py", kSquares);
+  Write("class/e/report.pdf", "%PDF");
   Run();
-  EXPECT_THAT(rows_, ElementsAre("Ana 3/3", "Bob 1/3", "Cid 3/3", "Dora 3/3", "Eva 3/3"));
+  EXPECT_THAT(
+      notes_,
+      ElementsAre(R"(wrong answer on 1.in; check the files: judged "main.py" and not "lab.py")",
+                  testing::EndsWith(R"(; check the files: judged "main.c" with "notes.c")"),
+                  testing::EndsWith(R"(; check the files: judged "plot.py" and not "lab.sh")"),
+                  testing::EndsWith(R"(; check the files: judged "check.py" with "lab.py")"),
+                  "wrong answer on 1.in"));
+  const Finished run = RunJuiz({"grade", problem_, Path("class"), "--csv", Path("marks.csv")});
+  for (const std::string& note : notes_) EXPECT_THAT(run.out, HasSubstr(note + "\n"));
+  EXPECT_THAT(Read("marks.csv"), HasSubstr(R"(judged ""main.py"" and not ""lab.py""")"));
+  Run({"--checker", Write("half.py", "print(0.5)\n"), "--checker-convention", "cms"});
+  EXPECT_THAT(notes_.at(0), HasSubstr("check the files"));
+}
+
+TEST_F(Grade, SaysWhoLacksTheMainFile) {
+  Write("class/a/ex2.py", kSquares);
+  Write("class/b/ex1.py", kDoubles);
+  EXPECT_THAT(Run({"--main", "ex1"}).err, Not(HasSubstr("--main")));
+  EXPECT_THAT(notes_, ElementsAre(HasSubstr(R"(judged "ex2.py", as there is no "ex1")"), ""));
+  EXPECT_THAT(Run({"--main", "typo"}).err, HasSubstr("warning: --main \"typo\" names none"));
+}
+
+TEST_F(Grade, SaysWhyASourceIsNotText) {
+  Write("class/a.py", "n = int(input())\rprint(2 * n)\r");
+  Write("class/b.py", std::string("\xFF\xFEp\0", 4));
+  Write("class/c.py", "print('\xE7')\n");
+  Run();
+  EXPECT_THAT(notes_, ElementsAre(HasSubstr("CR alone"), HasSubstr("UTF-16"),
+                                  HasSubstr("save it as UTF-8")));
+}
+
+TEST_F(Grade, ASecondRunRemovesOnlyTheFeedbackOfTheFirst) {
+  Write("class/Ana.py", kDoubles);
+  Write("class/Bob.py", kDoubles);
+  Run({"--feedback", Path("notes")});
+  Write("notes/mine.txt", "Speak to Bob.\n");
+  fs::rename(Path("class/Bob.py"), Path("class/Rob.py"));
+  EXPECT_EQ(Run({"--feedback", Path("notes"), "--language", "pyton"}).status, 2);
+  EXPECT_THAT(Read("notes/Bob.txt"), HasSubstr("3 of 3"));
+  EXPECT_EQ(Run({"--feedback", Path("notes")}).status, 0);
+  EXPECT_THAT(List("notes"),
+              UnorderedElementsAre(".juiz-feedback", "Ana.txt", "Rob.txt", "mine.txt"));
 }
 
 TEST_F(Grade, FindsTheProgramAmongAStudentsFiles) {
@@ -202,6 +305,8 @@ TEST_F(Grade, AFaultOfTheJudgeOrOfATestIsNeverAZero) {
   EXPECT_EQ(Run({"--checker", checker, "--csv", Path("marks.csv")}).status, 3);
   EXPECT_THAT(rows_, ElementsAre("ana 3/3", HasSubstr("bob: judge error on 3.in")));
   EXPECT_THAT(Read("marks.csv"), HasSubstr("\r\nbob,,,,,,,judge error,bob.py,"));
+  EXPECT_THAT(RunJuiz({"grade", problem_, Path("class"), "--checker", checker}).out,
+              HasSubstr("  judge error on 3.in"));
 
   Write("tests/4.in", "4\n");
   EXPECT_EQ(Run().status, 2);
@@ -268,7 +373,7 @@ TEST_F(Grade, NamesStayText) {
     Write("class/" + name + ".py", kDoubles);
   Write("class/=1+1/main.py", kDoubles);
   const Finished run = RunJuiz({"grade", problem_, Path("class"), "--csv", Path("out/marks.csv"),
-                                "--feedback", Path("out/notes")});
+                                "--feedback", Path("out/notes"), "--names", "last"});
   EXPECT_EQ(run.status, 0) << run.out << run.err;
   EXPECT_THAT(run.out, Not(HasSubstr("\x1b")));
   for (const std::string cell : {"'=1+1", "'@x", "'-x", "\"a;'+1\"", "\"Lima, \"\"Zé\"\"\"",
