@@ -20,7 +20,7 @@ from pathlib import Path
 
 import juiz
 from juiz._eval.records import RecordFile
-from juiz._eval.samples import read_samples
+from juiz._eval.samples import Samples
 from juiz._eval.tasks import Tasks
 
 PLAIN = "print(sum(map(int, input().split())))\n"
@@ -156,7 +156,7 @@ def read_lines(path):
 def humaneval_case(options, scratch):
     source = options.human_eval / "data/HumanEval.jsonl.gz"
     with ExitStack() as stack:
-        found = list(read_samples(RecordFile(options.samples, stack), Tasks(source, stack)))
+        found = list(Samples(RecordFile(options.samples, stack), Tasks(source, stack)))
     found = found[:: max(1, len(found) // (options.limit or len(found)))][: options.limit]
     # CodeT's prompts are not HumanEval's, so both sides get whole programs and empty prompts.
     samples = [{"task_id": sample.task.id, "completion": sample.code} for sample in found]

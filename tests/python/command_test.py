@@ -21,6 +21,15 @@ TWICE = {
 }
 RIGHT = {"task_id": "Own/0", "completion": "    return 2 * x  # ação"}
 WRONG = {"task_id": "Own/0", "completion": "    return x"}
+# The command, with a checker that crashes on the sample WRONG.
+WITH_BROKEN_CHECKER = """
+import juiz, sys
+from juiz._eval import command
+checker, sound = juiz.Checker("exit(1)", language="python"), command._program
+broken = juiz.Program("1", language="python", tests=[("", "")], checker=checker)
+command._program = lambda s, *rest: broken if s.code.endswith("return x") else sound(s, *rest)
+sys.exit(command.main())
+"""
 
 
 def lines(*records):
@@ -33,10 +42,14 @@ def contest_task(id, private, metadata="{}"):
     return {"question_id": id} | fields
 
 
+def apps_task(id, **cases):
+    return {"problem_id": id, "input_output": json.dumps(cases)}
+
+
 class CommandTest(Case):
-    def run_on(self, tasks, samples, *flags, status=0):
+    def run_on(self, tasks, samples, *flags, status=0, command=(COMMAND,)):
         tasks = tasks if isinstance(tasks, Path) else self.write("tasks.jsonl", tasks)
-        command = [COMMAND, tasks, self.write("samples.jsonl", samples), *flags]
+        command = [*command, tasks, self.write("samples.jsonl", samples), *flags]
         run = subprocess.run(command, capture_output=True, text=True)
         self.assertEqual(run.returncode, status, run.stderr)
         return run
@@ -48,7 +61,10 @@ class CommandTest(Case):
     def passes(self, tasks, samples):
         self.results.unlink(missing_ok=True)
         self.run_on(tasks, samples)
-        return [json.loads(line)["passed"] for line in self.results.read_text().splitlines()]
+        return self.column("passed")
+
+    def column(self, name):
+        return [json.loads(line)[name] for line in self.results.read_text().splitlines()]
 
     def test_pass_at_k_is_a_mean_over_tasks(self):
         other = {"task_id": "Own/1", "solution": "def twice(x): return x + x"}
@@ -57,7 +73,7 @@ class CommandTest(Case):
         run = self.run_on(tasks, samples, "-k", "1,2,3", "--json")
         summary = json.loads(run.stdout)
         self.assertEqual((summary["pass@1"], summary["pass@2"]), (0.625, 0.75))
-        self.assertRegex(run.stderr, "(?s)1 of 3 tasks have no sample.*no pass@3")
+        self.assertRegex(run.stderr, "(?s)leaves out 1 of 3 tasks.*no pass@3")
         self.assertIn("pass@1: 0.6250", self.run_on(tasks, samples).stdout)
 
     def test_files_as_they_are_saved(self):
@@ -103,14 +119,94 @@ class CommandTest(Case):
         )
         self.assertEqual(self.passes(lines(text, call), samples), [True, False] * 2)
 
+    def test_livecodebench_compares_as_its_harness_does(self):
+        outputs = [
+            ("0.3", ".30", True),
+            ("0.3", f"{0.3:.20f}", False),
+            ("1 2\nYes", "\n 1.0   2 \r\nYes\n\n", True),
+            ("1\n2", "1\n\n2", False),
+            ("1\n2", "1", False),
+            ("1", "1\n2", False),
+            ("Yes 1", "Yes 1.0", False),
+            ("", "", True),
+        ]
+        values = [("true", "1", True), ("[1]", "(True,)", True), ("[1]", "1", False)]
+        rows = [(answer, f"print({text!r})", "{}") for answer, text, _ in outputs]
+        rows += [
+            (answer, f"f = lambda: {code}", '{"func_name": "f"}') for answer, code, _ in values
+        ]
+        tasks, samples = [], []
+        for id, (answer, code, metadata) in enumerate(rows):
+            tasks.append(contest_task(id, json.dumps([{"input": "", "output": answer}]), metadata))
+            samples.append({"question_id": id, "code_list": [code]})
+        expected = [passes for *_, passes in outputs + values]
+        self.assertEqual(self.passes(lines(*tasks), lines(*samples)), expected)
+
+    def test_no_output_breaks_a_checker(self):
+        big = str(10**16)
+        outputs = {
+            '"1\\n" * 30_000_000': False,
+            '"1 " * 30_000_000': False,
+            '"1" * 60_000_000': False,
+            '"1e999999999999999999"': False,
+            '"1e" + "9" * 99': False,
+            '"sNaN"': False,
+            '"ação"': False,
+            '"\\n" * 30_000_000 + "1e16" + "\\n" * 30_000_000': True,
+        }
+        values = {"7 ** 9000": False, "[[]] * 999_999": False, "nested": False, "'a' * 9999": True}
+        start = "sys.set_int_max_str_digits(0); sys.setrecursionlimit(9999); nested = []\n"
+        start += "for _ in range(2000): nested = [nested]\nf = lambda: "
+        tasks = lines(
+            apps_task(0, inputs=[""], outputs=[big]),
+            contest_task(1, json.dumps([{"input": "", "output": big}])),
+            apps_task(2, fn_name="f", inputs=[[]], outputs=[["a" * 9999]]),
+        )
+        prints = [f"print({output})" for output in outputs]
+        samples = lines({"0": prints, "1": prints, "2": [start + value for value in values]})
+        self.assertEqual(self.passes(tasks, samples), [*outputs.values()] * 2 + [*values.values()])
+
+    def test_a_sample_that_cannot_be_judged_holds_up_no_other(self):
+        files = lines(TWICE), lines(RIGHT, WRONG, RIGHT, RIGHT)
+        run = self.run_on(*files, status=3, command=[sys.executable, "-c", WITH_BROKEN_CHECKER])
+        self.assertIn("completion 1 of task Own/0 has no result", run.stderr)
+        self.assertNotIn("pass@", run.stdout)
+        self.assertEqual(self.column("completion_id"), [0, 2, 3])
+        self.assertIn("pass@1: 0.7500", self.run_on(*files).stdout)
+        self.assertEqual(self.column("passed"), [True, False, True, True])
+
+    def test_options_that_the_server_refuses_end_the_run(self):
+        for flag, cause in (
+            ("--memory-limit=999999999", "memory"),
+            ("--python-modules=nunpy", "nunpy"),
+        ):
+            self.assertIn(cause, self.run_on(lines(TWICE), lines(RIGHT), flag, status=2).stderr)
+
+    def test_missing_modules_are_named_on_every_run(self):
+        tasks = lines(TWICE, apps_task(1, inputs=[""], outputs=[""]))
+        codes = ["import no_such", "import sys; sys.stderr.write('x' * 99999); import nor_this"]
+        samples = lines({"task_id": "Own/0", "code_list": codes}, {"1": codes[:1]})
+        for _ in range(2):
+            run = self.run_on(tasks, samples, "--json")
+            self.assertRegex(run.stderr, "3 samples .* no_such, nor_this; install .* delete")
+            missing = json.loads(run.stdout)["missing_modules"]
+            self.assertEqual(missing, {"no_such": 2, "nor_this": 1})
+
+    def test_an_empty_list_is_never_left_out_in_silence(self):
+        tasks, empty = lines(TWICE, TWICE | {"task_id": 1}), {"task_id": 1, "code_list": []}
+        run = self.run_on(tasks, lines(RIGHT, empty), status=1)
+        self.assertRegex(run.stderr, "task 1 is left out .* empty")
+        run = self.run_on(tasks, lines(RIGHT, empty, empty | {"code_list": [None]}))
+        self.assertIn("pass@1: 0.5000", run.stdout)
+
     def test_no_pickle_is_loaded(self):
         class Marker:
             def __reduce__(_):
                 return open, (str(self.folder / "loaded"), "w")
 
         sample = lines({"question_id": "a", "code_list": ["1"]})
-        for tasks in lines(contest_task("a", Marker())), pickle.dumps(Marker()):
-            self.assertIn("pickle", self.run_on(tasks, sample, status=2).stderr)
+        for tasks, status in (lines(contest_task("a", Marker())), 1), (pickle.dumps(Marker()), 2):
+            self.assertIn("pickle", self.run_on(tasks, sample, status=status).stderr)
         self.assertFalse((self.folder / "loaded").exists())
 
     def test_apps_in_both_forms(self):
@@ -131,10 +227,27 @@ class CommandTest(Case):
             self.assertEqual(self.passes(form, lines(codes)), [True, False] * 3)
 
     def test_a_faulty_task_is_not_a_zero(self):
-        tasks = lines(TWICE, TWICE | {"task_id": "Own/1", "test": "def ("})
-        run = self.run_on(tasks, lines(RIGHT, RIGHT | {"task_id": "Own/1"}), status=1)
+        call = '{"func_name": "f"}'
+        faulty = [
+            TWICE | {"task_id": 0, "test": "def ("},
+            TWICE | {"task_id": 1, "test": None},
+            apps_task(2, inputs=["1"]),
+            apps_task(3, inputs=["1"], outputs=[]),
+            apps_task(4, inputs=[], outputs=[]),
+            apps_task(5, fn_name=5, inputs=[[]], outputs=[1]),
+            apps_task(6, fn_name="f", inputs=[1], outputs=[1]),
+            contest_task(7, json.dumps([{"input": "1", "output": "{"}]), call),
+            contest_task(8, json.dumps([{"input": "{", "output": "1"}]), call),
+            contest_task(9, "{"),
+        ]
+        samples = lines({str(id): ["f = abs"] for id in range(len(faulty))}, RIGHT)
+        run = self.run_on(lines(*faulty, TWICE), samples, status=1)
+        self.assertEqual(self.column("passed"), [None] * len(faulty) + [True])
+        self.assertEqual(run.stderr.count("is left out"), len(faulty))
         self.assertIn("pass@1: 1.0000", run.stdout)
-        self.assertIn("Own/1 is left out", run.stderr)
+        self.results.unlink()
+        folder = self.write("test/0000/input_output.json", "{").parents[1]
+        self.assertIn("not valid JSON", self.run_on(folder, lines({"0": ["1"]}), status=1).stderr)
 
     def test_a_lost_server_writes_no_result(self):
         self.run_on(lines(TWICE), lines(RIGHT), f"--server=unix:{self.folder}/none", status=3)

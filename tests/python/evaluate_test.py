@@ -4,6 +4,7 @@ import itertools
 import os
 import queue
 import signal
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import juiz
@@ -82,7 +83,39 @@ class EvaluateTest(Case):
         self.assertEqual(result.tests[0].difference.expected, "504")
         solution = ROOT / "plugins/bits/submissions/accepted/solution.py"
         result = self.judge.evaluate(solution, problem="bits", limits=Limits(time_seconds=20))
-        self.assertEqual((result.accepted, result.score), (True, 100))
+        self.assertEqual((result.accepted, result.score), (True, result.max_score))
+
+    def test_each_test_earns_a_point(self):
+        tests = [("1", "2"), ("2", "5"), ("3", "6")]
+        for source, stop, score in (DOUBLE, False, 2), (DOUBLE, True, 1), ("def", False, 0):
+            result = self.evaluate(source, tests=tests, stop_on_failure=stop)
+            self.assertEqual((result.score, result.max_score), (score, 3))
+            self.assertRaisesRegex(TypeError, "accepted", bool, result)
+
+    def test_stored_tests_are_scored_and_returned(self):
+        for name, given, answer in ("a/1", "1\n", "2\n"), ("b/1", "2\n", "5\n"):
+            for folder in "plain", "points/data/secret":
+                self.write(f"{folder}/{name}.in", given)
+                self.write(f"{folder}/{name}.ans", answer)
+        self.write("points/problem.yaml", "problem_format_version: 2025-09\ntype: scoring\n")
+        self.write("points/data/secret/a/test_group.yaml", "max_score: 40\n")
+        self.write("points/data/secret/b/test_group.yaml", "max_score: 60\n")
+        for folder, scores in ("plain", (1, 2)), ("points", (40, 100)):
+            problem = self.judge.import_problem(self.folder / folder).id
+            result = self.evaluate(DOUBLE, problem=problem, return_failures=True)
+            self.assertEqual((result.score, result.max_score), scores)
+            files = [(test.input, test.answer) for test in result.tests]
+            self.assertEqual(files, [(None, None), (b"2\n", b"5\n")])
+        submission = self.judge.submit(DOUBLE, language="python", problem=problem)
+        self.assertEqual(self.judge.wait(submission.id).score, 40)
+
+    def test_arguments_that_json_would_change_are_refused(self):
+        source = "def f(x): return {1: (x,)}"
+        for given in [{1: 2}], [[{"a": {None: 2}}]], [(1, 2)], [Counter("a")], [{1}], "[1]":
+            with self.assertRaises(TypeError):
+                self.evaluate(source, function="f", tests=[(given, 2)])
+        tests = [(({"a": [None, 0.5]},), {1: ({"a": [None, 0.5]},)})]
+        self.assertTrue(self.evaluate(source, function="f", tests=tests).accepted)
 
     def test_large_tests_and_many_tests(self):
         text = b"0123456789abcde\n" * (17 << 16)
@@ -111,6 +144,8 @@ class EvaluateTest(Case):
                 self.evaluate(DOUBLE, **fields)
         with self.assertRaises(IsADirectoryError):
             self.evaluate(DOUBLE, tests=[("1", "2"), (self.folder, "")])
+        with self.assertRaisesRegex(juiz.RequestError, 'language="python"'):
+            self.judge.evaluate(DOUBLE, tests=[("1", "2")])
 
     def test_many_come_in_order_from_an_endless_iterable(self):
         slow = Program("import time; time.sleep(0.2)", language="python", tests=[("", "1")])
@@ -127,7 +162,7 @@ class EvaluateTest(Case):
         for number in range(0, 6, 2):
             programs.put(doubling(number))
             self.assertTrue(next(results).accepted)
-            programs.put(Program(DOUBLE))
+            programs.put(Program(DOUBLE, language="python"))
             self.assertIsInstance(next(results), juiz.InvalidTestError)
         programs.put(None)
         self.assertEqual(list(results), [])
@@ -137,11 +172,14 @@ class EvaluateTest(Case):
             yield doubling(0, checker=BROKEN)
             yield Program(DOUBLE, language="cobol", tests=[("", "")])
             yield Program("#" * (20 << 20), language="python", tests=[("", "")])
+            yield Program(self.folder / "none.py", tests=[("", "")])
+            for given in self.folder / "none", self.folder, 1:
+                yield Program(DOUBLE, language="python", tests=[(given, "")])
             yield doubling(0)
             raise KeyError
 
         outcomes = self.judge.evaluate_many(programs(), return_errors=True)
-        kinds = [juiz.JudgeError, juiz.RequestError, juiz.RequestError, juiz.Result]
+        kinds = [juiz.JudgeError, *[juiz.RequestError] * 6, juiz.Result]
         self.assertEqual([type(next(outcomes)) for _ in kinds], kinds)
         self.assertRaises(KeyError, next, outcomes)
 

@@ -90,6 +90,8 @@ class PackageTest(Case):
     def test_a_server_that_is_missing_or_refuses_is_explained(self):
         with self.assertRaisesRegex(juiz.RequestError, "--slots"):
             juiz.connect(slots=-1)
+        with self.assertRaisesRegex(juiz.RequestError, "nunpy"):
+            juiz.connect(python_modules=["csv", "xml.dom,nunpy"])
         with mock.patch.dict(os.environ, PATH=str(self.folder)):
             self.assertRaisesRegex(juiz.RequestError, "docs/install.md", juiz.connect)
             os.environ["JUIZ_PREFIX"] = str(BIN.parent)

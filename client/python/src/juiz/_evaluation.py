@@ -13,7 +13,7 @@ import grpc
 
 from ._api import Message
 from ._connection import Connection
-from ._errors import JudgeError, JuizError, status_error
+from ._errors import JudgeError, JuizError, RequestError, status_error
 from ._programs import Program
 from ._requests import Requests
 from ._results import Result, TestResult, read_outcome, read_test
@@ -51,7 +51,10 @@ class _Job:
                     self._tests.append(read_test(result, b"".join(self._output)))
                     self._output.clear()
             case "summary":
-                return read_outcome(response.summary, self._tests, self._log)
+                summary = response.summary
+                if self.requests.needs_points:
+                    summary.score, summary.max_score = summary.passed, summary.total
+                return read_outcome(summary, self._tests, self._log)
             case "error":
                 error = response.error
                 code = CODE_NAMES.get(error.code, "UNKNOWN")
@@ -128,6 +131,10 @@ class Evaluation:
             requests: Requests | JuizError = Requests(program)
         except JuizError as error:
             requests = error
+        except (OSError, TypeError, ValueError, RecursionError) as error:
+            # A caller that does not ask for errors as outcomes gets the cause itself.
+            requests = RequestError(str(error), "INVALID_ARGUMENT")
+            requests.__cause__ = error
         with self._lock:
             if isinstance(requests, JuizError):
                 self._outcomes[self._taken] = requests

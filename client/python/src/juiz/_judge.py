@@ -13,7 +13,7 @@ from ._connection import Connection
 from ._errors import JudgeError, JuizError, RequestError
 from ._evaluation import Evaluation
 from ._importing import import_problem
-from ._private_server import PrivateServer
+from ._private_server import PrivateServer, check_modules
 from ._programs import Checker, Comparison, Content, Limits, Program, Source
 from ._requests import read, set_source
 from ._results import Problem, Result, State, Submission, TestResult, read_submission
@@ -74,7 +74,8 @@ class Judge:
             comparison: How outputs are held to answers.
             checker: A program that rules on outputs, in place of a comparison.
             stop_on_failure: Skip the tests after the first that fails.
-            return_failures: Give up to 64 KiB of `stdout` and `stderr` for each test that fails.
+            return_failures: Give up to 64 KiB of `stdout` and `stderr` for each test that fails,
+                and of `input` and `answer` if the test is a stored problem's.
             return_outputs: Give the whole `stdout` of each run that ends well.
         """
         program = Program(
@@ -115,7 +116,7 @@ class Judge:
         with closing(Evaluation(self._connection, programs).outcomes()) as outcomes:
             for outcome in outcomes:
                 if isinstance(outcome, JuizError) and not return_errors:
-                    raise outcome
+                    raise outcome.__cause__ or outcome
                 yield outcome
 
     def import_problem(self, path: str | os.PathLike[str], *, id: str | None = None) -> Problem:
@@ -179,7 +180,7 @@ class Judge:
         for submission in self.watch(id):
             if submission.error:
                 raise submission.error
-            if submission.result:
+            if submission.result is not None:
                 return submission.result
             if submission.state is State.CANCELLED:
                 raise RequestError(f"submission {id} was cancelled", "FAILED_PRECONDITION")
@@ -223,6 +224,7 @@ def connect(
     if isinstance(python_modules, str):
         raise TypeError("python_modules must be a list of names")
     flags = [f"--python-modules={name}" for name in python_modules]
+    check_modules(python_modules)
     if slots is not None:
         flags.append(f"--slots={slots}")
     return Judge(Connection(PrivateServer(flags), "", None, retries))

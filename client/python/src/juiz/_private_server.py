@@ -8,6 +8,7 @@ import tempfile
 import threading
 import weakref
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 
 from ._errors import JudgeError, RequestError
@@ -40,6 +41,18 @@ def _environment() -> dict[str, str]:
         environment.pop("VIRTUAL_ENV", None)
         environment["CONDA_PREFIX"] = sys.prefix
     return environment
+
+
+def check_modules(names: Sequence[str]) -> None:
+    """The server would only log a missing one, and start a new Python for each run."""
+    environment = _environment()
+    if sys.prefix not in (environment.get("VIRTUAL_ENV"), environment.get("CONDA_PREFIX")):
+        return
+    for name in ",".join(names).split(","):
+        # To look for a submodule would import its package.
+        package = name.partition(".")[0]
+        if package and package not in sys.modules and find_spec(package) is None:
+            raise RequestError(f"cannot preload {name!r}: {sys.prefix} has no such module")
 
 
 class PrivateServer:

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import reprlib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -23,7 +24,11 @@ def _bytes_or_path(content: Content) -> bytes | Path:
     if isinstance(content, bytes):
         return content
     if isinstance(content, os.PathLike):
-        return Path(content)
+        path = Path(content)
+        # A file that cannot be read must fail now, not in the middle of a stream of programs.
+        if not path.is_fifo():
+            path.open("rb").close()
+        return path
     raise TypeError(
         f"expected text, bytes or a Path, not {type(content).__name__}; "
         "only the tests of a `function` are other values"
@@ -46,10 +51,35 @@ def _as_json(value: Any) -> bytes | Path:
     return json.dumps(value).encode()
 
 
+def _check_argument(value: Any) -> None:
+    """Refuses what would reach the function as something else, and make a right one fail."""
+    if type(value) is list or (type(value) is dict and all(isinstance(k, str) for k in value)):
+        for item in value.values() if isinstance(value, dict) else value:
+            _check_argument(item)
+    elif not isinstance(value, str | int | float | None):
+        raise TypeError(
+            f"JSON would change the argument {reprlib.repr(value)}; use lists, and plain dicts "
+            "whose keys are strings, or write the test as `assertions`"
+        )
+
+
+def _arguments(values: Any) -> bytes | Path:
+    if isinstance(values, list | tuple):
+        _check_argument(list(values))
+    elif not isinstance(values, bytes | os.PathLike):
+        raise TypeError("the input of a function's test must be a list of its arguments")
+    return _as_json(values)
+
+
 def set_source(message: Message, source: Source, language: str | None) -> None:
     message.language = language or ""
     if not isinstance(source, Mapping):
         source = {Path(source).name if isinstance(source, os.PathLike) else "": source}
+    if not language and not next(iter(source), ""):
+        raise RequestError(
+            'the source has no file name, so give its language, such as language="python"',
+            "INVALID_ARGUMENT",
+        )
     if sum(_size(_bytes_or_path(content)) for content in source.values()) > MAX_SOURCE_BYTES:
         raise RequestError("the source is past the limit of 1 MiB", "RESOURCE_EXHAUSTED")
     for name, content in source.items():
@@ -63,6 +93,7 @@ def _start(program: Program) -> Message:
     set_source(start.source, program.source, program.language)
     start.problem = program.problem or ""
     start.stop_on_failure = program.stop_on_failure
+    start.partial_credit = not program.stop_on_failure
     start.return_failures = program.return_failures
     start.return_outputs = program.return_outputs
     if limits := program.limits:
@@ -103,7 +134,7 @@ def _tests(program: Program) -> Iterator[tuple[bytes | Path, bytes | Path | None
             raise TypeError("each test must be a pair of an input and an answer")
         given, answer = test
         if program.function is not None:
-            yield _as_json(given), _as_json(answer)
+            yield _arguments(given), _as_json(answer)
         else:
             yield _bytes_or_path(given), None if answer is None else _bytes_or_path(answer)
 
@@ -134,6 +165,8 @@ class Requests:
             self._start.start.problem_tests = self._start.last = True
         elif not self._tests:
             raise InvalidTestError("there is no test; give tests, assertions or a problem")
+        # The server gives all or nothing when it stops early, and on another scale.
+        self.needs_points = program.stop_on_failure and bool(self._tests)
         if any(_size(content) > MAX_TEST_BYTES for test in self._tests for content in test):
             raise RequestError("a test is past the limit of 1 GiB", "RESOURCE_EXHAUSTED")
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
+from typing import NoReturn
 
 from ._api import Message, enum_names, v1
 from ._errors import InvalidTestError, JudgeError, JuizError
@@ -80,6 +81,9 @@ class TestResult:
     stdout: bytes
     # Of a failed test: up to 1.5 KiB, or 64 KiB with `return_failures`.
     stderr: bytes
+    # With `return_failures`, the first 64 KiB of each, for a failed test of a stored problem.
+    input: bytes | None
+    answer: bytes | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +92,7 @@ class Result:
     verdict: Verdict
     passed: int
     total: int
+    # A point for each test, unless a stored problem scores otherwise.
     score: float
     max_score: float
     tests: tuple[TestResult, ...]
@@ -96,6 +101,10 @@ class Result:
     @property
     def accepted(self) -> bool:
         return self.verdict is Verdict.ACCEPTED
+
+    def __bool__(self) -> NoReturn:
+        """`if result` could ask whether it passed or whether there is one, so it is refused."""
+        raise TypeError("a Result is neither true nor false; test `.accepted`, or `is not None`")
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,6 +174,8 @@ def read_test(message: Message, earlier_output: bytes = b"") -> TestResult:
         run.signal or None,
         earlier_output + message.output,
         run.errors,
+        message.input if message.HasField("input") else None,
+        message.answer if message.HasField("answer") else None,
     )
 
 

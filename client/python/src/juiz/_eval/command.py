@@ -10,27 +10,28 @@ import re
 import sys
 import warnings
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from importlib.metadata import version
-from itertools import chain
 from pathlib import Path
 
 from .._errors import InvalidTestError, JudgeError, JuizError
 from .._judge import Judge, connect
 from .._programs import Limits, Program
 from .._requests import MAX_SOURCE_BYTES
+from .._results import Result
 from .progress import Progress
 from .records import InputError, RecordFile
 from .results import Results
-from .samples import Sample, read_samples
+from .samples import Sample, Samples
 from .tasks import Task, Tasks, read_tests
 
 EPILOG = """example: juiz-eval HumanEval.jsonl.gz samples.jsonl -k 1,10
 
-exit status: 0 every sample was judged; 1 some tasks have faulty tests, and were left out;
+exit status: 0 every sample was judged; 1 tasks with faulty tests or an empty list were left out;
 2 a wrong call or an unusable file; 3 the judge or the connection failed"""
+MOST_NAMED = 20
 # It stands in for a program that the server would refuse, so that the sample fails alone.
 TOO_LARGE = "raise SystemExit('the program is past the limit of 1 MiB')"
 
@@ -85,6 +86,10 @@ def _say(message: str) -> None:
     print(f"juiz-eval: {printable}", file=sys.stderr)
 
 
+def _several(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
 def _limits(task: Task, options: argparse.Namespace) -> Limits:
     time_seconds = float(options.time_limit or task.set.time_seconds)
     return Limits(time_seconds=time_seconds, memory_bytes=options.memory_limit << 20)
@@ -96,100 +101,128 @@ def _digest(sample: Sample, options: argparse.Namespace) -> str:
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:16]
 
 
-def _program(sample: Sample, options: argparse.Namespace) -> Program:
+def _program(sample: Sample, tests: Program, options: argparse.Namespace) -> Program:
     code = sample.task.set.complete(sample.code[: MAX_SOURCE_BYTES + 1])
     source = f"{code}\n".encode(errors="surrogatepass")
     is_too_large = max(len(source), len(sample.code)) > MAX_SOURCE_BYTES
     return replace(
-        read_tests(sample.task),
+        tests,
         source=TOO_LARGE if is_too_large else source,
         limits=_limits(sample.task, options),
     )
 
 
-def _warn_if_numpy_is_missing(judge: Judge, users: int) -> None:
-    limits = Limits(time_seconds=30, memory_bytes=2 << 30)
-    if not judge.evaluate(
-        "\n", language="python", assertions=["import numpy"], limits=limits
-    ).accepted:
-        _say(f"warning: {users} samples seem to use numpy, which the Python that judges lacks")
+def _check_judge(judge: Judge, limits: Limits, numpy_users: int) -> None:
+    """Raises at once what would keep every sample from being judged."""
+    judge.evaluate("\n", language="python", assertions=["pass"], limits=limits)
+    if numpy_users:
+        ample = Limits(time_seconds=30, memory_bytes=2 << 30)
+        probe = judge.evaluate("\n", language="python", assertions=["import numpy"], limits=ample)
+        if not probe.accepted:
+            users = _several(numpy_users, "sample")
+            _say(f"warning: the Python that judges lacks numpy, which {users} may need")
 
 
 def _judge_samples(
-    judge: Judge,
-    samples: Iterable[Sample],
-    results: Results,
-    total: int,
-    options: argparse.Namespace,
+    judge: Judge, samples: Samples, results: Results, options: argparse.Namespace
 ) -> None:
-    waiting: deque[tuple[Task, str]] = deque()
+    """A sample that cannot be judged is named and gets no result, so the next run tries it."""
+    waiting: deque[tuple[Sample, str, InvalidTestError | None]] = deque()
 
     def programs() -> Iterator[Program]:
         for sample in samples:
-            waiting.append((sample.task, _digest(sample, options)))
-            yield _program(sample, options)
+            if results.has(sample):
+                continue
+            digest, tests = _digest(sample, options), read_tests(sample.task)
+            if isinstance(tests, Program):
+                waiting.append((sample._replace(code=""), digest, None))
+                yield _program(sample, tests, options)
+            else:
+                waiting.append((sample._replace(code=""), digest, tests))
+                # It keeps the sample's place in the order, and is never sent.
+                yield Program("")
 
-    progress = Progress(results.count, total)
+    progress = Progress(results.count, samples.counts.total())
+    unjudged = 0
     try:
         with closing(judge.evaluate_many(programs(), return_errors=True)) as outcomes:
             for outcome in outcomes:
-                task, digest = waiting.popleft()
-                if isinstance(outcome, JuizError) and not isinstance(outcome, InvalidTestError):
-                    raise type(outcome)(f"task {task.id}: {outcome}")
-                results.add(task, digest, outcome)
-                progress.show(results.count, results.verdicts["accepted"])
+                sample, digest, fault = waiting.popleft()
+                if fault or isinstance(outcome, Result | InvalidTestError):
+                    results.add(sample, digest, fault or outcome)
+                    progress.show(results.count, results.verdicts["accepted"])
+                elif (unjudged := unjudged + 1) <= MOST_NAMED:
+                    progress.clear()
+                    name = f"completion {sample.completion_id} of task {sample.task.id}"
+                    _say(f"{name} has no result: {outcome}")
     finally:
         progress.clear()
 
 
-def _report(results: Results, tasks: Tasks, options: argparse.Namespace) -> None:
-    for task, message in results.faulty.items():
-        _say(f"task {task.id} is left out of pass@k: {message}")
-    if unsampled := len(tasks) - len(results.samples):
-        _say(f"{unsampled} of {len(tasks)} tasks have no sample, and are left out of pass@k")
+def _rates(results: Results, options: argparse.Namespace) -> dict[str, float]:
     rates = {}
     for k in options.k or (1, 10, 100):
         if (rate := results.pass_at(k)) is not None:
             rates[f"pass@{k}"] = rate
         elif options.k:
-            _say(f"there is no pass@{k}, which needs {k} samples of every task")
+            _say(f"there is no pass@{k}, which needs {_several(k, 'sample')} of every task")
+    return rates
+
+
+def _report(results: Results, tasks: Tasks, samples: Samples, options: argparse.Namespace) -> int:
+    """Gives the exit status."""
+    empty = "its list of samples is empty; put null in it to count a failure"
+    left_out = results.faulty | {task: empty for task, n in samples.counts.items() if n == 0}
+    for task, message in left_out.items():
+        _say(f"task {task.id} is left out of pass@k: {message}")
+    if unsampled := len(tasks) - len(samples.counts):
+        _say(f"pass@k leaves out {unsampled} of {len(tasks)} tasks, for which there is no sample")
+    if missing := dict(results.missing_modules.most_common()):
+        _say(
+            f"warning: {_several(sum(missing.values()), 'sample')} failed with ModuleNotFoundError "
+            f"for {', '.join(missing)}; install what should be there, delete {options.results} "
+            "and run again"
+        )
+    if unjudged := samples.counts.total() - results.count:
+        _say(
+            f"{_several(unjudged, 'sample')} could not be judged, so there is no pass@k; "
+            "run the same command to try again"
+        )
+    rates = {} if unjudged else _rates(results, options)
     verdicts = dict(sorted(results.verdicts.items(), key=lambda item: (-item[1], item[0])))
     judged = len(results.samples) - len(results.faulty)
     if options.json:
-        print(json.dumps({"tasks": judged, "samples": results.count, "verdicts": verdicts} | rates))
-        return
-    tally = ", ".join(f"{n} {verdict.replace('_', ' ')}" for verdict, n in verdicts.items())
-    print(f"samples: {results.count} ({tally})\ntasks: {judged}\nresults: {options.results}")
-    for name, rate in rates.items():
-        print(f"{name}: {rate:.4f}")
+        summary = {"tasks": judged, "samples": results.count, "verdicts": verdicts}
+        print(json.dumps(summary | {"missing_modules": missing} | rates))
+    else:
+        tally = ", ".join(f"{n} {verdict.replace('_', ' ')}" for verdict, n in verdicts.items())
+        print(f"samples: {results.count} ({tally})\ntasks: {judged}\nresults: {options.results}")
+        for name, rate in rates.items():
+            print(f"{name}: {rate:.4f}")
+    return 3 if unjudged else 1 if left_out else 0
 
 
 def _run(options: argparse.Namespace, stack: ExitStack) -> int:
     tasks = Tasks(options.tasks, stack)
-    file = RecordFile(options.samples, stack)
+    samples = Samples(RecordFile(options.samples, stack), tasks)
     # A first pass finds a faulty sample before any time is spent on judging.
-    total, numpy_users = 0, 0
-    modules = set(filter(None, options.python_modules.split(",")))
-    for sample in read_samples(file, tasks):
-        total += 1
-        numpy_users += bool(re.search(r"\bnumpy\b|\bnp\.", sample.code))
-        modules.update(sample.task.set.modules)
+    numpy_users = sum(bool(re.search(r"\bnumpy\b|\bnp\.", sample.code)) for sample in samples)
+    total = samples.counts.total()
     if total == 0:
         raise InputError(f"{options.samples} holds no sample")
 
     results = Results(options.results, stack)
-    samples = read_samples(file, tasks)
-    first = next((s for s in samples if not results.resume(s.task, _digest(s, options))), None)
-    results.check_all_are_read()
+    results.resume((sample, _digest(sample, options)) for sample in samples)
     if results.count:
-        _say(f"{options.results} already has {results.count} of the {total} results")
-    if first:
+        _say(f"{options.results} already has {results.count} of {_several(total, 'result')}")
+    if results.count < total:
+        modules = set(options.python_modules.replace(",", " ").split())
+        modules.update(*(task.set.modules for task in samples.counts))
         with connect(options.server, slots=options.slots, python_modules=sorted(modules)) as judge:
-            if numpy_users:
-                _warn_if_numpy_is_missing(judge, numpy_users)
-            _judge_samples(judge, chain([first], samples), results, total, options)
-    _report(results, tasks, options)
-    return 1 if results.faulty else 0
+            _check_judge(judge, _limits(next(iter(samples.counts)), options), numpy_users)
+            _judge_samples(judge, samples, results, options)
+    results.finish()
+    return _report(results, tasks, samples, options)
 
 
 def main() -> int:

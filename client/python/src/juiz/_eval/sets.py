@@ -8,8 +8,9 @@ import pickletools
 import re
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Any
 
 from .._programs import Checker, Comparison, Program
 from .records import InputError, parse
@@ -39,28 +40,9 @@ APPS_PRELUDE = (
     "from math import ceil, cos, exp, fabs, floor, gcd, log, log2, sin, sqrt, tan; "
     "from typing import List, Tuple\n"
 )
-# APPS wraps some expected values in a list, and nothing says which.
-APPS_WRAPPED_CHECKER = Checker(
-    """import json, sys
-value, answer = json.load(sys.stdin), json.load(open(sys.argv[2]))
-sys.exit(42 if value == answer or isinstance(answer, list) and answer[:1] == [value] else 43)
-""",
-    language="python",
-)
 # The server compares numbers as doubles, which cannot tell 10**17 from 10**17 + 1.
 LONG_NUMBER = re.compile(rb"\d[\d.]{15}")
-LONG_NUMBER_CHECKER = """import decimal, sys
-def value(token):
-    try:
-        number = decimal.Decimal(token)
-        return number if number.is_finite() else token
-    except ArithmeticError:
-        return token
-def read(file):
-    text = file.read().decode("latin-1").strip()
-    return [list(map(value, line.split())) for line in (text.split("\\n") if {} else [text])]
-sys.exit(42 if read(sys.stdin.buffer) == read(open(sys.argv[2], "rb")) else 43)
-"""
+CHECKER = files("juiz._eval").joinpath("checker.py").read_text()
 
 
 @dataclass(frozen=True)
@@ -83,23 +65,26 @@ def _program(**fields: Any) -> Program:
 
 def _decoded(value: Any, name: str) -> Any:
     """Data sets often keep a nested value as JSON text."""
-    return parse(value, f"its {name}") if isinstance(value, str) and value else value
+    return parse(value, f"its {name}") if isinstance(value, str | bytes) and value else value
 
 
 def _bytes(text: str) -> bytes:
     return text.encode(errors="surrogatepass")
 
 
-def _by_value(tests: list[tuple[bytes, bytes]], kind: Literal["lines", "tokens"]) -> Program:
-    """Tests on standard input, in which 0.5 matches 0.50 and nothing else."""
-    if any(LONG_NUMBER.search(answer) for _, answer in tests):
-        checker = Checker(LONG_NUMBER_CHECKER.format(kind == "lines"), language="python")
-        return _program(tests=tests, checker=checker)
-    return _program(tests=tests, comparison=Comparison(kind, absolute_tolerance=0))
+def _checker(comparison: str) -> Checker:
+    """The comparison is a function of checker.py."""
+    return Checker(f"{CHECKER}check({comparison})\n", language="python")
+
+
+def _name(function: Any) -> str:
+    if not isinstance(function, str) or not function.isidentifier():
+        raise InputError(f"{function!r} is not the name of a function")
+    return function
 
 
 def _read_humaneval(task: Fields) -> Program:
-    return _program(assertions=[f"{task['test']}\ncheck({task['entry_point']})\n"])
+    return _program(assertions=[task["test"] + f"\ncheck({_name(task['entry_point'])})\n"])
 
 
 def _read_mbpp(task: Fields) -> Program:
@@ -140,24 +125,27 @@ def _read_livecodebench(task: Fields) -> Program:
     function = (_decoded(task.get("metadata"), "metadata") or {}).get("func_name")
     if function is None:
         tests = [(_bytes(case["input"]), _bytes(case["output"].strip())) for case in cases]
-        return _by_value(tests, "lines")
+        return _program(tests=tests, checker=_checker("same_lines"))
     calls = [
         (b"[%b]" % _bytes(case["input"].strip()).replace(b"\n", b","), _bytes(case["output"]))
         for case in cases
     ]
-    return _program(tests=calls, function=function)
+    for _, answer in calls:
+        parse(answer, "one of its outputs")
+    return _program(tests=calls, function=_name(function), checker=_checker("same_value"))
 
 
 def _read_apps(task: Fields) -> Program:
     cases = _decoded(task["input_output"], "input_output") or {"inputs": [], "outputs": []}
-    if len(cases["inputs"]) != len(cases["outputs"]):
-        return _program(tests=[])
-    pairs = list(zip(cases["inputs"], cases["outputs"], strict=True))
+    inputs, outputs = cases["inputs"], cases["outputs"]
+    if not isinstance(inputs, list) or not isinstance(outputs, list) or len(inputs) != len(outputs):
+        raise InputError("its inputs and outputs must be lists of the same length")
+    pairs = list(zip(inputs, outputs, strict=True))
     if function := cases.get("fn_name"):
         calls = [(_bytes(json.dumps(given)), _bytes(json.dumps(value))) for given, value in pairs]
-        program = _program(tests=calls, function=function)
-        is_wrapped = any(isinstance(value, list) and len(value) == 1 for _, value in pairs)
-        return replace(program, checker=APPS_WRAPPED_CHECKER) if is_wrapped else program
+        is_wrapped = any(isinstance(value, list) and len(value) == 1 for value in outputs)
+        checker = _checker("same_or_wrapped_value" if is_wrapped else "same_value")
+        return _program(tests=calls, function=_name(function), checker=checker)
 
     def text(value: Any) -> bytes:
         return _bytes("\n".join(map(str, value)) if isinstance(value, list) else str(value))
@@ -167,7 +155,9 @@ def _read_apps(task: Fields) -> Program:
     if any(re.search(rb"\d\.\d", answer) for _, answer in tests):
         comparison = Comparison("tokens", absolute_tolerance=1e-8, relative_tolerance=1e-5)
         return _program(tests=tests, comparison=comparison)
-    return _by_value(tests, "tokens")
+    if any(LONG_NUMBER.search(answer) for _, answer in tests):
+        return _program(tests=tests, checker=_checker("same_tokens"))
+    return _program(tests=tests, comparison=Comparison("tokens", absolute_tolerance=0))
 
 
 def _in_function_if_needed(code: str) -> str:

@@ -11,8 +11,9 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
+from .._errors import InvalidTestError
 from .._programs import Program
-from .records import InputError, Record, RecordFile, parse
+from .records import InputError, Record, RecordFile
 from .sets import HUMANEVAL, SETS, Fields, TaskSet
 
 ID_FIELDS = ("task_id", "question_id", "problem_id", "id")
@@ -43,7 +44,7 @@ def _key(id: object) -> str:
 
 def _apps_fields(folder: Path) -> Fields:
     file = folder / "input_output.json"
-    cases = parse(file.read_bytes(), str(file)) if file.exists() else None
+    cases = file.read_bytes() if file.exists() else None
     return {"problem_id": folder.name, "input_output": cases}
 
 
@@ -65,23 +66,28 @@ def _task_of(record: Record) -> Task:
         raise InputError(f"{record.place} is a task of EvalPlus, whose added tests have no answers")
     if task_set is HUMANEVAL and not isinstance(fields.get("prompt"), str):
         raise InputError(f"{record.place} lacks HumanEval's field 'prompt'")
-    digest = hashlib.sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()
+    text = json.dumps(fields, sort_keys=True, default=bytes.hex)
+    digest = hashlib.sha256(text.encode()).hexdigest()
     names = ("prompt", "entry_point")
     prompt, entry = (str(fields.get(name, "")) if task_set is HUMANEVAL else "" for name in names)
     return Task(id_in(fields), record.place, task_set, digest, prompt, entry, record.reload)
 
 
 @lru_cache(maxsize=1)
-def read_tests(task: Task) -> Program:
+def read_tests(task: Task) -> Program | InvalidTestError:
     """A task's samples usually come in a row, and then share its tests."""
+    fields = task.reload()
     try:
-        return task.set.read(task.reload())
+        program = task.set.read(fields)
     except InputError as error:
-        raise InputError(f"{task.place}: {error}") from None
+        return InvalidTestError(f"{task.place}: {error}")
     except KeyError as error:
-        raise InputError(f"{task.place} lacks {task.set.name}'s field {error}") from None
-    except (AttributeError, TypeError, ValueError, zlib.error) as error:
-        raise InputError(f"{task.place} has tests that cannot be read: {error}") from None
+        return InvalidTestError(f"{task.place} lacks {task.set.name}'s field {error}")
+    except (AttributeError, TypeError, ValueError, RecursionError, zlib.error) as error:
+        return InvalidTestError(f"{task.place} has tests that cannot be read: {error}")
+    if not program.tests and not program.assertions:
+        return InvalidTestError(f"{task.place} has no test")
+    return program
 
 
 class Tasks:
