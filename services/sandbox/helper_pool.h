@@ -27,6 +27,7 @@ class HelperPool {
 
   void Return(std::unique_ptr<Helper> helper);
 
+  const std::filesystem::path& program() const { return program_; }
   const absl::StatusOr<CgroupParent>& cgroups() const { return cgroups_; }
 
   // Whether the last run failed to start or to report.

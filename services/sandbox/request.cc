@@ -9,7 +9,6 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "services/base/files.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
 
@@ -92,8 +91,9 @@ absl::Status AddMount(const Mount& mount, std::vector<protocol::Mount>& mounts) 
   return absl::OkStatus();
 }
 
-absl::StatusOr<protocol::Interpreter> Convert(const Interpreter& interpreter) {
-  static const Mount& library = *new Mount{InstallRoot() / "libexec/juiz/fork.so", ForkLibrary()};
+absl::StatusOr<protocol::Interpreter> Convert(const Interpreter& interpreter,
+                                              const std::filesystem::path& helper) {
+  const Mount library{helper.parent_path() / "fork.so", ForkLibrary()};
   protocol::Interpreter converted{
       .argv = interpreter.argv,
       .environment = interpreter.environment,
@@ -116,7 +116,8 @@ absl::Status AddFile(const File& file, HelperRequest& request) {
 
 }  // namespace
 
-absl::StatusOr<HelperRequest> MakeHelperRequest(const Command& command) {
+absl::StatusOr<HelperRequest> MakeHelperRequest(const Command& command,
+                                                const std::filesystem::path& helper) {
   if (command.argv.empty()) return absl::InvalidArgumentError("a command needs a program");
   if (std::ranges::any_of(command.argv, HasNulOutsidePlaceholders) ||
       std::ranges::any_of(command.environment, HasNulOutsidePlaceholders)) {
@@ -136,7 +137,7 @@ absl::StatusOr<HelperRequest> MakeHelperRequest(const Command& command) {
   for (const Mount& mount : command.mounts)
     JUIZ_RETURN_IF_ERROR(AddMount(mount, request.run.mounts));
   if (command.interpreter) {
-    JUIZ_ASSIGN_OR_RETURN(request.run.interpreter, Convert(*command.interpreter));
+    JUIZ_ASSIGN_OR_RETURN(request.run.interpreter, Convert(*command.interpreter, helper));
   }
   for (const File& file : command.files) JUIZ_RETURN_IF_ERROR(AddFile(file, request));
   for (const std::string& name : command.collect) {

@@ -1,6 +1,7 @@
 #ifndef JUIZ_SERVICES_SANDBOX_REQUEST_H_
 #define JUIZ_SERVICES_SANDBOX_REQUEST_H_
 
+#include <filesystem>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -18,7 +19,9 @@ struct HelperRequest {
   std::vector<protocol::Transfer> files;
 };
 
-absl::StatusOr<HelperRequest> MakeHelperRequest(const Command& command);
+// `helper` is the program that is to run it.
+absl::StatusOr<HelperRequest> MakeHelperRequest(const Command& command,
+                                                const std::filesystem::path& helper);
 
 }  // namespace juiz
 

@@ -221,7 +221,7 @@ absl::StatusOr<std::unique_ptr<Sandbox>> Sandbox::Open(const Options& options) {
 }
 
 absl::StatusOr<Process> Sandbox::Start(const Command& command) {
-  JUIZ_ASSIGN_OR_RETURN(HelperRequest request, MakeHelperRequest(command));
+  JUIZ_ASSIGN_OR_RETURN(HelperRequest request, MakeHelperRequest(command, pool_->program()));
   auto state = std::make_unique<Process::State>();
   state->pool = pool_;
   JUIZ_ASSIGN_OR_RETURN(state->helper, pool_->Take(request.run));

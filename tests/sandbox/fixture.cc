@@ -47,6 +47,7 @@ void SandboxTest::SetUp() {
   programs_ = Must(TempDir::Create());
   fs::copy(InstallRoot() / "test-bin/probes", programs_->path());
   fs::copy(InstallRoot() / "libexec/juiz/juiz-sandbox", programs_->path());
+  fs::copy(InstallRoot() / "libexec/juiz/fork.so", programs_->path());
   fs::copy(InstallRoot() / "test-bin/refusing", programs_->path());
   for (const std::string refused : {"namespaces", "both"}) {
     Must(WriteFile(Program("without-" + refused),
