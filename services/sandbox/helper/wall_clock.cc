@@ -33,8 +33,8 @@ void WallClock::Sample(int64_t cpu_time) {
   const int64_t period = std::min(now - std::exchange(sampled_at_, now), kLongestGap);
   watched_ += period;
   std::vector<pid_t> processes = confinement_.ListProcesses();
-  // The pipes are looked at twice, since the run may fill one, or its reader empty it, meanwhile.
-  if (!WaitsToWrite() && RunnableThreads(processes, 1).empty() && !WaitsToWrite()) {
+  // On a busy host the run may move on while it is looked at, and so seem asleep in every part.
+  if (IsAsleep(processes) && confinement_.ListProcesses() == processes && IsAsleep(processes)) {
     sampled_ += period;
   } else if (!has_cgroup_ && RunsNewProcess(processes)) {
     sampled_ += std::min(period, kLongestUnseenRun);
@@ -43,6 +43,12 @@ void WallClock::Sample(int64_t cpu_time) {
   used_ = std::min(watched_, sampled_ + cpu_time);
   if (watched_ > kMaxWallStretch * limit_ + kExtraWait)
     Fail("the host is too busy to run the program", ETIME);
+}
+
+bool WallClock::IsAsleep(const std::vector<pid_t>& processes) const {
+  // A call that the supervisor has yet to answer waits for the host too.
+  pollfd held{.fd = confinement_.waiting_calls(), .events = POLLIN};
+  return !WaitsToWrite() && RunnableThreads(processes, 1).empty() && poll(&held, 1, 0) == 0;
 }
 
 bool WallClock::RunsNewProcess(const std::vector<pid_t>& processes) const {

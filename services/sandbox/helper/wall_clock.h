@@ -29,6 +29,7 @@ class WallClock {
   int64_t left() const { return limit_ - used_; }
 
  private:
+  bool IsAsleep(const std::vector<pid_t>& processes) const;
   bool WaitsToWrite() const;
   bool RunsNewProcess(const std::vector<pid_t>& processes) const;
 
