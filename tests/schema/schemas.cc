@@ -104,8 +104,8 @@ constexpr Example kExamples[] = {
      "0 1\n0 10\n5 0\n0 0\n7\n", "cases {b: 1} cases {b: 10} cases {a: 5} last: 7"},
     {"UntilWithinUntil",
      R"(<<"rows">> repeated Row rows = 1 [{until: "-1 -1"}];
-        message Row { <<"v">> repeated int32 v = 1 [{until: "-1", min: "-20"}]; })",
-     "-10 -1\n-1\n3 -12 -1\n-1 -1\n", "rows {v: -10} rows {} rows {v: [3, -12]}"},
+        message Row { <<"v">> repeated int32 v = 1 [{until: "-1", min: "-20", max: "-2"}]; })",
+     "-10 -1\n-1\n-3 -12 -1\n-1 -1\n", "rows {v: -10} rows {} rows {v: [-3, -12]}"},
     {"UntilAWord", R"(<<"names[]">> repeated string names = 1 [{until: "end"}];)",
      "e\nen\nends\nend\n", R"(names: ["e", "en", "ends"])"},
     {"Triangle",
