@@ -15,7 +15,7 @@ namespace {
 using testing::HasSubstr;
 
 // True only in a fork, since no program here imports it.
-constexpr char kSaysIfForked[] = "import sys\nprint('fractions' in sys.modules)";
+constexpr char kSaysIfForked[] = "import sys\nprint('ctypes' in sys.modules)";
 
 // The parameter says whether the sandbox may use cgroups.
 class StartedPython : public ProgramTest, public testing::WithParamInterface<bool> {

@@ -29,9 +29,10 @@ python:
   # The same verdict each time, no cap on the digits of a number, and no thread for each core.
   run_environment: [PYTHONHASHSEED=0, PYTHONINTMAXSTRDIGITS=0, PYTHONUTF8=1, OMP_NUM_THREADS=1,
                     "PYTHONPATH={support}", "JUIZ_PROGRAM={program}", "JUIZ_MAIN={main}"]
+  # Each module here makes every fork a little slower, so only the commonest are loaded.
   start: ["{tool}", -B, -s, "{support}/started.py", "{fork_library}", bisect, collections, copy,
-          datetime, decimal, fractions, functools, heapq, itertools, json, math, operator, random,
-          re, string, typing, "{modules}"]
+          functools, heapq, itertools, json, math, operator, random, re, string, typing,
+          "{modules}"]
   harnesses:
     call: {words: ["{support}/harness.py", call]}
     assertions: {words: ["{support}/harness.py", assertions]}

@@ -83,6 +83,20 @@ def hide_frames(count: int) -> None:
     )
 
 
+def rehearse() -> None:
+    """Does once what most runs do. Python then has those methods in its cache, and a fork need not
+    copy the cache's pages to add them."""
+    with io.TextIOWrapper(io.BytesIO(b"1 2\n3\n")) as text:
+        print(text.readline().strip().split(), text.read(), file=text)
+        flush(text)
+    with open(__file__, "rb", buffering=0) as file:
+        file.read()
+    decode_request(b"1\0a\0b=c")
+    random.seed()
+    has_nothing_to_finalize()
+    SOURCE_LOADER("", "")
+
+
 def await_run() -> "tuple[list[str], dict[str, str]]":
     """Returns in each fork, with the run's command and environment."""
     buffer = ctypes.create_string_buffer(128 << 10)
@@ -92,10 +106,19 @@ def await_run() -> "tuple[list[str], dict[str, str]]":
     gc.collect()
     # A collection would otherwise write to each object, and so copy every page.
     gc.freeze()
+    for _ in range(16):
+        rehearse()
+    gc.collect()
+    gc.freeze()
+    LIBRARY.malloc_trim(0)
     ctypes.pythonapi.PyOS_BeforeFork()
     size = fork_runs(buffer, room)
     after_fork()
-    count, *words = str(view[:size], "utf-8", "surrogateescape").split("\0")
+    return decode_request(view[:size])
+
+
+def decode_request(text: "bytes | memoryview") -> "tuple[list[str], dict[str, str]]":
+    count, *words = str(text, "utf-8", "surrogateescape").split("\0")
     variables = (word.partition("=") for word in words[int(count) :])
     return words[: int(count)], {name: value for name, _, value in variables}
 
