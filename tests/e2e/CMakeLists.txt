@@ -11,7 +11,8 @@ juiz_add_test(evaluate_test SOURCES evaluate_test.cc
 juiz_add_test(import_test SOURCES import_test.cc
   DEPS juiz_api_grpc juiz_test_support nlohmann_json::nlohmann_json pugixml::pugixml)
 
-juiz_add_test(grade_test SOURCES grade_test.cc DEPS juiz_test_support nlohmann_json::nlohmann_json)
+juiz_add_test(grade_test SOURCES checking_test.cc grade_test.cc
+  DEPS juiz_test_support nlohmann_json::nlohmann_json)
 
 juiz_add_test(usability_test SOURCES checkout_test.cc usability_test.cc
   DEPS juiz_test_support nlohmann_json::nlohmann_json)
