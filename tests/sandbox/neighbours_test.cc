@@ -54,7 +54,7 @@ TEST_P(SandboxTest, WaitingForACpuIsNotWallTime) {
   EXPECT_THAT(report, ExitedWith(0));
   EXPECT_GT(report.wall_time, limits.wall_time);
   // Children that come and go between two samples wait for a CPU too.
-  EXPECT_THAT(Run(Probe("consume spin-ignored 25 9", {.wall_time = absl::Seconds(1)})),
+  EXPECT_THAT(Run(Probe("consume spin-ignored 60 3", {.wall_time = absl::Seconds(1)})),
               ExitedWith(0));
   EXPECT_THAT(Run(Probe("consume sleep 100000", limits)), EndedBy(Ending::kWallLimit));
 }
