@@ -5,7 +5,7 @@ juiz_add_library(juiz_client
           report/report_file.cc report/stress_report.cc report/submission_view.cc
           report/terminal.cc report/verification.cc
           transfer/answer_writer.cc transfer/contest.cc transfer/input_file.cc
-          transfer/package_sender.cc transfer/test_sender.cc
+          transfer/output_sender.cc transfer/package_sender.cc transfer/test_sender.cc
           grade/feedback.cc grade/mark.cc grade/mark_sheet.cc grade/source_text.cc
           grade/student_program.cc grade/students.cc
           commands/doctor.cc commands/gen.cc commands/grade.cc commands/matchup.cc commands/new.cc

@@ -230,6 +230,25 @@ absl::StatusOr<v1::CreateSubmissionResponse> Connection::CreateSubmission(
   return Ask(Stub(channel_), &Stub::CreateSubmission, request, name_);
 }
 
+absl::StatusOr<v1::SubmitOutputsResponse> Connection::SubmitOutputs(
+    Writer<v1::SubmitOutputsRequest> write) {
+  grpc::ClientContext context;
+  v1::SubmitOutputsResponse response;
+  const auto stream = v1::SubmissionService::Stub(channel_).SubmitOutputs(&context, &response);
+  const absl::Status written =
+      write([&](const v1::SubmitOutputsRequest& request) { return stream->Write(request); },
+            Cancellation());
+  if (written.ok()) {
+    stream->WritesDone();
+  } else {
+    context.TryCancel();
+  }
+  const grpc::Status status = stream->Finish();
+  JUIZ_RETURN_IF_ERROR(written);
+  JUIZ_RETURN_IF_ERROR(FromGrpc(status, context, name_));
+  return response;
+}
+
 absl::StatusOr<v1::GetSubmissionResponse> Connection::GetSubmission(
     const v1::GetSubmissionRequest& request) {
   using Stub = v1::SubmissionService::Stub;

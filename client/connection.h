@@ -72,6 +72,7 @@ class Connection {
 
   absl::StatusOr<v1::CreateSubmissionResponse> CreateSubmission(
       const v1::CreateSubmissionRequest& request);
+  absl::StatusOr<v1::SubmitOutputsResponse> SubmitOutputs(Writer<v1::SubmitOutputsRequest> write);
   absl::StatusOr<v1::ListSubmissionsResponse> ListSubmissions(
       const v1::ListSubmissionsRequest& request);
   absl::StatusOr<v1::CancelSubmissionResponse> CancelSubmission(

@@ -49,6 +49,8 @@ struct TestArguments : MatchupArguments {
   CheckingArguments checking;
   // Files, folders and archives. If there are none, the problem's own tests are used.
   std::vector<std::string> tests;
+  // Files, folders and archives, for a problem that takes outputs.
+  std::vector<std::string> outputs;
   std::string answers_folder;
   std::string junit_file;
   bool stop_on_failure = false;
@@ -169,6 +171,8 @@ absl::StatusOr<Exit> Doctor(const Session& session, const DoctorArguments& argum
 // Commands that use the queue of submissions.
 
 struct SubmitArguments {
+  // As in TestArguments.
+  std::vector<std::string> outputs;
   // With `input_file` and no source, this is the source.
   std::string problem;
   SourceFiles source;

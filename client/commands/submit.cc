@@ -5,6 +5,7 @@
 #include "client/report/json.h"
 #include "client/report/submission_view.h"
 #include "client/transfer/input_file.h"
+#include "client/transfer/output_sender.h"
 #include "client/transfer/packages.h"
 #include "services/base/api_limits.h"
 #include "services/base/clock.h"
@@ -23,7 +24,7 @@ constexpr absl::Duration kReconnectFor = absl::Minutes(2);
 absl::StatusOr<v1::CreateSubmissionRequest> Prepare(Connection& connection,
                                                     SubmitArguments arguments) {
   const bool own_test = !arguments.input_file.empty();
-  if (arguments.source.paths.empty()) {
+  if (arguments.source.paths.empty() && arguments.outputs.empty()) {
     if (!own_test)
       return absl::InvalidArgumentError("give a problem and a file: juiz submit bits bits.cpp");
     arguments.source.paths = {std::exchange(arguments.problem, "")};
@@ -34,7 +35,9 @@ absl::StatusOr<v1::CreateSubmissionRequest> Prepare(Connection& connection,
   }
   v1::CreateSubmissionRequest request;
   JUIZ_ASSIGN_OR_RETURN(*request.mutable_problem(), ResolveProblem(connection, arguments.problem));
-  JUIZ_ASSIGN_OR_RETURN(*request.mutable_source(), ReadSource(arguments.source));
+  if (!arguments.source.paths.empty()) {
+    JUIZ_ASSIGN_OR_RETURN(*request.mutable_source(), ReadSource(arguments.source));
+  }
   if (own_test) {
     v1::OwnTest& test = *request.mutable_own_test();
     *test.mutable_limits() = arguments.limits;
@@ -51,12 +54,37 @@ absl::StatusOr<v1::CreateSubmissionRequest> Prepare(Connection& connection,
   return request;
 }
 
+absl::StatusOr<v1::Submission> CreateOnce(Connection& connection,
+                                          const v1::CreateSubmissionRequest& request,
+                                          const std::vector<OutputFile>& outputs) {
+  if (outputs.empty()) {
+    JUIZ_ASSIGN_OR_RETURN(const auto response, connection.CreateSubmission(request));
+    return response.submission();
+  }
+  const auto write = [&](Send<v1::SubmitOutputsRequest> send, const Cancellation& cancellation) {
+    v1::SubmitOutputsRequest message;
+    *message.mutable_submission() = request;
+    bool open = send(message);
+    const auto send_piece = [&](v1::OutputPiece& piece) {
+      message.mutable_output()->Swap(&piece);
+      return open = open && send(message);
+    };
+    JUIZ_RETURN_IF_ERROR(SendOutputs(outputs, send_piece, cancellation));
+    message.Clear();
+    message.set_ends_outputs(true);
+    if (open) send(message);
+    return absl::OkStatus();
+  };
+  JUIZ_ASSIGN_OR_RETURN(const auto response, connection.SubmitOutputs(write));
+  return response.submission();
+}
+
 absl::StatusOr<v1::Submission> Create(Connection& connection,
-                                      const v1::CreateSubmissionRequest& request) {
+                                      const v1::CreateSubmissionRequest& request,
+                                      const std::vector<OutputFile>& outputs) {
   for (const absl::Time deadline = SteadyNow() + kRetryAtFirstFor;; absl::SleepFor(kRetryEvery)) {
-    const absl::StatusOr<v1::CreateSubmissionResponse> response =
-        connection.CreateSubmission(request);
-    if (response.ok()) return response->submission();
+    absl::StatusOr<v1::Submission> response = CreateOnce(connection, request, outputs);
+    if (response.ok()) return response;
     if (!absl::IsUnavailable(response.status()) || connection.is_private())
       return response.status();
     if (SteadyNow() < deadline) continue;
@@ -97,9 +125,11 @@ absl::StatusOr<Exit> Follow(Connection& connection, const std::string& id, bool 
 }  // namespace
 
 absl::StatusOr<Exit> Submit(const Session& session, const SubmitArguments& arguments) {
+  JUIZ_ASSIGN_OR_RETURN(const std::vector<OutputFile> outputs, ListOutputs(arguments.outputs));
   JUIZ_ASSIGN_OR_RETURN(const v1::CreateSubmissionRequest request,
                         Prepare(session.connection, arguments));
-  JUIZ_ASSIGN_OR_RETURN(const v1::Submission submission, Create(session.connection, request));
+  JUIZ_ASSIGN_OR_RETURN(const v1::Submission submission,
+                        Create(session.connection, request, outputs));
   if (!arguments.no_wait)
     return Follow(session.connection, submission.id(), session.json, kReconnectFor);
   if (session.json) {

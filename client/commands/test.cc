@@ -8,6 +8,7 @@
 #include "client/report/report_file.h"
 #include "client/transfer/answer_writer.h"
 #include "client/transfer/input_file.h"
+#include "client/transfer/output_sender.h"
 #include "client/transfer/packages.h"
 #include "client/transfer/test_sender.h"
 #include "services/base/status.h"
@@ -105,6 +106,7 @@ absl::StatusOr<Exit> Test(const Session& session, const TestArguments& arguments
                      ShellWord(*source)));
   }
   JUIZ_ASSIGN_OR_RETURN(const TestList list, FindTests(arguments.tests));
+  JUIZ_ASSIGN_OR_RETURN(const std::vector<OutputFile> outputs, ListOutputs(arguments.outputs));
   JUIZ_ASSIGN_OR_RETURN(v1::Matchup matchup, ReadMatchup(arguments, arguments.tests));
   NoteSeveralSources(matchup.source());
   const bool junit_wanted = !arguments.junit_file.empty();
@@ -116,17 +118,23 @@ absl::StatusOr<Exit> Test(const Session& session, const TestArguments& arguments
   const bool writing = start.return_outputs();
 
   JunitReport junit;
-  EvaluationReport report(list.tests, arguments.verbose || start.has_source());
+  EvaluationReport report(list.tests, arguments.verbose || start.has_source() || !outputs.empty());
   AnswerWriter answers(arguments.answers_folder, list.tests);
   v1::Summary summary;
   summary.set_verdict(v1::VERDICT_JUDGE_ERROR);
   std::optional<uint32_t> failed;
   bool all_usable = true;
-  JUIZ_RETURN_IF_ERROR(session.connection.Evaluate(
-      [&](Send<v1::EvaluateRequest> send, const Cancellation& cancellation) {
-        return SendTests(request, list.tests, send, cancellation, all_usable);
-      },
-      [&](const v1::EvaluateResponse& response) {
+  const auto write = [&](Send<v1::EvaluateRequest> send, const Cancellation& cancellation) {
+    const auto send_piece = [&](v1::OutputPiece& piece) {
+      v1::EvaluateRequest message;
+      message.mutable_output()->Swap(&piece);
+      return send(message);
+    };
+    JUIZ_RETURN_IF_ERROR(SendOutputs(outputs, send_piece, cancellation));
+    return SendTests(request, list.tests, send, cancellation, all_usable);
+  };
+  JUIZ_RETURN_IF_ERROR(
+      session.connection.Evaluate(write, [&](const v1::EvaluateResponse& response) {
         if (response.has_summary()) summary = response.summary();
         if (arguments.shrink) NoteFailure(response, failed);
         if (junit_wanted) junit.Take(response);

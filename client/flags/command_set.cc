@@ -50,6 +50,11 @@ CLI::Option* AddProblem(CLI::App& command, std::string& problem, const char* mea
   return AddOption(command, "PROBLEM", kProblemType, problem, meaning)->required();
 }
 
+CLI::Option* AddOutputs(CLI::App& command, std::vector<std::string>& paths) {
+  return AddOption(command, "--outputs", "PATH", paths,
+                   "For an output-only problem: files, folders and zips");
+}
+
 CLI::Option* AddLanguage(CLI::App& command, std::string& language) {
   return AddOption(command, "--language", "ID", language,
                    "Its language, if not that of its extension");

@@ -94,6 +94,7 @@ CLI::Option* AddProblem(
     CLI::App& command, std::string& problem,
     const char* meaning = "An id or, with a slash or a dot, the path of a package or of tests");
 CLI::Option* AddLanguage(CLI::App& command, std::string& language);
+CLI::Option* AddOutputs(CLI::App& command, std::vector<std::string>& paths);
 void AddLimits(CLI::App& command, v1::Limits& limits);
 
 }  // namespace juiz::client

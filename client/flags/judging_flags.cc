@@ -123,6 +123,7 @@ void DefineTest(CLI::App& command, TestArguments& arguments) {
   command.add_flag("--verbose", arguments.verbose, "Print a line for every test");
   CLI::Option* shrink =
       command.add_flag("--shrink", arguments.shrink, "Shrink the first test that fails");
+  AddOutputs(command, arguments.outputs)->excludes(tests)->excludes(shrink)->excludes("--solver");
   for (CLI::Option* flag : AddShrinking(command, arguments))
     flag->needs(shrink)->group("With --shrink");
   for (CLI::Option* flag : AddChecking(command, arguments.checking)) flag->excludes(shrink);

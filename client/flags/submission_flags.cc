@@ -59,6 +59,7 @@ void DefineSubmit(CLI::App& command, SubmitArguments& arguments) {
              "An id or a package's path; with --input it may be left out");
   AddOption(command, "FILE", "FILE", arguments.source.paths, "The program; its main file first");
   AddLanguage(command, arguments.source.language);
+  CLI::Option* outputs = AddOutputs(command, arguments.outputs);
   command.add_flag("--no-wait", arguments.no_wait, "Print only the id, and do not wait");
   command.add_flag("--stop-on-failure", arguments.stop_on_failure,
                    "Skip the tests after a failure");
@@ -68,7 +69,8 @@ void DefineSubmit(CLI::App& command, SubmitArguments& arguments) {
             "Where the server is to post the verdict");
   command.option_defaults()->group("With your own test");
   CLI::Option* input = AddOption(command, "--input", "FILE", arguments.input_file,
-                                 "Run on this input, and show the output");
+                                 "Run on this input, and show the output")
+                           ->excludes(outputs);
   AddOption(command, "--answer", "FILE", arguments.answer_file, "Compare the output with this")
       ->needs(input);
   AddLimits(command, arguments.limits);

@@ -10,6 +10,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "client/report/terminal.h"
+#include "services/base/api_limits.h"
 #include "services/base/files.h"
 #include "services/base/status.h"
 #include "services/base/units.h"
@@ -19,8 +20,6 @@ namespace {
 
 // It lists the files of the last run, one on each line.
 constexpr char kFeedbackMark[] = ".juiz-feedback";
-// The server sends this much of each file of a failed test.
-constexpr size_t kReturnedBytes = 64 * kKiB;
 constexpr size_t kLongestFeedbackName = 200;
 
 // A name that any system allows, and that is not among `taken` in either case.
@@ -41,8 +40,9 @@ std::string FeedbackSection(absl::string_view title, absl::string_view bytes) {
       absl::StrReplaceAll(absl::StripPrefix(bytes, kByteOrderMark), {{"\r\n", "\n"}}));
   if (text.empty()) text = "(nothing)";
   if (!text.ends_with('\n')) text += '\n';
-  return absl::StrCat("\n--- ", title, bytes.size() == kReturnedBytes ? " (the first 64 KiB)" : "",
-                      " ---\n", text);
+  return absl::StrCat("\n--- ", title,
+                      std::ssize(bytes) == kFailedFileBytes ? " (the first 64 KiB)" : "", " ---\n",
+                      text);
 }
 
 // What a checker told the jury is left out, and so is the cause of a fault that is not the

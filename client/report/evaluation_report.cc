@@ -1,6 +1,7 @@
 #include "client/report/evaluation_report.h"
 
 #include <algorithm>
+#include <cmath>
 #include <iostream>
 
 #include "absl/strings/ascii.h"
@@ -21,7 +22,9 @@ std::string Side(bool present, const std::string& line) {
   return line.empty() ? "(an empty line)" : Printable(line);
 }
 
-std::string Points(double points) { return absl::StrFormat("%.4g", points); }
+std::string Points(double points) {
+  return absl::StrFormat("%.*g", std::abs(points) < 1000 ? 4 : 12, points);
+}
 
 // A score from a checker may have no maximum, which is then given as zero.
 std::string PointsOutOf(double score, absl::string_view separator, double most) {
@@ -48,8 +51,11 @@ std::string Explain(const v1::TestResult& result) {
 
 void PrintCompile(const v1::CompileResult& compile, const v1::Limits& limits) {
   const bool compiled = compile.verdict() == v1::VERDICT_ACCEPTED;
-  std::cout << Printable(compile.language()) << ": ";
-  if (compiled && compile.cached()) {
+  const bool only_outputs = compile.language().empty();
+  std::cout << (only_outputs ? "outputs" : Printable(compile.language())) << ": ";
+  if (only_outputs && compiled) {
+    std::cout << "read";
+  } else if (compiled && compile.cached()) {
     std::cout << "cached";
   } else if (compiled) {
     // A token with less than full feedback is not told the time.
@@ -59,7 +65,7 @@ void PrintCompile(const v1::CompileResult& compile, const v1::Limits& limits) {
     std::cout << PaintedVerdict(compile.verdict());
   }
   if (!compile.toolchain().empty()) std::cout << ", " << Printable(compile.toolchain());
-  if (compiled && FormatLimits(compile.limits()) != FormatLimits(limits)) {
+  if (compiled && !only_outputs && FormatLimits(compile.limits()) != FormatLimits(limits)) {
     std::cout << "; with its allowances, " << FormatLimits(compile.limits());
   }
   std::cout << '\n';
@@ -150,7 +156,8 @@ void EvaluationReport::Show(const v1::Summary& summary) {
   std::cout << '\n' << summary.passed() << " of " << summary.total() << " accepted";
   if (summary.unchecked() > 0) std::cout << ", " << summary.unchecked() << " with no answer file";
   if (skipped_ > 0) std::cout << ", " << skipped_ << " skipped";
-  std::cout << ", score " << PointsOutOf(summary.score(), " of ", summary.max_score()) << ": "
+  std::cout << ", score " << PointsOutOf(summary.score(), " of ", summary.max_score())
+            << (summary.lower_is_better() ? " (lower is better): " : ": ")
             << PaintedVerdict(summary.verdict()) << '\n';
   if (!summary.message().empty()) {
     std::cout << kMargin << Indent(PrintableLines(summary.message())) << '\n';

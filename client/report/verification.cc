@@ -72,7 +72,8 @@ std::string Describe(const v1::DataCheck& check) {
   if (check.agreement() == v1::AGREEMENT_SKIPPED) {
     return absl::StrCat(check.subject(), ": not checked, since ", check.message());
   }
-  return absl::StrCat(check.subject(), ": ", check.passed(), " of ", check.total(), " valid",
+  return absl::StrCat(check.subject(), ": ", check.passed(), " of ", check.total(),
+                      check.subject().ends_with(" tests") ? " as expected" : " valid",
                       check.message().empty() ? "" : "; ", check.message());
 }
 

@@ -39,7 +39,8 @@ v1::TestResult RunOne(const Pipeline& pipeline, const Test& test, const Cancella
 std::vector<Code> AcceptedSubmissions(const Problem& problem) {
   std::vector<Code> all;
   for (const JurySubmission& submission : problem.submissions) {
-    if (IsLabelledAccepted(submission)) all.push_back(submission.code);
+    if (IsLabelledAccepted(submission) && submission.outputs.empty())
+      all.push_back(submission.code);
   }
   std::ranges::stable_partition(all, [](const Code& code) {
     return std::ranges::any_of(std::array{".c", ".cc", ".cpp", ".cxx", ".c++"}, [&](auto* ending) {
@@ -142,7 +143,8 @@ absl::Status Examiner::PrepareSolution(const Cancellation& cancellation) {
 }
 
 absl::Status Examiner::PrepareReference(const Cancellation& cancellation) {
-  if (loaded_.problem.checker) {
+  if (!loaded_.problem.checkers.empty() &&
+      !std::holds_alternative<MultiPassProblem>(loaded_.problem.kind)) {
     JUIZ_RETURN_IF_ERROR(Build({PipelineSpec::Answers()}, answer_checker_, cancellation).status());
   }
   if (references_.empty()) {

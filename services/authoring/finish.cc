@@ -22,6 +22,10 @@ absl::StatusOr<Problem> FinishPackage(Draft& draft, const std::string& name, Jur
                                                      {.cancellation = &runs.cancellation()}));
   if (IsReady(problem)) return problem;
   package.clear();
+  if (problem.chores.archive) {
+    JUIZ_RETURN_IF_ERROR(UnpackTests(*problem.chores.archive, draft, runs));
+    return FinishPackage(draft, name, runs);
+  }
 
   // Each step needs those before it.
   std::vector<std::string> notices;

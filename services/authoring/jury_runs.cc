@@ -81,14 +81,14 @@ absl::Status JuryRuns::ForEach(absl::string_view activity, size_t count,
   });
 }
 
-absl::StatusOr<Content> JuryRuns::Run(const Code& code, std::vector<std::string> arguments,
-                                      std::string file) {
+absl::StatusOr<Content> JuryRuns::Run(const Code& code) {
+  JUIZ_ASSIGN_OR_RETURN(Outcome outcome, Run(code, {.limits = judge_.jury_limits()}));
+  return std::move(outcome.output);
+}
+
+absl::StatusOr<Outcome> JuryRuns::Run(const Code& code, Invocation invocation) {
   JUIZ_RETURN_IF_ERROR(judge_.CheckHasSlots());
-  const RunRequest request{code,
-                           {.limits = judge_.jury_limits(),
-                            .arguments = std::move(arguments),
-                            .output_file = std::move(file)},
-                           {.is_jury_code = true}};
+  const RunRequest request{code, std::move(invocation), {.is_jury_code = true}};
   absl::StatusOr<RunResult> run = Ask<absl::StatusOr<RunResult>>([&](const auto& done) {
                                     judge_.Run(request, cancellation_, done);
                                   }).get();
@@ -98,7 +98,7 @@ absl::StatusOr<Content> JuryRuns::Run(const Code& code, std::vector<std::string>
         code.name,
         " could not be compiled: ", run.ok() ? run->compile.log() : run.status().message())));
   }
-  if (run->outcome.ended_well()) return std::move(run->outcome.output);
+  if (run->outcome.ended_well()) return std::move(run->outcome);
   return absl::FailedPreconditionError(
       absl::StrCat(Printable(code.name), ": ", run->outcome.Explanation()));
 }

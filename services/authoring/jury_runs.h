@@ -52,10 +52,10 @@ class JuryRuns {
   absl::Status ForEach(absl::string_view activity, size_t count,
                        absl::FunctionRef<absl::Status(size_t)> job);
 
-  // What jury code writes to `file`, or else to its standard output. FAILED_PRECONDITION, naming
-  // the code, unless it ends well.
-  absl::StatusOr<Content> Run(const Code& code, std::vector<std::string> arguments = {},
-                              std::string file = "");
+  // Runs jury code. FAILED_PRECONDITION, naming the code, unless it ends well.
+  absl::StatusOr<Outcome> Run(const Code& code, Invocation invocation);
+  // The standard output of such a run, with no input and under the limits of all jury code.
+  absl::StatusOr<Content> Run(const Code& code);
 
   // Gives `take` each event of an evaluation. An error from `take` ends it.
   absl::Status Evaluate(EvaluationRequest request,

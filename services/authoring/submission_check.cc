@@ -12,6 +12,7 @@
 #include "services/base/verdict_text.h"
 #include "services/judge/group_scorer.h"
 #include "services/judge/scorer.h"
+#include "services/judge/scoring_program.h"
 
 namespace juiz {
 namespace {
@@ -64,11 +65,19 @@ std::string Departure(const VerdictsSeen& seen, const Verdicts& permitted,
 
 VerdictsSeen OnlyVerdict(v1::Verdict verdict) { return {.all = {verdict}, .to_permit = {verdict}}; }
 
+// No score is full where there is no bound to it.
+bool IsFullScore(const Problem& problem, const v1::Summary& summary) {
+  if (summary.lower_is_better()) return summary.score() <= problem.groups[0].range.least;
+  const bool unbounded = !problem.groups.empty() && problem.groups[0].unbounded;
+  return !unbounded && summary.score() >= summary.max_score();
+}
+
 // How a submission fares under one time limit.
 class LimitCheck {
  public:
   LimitCheck(const Problem& problem, const JurySubmission& expected)
-      : expected_(expected),
+      : problem_(problem),
+        expected_(expected),
         scorer_(MakeScorer(problem, expected.over_all_tests ? GroupScorer::Skipping::kNone
                                                             : GroupScorer::Skipping::kByGroups)),
         groups_(dynamic_cast<const GroupScorer*>(scorer_.get())),
@@ -90,6 +99,9 @@ class LimitCheck {
       by_rule_[i].message |= absl::StrContains(result.jury_message(), rule.message);
     }
   }
+
+  bool needs_grader() const { return scorer_->needs_grader(); }
+  void Regrade(const GroupGrader& grader) { scorer_->Regrade(grader); }
 
   // Call once, after the last test.
   v1::Summary Finish() { return summary_ = scorer_->Finish(); }
@@ -121,7 +133,7 @@ class LimitCheck {
     // The older ICPC formats call a partial score accepted.
     if (!expected_.over_all_tests && expected_.permitted.contains(Ruling())) judged.to_permit = {};
     std::string departure = Departure(judged, expected_.permitted, expected_.required);
-    const bool full = summary_.score() >= summary_.max_score();
+    const bool full = IsFullScore(problem_, summary_);
     if (!departure.empty() || expected_.full_score.value_or(full) == full) return departure;
     return full ? "it earned the full score"
                 : absl::StrCat("it earned ", summary_.score(), " of ", summary_.max_score());
@@ -141,6 +153,7 @@ class LimitCheck {
     return departure;
   }
 
+  const Problem& problem_;
   const JurySubmission& expected_;
   const std::unique_ptr<Scorer> scorer_;
   // The same scorer, if the problem has groups.
@@ -180,6 +193,16 @@ class Tally {
     check_.set_agreement(v1::AGREEMENT_SKIPPED);
     check_.set_message(CauseOf(why));
     return {std::move(check_)};
+  }
+
+  // Has the problem's scoring program, if there is one, score the results under each time limit.
+  absl::Status Regrade(JuryRuns& runs) {
+    if (!WasJudged() || !in_time_.needs_grader()) return absl::OkStatus();
+    return runs.EachInSlot(2, Priority::kLive, [&](int64_t i, const Cancellation& cancellation) {
+      (i == 0 ? in_time_ : in_overtime_)
+          .Regrade(MakeGroupGrader(runs.judge(), problem_, cancellation));
+      return absl::OkStatus();
+    });
   }
 
   CheckedSubmission Finish() {
@@ -271,7 +294,8 @@ class Tally {
   void WarnOfScore() {
     const v1::Summary& summary = check_.summary();
     const auto states_score = [](const auto& rule) { return !rule->scored_groups.empty(); };
-    if (IsLabelledAccepted(expected_) && summary.score() < summary.max_score() &&
+    if (IsLabelledAccepted(expected_) && !summary.lower_is_better() &&
+        summary.score() < summary.max_score() &&
         std::ranges::none_of(expected_.rules, states_score)) {
       check_.add_warnings(
           absl::StrCat("it earned only ", summary.score(), " of ", summary.max_score()));
@@ -342,6 +366,7 @@ absl::StatusOr<CheckedSubmission> CheckSubmission(EvaluationRequest request,
   if (absl::IsInvalidArgument(status) || (host_runs_programs && absl::IsFailedPrecondition(status)))
     return tally.Skipped(status);
   JUIZ_RETURN_IF_ERROR(status);
+  JUIZ_RETURN_IF_ERROR(tally.Regrade(runs));
   return tally.Finish();
 }
 

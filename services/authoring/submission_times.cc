@@ -30,6 +30,7 @@ SubmissionTimes::SubmissionTimes(const Judge& judge, const EvaluationRequest& re
   };
   using enum BoundingTime::Side;
   const std::set too_slow = {v1::VERDICT_TIME_LIMIT_EXCEEDED};
+  if (problem.takes_outputs() && !problem.takes_program()) return;
   if (!expected.ignored_in_timing) {
     if (expected.sets_time_limit || IsLabelledAccepted(expected)) watch(nullptr, kBelow);
     if (expected.required == too_slow ||

@@ -8,6 +8,7 @@
 #include "services/base/text.h"
 #include "services/base/verdict_text.h"
 #include "services/problem/chores.h"
+#include "services/problem/unpack.h"
 
 namespace juiz {
 namespace {
@@ -32,7 +33,7 @@ class BoundedDraft {
 // The problem's tests that have no answer, with nothing to check or score them.
 std::shared_ptr<const LoadedProblem> Unanswered(Problem problem) {
   std::erase_if(problem.tests, [](const Test& test) { return test.answer.has_value(); });
-  problem.checker.reset();
+  problem.checkers.clear();
   problem.groups.clear();
   // A main solution in a language that has no grader is a whole program.
   problem.needs_grader = false;
@@ -40,19 +41,54 @@ std::shared_ptr<const LoadedProblem> Unanswered(Problem problem) {
 }
 
 // A generator may pad the number in the name of its file with zeros, as Polygon's scripts allow.
-absl::StatusOr<Content> RunGeneration(const Code& generator, const Chores::Generation& generation,
+absl::StatusOr<Outcome> RunGeneration(const Code& generator, const Chores::Generation& generation,
                                       JuryRuns& runs) {
-  absl::StatusOr<Content> input = runs.Run(generator, generation.arguments, generation.file);
-  if (generation.file.empty() || !absl::IsFailedPrecondition(input.status())) return input;
+  Invocation call{.limits = runs.judge().jury_limits(),
+                  .arguments = generation.arguments,
+                  .input = InputFile::Of(generation.input),
+                  .output_file = generation.file,
+                  .keeps_errors = generation.makes_answer};
+  Limits& limits = call.limits;
+  if (generation.time_limit > absl::ZeroDuration())
+    limits.time = std::min(limits.time, generation.time_limit);
+  if (generation.memory_limit_bytes > 0)
+    limits.memory_bytes = std::min(limits.memory_bytes, generation.memory_limit_bytes);
+  absl::StatusOr<Outcome> run = runs.Run(generator, call);
+  if (generation.file.empty() || !absl::IsFailedPrecondition(run.status())) return run;
   for (const char* zeros : {"0", "00"}) {
-    absl::StatusOr<Content> padded =
-        runs.Run(generator, generation.arguments, zeros + generation.file);
+    call.output_file = zeros + generation.file;
+    absl::StatusOr<Outcome> padded = runs.Run(generator, call);
     if (!absl::IsFailedPrecondition(padded.status())) return padded;
   }
-  return input;
+  return run;
+}
+
+absl::Status Generate(const Problem& problem, const Chores::Generation& generation,
+                      BoundedDraft& draft, JuryRuns& runs) {
+  const Test& test = problem.tests[generation.test];
+  JUIZ_ASSIGN_OR_RETURN(
+      const Outcome run,
+      RunGeneration(problem.chores.generators[generation.generator], generation, runs));
+  if (generation.makes_input) JUIZ_RETURN_IF_ERROR(draft.Add(InputPath(test), run.output));
+  return generation.makes_answer ? draft.Add(AnswerPath(test), run.all_errors) : absl::OkStatus();
 }
 
 }  // namespace
+
+absl::Status UnpackTests(const CodeFile& archive, Draft& draft, JuryRuns& runs) {
+  const absl::StatusOr<UnpackedFiles> unpacked =
+      Unpack(archive.content, {.max_bytes = kMaxPackageBytes, .max_files = kMaxPackageFiles});
+  JUIZ_RETURN_IF_ERROR(WithContext(Printable(archive.name), unpacked.status()));
+  BoundedDraft files(draft);
+  size_t done = 0;
+  for (const CodeFile& file : unpacked->files) {
+    if (runs.cancellation().cancelled()) return absl::CancelledError();
+    runs.Report("unpacking tests", done++, unpacked->files.size());
+    JUIZ_RETURN_IF_ERROR(
+        WithContext(Printable(file.name), files.Add(kArchiveFolder + file.name, file.content)));
+  }
+  return draft.Add(kUnpackedMark, Content());
+}
 
 absl::Status GenerateInputs(Problem& problem, Draft& draft, JuryRuns& runs) {
   const Chores& chores = problem.chores;
@@ -60,16 +96,14 @@ absl::Status GenerateInputs(Problem& problem, Draft& draft, JuryRuns& runs) {
   BoundedDraft inputs(draft);
   JUIZ_RETURN_IF_ERROR(runs.ForEach("generating inputs", chores.generations.size(), [&](size_t i) {
     const Chores::Generation& generation = chores.generations[i];
-    const Test& test = problem.tests[generation.test];
-    const absl::StatusOr<Content> input =
-        RunGeneration(chores.generators[generation.generator], generation, runs);
-    return WithContext("the input of " + Printable(test.name),
-                       input.ok() ? inputs.Add(InputPath(test), *input) : input.status());
+    return WithContext("the input of " + Printable(problem.tests[generation.test].name),
+                       Generate(problem, generation, inputs, runs));
   }));
   JUIZ_ASSIGN_OR_RETURN(const Package package, draft.Commit());
   for (const Chores::Generation& generation : chores.generations) {
     Test& test = problem.tests[generation.test];
-    test.input = package.at(InputPath(test)).content;
+    if (generation.makes_input) test.input = package.at(InputPath(test)).content;
+    if (generation.makes_answer) test.answer = package.at(AnswerPath(test)).content;
   }
   return absl::OkStatus();
 }

@@ -12,6 +12,9 @@ namespace juiz {
 
 absl::Status GenerateInputs(Problem& problem, Draft& draft, JuryRuns& runs);
 
+// Adds the files of the archive to `draft`, where the importer will look for them.
+absl::Status UnpackTests(const CodeFile& archive, Draft& draft, JuryRuns& runs);
+
 // From the main solution, if the problem's chores name one.
 absl::Status WriteAnswers(Problem& problem, Draft& draft, JuryRuns& runs);
 

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <vector>
 
-#include "absl/strings/match.h"
+#include "services/authoring/data_checks.h"
 #include "services/authoring/submission_check.h"
 #include "services/authoring/submission_times.h"
 #include "services/base/status.h"
@@ -16,76 +16,7 @@ namespace {
 
 using Loaded = std::shared_ptr<const LoadedProblem>;
 
-constexpr int kFailuresShown = 5;
 constexpr double kOvertimeToFail = 5;
-
-// The check is skipped if there is no request, since there is then nothing to check with.
-// `excuse` says why a failure is no mismatch, or gives the empty string.
-absl::StatusOr<v1::DataCheck> CheckData(
-    const char* subject, JuryRuns& runs, absl::StatusOr<EvaluationRequest> request,
-    absl::FunctionRef<std::string(const v1::TestResult&)> excuse) {
-  v1::DataCheck check;
-  check.set_subject(subject);
-  check.set_agreement(request.ok() ? v1::AGREEMENT_MATCH : v1::AGREEMENT_SKIPPED);
-  check.set_message(PrintableLines(request.status().message()));
-  if (!request.ok()) return check;
-  JUIZ_RETURN_IF_ERROR(runs.Evaluate(*std::move(request), [&](const EvaluationEvent& event) {
-    if (const auto* summary = std::get_if<v1::Summary>(&event)) {
-      *check.mutable_unreached() = summary->unreached();
-    }
-    for (const v1::TestResult& result : ResultsIn(event)) {
-      const bool passed = result.verdict() == v1::VERDICT_ACCEPTED;
-      check.set_total(check.total() + 1);
-      check.set_passed(check.passed() + passed);
-      const bool unchecked = result.verdict() == v1::VERDICT_UNCHECKED;
-      if (unchecked) check.set_agreement(v1::AGREEMENT_SKIPPED);
-      if ((passed || unchecked) && !result.message().empty()) check.set_message(result.message());
-      if (passed || unchecked) continue;
-      if (const std::string why = excuse(result); !why.empty()) {
-        check.set_message(why);
-        continue;
-      }
-      check.set_agreement(v1::AGREEMENT_MISMATCH);
-      check.set_judge_errors(check.judge_errors() + (result.verdict() == v1::VERDICT_JUDGE_ERROR));
-      if (check.failures_size() < kFailuresShown) *check.add_failures() = result;
-    }
-    return absl::OkStatus();
-  }));
-  return check;
-}
-
-absl::StatusOr<v1::DataCheck> CheckInputs(const Loaded& loaded, JuryRuns& runs) {
-  return CheckData("inputs", runs, PlanValidation(loaded, /*problem_tests=*/true),
-                   [](const v1::TestResult&) { return ""; });
-}
-
-std::string ExcuseForAnswer(const Problem& problem, const v1::TestResult& answer) {
-  if (!problem.checker || answer.verdict() != v1::VERDICT_WRONG_ANSWER) return "";
-  if (problem.checker->convention == Convention::kTestlib && answer.has_points()) {
-    return "an answer file need not earn all of its test's points";
-  }
-  // The ICPC format lets an answer file that contestants never see be anything that the package's
-  // own checker can read.
-  const auto shown = problem.shown.find(answer.index());
-  const bool secret = !absl::StartsWith(answer.name(), "sample") ||
-                      (shown != problem.shown.end() && shown->second.answer);
-  return problem.checker->convention == Convention::kIcpc && secret
-             ? "a secret answer file need not pass the package's checker"
-             : "";
-}
-
-absl::StatusOr<v1::DataCheck> CheckAnswers(const Loaded& loaded, JuryRuns& runs) {
-  absl::StatusOr<EvaluationRequest> request =
-      absl::FailedPreconditionError("the problem is interactive");
-  if (loaded->problem.is_batch()) {
-    request = EvaluationRequest{
-        loaded, {.subject = PipelineSpec::Answers(), .limits = loaded->problem.limits}};
-    if (loaded->plugin != nullptr) request->pipeline.answering_solver = kReferenceSolver;
-  }
-  return CheckData("answers", runs, std::move(request), [&](const v1::TestResult& answer) {
-    return ExcuseForAnswer(loaded->problem, answer);
-  });
-}
 
 struct Solution {
   JurySubmission expected;
@@ -128,8 +59,13 @@ absl::StatusOr<EvaluationRequest> PlanFor(const Solution& solution, const Loaded
     return PlanEvaluation(judge, loaded, start);
   }
   const JurySubmission& expected = solution.expected;
-  PipelineSpec spec = SpecFor(judge, *loaded, expected.code);
-  spec.limits.overtime = OvertimeFor(loaded->problem, expected);
+  PipelineSpec spec{.subject = PipelineSpec::NoProgram(), .limits = loaded->problem.limits};
+  if (expected.outputs.empty()) {
+    spec = SpecFor(judge, *loaded, expected.code);
+    spec.limits.overtime = OvertimeFor(loaded->problem, expected);
+  } else {
+    spec.outputs = SourceOf(std::make_shared<OutputFiles>(expected.outputs));
+  }
   using enum GroupScorer::Skipping;
   return EvaluationRequest{
       loaded, std::move(spec),
@@ -223,7 +159,8 @@ absl::Status Verify(const Loaded& loaded, JuryRuns& runs,
 
   // All go at once, so that no slot idles while another compiles. Those that may run out of time
   // start first, or the last of them would be left running alone.
-  std::vector<v1::DataCheck> data(2);
+  const std::vector<DataChecker> checkers = ListDataChecks(loaded);
+  std::vector<v1::DataCheck> data(checkers.size());
   std::vector<Solution> solutions = ListSolutions(*loaded);
   std::vector<size_t> order(solutions.size());
   std::iota(order.begin(), order.end(), 0);
@@ -233,7 +170,7 @@ absl::Status Verify(const Loaded& loaded, JuryRuns& runs,
   JUIZ_RETURN_IF_ERROR(
       runs.ForEach("checking", data.size() + order.size(), [&](size_t i) -> absl::Status {
         if (i >= data.size()) return Try(loaded, runs, solutions[order[i - data.size()]]);
-        JUIZ_ASSIGN_OR_RETURN(data[i], (i == 0 ? CheckInputs : CheckAnswers)(loaded, runs));
+        JUIZ_ASSIGN_OR_RETURN(data[i], checkers[i](runs));
         return absl::OkStatus();
       }));
 

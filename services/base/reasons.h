@@ -20,6 +20,7 @@ inline constexpr char kLanguageUnclear[] = "LANGUAGE_UNCLEAR";
 inline constexpr char kNoSlots[] = "NO_SLOTS";
 inline constexpr char kNoSuchProblem[] = "NO_SUCH_PROBLEM";
 inline constexpr char kNoSuchSubmission[] = "NO_SUCH_SUBMISSION";
+inline constexpr char kOutputsNeeded[] = "OUTPUTS_NEEDED";
 inline constexpr char kSchemaNeeded[] = "SCHEMA_NEEDED";
 inline constexpr char kSourceNeeded[] = "SOURCE_NEEDED";
 inline constexpr char kAdminNeeded[] = "ADMIN_NEEDED";

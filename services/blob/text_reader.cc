@@ -1,10 +1,14 @@
 #include "services/blob/text_reader.h"
 
+#include <algorithm>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
+#include "services/base/status.h"
 #include "services/base/text.h"
+#include "services/blob/spool.h"
 
 namespace juiz {
 
@@ -23,6 +27,28 @@ absl::string_view TextReader::Next() {
     }
     if (!piece.empty()) return piece;
   }
+}
+
+absl::StatusOr<std::optional<Content>> WithWholeLines(const Content& content,
+                                                      const std::filesystem::path& spool_folder) {
+  ContentReader bytes(content);
+  char last = '\n';
+  absl::string_view piece = bytes.Next();
+  for (; !piece.empty() && !absl::StrContains(piece, '\r'); piece = bytes.Next())
+    last = piece.back();
+  JUIZ_RETURN_IF_ERROR(bytes.status());
+  if (piece.empty() && last == '\n') return std::nullopt;
+
+  TextReader text(content);
+  Spool copy(spool_folder, INT64_MAX);
+  last = '\n';
+  for (std::string lines; !(lines = std::string(text.Next())).empty(); last = lines.back()) {
+    std::ranges::replace(lines, '\r', '\n');
+    JUIZ_RETURN_IF_ERROR(copy.Write(lines));
+  }
+  JUIZ_RETURN_IF_ERROR(text.status());
+  if (last != '\n') JUIZ_RETURN_IF_ERROR(copy.Write("\n"));
+  return copy.Take();
 }
 
 absl::Status CheckIsText(const Content& content) {

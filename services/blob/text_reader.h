@@ -1,6 +1,8 @@
 #ifndef JUIZ_SERVICES_BLOB_TEXT_READER_H_
 #define JUIZ_SERVICES_BLOB_TEXT_READER_H_
 
+#include <filesystem>
+#include <optional>
 #include <string>
 
 #include "absl/status/status.h"
@@ -24,6 +26,11 @@ class TextReader final : public ByteSource {
   bool started_ = false;
   bool held_return_ = false;
 };
+
+// A copy of the file in which every line, the last one too, ends in LF. Gives nothing if the file
+// is like that already, or is empty.
+absl::StatusOr<std::optional<Content>> WithWholeLines(const Content& content,
+                                                      const std::filesystem::path& spool_folder);
 
 // INVALID_ARGUMENT, with a reason that reads on from the file's name, for a file that is marked as
 // UTF-16, as PowerShell's ">" writes them, or whose lines end in CR alone. No solution could read

@@ -13,13 +13,6 @@
 namespace juiz {
 namespace {
 
-class ComparingChecker final : public Checker {
- public:
-  void Check(const ReadyTest& test, const Content& output, v1::TestResult& result) const override {
-    CompareWithAnswer(test.settings.comparison, *test.answer, output, result);
-  }
-};
-
 class ValueChecker final : public Checker {
  public:
   void Check(const ReadyTest& test, const Content& output, v1::TestResult& result) const override {
@@ -43,40 +36,48 @@ class ValueChecker final : public Checker {
   }
 };
 
-class ProgramChecker final : public Checker {
+class ProblemChecker final : public Checker {
  public:
-  ProgramChecker(const Problem& problem, LimitedProgram checker)
-      : problem_(problem), checker_(std::move(checker)) {}
+  ProblemChecker(const Problem& problem, std::vector<LimitedProgram> programs, CheckedSource source)
+      : problem_(problem), programs_(std::move(programs)), source_(std::move(source)) {
+    for (size_t i = 0; i < programs_.size(); ++i) all_.push_back(i);
+  }
 
   void Check(const ReadyTest& test, const Content& output, v1::TestResult& result) const override {
-    const Convention convention = problem_.checker->convention;
-    Invocation call = CallChecker(convention, test, output);
-    call.limits = checker_.limits;
-    v1::TestResult ruling = ReadRuling(problem_, convention, "the checker", test.test,
-                                       Invoke(*checker_.program, call, test.cancellation));
-    // What an interactor told the jury comes first.
-    if (!result.jury_message().empty() && !ruling.jury_message().empty()) {
-      ruling.set_jury_message(absl::StrCat(result.jury_message(), "\n", ruling.jury_message()));
+    const std::vector<size_t>& chosen = test.settings.checkers ? *test.settings.checkers : all_;
+    if (chosen.empty()) CompareWithAnswer(test.settings.comparison, *test.answer, output, result);
+    for (const size_t index : chosen) {
+      const JuryProgram& checker = problem_.checkers[index];
+      Invocation call = CallChecker(checker, test, {problem_, output, result, source_});
+      call.limits = programs_[index].limits;
+      const std::string role =
+          chosen.size() == 1 ? "the checker" : "the checker " + Printable(checker.code.name);
+      v1::TestResult ruling =
+          ReadRuling(problem_, checker, role, test,
+                     Invoke(*programs_[index].program, call, test.cancellation));
+      // What an interactor or another checker told the jury comes first.
+      PrependJuryMessage(result.jury_message(), ruling);
+      if (ruling.verdict() != v1::VERDICT_ACCEPTED) result.clear_score();
+      result.MergeFrom(ruling);
+      if (ruling.verdict() != v1::VERDICT_ACCEPTED) return;
     }
-    if (ruling.verdict() != v1::VERDICT_ACCEPTED) result.clear_score();
-    result.MergeFrom(ruling);
   }
 
  private:
   const Problem& problem_;
-  const LimitedProgram checker_;
+  const std::vector<LimitedProgram> programs_;
+  const CheckedSource source_;
+  std::vector<size_t> all_;
 };
 
 }  // namespace
 
-std::shared_ptr<const Checker> MakeComparingChecker() {
-  return std::make_shared<ComparingChecker>();
-}
-
 std::shared_ptr<const Checker> MakeValueChecker() { return std::make_shared<ValueChecker>(); }
 
-std::shared_ptr<const Checker> MakeProgramChecker(const Problem& problem, LimitedProgram checker) {
-  return std::make_shared<ProgramChecker>(problem, std::move(checker));
+std::shared_ptr<const Checker> MakeProblemChecker(const Problem& problem,
+                                                  std::vector<LimitedProgram> programs,
+                                                  CheckedSource source) {
+  return std::make_shared<ProblemChecker>(problem, std::move(programs), std::move(source));
 }
 
 void CompareWithAnswer(const Comparison& comparison, const Content& answer, const Content& output,

@@ -5,9 +5,11 @@
 #include <algorithm>
 
 #include "absl/strings/match.h"
+#include "absl/strings/strip.h"
 #include "services/base/api_limits.h"
 #include "services/base/reasons.h"
 #include "services/base/text.h"
+#include "services/blob/text_reader.h"
 #include "services/judge/scheduler.h"
 #include "services/judge/wire_limits.h"
 #include "services/runner/program/toolchains.h"
@@ -44,9 +46,18 @@ Code UnderRulesOf(const Problem& problem, const Language& language, Code code) {
   return code;
 }
 
+absl::Status Prepend(const std::string& prefix, CodeFile& file) {
+  // The compiler is then to say what is wrong with it.
+  if (!CheckIsText(file.content).ok()) return absl::OkStatus();
+  JUIZ_ASSIGN_OR_RETURN(const std::string text, file.content.ReadAll());
+  file.content = Content(absl::StrCat(prefix, absl::StripPrefix(text, kByteOrderMark)));
+  return absl::OkStatus();
+}
+
 // The included file at which the program starts, if there is one.
-auto FindGrader(const std::vector<CodeFile>& included, const Language& language) {
-  for (const char* stem : {"__main__", "main", "grader"}) {
+auto FindGrader(const std::vector<CodeFile>& included, const Language& language,
+                const std::string& grader_name) {
+  for (const std::string& stem : Words{grader_name, "__main__", "main", "grader"}) {
     const auto grader = std::ranges::find_if(included, [&](const CodeFile& file) {
       return !language.ExtensionOf(file.name).empty() &&
              absl::EqualsIgnoreCase(std::filesystem::path(file.name).stem().native(), stem);
@@ -59,9 +70,10 @@ auto FindGrader(const std::vector<CodeFile>& included, const Language& language)
 // Adds the included files to a submission's. If a grader is among them, it becomes the main file,
 // and may call the submission by its name.
 void Include(const std::vector<CodeFile>& included, const Language& language,
-             const std::string& submission_name, Code& code) {
+             const Problem& problem, Code& code) {
+  const std::string& submission_name = problem.submission_name;
   std::vector<CodeFile>& files = code.files;
-  const auto grader = FindGrader(included, language);
+  const auto grader = FindGrader(included, language, problem.grader_name);
   if (grader != included.end()) code.entry_point.clear();
   const bool would_be_replaced = std::ranges::count(included, files[0].name, &CodeFile::name) > 0;
   if (grader != included.end() || (would_be_replaced && !submission_name.empty())) {
@@ -176,7 +188,9 @@ absl::StatusOr<CodeCompiler::Build> CodeCompiler::Compile(const Code& code, cons
   const Problem* problem = extras.problem;
   Code whole = problem == nullptr ? code : UnderRulesOf(*problem, *language, code);
   if (const auto* included = problem ? IncludedFor(*problem, *language, languages_) : nullptr) {
-    Include(*included, *language, problem->submission_name, whole);
+    if (!problem->source_prefix.empty())
+      JUIZ_RETURN_IF_ERROR(Prepend(problem->source_prefix, whole.files[0]));
+    Include(*included, *language, *problem, whole);
   } else if (problem != nullptr && problem->needs_grader) {
     result.set_verdict(v1::VERDICT_COMPILE_ERROR);
     result.set_log(absl::StrCat("the problem has graders, but none for ", Printable(language->name),

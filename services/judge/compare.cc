@@ -93,6 +93,31 @@ bool MatchLines(Cursor& a, Cursor& b) {
   }
 }
 
+// Skips up to the next token, and says whether a line ended on the way.
+bool SkipToToken(Cursor& cursor) {
+  bool line_ended = false;
+  for (; IsSpace(cursor.Peek()); cursor.Skip(1))
+    line_ended |= cursor.Peek() == '\n' || cursor.Peek() == '\r';
+  return line_ended;
+}
+
+bool MatchFilledLines(Cursor& a, Cursor& b) {
+  SkipToToken(a);
+  SkipToToken(b);
+  while (InToken(a.Peek()) && a.Peek() == b.Peek()) {
+    // It stops before any space, since each run of space must be seen whole.
+    const absl::string_view x = a.Piece();
+    size_t same = std::ranges::mismatch(x, b.Piece()).in1 - x.begin();
+    while (absl::ascii_isspace(x[same - 1])) --same;
+    a.Skip(same);
+    b.Skip(same);
+    if (InToken(a.Peek()) != InToken(b.Peek())) return false;
+    const bool breaks_differ = SkipToToken(a) != SkipToToken(b);
+    if (breaks_differ && a.Peek() != kEnd) return false;
+  }
+  return a.Peek() == kEnd && b.Peek() == kEnd;
+}
+
 bool MatchBytes(Cursor& a, Cursor& b) {
   SkipCommon(a, b);
   return a.Peek() == b.Peek();
@@ -231,6 +256,7 @@ class TokenMatcher {
 
 bool Match(const Comparison& rules, Cursor& answer, Cursor& output) {
   if (rules.kind == Comparison::Kind::kExact) return MatchBytes(answer, output);
+  if (rules.kind == Comparison::Kind::kFilledLines) return MatchFilledLines(answer, output);
   if (rules == Comparison()) return MatchLines(answer, output);
   return TokenMatcher(rules, answer, output).Match();
 }
@@ -304,7 +330,8 @@ absl::StatusOr<std::optional<Mismatch>> Compare(const Comparison& comparison, co
   const Quotation expected = Quote(answer_again, in_answer.offset(), spacing_counts);
   const Quotation actual = Quote(output_again, in_output.offset(), spacing_counts);
   // Where line breaks do not count, the two may part on lines of different numbers.
-  const bool in_step = comparison.kind != Comparison::Kind::kTokens;
+  const bool in_step =
+      comparison.kind == Comparison::Kind::kLines || comparison.kind == Comparison::Kind::kExact;
   Mismatch mismatch{v1::VERDICT_WRONG_ANSWER};
   v1::Difference& difference = mismatch.difference;
   difference.set_line(in_step ? std::max(expected.line, actual.line) : actual.line);
@@ -320,6 +347,8 @@ absl::StatusOr<std::optional<Mismatch>> Compare(const Comparison& comparison, co
 
 std::string Describe(const Comparison& comparison) {
   if (comparison.kind == Comparison::Kind::kExact) return "exact";
+  if (comparison.kind == Comparison::Kind::kFilledLines)
+    return "tokens line by line, ignoring blank lines";
   std::string words =
       comparison.kind == Comparison::Kind::kLines ? "tokens line by line" : "tokens";
   if (comparison.ignore_case) words += ", ignoring case";

@@ -12,20 +12,36 @@ namespace juiz {
 namespace {
 
 struct CheckerRules {
-  Invocation (*call)(const ReadyTest& test, const InputFile& output);
+  Invocation (*call)(const JuryProgram& checker, const ReadyTest& test, const CheckedRun& run);
   v1::TestResult (*read)(const conventions::Exited& exited);
 };
+
+// Most conventions tell a checker nothing of the run but its output.
+template <Invocation (*call)(const ReadyTest& test, const InputFile& output)>
+Invocation WithOutput(const JuryProgram& /*checker*/, const ReadyTest& test,
+                      const CheckedRun& run) {
+  return call(test, InputFile::Borrow(&run.output, /*verbatim=*/true));
+}
 
 CheckerRules CheckerRulesOf(Convention convention) {
   switch (convention) {
     case Convention::kIcpc:
-      return {conventions::CallIcpc, conventions::ReadIcpc};
+      return {WithOutput<conventions::CallIcpc>, conventions::ReadIcpc};
     case Convention::kTestlib:
-      return {conventions::CallTestlib, conventions::ReadTestlib};
+      return {WithOutput<conventions::CallTestlib>, conventions::ReadTestlib};
     case Convention::kBoca:
-      return {conventions::CallBoca, conventions::ReadBoca};
+      return {WithOutput<conventions::CallBoca>, conventions::ReadBoca};
     case Convention::kCms:
-      return {conventions::CallCms, conventions::ReadCms};
+      return {WithOutput<conventions::CallCms>, conventions::ReadCms};
+    case Convention::kDmoj:
+    case Convention::kDmojTestlib:
+    case Convention::kDmojCoci:
+    case Convention::kDmojPeg:
+      return {conventions::CallBridged, conventions::ReadBridged};
+    case Convention::kDmojPython:
+      return {conventions::CallDmojPython, conventions::ReadDmojPython};
+    case Convention::kChecktestdata:
+      break;
   }
   std::abort();
 }
@@ -42,13 +58,26 @@ std::string ToldTheJury(const Outcome& run) {
 
 }  // namespace
 
-Invocation CallChecker(Convention convention, const ReadyTest& test, const Content& output) {
-  return CheckerRulesOf(convention).call(test, InputFile::Borrow(&output, /*verbatim=*/true));
+Invocation CallChecker(const JuryProgram& checker, const ReadyTest& test, const CheckedRun& run) {
+  return CheckerRulesOf(checker.convention).call(checker, test, run);
 }
 
-Invocation CallInteractor(Convention convention, const ReadyTest& test) {
-  return convention == Convention::kIcpc ? conventions::CallIcpc(test, /*output=*/{})
-                                         : conventions::CallTestlibInteractor(test);
+Invocation CallValidator(Convention convention, const ReadyTest& test, const Words& arguments) {
+  Invocation call{.input = InputFileOf(test)};
+  if (convention == Convention::kChecktestdata) return call;
+  if (convention == Convention::kCms) {
+    call.stdin_file = "input.txt";
+    conventions::PassPath(call.stdin_file, call);
+  }
+  call.arguments.insert(call.arguments.end(), arguments.begin(), arguments.end());
+  AddArgumentsAndFiles(test, call);
+  return call;
+}
+
+Invocation CallInteractor(const JuryProgram& interactor, const ReadyTest& test) {
+  if (IsDmoj(interactor.convention)) return conventions::CallBridgedInteractor(interactor, test);
+  return interactor.convention == Convention::kIcpc ? conventions::CallIcpc(test, /*output=*/{})
+                                                    : conventions::CallTestlibInteractor(test);
 }
 
 Content OutputOfInteractor(const Outcome& run) {
@@ -57,14 +86,18 @@ Content OutputOfInteractor(const Outcome& run) {
 }
 
 bool MayAccept(Convention convention, int exit_code) {
+  // On DMOJ, a solution's failure stands even after the interactor has rejected it.
+  if (IsDmoj(convention)) return true;
   return convention == Convention::kIcpc ? conventions::IcpcAccepts(exit_code)
                                          : conventions::TestlibMayAccept(exit_code);
 }
 
-v1::TestResult ReadRuling(const Problem& problem, Convention convention, absl::string_view role,
-                          const Test& test, const Outcome& run) {
-  v1::TestResult result = run.exited() ? CheckerRulesOf(convention).read({problem, test, run})
-                                       : JuryFailure("failed: " + run.message);
+v1::TestResult ReadRuling(const Problem& problem, const JuryProgram& program,
+                          absl::string_view role, const ReadyTest& test, const Outcome& run) {
+  if (test.feedback_folder != nullptr) *test.feedback_folder = run.files;
+  v1::TestResult result =
+      run.exited() ? CheckerRulesOf(program.convention).read({problem, program, test.test, run})
+                   : JuryFailure("failed: " + run.message);
   if (result.verdict() == v1::VERDICT_JUDGE_ERROR) {
     result.set_message(absl::StrCat(role, " ", result.message()));
   } else if (result.verdict() == v1::VERDICT_ACCEPTED) {
@@ -80,7 +113,8 @@ v1::TestResult ReadRuling(const Problem& problem, Convention convention, absl::s
 
 v1::TestResult ReadValidation(const JuryProgram& validator, const Outcome& run) {
   const std::string name = "the validator " + Printable(validator.code.name);
-  if (!run.exited()) {
+  // Checktestdata exits with 2 if it cannot read its own script.
+  if (!run.exited() || (validator.convention == Convention::kChecktestdata && run.exit_code > 1)) {
     return JuryFailure(absl::StrCat(name, " failed: ", run.message), ToldTheJury(run));
   }
   const bool valid = validator.convention == Convention::kIcpc
@@ -91,6 +125,11 @@ v1::TestResult ReadValidation(const JuryProgram& validator, const Outcome& run) 
   result.set_message(absl::StrCat(name, " rejected the input, with status ", run.exit_code));
   result.set_jury_message(ToldTheJury(run));
   return result;
+}
+
+void PrependJuryMessage(const std::string& earlier, v1::TestResult& result) {
+  const char* const between = earlier.empty() || result.jury_message().empty() ? "" : "\n";
+  result.set_jury_message(absl::StrCat(earlier, between, result.jury_message()));
 }
 
 v1::TestResult JuryFailure(absl::string_view message, absl::string_view detail) {

@@ -58,7 +58,7 @@ absl::Status Evaluation::Add(Tests tests) {
   const std::lock_guard lock(mutex_);
   if (closed_)
     return absl::InvalidArgumentError(
-        "no tests may be sent along with problem_tests, or after `last`");
+        "no tests may be sent along with problem_tests, or after `ends_program`");
   if (test_count_ + count > kMaxTests) {
     return absl::ResourceExhaustedError(absl::StrCat("more than ", kMaxTests, " tests"));
   }
@@ -106,6 +106,21 @@ void Evaluation::Build() {
   }
   lock.unlock();
   on_progress_();
+}
+
+bool Evaluation::IsScored() {
+  if (regrading_) return regraded_;
+  if (pipeline_ == nullptr || !options_.scorer->needs_grader()) return true;
+  regrading_ = true;
+  const auto regrade = [this, self = shared_from_this()] {
+    options_.regrade(*options_.scorer, building_);
+    std::unique_lock lock(mutex_);
+    regraded_ = true;
+    lock.unlock();
+    on_progress_();
+  };
+  scheduler_.Post(regrade, priority_, caller_);
+  return false;
 }
 
 absl::Span<const Test> Evaluation::TestsAt(int64_t first, int64_t count) const {
@@ -175,7 +190,7 @@ absl::StatusOr<std::optional<EvaluationEvent>> Evaluation::Next() {
     const auto oldest = tests_.begin();
     if (oldest->first + std::ssize(*oldest->second) == result_count_) tests_.erase(oldest);
     event = std::move(done->result);
-  } else if (closed_ && result_count_ == test_count_) {
+  } else if (closed_ && result_count_ == test_count_ && IsScored()) {
     v1::Summary summary = options_.scorer->Finish();
     if (compile_verdict_ != v1::VERDICT_ACCEPTED) summary.set_verdict(compile_verdict_);
     event = std::move(summary);

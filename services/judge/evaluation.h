@@ -52,6 +52,8 @@ class Evaluation final : public OrderedExecutor<TestResults> {
     bool return_failures = false;
     // Whether the tests are the problem's. A caller has no use for copies of its own.
     bool problem_tests = false;
+    // Runs in a slot, after the last test, if the scorer needs a grader.
+    std::function<void(Scorer&, const Cancellation&)> regrade;
   };
 
   using Tests = std::shared_ptr<const std::vector<Test>>;
@@ -73,7 +75,8 @@ class Evaluation final : public OrderedExecutor<TestResults> {
   Evaluation(Scheduler& scheduler, Options options);
 
   void Build();
-  // Needs the lock.
+  // These two need the lock. The first starts the regrading if it is due.
+  bool IsScored();
   absl::Span<const Test> TestsAt(int64_t first, int64_t count) const;
 
   Batch Run(int64_t first, int64_t count, bool needed, const Cancellation& cancellation) override;
@@ -83,6 +86,7 @@ class Evaluation final : public OrderedExecutor<TestResults> {
   void Settle(TestResults& results) override;
 
   const Options options_;
+  // It ends the jobs that are not tests.
   Cancellation building_;
   // It is set before the first job is added, and stays null if the solution does not compile.
   std::unique_ptr<const Pipeline> pipeline_;
@@ -91,6 +95,8 @@ class Evaluation final : public OrderedExecutor<TestResults> {
   absl::Status status_;
   bool built_ = false;
   bool closed_ = false;
+  bool regrading_ = false;
+  bool regraded_ = false;
   v1::Verdict compile_verdict_ = v1::VERDICT_ACCEPTED;
   // The events that come before the results.
   std::deque<EvaluationEvent> preamble_;

@@ -1,14 +1,30 @@
 #include "services/judge/executions.h"
 
-#include <map>
-#include <set>
-
+#include "services/base/clock.h"
 #include "services/blob/spool.h"
 #include "services/blob/text_reader.h"
-#include "services/judge/conventions.h"
+#include "services/judge/solution_invocation.h"
 
 namespace juiz {
 namespace {
+
+v1::TestResult Conclude(const ReadyTest& test, Outcome& outcome, v1::Verdict verdict,
+                        Content& output) {
+  v1::TestResult result = ResultOf(test, outcome);
+  if (outcome.ended_well()) result.set_verdict(verdict);
+  if (outcome.ended_well() || test.settings.scores_failed_runs) output = std::move(outcome.output);
+  return result;
+}
+
+// A file that a person saved stands for the output that a program would have printed.
+v1::TestResult AsOutput(const Content& file, const std::filesystem::path& spool_folder,
+                        Content& output) {
+  TextReader text(file);
+  Spool copy(spool_folder, INT64_MAX);
+  const absl::Status copied = Copy(text, copy);
+  output = copy.Take();
+  return ResultOf(copied.ok() ? Outcome() : JudgeError(copied));
+}
 
 class BatchExecution final : public Execution {
  public:
@@ -17,7 +33,7 @@ class BatchExecution final : public Execution {
 
   v1::TestResult Run(const ReadyTest& test, Content& output) const override {
     Outcome outcome = runner_->RunOne(test.input, test.cancellation);
-    return Conclude(test, outcome, output);
+    return Conclude(test, outcome, verdict_, output);
   }
 
   size_t batch_size() const override { return runner_->batch_size(); }
@@ -28,98 +44,71 @@ class BatchExecution final : public Execution {
     for (const ReadyTest& test : tests) inputs.push_back(&test.input);
     runner_->Run(inputs, tests[0].cancellation, [&](Outcome& outcome) {
       Content output;
-      v1::TestResult result = Conclude(tests[0], outcome, output);
+      v1::TestResult result = Conclude(tests[0], outcome, verdict_, output);
       report(result, output);
     });
   }
 
  private:
-  v1::TestResult Conclude(const ReadyTest& test, Outcome& outcome, Content& output) const {
-    v1::TestResult result = ResultOf(test, outcome);
-    if (outcome.ended_well()) {
-      result.set_verdict(verdict_);
-      output = std::move(outcome.output);
-    }
-    return result;
-  }
-
   const std::unique_ptr<Runner> runner_;
   const v1::Verdict verdict_;
 };
 
-class ValidatorExecution final : public Execution {
+class ProgramExecution final : public Execution {
  public:
-  ValidatorExecution(Validators validators, v1::TestResult passed,
-                     std::shared_ptr<ValidatorBounds> bounds)
-      : validators_(std::move(validators)), passed_(std::move(passed)), bounds_(std::move(bounds)) {
-    for (const auto& [validator, compiled] : validators_) {
-      report_flags_[validator] = bounds_ ? ValidatorBounds::FlagFor(validator->code) : "";
-    }
+  ProgramExecution(std::shared_ptr<const Program> program, Invocation call)
+      : program_(std::move(program)), call_(std::move(call)) {}
+
+  v1::TestResult Run(const ReadyTest& test, Content& output) const override {
+    Invocation call = call_;
+    call.input = InputFileOf(test);
+    AddArgumentsAndFiles(test, call);
+    Outcome outcome = Invoke(*program_, call, test.cancellation);
+    return Conclude(test, outcome, v1::VERDICT_UNCHECKED, output);
   }
 
-  v1::TestResult Run(const ReadyTest& test, Content& /*output*/) const override {
-    Reports reports;
-    for (const auto& [validator, compiled] : validators_) {
-      // A test that stands in several groups must be valid in each.
-      std::set<Words> calls = {ArgumentsOf(*validator, test.settings)};
-      for (const auto& settings : test.test.other_settings)
-        calls.insert(ArgumentsOf(*validator, *settings));
-      for (const Words& arguments : calls) {
-        const Invocation call{compiled.limits, arguments, InputFile::Borrow(&test.input)};
-        v1::TestResult result =
-            Validate(*validator, *compiled.program, call, test.cancellation, reports);
-        if (result.verdict() != v1::VERDICT_ACCEPTED) return result;
-      }
+  // Quick tests share a turn in a slot, and slow ones spread over all the slots.
+  size_t batch_size() const override { return 16; }
+
+  void RunBatch(absl::Span<const ReadyTest> tests, ReportResult report) const override {
+    const absl::Time deadline = SteadyNow() + absl::Milliseconds(5);
+    for (const ReadyTest& test : tests) {
+      Content output;
+      v1::TestResult result = Run(test, output);
+      report(result, output);
+      if (test.cancellation.cancelled() || SteadyNow() > deadline) return;
     }
-    for (const auto& [code, arguments, report] : reports) bounds_->Add(*code, arguments, report);
-    return passed_;
   }
 
  private:
-  struct BoundsReport {
-    const Code* validator;
-    Words arguments;
-    Content text;
-  };
-  using Reports = std::vector<BoundsReport>;
+  const std::shared_ptr<const Program> program_;
+  const Invocation call_;
+};
 
-  static constexpr char kReportFile[] = "bounds.report";
+class GivenOutputExecution final : public Execution {
+ public:
+  GivenOutputExecution(std::shared_ptr<const std::map<std::string, Content>> outputs,
+                       std::unique_ptr<Execution> program, std::filesystem::path spool_folder)
+      : outputs_(std::move(outputs)),
+        program_(std::move(program)),
+        spool_folder_(std::move(spool_folder)) {}
 
-  // The flag for a report must never change a verdict, and a validator may count its arguments. So
-  // a run with the flag stands only if it accepts the input and leaves a report.
-  v1::TestResult Validate(const JuryProgram& validator, const Program& program,
-                          const Invocation& call, const Cancellation& cancellation,
-                          Reports& reports) const {
-    const std::string& flag = report_flags_.at(&validator);
-    const bool asks = !flag.empty() && !bounds_->GaveUpOn(validator.code);
-    if (asks) {
-      Invocation asking = call;
-      asking.arguments.push_back(flag);
-      asking.arguments.push_back(WorkingFolder() + "/" + kReportFile);
-      asking.collect = {kReportFile};
-      const Outcome run = Invoke(program, asking, cancellation);
-      v1::TestResult result = ReadValidation(validator, run);
-      if (result.verdict() == v1::VERDICT_ACCEPTED && run.files.contains(kReportFile)) {
-        reports.push_back({&validator.code, call.arguments, run.files.at(kReportFile)});
-        return result;
-      }
+  v1::TestResult Run(const ReadyTest& test, Content& output) const override {
+    const auto given = outputs_->find(test.test.name);
+    if (given == outputs_->end()) {
+      if (program_ != nullptr && test.test.output != Test::Output::kHandedIn)
+        return program_->Run(test, output);
+      return ResultOf({v1::VERDICT_WRONG_ANSWER, "no output was handed in for this test"});
     }
-    v1::TestResult result = ReadValidation(validator, Invoke(program, call, cancellation));
-    if (asks && result.verdict() == v1::VERDICT_ACCEPTED) bounds_->GiveUpOn(validator.code);
-    return result;
+    if (const absl::Status text = CheckIsText(given->second); !text.ok())
+      return ResultOf({v1::VERDICT_WRONG_ANSWER, absl::StrCat("the output ", text.message())});
+    return AsOutput(given->second, spool_folder_, output);
   }
 
-  static Words ArgumentsOf(const JuryProgram& validator, const TestSettings& settings) {
-    const auto& arguments = settings.validator_arguments;
-    auto found = arguments.find(validator.code.name);
-    if (found == arguments.end()) found = arguments.find("");
-    return found == arguments.end() ? Words() : found->second;
-  }
-
-  const Validators validators_;
-  const v1::TestResult passed_;
-  const std::shared_ptr<ValidatorBounds> bounds_;
-  std::map<const JuryProgram*, std::string> report_flags_;
+ private:
+  const std::shared_ptr<const std::map<std::string, Content>> outputs_;
+  const std::unique_ptr<Execution> program_;
+  const std::filesystem::path spool_folder_;
 };
 
 class AnswerExecution final : public Execution {
@@ -129,11 +118,7 @@ class AnswerExecution final : public Execution {
 
   v1::TestResult Run(const ReadyTest& test, Content& output) const override {
     if (test.answer == nullptr) return ResultOf({v1::VERDICT_INVALID_INPUT, "it has no answer"});
-    TextReader text(*test.answer);
-    Spool copy(spool_folder_, INT64_MAX);
-    const absl::Status copied = Copy(text, copy);
-    output = copy.Take();
-    return ResultOf(copied.ok() ? Outcome() : JudgeError(copied));
+    return AsOutput(*test.answer, spool_folder_, output);
   }
 
  private:
@@ -146,10 +131,16 @@ std::unique_ptr<Execution> MakeBatchExecution(std::unique_ptr<Runner> runner, v1
   return std::make_unique<BatchExecution>(std::move(runner), verdict);
 }
 
-std::unique_ptr<Execution> MakeValidatorExecution(Validators validators, v1::TestResult passed,
-                                                  std::shared_ptr<ValidatorBounds> bounds) {
-  return std::make_unique<ValidatorExecution>(std::move(validators), std::move(passed),
-                                              std::move(bounds));
+std::unique_ptr<Execution> MakeProgramExecution(std::shared_ptr<const Program> program,
+                                                Invocation call) {
+  return std::make_unique<ProgramExecution>(std::move(program), std::move(call));
+}
+
+std::unique_ptr<Execution> MakeGivenOutputExecution(
+    std::shared_ptr<const std::map<std::string, Content>> outputs,
+    std::unique_ptr<Execution> program, std::filesystem::path spool_folder) {
+  return std::make_unique<GivenOutputExecution>(std::move(outputs), std::move(program),
+                                                std::move(spool_folder));
 }
 
 std::unique_ptr<Execution> MakeAnswerExecution(std::filesystem::path spool_folder) {

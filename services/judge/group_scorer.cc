@@ -30,12 +30,43 @@ int Severity(v1::Verdict verdict, Group::VerdictRule rule) {
   return std::ranges::find(kOrder, verdict) - std::begin(kOrder);
 }
 
-double Aggregate(Group::Aggregation aggregation, const std::vector<double>& scores) {
+double Aggregate(const Group& group, const std::vector<double>& scores) {
+  using enum Group::Aggregation;
   if (scores.empty()) return 0;
-  if (aggregation == Group::Aggregation::kMin) return std::ranges::min(scores);
-  if (aggregation == Group::Aggregation::kMax) return std::ranges::max(scores);
+  if (group.aggregation == kMin) return std::ranges::min(scores);
+  if (group.aggregation == kMax) return std::ranges::max(scores);
+  if (group.aggregation == kProduct) {
+    double product = group.max_score;
+    for (const double score : scores) product *= product == 0 ? 0 : score / group.max_score;
+    return product;
+  }
   const double sum = std::accumulate(scores.begin(), scores.end(), 0.0);
-  return aggregation == Group::Aggregation::kAverage ? sum / std::ssize(scores) : sum;
+  return group.aggregation == kAverage ? sum / std::ssize(scores) : sum;
+}
+
+// The result as a group with this threshold sees it, where it is all or nothing.
+v1::TestResult HeldToThreshold(v1::TestResult result, double threshold) {
+  if (!result.has_fraction() && result.verdict() != v1::VERDICT_ACCEPTED) return result;
+  const double outcome = result.has_fraction() ? result.fraction() : 1;
+  result.clear_score();
+  result.set_verdict(outcome > 0 && outcome <= threshold ? v1::VERDICT_ACCEPTED
+                                                         : v1::VERDICT_WRONG_ANSWER);
+  return result;
+}
+
+v1::TestResult WithoutTexts(const v1::TestResult& result) {
+  v1::TestResult kept;
+  kept.set_index(result.index());
+  kept.set_verdict(result.verdict());
+  kept.set_cpu_seconds(result.cpu_seconds());
+  kept.set_memory_bytes(result.memory_bytes());
+  if (result.has_points()) kept.set_points(result.points());
+  if (result.has_fraction()) kept.set_fraction(result.fraction());
+  if (result.has_solution_run()) {
+    *kept.mutable_solution_run() = result.solution_run();
+    kept.mutable_solution_run()->clear_errors();
+  }
+  return kept;
 }
 
 double Earned(const Member& member, const v1::TestResult& result) {
@@ -58,11 +89,20 @@ GroupScorer::GroupScorer(const std::vector<Group>& groups, size_t test_count, Sk
     : groups_(groups),
       skipping_(skipping),
       may_skip_(skipping == Skipping::kAfterFailure),
-      nodes_(groups.size()),
       memberships_of_tests_(test_count) {
+  Reset();
+}
+
+void GroupScorer::Reset() {
+  nodes_.assign(groups_.size(), {});
+  memberships_of_tests_.assign(memberships_of_tests_.size(), {});
+  summary_.Clear();
+  any_failed_ = false;
+  slack_ = 0;
   std::vector<size_t> empty;
-  for (size_t index = 0; index < groups.size(); ++index) {
-    const Group& group = groups[index];
+  for (size_t index = 0; index < groups_.size(); ++index) {
+    const Group& group = groups_[index];
+    needs_grader_ |= group.scorer_arguments.has_value();
     Node& node = nodes_[index];
     node.pending = group.members.size() + group.dependencies.size();
     node.grades.resize(group.members.size());
@@ -77,7 +117,8 @@ GroupScorer::GroupScorer(const std::vector<Group>& groups, size_t test_count, Sk
       nodes_[dependency].dependents.push_back(index);
     }
     may_skip_ |=
-        skipping != Skipping::kNone && (group.stop_on_failure || !group.dependencies.empty());
+        skipping_ != Skipping::kNone && (group.stop_on_failure || !group.dependencies.empty() ||
+                                         std::ranges::any_of(group.members, &Member::is_vital));
   }
   for (const size_t index : empty) Settle(index);
 }
@@ -98,19 +139,31 @@ bool GroupScorer::AnyIsOpen(const std::vector<Membership>& memberships) const {
 }
 
 void GroupScorer::Add(const v1::TestResult& result) {
-  const bool failed = IsFailure(result.verdict());
-  any_failed_ |= failed;
+  if (needs_grader_) results_.push_back(WithoutTexts(result));
+  any_failed_ |= IsFailure(result.verdict());
   CountInSummary(result, summary_);
   for (const Membership membership : memberships_of_tests_[result.index()]) {
-    Node& node = nodes_[membership.group];
-    CountInGroup(result, node.result);
+    const Group& group = groups_[membership.group];
+    const Member& member = group.members[membership.position];
+    std::optional<v1::TestResult> held;
+    if (member.threshold) held = HeldToThreshold(WithoutTexts(result), *member.threshold);
+    const v1::TestResult& seen = held ? *held : result;
+    CountInGroup(seen, nodes_[membership.group].result);
+    const bool failed = IsFailure(seen.verdict());
     // After partial credit, the other tests still decide how much the group earns.
-    const bool partial = result.fraction() > 0 || result.points() > 0;
-    SetGrade(
-        membership,
-        {result.verdict(), Earned(groups_[membership.group].members[membership.position], result),
-         failed && !partial, failed ? std::optional(result.verdict()) : std::nullopt});
+    const bool partial =
+        (seen.fraction() > 0 || seen.points() > 0) && !group.stops_on_partial_credit;
+    SetGrade(membership, {seen.verdict(), Earned(member, seen), failed && !partial,
+                          failed ? std::optional(seen.verdict()) : std::nullopt});
   }
+}
+
+void GroupScorer::Regrade(const GroupGrader& grader) {
+  grader_ = &grader;
+  const std::vector<v1::TestResult> results = std::exchange(results_, {});
+  Reset();
+  for (const v1::TestResult& result : results) Add(result);
+  grader_ = nullptr;
 }
 
 void GroupScorer::SetGrade(Membership membership, Grade grade) {
@@ -120,7 +173,10 @@ void GroupScorer::SetGrade(Membership membership, Grade grade) {
   // Where the worst failure counts, a presentation error may yet give way to any other.
   const bool mild = grade.verdict == v1::VERDICT_PRESENTATION_ERROR &&
                     group.verdict_rule == Group::VerdictRule::kWorstFailure;
-  if (grade.stops && !mild && group.stop_on_failure && group.members[membership.position].counts) {
+  const Member& member = group.members[membership.position];
+  const bool ends_group =
+      (group.stop_on_failure && !mild) || (member.is_vital && grade.failure.has_value());
+  if (grade.stops && !grade.provisional && ends_group && member.counts) {
     node.last_position = std::min(node.last_position, membership.position);
   }
   if (--node.pending == 0) Settle(membership.group);
@@ -130,7 +186,10 @@ void GroupScorer::Settle(size_t group_index) {
   const Group& group = groups_[group_index];
   Node& node = nodes_[group_index];
   Grade grade = GradeOf(group_index);
-  if (!node.blocked_by && !group.members.empty()) HoldToRange(group, grade);
+  grade.unbounded |= group.unbounded;
+  if (group.scorer_arguments) AskGrader(group_index, grade);
+  grade.provisional |= std::ranges::any_of(node.grades, &Grade::provisional);
+  if (!node.blocked_by && !group.members.empty() && !grade.provisional) HoldToRange(group, grade);
   if (group.scores_only_if_accepted && grade.verdict != v1::VERDICT_ACCEPTED) grade.score = 0;
   const bool is_root = group_index == 0;
   if (is_root) root_ = grade;
@@ -147,7 +206,7 @@ void GroupScorer::Settle(size_t group_index) {
     Node& dependent = nodes_[index];
     // Tests that are run to get their answers are unchecked, and all of them must run.
     if (grade.verdict != v1::VERDICT_ACCEPTED && grade.verdict != v1::VERDICT_UNCHECKED &&
-        !dependent.blocked_by) {
+        !grade.provisional && !dependent.blocked_by) {
       dependent.blocked_by = grade.verdict;
     }
     if (--dependent.pending == 0) Settle(index);
@@ -176,6 +235,8 @@ GroupScorer::Grade GroupScorer::GradeOf(size_t group_index) const {
     any_skipped |= grade.verdict == v1::VERDICT_SKIPPED;
     scores.push_back(grade.score);
   }
+  if (group.stops_on_partial_credit && node.last_position < group.members.size() - 1)
+    scores.push_back(0);
   // A group that the caller cut short keeps the verdict that says why.
   const bool forgives = (group.accept_if_any && any_accepted) ||
                         group.verdict_rule == Group::VerdictRule::kAlwaysAccept;
@@ -183,14 +244,41 @@ GroupScorer::Grade GroupScorer::GradeOf(size_t group_index) const {
     verdict = v1::VERDICT_ACCEPTED;
   }
   if (group.sums_checker_points) {
-    const double sum = Aggregate(Group::Aggregation::kSum, scores);
+    const double sum = std::accumulate(scores.begin(), scores.end(), 0.0);
     if (sum > 0) return {verdict, sum, IsFailure(verdict), failure, /*unbounded=*/true};
   }
   const double score = group.aggregation != Group::Aggregation::kAllOrNothing
-                           ? Aggregate(group.aggregation, scores)
+                           ? Aggregate(group, scores)
                        : verdict == v1::VERDICT_ACCEPTED ? group.max_score
                                                          : 0;
   return {verdict, score, IsFailure(verdict), failure};
+}
+
+void GroupScorer::AskGrader(size_t group_index, Grade& grade) {
+  const Group& group = groups_[group_index];
+  const Node& node = nodes_[group_index];
+  grade.provisional = grader_ == nullptr;
+  if (grade.provisional || node.blocked_by || grade.verdict == v1::VERDICT_JUDGE_ERROR) return;
+  std::vector<GroupRuling> members;
+  bool any_skipped = false;
+  for (size_t i = 0; i < group.members.size() && i <= node.last_position; ++i) {
+    const Grade& member = node.grades[i];
+    if (!group.members[i].counts) continue;
+    if (member.verdict == v1::VERDICT_UNCHECKED) return;
+    any_skipped |= member.verdict == v1::VERDICT_SKIPPED;
+    if (member.verdict != v1::VERDICT_SKIPPED) members.push_back({member.verdict, member.score});
+  }
+  if (members.empty()) return;
+  const absl::StatusOr<GroupRuling> ruling = (*grader_)(group, members, results_);
+  if (!ruling.ok()) return Fail(PrintableLines(ruling.status().message()), grade);
+  const bool passes = ruling->verdict == v1::VERDICT_ACCEPTED && !any_skipped;
+  const bool only_passes_or_fails = group.aggregation == Group::Aggregation::kAllOrNothing;
+  grade.score = !only_passes_or_fails ? ruling->score : passes ? group.max_score : 0;
+  // A group that the caller cut short keeps the verdict that says why.
+  if (ruling->verdict == v1::VERDICT_UNSPECIFIED || any_skipped) return;
+  grade.verdict = ruling->verdict;
+  grade.stops = IsFailure(grade.verdict);
+  if (grade.stops && !grade.failure) grade.failure = grade.verdict;
 }
 
 void GroupScorer::HoldToRange(const Group& group, Grade& grade) {
@@ -199,12 +287,17 @@ void GroupScorer::HoldToRange(const Group& group, Grade& grade) {
   const bool judged = grade.verdict == v1::VERDICT_ACCEPTED || IsFailure(grade.verdict);
   const bool above = judged && grade.score > group.range.most + slack_;
   if (!above && !(flawless && grade.score < group.range.least - slack_)) return;
+  Fail(absl::StrFormat("the checker's scores give %s %.10g points, but the package allows %s %.10g",
+                       group.name.empty() ? "the solution" : "the group " + Printable(group.name),
+                       grade.score, above ? "at most" : "no fewer than",
+                       above ? group.range.most : group.range.least),
+       grade);
+}
+
+void GroupScorer::Fail(const std::string& message, Grade& grade) {
   if (summary_.verdict() != v1::VERDICT_JUDGE_ERROR) {
     summary_.set_verdict(v1::VERDICT_JUDGE_ERROR);
-    summary_.set_message(absl::StrFormat(
-        "the checker's scores give %s %.10g points, but the package allows %s %.10g",
-        group.name.empty() ? "the solution" : "the group " + Printable(group.name), grade.score,
-        above ? "at most" : "no fewer than", above ? group.range.most : group.range.least));
+    summary_.set_message(message);
   }
   grade = {v1::VERDICT_JUDGE_ERROR, 0, /*stops=*/true, v1::VERDICT_JUDGE_ERROR};
 }
@@ -218,6 +311,7 @@ v1::Summary GroupScorer::Finish() {
   }
   summary.set_score(nodes_[0].result.score());
   summary.set_max_score(nodes_[0].result.max_score());
+  summary.set_lower_is_better(groups_[0].lower_is_better);
 
   for (const Node& node : nodes_) {
     if (node.result.total() > 0) *summary.add_groups() = node.result;

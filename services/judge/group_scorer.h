@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "services/judge/scorer.h"
@@ -26,6 +27,10 @@ class GroupScorer final : public Scorer {
   bool Needs(size_t test) const override;
   bool skips_by_groups() const override { return may_skip_; }
   void Add(const v1::TestResult& result) override;
+  // No program can run while tests are being settled. So until Regrade, what a scoring program may
+  // yet decide stops no test, and afterwards it leaves out those that should not have counted.
+  bool needs_grader() const override { return needs_grader_; }
+  void Regrade(const GroupGrader& grader) override;
   // The groups listed are those that hold tests themselves. Where a group's rules forgive a failure
   // that cost it points, the verdict is still that failure's. A group's score outside its range is
   // a judge error, which the summary's message explains.
@@ -49,6 +54,8 @@ class GroupScorer final : public Scorer {
     std::optional<v1::Verdict> failure;
     // The score is the checker's own, and has no maximum.
     bool unbounded = false;
+    // A scoring program may yet change it.
+    bool provisional = false;
   };
   struct Node {
     std::vector<Membership> memberships;
@@ -64,11 +71,14 @@ class GroupScorer final : public Scorer {
     v1::GroupResult result;
   };
 
+  void Reset();
   bool AnyIsOpen(const std::vector<Membership>& memberships) const;
   void SetGrade(Membership membership, Grade grade);
   void Settle(size_t group);
   Grade GradeOf(size_t group) const;
+  void AskGrader(size_t group, Grade& grade);
   void HoldToRange(const Group& group, Grade& grade);
+  void Fail(const std::string& message, Grade& grade);
 
   const std::vector<Group>& groups_;
   const Skipping skipping_;
@@ -80,6 +90,11 @@ class GroupScorer final : public Scorer {
   std::vector<std::vector<Membership>> memberships_of_tests_;
   Grade root_;
   v1::Summary summary_;
+
+  bool needs_grader_ = false;
+  // They are kept only for Regrade, without their messages.
+  std::vector<v1::TestResult> results_;
+  const GroupGrader* grader_ = nullptr;
 };
 
 }  // namespace juiz

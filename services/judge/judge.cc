@@ -4,6 +4,7 @@
 #include "services/base/reasons.h"
 #include "services/base/status.h"
 #include "services/judge/capabilities.h"
+#include "services/judge/scoring_program.h"
 #include "services/judge/wire_limits.h"
 
 namespace juiz {
@@ -48,10 +49,13 @@ absl::StatusOr<std::shared_ptr<Evaluation>> Judge::Evaluate(EvaluationRequest re
   const auto build = [this, loaded, spec](const Cancellation& cancellation) {
     return BuildPipeline(*this, *loaded, spec, cancellation);
   };
+  const auto regrade = [this, loaded](Scorer& scorer, const Cancellation& cancellation) {
+    scorer.Regrade(MakeGroupGrader(*this, loaded->problem, cancellation));
+  };
   std::shared_ptr<Evaluation> evaluation = Evaluation::Start(
       scheduler_, {std::move(started), build, std::move(request.scorer), request.return_outputs,
                    request.priority, std::move(on_progress), caller, request.return_failures,
-                   request.problem_tests});
+                   request.problem_tests, regrade});
   if (request.problem_tests) {
     JUIZ_RETURN_IF_ERROR(evaluation->Add({loaded, &loaded->problem.tests}));
     evaluation->Close();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "services/base/text.h"
 #include "services/judge/compare.h"
 #include "services/judge/wire_limits.h"
@@ -10,13 +11,21 @@
 namespace juiz {
 namespace {
 
-std::string DescribeChecking(const Problem& problem) {
-  const auto name = [](const JuryProgram& program) { return Printable(program.code.name); };
-  if (const auto* interactive = std::get_if<InteractiveProblem>(&problem.kind)) {
-    return absl::StrCat("interactive, with the interactor ", name(interactive->interactor),
-                        problem.checker ? " and the checker " + name(*problem.checker) : "");
-  }
-  if (problem.checker) return "the checker " + name(*problem.checker);
+std::string DescribeKind(const ProblemKind& kind) {
+  if (const auto* own = std::get_if<MultiPassProblem>(&kind))
+    return absl::StrCat(own->interactor ? "interactive, " : "", "up to ", own->most_passes,
+                        " passes");
+  if (const auto* own = std::get_if<CommunicationProblem>(&kind))
+    return own->processes == 1 ? "communication"
+                               : absl::StrCat("communication of ", own->processes, " processes");
+  if (const auto* own = std::get_if<OutputOnlyProblem>(&kind))
+    return own->takes_program ? "a program or outputs" : "output only";
+  if (std::holds_alternative<InteractiveProblem>(kind)) return "interactive";
+  if (std::holds_alternative<RunTwiceProblem>(kind)) return "run twice";
+  return std::holds_alternative<TwoStepProblem>(kind) ? "two steps" : "";
+}
+
+std::string DescribeComparison(const Problem& problem) {
   const Comparison& usual = problem.settings.comparison;
   const auto comparison_of = [&](const Test& test) -> const Comparison& {
     return test.settings ? test.settings->comparison : usual;
@@ -25,6 +34,21 @@ std::string DescribeChecking(const Problem& problem) {
   const bool uniform = std::ranges::all_of(
       problem.tests, [&](const Test& test) { return comparison_of(test) == last; });
   return Describe(last) + (uniform ? "" : "; some tests differ");
+}
+
+std::string DescribeChecking(const Problem& problem) {
+  Words programs;
+  if (const JuryProgram* partner = PartnerIn(problem.kind)) {
+    const bool manages = std::holds_alternative<CommunicationProblem>(problem.kind);
+    programs.push_back((manages ? "the manager " : "the interactor ") + partner->code.name);
+  }
+  for (const JuryProgram& checker : problem.checkers)
+    programs.push_back("the checker " + checker.code.name);
+  const std::string kind = DescribeKind(problem.kind);
+  if (programs.empty())
+    return absl::StrCat(kind, kind.empty() ? "" : ", ", DescribeComparison(problem));
+  return Printable(
+      absl::StrCat(kind, kind.empty() ? "" : ", with ", absl::StrJoin(programs, " and ")));
 }
 
 }  // namespace
@@ -40,6 +64,10 @@ v1::Problem Describe(const LoadedProblem& loaded) {
   described.set_version(loaded.version);
   for (const std::string& notice : problem.notices) described.add_notices(Printable(notice));
   described.set_test_count(problem.tests.size());
+  if (problem.takes_outputs()) {
+    described.set_takes(problem.takes_program() ? v1::Problem::TAKES_PROGRAM_AND_OUTPUTS
+                                                : v1::Problem::TAKES_OUTPUTS);
+  }
   if (loaded.plugin == nullptr) return described;
   for (const std::string& solver : loaded.plugin->offer().solvers) described.add_solvers(solver);
   described.set_service(problem.plugin.service);

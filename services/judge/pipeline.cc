@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "services/base/api_limits.h"
 #include "services/base/clock.h"
 #include "services/blob/text_reader.h"
 #include "services/judge/scorer.h"
@@ -12,7 +13,6 @@ namespace {
 
 // Quick tests that are run one by one are reported together, up to this long.
 constexpr absl::Duration kTimeSlice = absl::Milliseconds(10);
-constexpr size_t kFailedFileBytes = 64 * kKiB;
 
 std::string StartOfFailedFile(const Content& file) {
   ContentReader reader(file);
@@ -58,12 +58,22 @@ void BlameUnlessText(absl::string_view name, const Content& file, v1::TestResult
   result.clear_score();
 }
 
-void Pipeline::Check(const ReadyTest& test, const Content& output, v1::TestResult& result) const {
-  if (result.verdict() == v1::VERDICT_UNCHECKED && checker_ != nullptr && test.answer != nullptr) {
+void Pipeline::Check(const ReadyTest& test, Content& output, v1::TestResult& result) const {
+  const bool can_check = checker_ != nullptr && test.answer != nullptr;
+  if (result.verdict() == v1::VERDICT_UNCHECKED && can_check) {
     checker_->Check(test, output, result);
-    BlameUnlessText("the answer", *test.answer, result);
+    if (!test.is_binary()) BlameUnlessText("the answer", *test.answer, result);
+  } else if (test.settings.scores_failed_runs && IsFailure(result.verdict()) &&
+             result.has_solution_run() && can_check) {
+    v1::TestResult checked = result;
+    checker_->Check(test, std::exchange(output, Content()), checked);
+    if (checked.verdict() != v1::VERDICT_JUDGE_ERROR) {
+      checked.set_verdict(result.verdict());
+      checked.set_message(result.message());
+    }
+    result = std::move(checked);
   }
-  BlameUnlessText("the input", test.input, result);
+  if (!test.is_binary()) BlameUnlessText("the input", test.input, result);
   if (IsFailure(result.verdict())) {
     if (!test.returns_failure) return;
     result.set_input(StartOfFailedFile(test.input));

@@ -5,8 +5,10 @@
 #ifndef JUIZ_SERVICES_JUDGE_PIPELINE_H_
 #define JUIZ_SERVICES_JUDGE_PIPELINE_H_
 
+#include <map>
 #include <memory>
 #include <optional>
+#include <string>
 #include <utility>
 
 #include "juiz/v1/judge.pb.h"
@@ -17,6 +19,8 @@ namespace juiz {
 
 // A test whose input and answer are at hand.
 struct ReadyTest {
+  bool is_binary() const { return settings.text == TestSettings::Text::kBinary; }
+
   const Test& test;
   const Content& input;
   // Null if there is none.
@@ -25,6 +29,11 @@ struct ReadyTest {
   const Cancellation& cancellation;
   // Whether a failure is to come with its run and its output.
   bool returns_failure = false;
+  // The input is what an earlier pass made, so not a byte of it may be changed.
+  bool is_later_pass = false;
+  // If set, an ICPC checker or interactor finds these files in its feedback folder, and what it
+  // leaves there takes their place.
+  std::map<std::string, Content>* feedback_folder = nullptr;
 };
 
 // Takes a result, which does not name its test yet, and the output of a run that ended well.
@@ -52,7 +61,7 @@ class Execution {
  public:
   virtual ~Execution() = default;
   // If the verdict is "unchecked", the output that this sets goes to the checker. Any other is
-  // final.
+  // final. The output of a failed run is set only if the test's settings score such runs.
   virtual v1::TestResult Run(const ReadyTest& test, Content& output) const = 0;
 
   // The most tests that are worth giving to RunBatch.
@@ -93,7 +102,7 @@ class Pipeline {
            bool returns_failures = false) const;
 
  private:
-  void Check(const ReadyTest& test, const Content& output, v1::TestResult& result) const;
+  void Check(const ReadyTest& test, Content& output, v1::TestResult& result) const;
 
   const std::unique_ptr<const InputSource> inputs_;
   const std::unique_ptr<const Execution> execution_;

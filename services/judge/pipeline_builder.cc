@@ -8,64 +8,12 @@
 #include "services/judge/conventions.h"
 #include "services/judge/executions.h"
 #include "services/judge/judge.h"
+#include "services/judge/output_matching.h"
+#include "services/judge/problem_inputs.h"
 #include "services/judge/solution_invocation.h"
-#include "services/runner/program/program_runner.h"
-#include "services/schema/generate/generator.h"
 
 namespace juiz {
 namespace {
-
-// Gives a test's own files, with whatever the problem's plugin or schema must add or check.
-class ProblemInputs final : public InputSource {
- public:
-  ProblemInputs(const LoadedProblem& loaded, const PipelineSpec& spec,
-                const std::filesystem::path& spool_folder)
-      : plugin_(loaded.plugin),
-        spool_folder_(spool_folder),
-        fills_answers_(spec.answers_may_be_missing) {
-    const Limits limits = ForOwnCode(loaded.problem.limits, spec.limits);
-    if (spec.validation) validator_ = MakeValidatorRunner(*spec.validation, limits);
-    if (spec.answering_solver)
-      solver_ = MakeSolverRunner(plugin_, *spec.answering_solver, limits, spool_folder);
-  }
-
-  bool IsReady(const Test& test) const override {
-    return !test.recipe && test.fault.empty() && !validator_ &&
-           (test.answer || (!solver_ && !fills_answers_));
-  }
-
-  Prepared Prepare(const Test& test, const Cancellation& cancellation) const override {
-    if (!test.fault.empty()) return {{v1::VERDICT_INVALID_INPUT, test.fault}, Content()};
-    Prepared prepared;
-    auto& [outcome, made, answer] = prepared;
-    if (test.recipe) {
-      // The catalog takes no problem whose generators are missing.
-      outcome = GenerateInput(*plugin_, *plugin_->FindGenerator(test.recipe->generator),
-                              test.recipe->seed, schema::kMaxSize, spool_folder_, cancellation);
-      made = std::move(outcome.output);
-      if (!outcome.ended_well()) return prepared;
-    }
-    const Content& input = made ? *made : test.input;
-    if (solver_ && !test.answer) {
-      // A solver validates what it is given.
-      outcome = solver_->RunOne(input, cancellation);
-      if (outcome.verdict != v1::VERDICT_INVALID_INPUT)
-        BlameJudge("the solver that gives the answer", outcome);
-      answer = std::move(outcome.output);
-    } else if (validator_) {
-      outcome = validator_->RunOne(input, cancellation);
-    }
-    if (fills_answers_ && !test.answer && !answer) answer.emplace();
-    return prepared;
-  }
-
- private:
-  const std::shared_ptr<const Plugin> plugin_;
-  const std::filesystem::path& spool_folder_;
-  const bool fills_answers_;
-  std::unique_ptr<Runner> validator_;
-  std::unique_ptr<Runner> solver_;
-};
 
 class PipelineBuilder {
  public:
@@ -79,12 +27,17 @@ class PipelineBuilder {
 
   absl::StatusOr<BuiltPipeline> Build() {
     BuiltPipeline built;
+    if (spec_.outputs) {
+      JUIZ_ASSIGN_OR_RETURN(built.compile, ReadOutputs());
+      if (outputs_ == nullptr) return built;
+    }
     if (const Code* code = std::get_if<Code>(&spec_.subject)) {
       const Harness* harness = spec_.harness ? spec_.harness->harness : nullptr;
       JUIZ_ASSIGN_OR_RETURN(CodeCompiler::Build build,
                             judge_.compiler().Compile(
                                 harness ? WithTest(*code, *harness, harness->empty_test) : *code,
                                 spec_.limits, cancellation_, {.problem = &problem_}));
+      if (built.compile) build.result.mutable_log()->insert(0, built.compile->log());
       built.compile = std::move(build.result);
       solution_ = std::move(build.program);
       if (solution_ == nullptr) return built;
@@ -92,33 +45,85 @@ class PipelineBuilder {
     std::unique_ptr<Execution> execution =
         std::visit([this](const auto& subject) { return ExecutionFor(subject); }, spec_.subject);
     if (jury_failure_) execution = MakeFixedExecution(*jury_failure_);
-    built.pipeline = std::make_unique<Pipeline>(
-        std::make_unique<ProblemInputs>(loaded_, spec_, judge_.spool_folder()),
-        std::move(execution), checker_, problem_.settings);
+    built.pipeline =
+        std::make_unique<Pipeline>(MakeProblemInputs(loaded_, spec_, judge_.spool_folder()),
+                                   std::move(execution), checker_, problem_.settings);
     return built;
   }
 
  private:
+  // Outputs that cannot be judged are a compile error, as a source that cannot be run is.
+  absl::StatusOr<v1::CompileResult> ReadOutputs() {
+    JUIZ_ASSIGN_OR_RETURN(std::shared_ptr<const OutputFiles> files, spec_.outputs());
+    absl::StatusOr<MatchedOutputs> matched = MatchOutputs(problem_, std::move(files));
+    v1::CompileResult result;
+    if (absl::IsInvalidArgument(matched.status())) {
+      result.set_verdict(v1::VERDICT_COMPILE_ERROR);
+      result.set_log(std::string(matched.status().message()));
+      return result;
+    }
+    JUIZ_RETURN_IF_ERROR(matched.status());
+    result.set_verdict(v1::VERDICT_ACCEPTED);
+    result.set_log(matched->warnings);
+    outputs_ = std::make_shared<MatchedOutputs>(*std::move(matched));
+    return result;
+  }
+
+  Invocation SolutionCall() const {
+    return SolutionInvocation(problem_, solution_->language().id, spec_.limits);
+  }
+
+  // One run of the solution, with the interactor if there is one.
+  std::unique_ptr<Execution> SingleRun(const JuryProgram* interactor) {
+    if (interactor == nullptr) return MakeProgramExecution(solution_, SolutionCall());
+    if (interactor->convention == Convention::kBoca || interactor->convention == Convention::kCms) {
+      return MakeFixedExecution(JuryFailure("this convention has no interactors"));
+    }
+    return MakeInteractiveExecution(problem_, {solution_, spec_.limits},
+                                    Require("the interactor", *interactor));
+  }
+
   // Each kind of problem has an overload here.
   std::unique_ptr<Execution> ExecutionFor(const BatchProblem& /*kind*/) {
-    return MakeBatchExecution(MakeProgramRunner(
-        solution_, SolutionInvocation(problem_, solution_->language().id, spec_.limits)));
+    return SingleRun(nullptr);
   }
 
   std::unique_ptr<Execution> ExecutionFor(const InteractiveProblem& kind) {
-    const auto& [code, convention] = kind.interactor;
-    if (convention != Convention::kIcpc && convention != Convention::kTestlib) {
-      return MakeFixedExecution(JuryFailure("only ICPC and testlib interactors are supported"));
-    }
-    return MakeInteractiveExecution(problem_, {solution_, spec_.limits},
-                                    Require("the interactor", code, CompileJuryCode(code)));
+    return SingleRun(&kind.interactor);
+  }
+
+  std::unique_ptr<Execution> ExecutionFor(const MultiPassProblem& kind) {
+    return MakeMultiPassExecution(SingleRun(PartnerIn(problem_.kind)), checker_, kind.most_passes);
+  }
+
+  std::unique_ptr<Execution> ExecutionFor(const RunTwiceProblem& kind) {
+    const auto run = [&](size_t number) {
+      return SingleRun(kind.is_interactive.at(number) ? PartnerIn(problem_.kind) : nullptr);
+    };
+    return MakeChainedExecution(run(0), run(1));
+  }
+
+  std::unique_ptr<Execution> ExecutionFor(const TwoStepProblem& /*kind*/) {
+    return MakeTwoStepExecution({solution_, spec_.limits});
+  }
+
+  std::unique_ptr<Execution> ExecutionFor(const CommunicationProblem& kind) {
+    return MakeCommunicationExecution(problem_, {solution_, spec_.limits},
+                                      Require("the manager", kind.manager));
+  }
+
+  std::unique_ptr<Execution> ExecutionFor(const OutputOnlyProblem& /*kind*/) {
+    std::unique_ptr<Execution> program = solution_ != nullptr ? SingleRun(nullptr) : nullptr;
+    if (outputs_ == nullptr) return program;
+    return MakeGivenOutputExecution({outputs_, &outputs_->by_test}, std::move(program),
+                                    judge_.spool_folder());
   }
 
   // So has each subject of a PipelineSpec.
   std::unique_ptr<Execution> ExecutionFor(const Code& code) {
-    UseProblemsChecker();
+    UseProblemsChecker(&code);
     if (spec_.harness) {
-      if (!problem_.checker) checker_ = MakeValueChecker();
+      if (problem_.checkers.empty()) checker_ = MakeValueChecker();
       return MakeHarnessExecution(judge_.compiler(), problem_, *spec_.harness, code,
                                   {solution_, spec_.limits});
     }
@@ -131,9 +136,15 @@ class PipelineBuilder {
                                                judge_.spool_folder(), solver.strictness));
   }
 
-  std::unique_ptr<Execution> ExecutionFor(const PipelineSpec::Answers& /*answers*/) {
+  std::unique_ptr<Execution> ExecutionFor(const PipelineSpec::Answers& answers) {
     UseProblemsChecker();
-    return MakeAnswerExecution(judge_.spool_folder());
+    if (answers.instead == nullptr) return MakeAnswerExecution(judge_.spool_folder());
+    return MakeGivenOutputExecution(answers.instead, nullptr, judge_.spool_folder());
+  }
+
+  std::unique_ptr<Execution> ExecutionFor(const PipelineSpec::NoProgram& /*subject*/) {
+    UseProblemsChecker();
+    return ExecutionFor(OutputOnlyProblem());
   }
 
   std::unique_ptr<Execution> ExecutionFor(const Validation& validation) const {
@@ -146,29 +157,46 @@ class PipelineBuilder {
     Validators validators;
     v1::TestResult passed;
     passed.set_verdict(v1::VERDICT_ACCEPTED);
+    // Release 1.0.0 ran no Checktestdata, so a schema can do without it.
+    bool is_checked = spec_.validation.has_value();
     for (const JuryProgram& validator : problem_.validators) {
       if (const auto build = CompileJuryCode(validator.code); build.ok()) {
         validators.emplace_back(&validator, Require("the validator", validator.code, build));
-      } else {
-        passed.set_message(Printable(validator.code.name) +
-                           " is in a language that cannot run here");
-        if (options.all_must_run) passed.set_verdict(v1::VERDICT_JUDGE_ERROR);
+        continue;
+      }
+      const bool is_optional = validator.convention == Convention::kChecktestdata;
+      passed.set_message(Printable(validator.code.name) +
+                         (is_optional ? " needs the program checktestdata, which cannot run here"
+                                      : " is in a language that cannot run here"));
+      if (is_optional) continue;
+      is_checked = false;
+      if (options.all_must_run) {
+        passed.set_verdict(v1::VERDICT_JUDGE_ERROR);
+        break;
       }
     }
-    if (validators.empty() && !options.all_must_run) passed.set_verdict(v1::VERDICT_UNCHECKED);
+    if (validators.empty() && !is_checked && !options.all_must_run)
+      passed.set_verdict(v1::VERDICT_UNCHECKED);
     return MakeValidatorExecution(std::move(validators), std::move(passed), options.bounds);
   }
 
-  void UseProblemsChecker() {
-    checker_ = MakeComparingChecker();
-    if (!problem_.checker) return;
-    const Code& code = problem_.checker->code;
-    checker_ = MakeProgramChecker(problem_, Require("the checker", code, CompileJuryCode(code)));
+  void UseProblemsChecker(const Code* source = nullptr) {
+    std::vector<LimitedProgram> programs;
+    programs.reserve(problem_.checkers.size());
+    for (const JuryProgram& checker : problem_.checkers)
+      programs.push_back(Require("the checker", checker));
+    CheckedSource checked;
+    if (source != nullptr) checked = {source->files[0].content, &solution_->language()};
+    checker_ = MakeProblemChecker(problem_, std::move(programs), std::move(checked));
   }
 
   absl::StatusOr<CodeCompiler::Build> CompileJuryCode(const Code& code) const {
     return judge_.compiler().Compile(code, judge_.jury_limits(), cancellation_,
                                      {.is_jury_code = true});
+  }
+
+  LimitedProgram Require(absl::string_view role, const JuryProgram& program) {
+    return Require(role, program.code, CompileJuryCode(program.code));
   }
 
   // If there is no program, every test gets a judge error, and the result is never run.
@@ -187,6 +215,7 @@ class PipelineBuilder {
   const PipelineSpec& spec_;
   const Cancellation& cancellation_;
   std::shared_ptr<const Program> solution_;
+  std::shared_ptr<const MatchedOutputs> outputs_;
   std::shared_ptr<const Checker> checker_;
   std::optional<v1::TestResult> jury_failure_;
 };

@@ -3,11 +3,14 @@
 #ifndef JUIZ_SERVICES_JUDGE_PIPELINE_BUILDER_H_
 #define JUIZ_SERVICES_JUDGE_PIPELINE_BUILDER_H_
 
+#include <functional>
+#include <map>
 #include <optional>
 #include <variant>
 
 #include "services/judge/harness_execution.h"
 #include "services/judge/loaded_problem.h"
+#include "services/judge/output_files.h"
 #include "services/judge/pipeline.h"
 #include "services/runner/plugin/plugin_runner.h"
 
@@ -33,10 +36,15 @@ struct PipelineSpec {
     std::shared_ptr<ValidatorBounds> bounds;
   };
   // Each test's own answer, checked as if it were an output.
-  struct Answers {};
+  struct Answers {
+    // If set, these outputs are checked instead. They are keyed by the names of the tests.
+    std::shared_ptr<const std::map<std::string, Content>> instead;
+  };
+  // Only `outputs` were handed in.
+  struct NoProgram {};
 
   // What is run on each test. A Validation accepts the inputs that meet the schema's rules.
-  std::variant<Code, Solver, Validation, PackageValidators, Answers> subject;
+  std::variant<Code, Solver, Validation, PackageValidators, Answers, NoProgram> subject;
   Limits limits;
   // If set, it sees each input first, so that the subject is never blamed for a faulty test.
   std::optional<Validation> validation;
@@ -46,6 +54,8 @@ struct PipelineSpec {
   bool answers_may_be_missing = false;
   // If set, the subject is code, and each test reaches it in this way.
   std::optional<HarnessSpec> harness;
+  // It is set for a contestant's work on a problem that takes outputs. It is called in a slot.
+  OutputSource outputs;
 };
 
 // It compiles, so it needs a slot. Jury code that does not compile gives every test a judge error.

@@ -74,21 +74,29 @@ absl::StatusOr<std::shared_ptr<const LoadedProblem>> AsRequested(
     loaded = std::make_shared<LoadedProblem>();
   }
   const bool checks = start.has_comparison() || start.has_checker();
-  if ((checks || start.has_harness()) && !loaded->problem.is_batch()) {
+  if ((checks || start.has_harness()) && !loaded->problem.has_plain_outputs()) {
     return absl::InvalidArgumentError(
-        "the problem is interactive, so it takes no comparison, checker or harness");
+        "the problem is interactive or has passes, so it takes no comparison, checker or harness");
   }
+  if (start.has_harness() && !loaded->problem.is_batch())
+    return absl::InvalidArgumentError("only a batch problem takes a harness");
   if (!checks) return loaded;
   auto changed = std::make_shared<LoadedProblem>(*loaded);
   Problem& problem = changed->problem;
-  for (Test& test : problem.tests) test.settings = nullptr;
-  problem.settings = {};
-  problem.checker.reset();
+  problem.checkers.clear();
   problem.checker_scores = start.has_checker();
   problem.score_rule = ScoreRule::kFree;
-  JUIZ_ASSIGN_OR_RETURN(problem.settings.comparison, ReadComparison(start.comparison()));
+  JUIZ_ASSIGN_OR_RETURN(const Comparison comparison, ReadComparison(start.comparison()));
+  // What the solution is given stays as it is.
+  const auto replaced = [&](const TestSettings& own) {
+    return TestSettings{.comparison = comparison, .arguments = own.arguments, .text = own.text};
+  };
+  problem.settings = replaced(problem.settings);
+  for (Test& test : problem.tests) {
+    if (test.settings) test.settings = std::make_shared<TestSettings>(replaced(*test.settings));
+  }
   if (start.has_checker()) {
-    JUIZ_ASSIGN_OR_RETURN(problem.checker, ReadChecker(judge, start.checker()));
+    JUIZ_ASSIGN_OR_RETURN(problem.checkers.emplace_back(), ReadChecker(judge, start.checker()));
   }
   return changed;
 }
@@ -137,7 +145,7 @@ absl::StatusOr<uint32_t> FindSolver(const LoadedProblem& loaded, const std::stri
   return WithReason(reason::kSourceNeeded,
                     absl::InvalidArgumentError(absl::StrCat(
                         loaded.plugin == nullptr ? "the problem has no solver of its own"
-                                                 : "a plugin's solver cannot talk to an interactor",
+                                                 : "a plugin's solver serves only a batch problem",
                         "; give a source to judge")));
 }
 
@@ -151,14 +159,37 @@ PipelineSpec SpecFor(const Judge& judge, const LoadedProblem& loaded, Code code)
   return spec;
 }
 
+absl::Status CheckHandedIn(const Problem& problem, bool has_source, bool has_outputs) {
+  if (has_outputs && !problem.takes_outputs())
+    return absl::InvalidArgumentError("the problem takes a program, not outputs");
+  if (problem.takes_program() || (has_outputs && !has_source)) return absl::OkStatus();
+  return WithReason(
+      reason::kOutputsNeeded,
+      absl::InvalidArgumentError("the problem takes no program; hand in its outputs"));
+}
+
+absl::Status CheckIsForContestants(const Judge& judge, const Code& code) {
+  const Language* language = judge.languages().Find(judge.NameLanguage(code).value_or(""));
+  if (language == nullptr || !language->unlisted) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat("a solution cannot be in the language ",
+                                                 Quoted(language->id),
+                                                 ", which is for the jury's own programs"));
+}
+
 absl::StatusOr<EvaluationRequest> PlanEvaluation(const Judge& judge,
                                                  std::shared_ptr<const LoadedProblem> loaded,
-                                                 const v1::EvaluateStart& start) {
+                                                 const v1::EvaluateStart& start,
+                                                 OutputSource outputs) {
   JUIZ_ASSIGN_OR_RETURN(loaded, AsRequested(judge, std::move(loaded), start));
   const Problem& problem = loaded->problem;
+  if (outputs && !start.problem_tests())
+    return absl::InvalidArgumentError("outputs are judged only on the problem's own tests");
+  if (start.problem_tests())
+    JUIZ_RETURN_IF_ERROR(CheckHandedIn(problem, start.has_source(), outputs != nullptr));
   PipelineSpec spec{.limits = problem.limits};
   if (start.has_source()) {
     JUIZ_ASSIGN_OR_RETURN(Code code, CodeCompiler::Admit(start.source()));
+    if (start.problem_tests()) JUIZ_RETURN_IF_ERROR(CheckIsForContestants(judge, code));
     spec = SpecFor(judge, *loaded, code);
     if (start.has_harness()) {
       JUIZ_ASSIGN_OR_RETURN(spec.harness, ReadHarness(judge, start, code));
@@ -168,6 +199,8 @@ absl::StatusOr<EvaluationRequest> PlanEvaluation(const Judge& judge,
     }
   } else if (start.has_harness() || start.wall_seconds() != 0) {
     return absl::InvalidArgumentError("a harness or a limit on wall time needs a source");
+  } else if (outputs) {
+    spec.subject = PipelineSpec::NoProgram();
   } else {
     JUIZ_ASSIGN_OR_RETURN(const uint32_t solver, FindSolver(*loaded, start.solver()));
     spec.subject = PipelineSpec::Solver{solver};
@@ -176,6 +209,8 @@ absl::StatusOr<EvaluationRequest> PlanEvaluation(const Judge& judge,
       spec.answering_solver = solver == kReferenceSolver ? 1 : kReferenceSolver;
     }
   }
+  if (problem.takes_outputs() && start.problem_tests())
+    spec.outputs = outputs ? std::move(outputs) : SourceOf(std::make_shared<OutputFiles>());
   JUIZ_ASSIGN_OR_RETURN(spec.limits, FromWire(start.limits(), spec.limits));
   if (const double wall = start.wall_seconds(); wall != 0) {
     if (!(wall >= 0.001 && wall <= 3600))

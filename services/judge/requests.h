@@ -51,11 +51,20 @@ absl::StatusOr<uint32_t> FindSolver(const LoadedProblem& loaded, const std::stri
 // How a source is judged on a problem. A plugin checks each input first, and gives missing answers.
 PipelineSpec SpecFor(const Judge& judge, const LoadedProblem& loaded, Code code);
 
+// INVALID_ARGUMENT unless the problem takes what was handed in for its own tests.
+absl::Status CheckHandedIn(const Problem& problem, bool has_source, bool has_outputs);
+
+// Refuses a language that is not listed. A build script, for one, could compile in any way it
+// liked.
+absl::Status CheckIsForContestants(const Judge& judge, const Code& code);
+
 // The errors of these two are those of the Evaluate and Validate RPCs. `start.problem` is ignored.
-// An evaluation's `loaded` is null if it has no stored problem.
+// An evaluation's `loaded` is null if it has no stored problem, and its `outputs` are null if none
+// were handed in.
 absl::StatusOr<EvaluationRequest> PlanEvaluation(const Judge& judge,
                                                  std::shared_ptr<const LoadedProblem> loaded,
-                                                 const v1::EvaluateStart& start);
+                                                 const v1::EvaluateStart& start,
+                                                 OutputSource outputs = nullptr);
 absl::StatusOr<EvaluationRequest> PlanValidation(std::shared_ptr<const LoadedProblem> loaded,
                                                  bool problem_tests);
 

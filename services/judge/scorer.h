@@ -3,11 +3,15 @@
 #ifndef JUIZ_SERVICES_JUDGE_SCORER_H_
 #define JUIZ_SERVICES_JUDGE_SCORER_H_
 
+#include <functional>
 #include <memory>
 #include <string>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/status/statusor.h"
+#include "absl/types/span.h"
 #include "juiz/v1/result.pb.h"
+#include "services/problem/group.h"
 
 namespace juiz {
 
@@ -20,6 +24,18 @@ double RoundPoints(double points);
 // These add a test to the counts and the worst verdict, and to a group's time and memory.
 void CountInGroup(const v1::TestResult& result, v1::GroupResult& group);
 void CountInSummary(const v1::TestResult& result, v1::Summary& summary);
+
+struct GroupRuling {
+  v1::Verdict verdict = v1::VERDICT_UNSPECIFIED;
+  double score = 0;
+};
+
+// Runs a problem's scoring program on one group. `members` are those of the group that count and
+// were judged, and `tests` are all the results so far. The verdict is unspecified if the program
+// gives none. An error's message is for the jury.
+using GroupGrader = std::function<absl::StatusOr<GroupRuling>(
+    const Group& group, absl::Span<const GroupRuling> members,
+    absl::Span<const v1::TestResult> tests)>;
 
 // A Scorer takes results in the order of their tests, so what it skips and what it scores are what
 // one slot would give. It is for one thread at a time.
@@ -34,6 +50,10 @@ class Scorer {
 
   // Takes the next test's result, which is "skipped" if the test was not needed.
   virtual void Add(const v1::TestResult& result) = 0;
+  // Whether a program must score the results, in which case Regrade must come before Finish.
+  virtual bool needs_grader() const { return false; }
+  // It waits for `grader`, so its caller needs a slot.
+  virtual void Regrade(const GroupGrader& /*grader*/) {}
   // Call it once, after the last test.
   virtual v1::Summary Finish() = 0;
 };

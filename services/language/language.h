@@ -168,6 +168,10 @@ struct Language : LanguageNames {
   Words uncaught;
   // A source that prints the sum of the two numbers that it reads.
   std::string self_test;
+  // What that prints for 20 and 22. Only a language that cannot print has another.
+  std::string self_test_output = "42";
+  // It is chosen only by its id, and no solution of a problem may be in it.
+  bool unlisted = false;
 };
 
 // The first number with a dot in it, such as "12.2.0" in a compiler's description of itself, or "".

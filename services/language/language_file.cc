@@ -207,6 +207,8 @@ void ReadLanguage(const YAML::Node& node, const fs::path& folder, Language& lang
             {"reports_apart", Into(language.reports_apart)},
             {"out_of_memory", Into(language.out_of_memory)},
             {"uncaught", Into(language.uncaught)},
+            {"unlisted", Into(language.unlisted)},
+            {"self_test_output", Into(language.self_test_output)},
             {"self_test", Into(language.self_test)}});
   if (node["tools"] && !node["environments"]) language.environments.clear();
   if (node["extensions"] && !node["family"]) language.family.clear();

@@ -96,7 +96,8 @@ const Language* LanguageRegistry::Find(absl::string_view id_or_alias) const {
 }
 
 const Language* LanguageRegistry::FindByFile(absl::string_view path) const {
-  return First(known_, [&](const Language& any) { return !any.ExtensionOf(path).empty(); });
+  return First(
+      known_, [&](const Language& any) { return !any.unlisted && !any.ExtensionOf(path).empty(); });
 }
 
 const Language* LanguageRegistry::FindByPlatformId(const std::string& platform,

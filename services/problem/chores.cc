@@ -97,7 +97,7 @@ std::string SerializeLimits(const Problem& problem) {
 
 bool IsReady(const Problem& problem) {
   const Chores& chores = problem.chores;
-  return chores.generations.empty() && !chores.main_solution && !chores.timing &&
+  return !chores.archive && chores.generations.empty() && !chores.main_solution && !chores.timing &&
          chores.limit_scripts.empty();
 }
 
@@ -106,8 +106,13 @@ absl::Status TakeChoreResults(const Package& package, Problem& problem) {
   std::erase_if(chores.generations, [&](const Chores::Generation& generation) {
     Test& test = problem.tests[generation.test];
     const PackageFile* input = FindFile(package, InputPath(test));
-    if (input != nullptr) test.input = input->content;
-    return input != nullptr;
+    const PackageFile* answer = FindFile(package, AnswerPath(test));
+    if ((generation.makes_input && input == nullptr) ||
+        (generation.makes_answer && answer == nullptr))
+      return false;
+    if (generation.makes_input) test.input = input->content;
+    if (generation.makes_answer) test.answer = answer->content;
+    return true;
   });
   if (chores.generations.empty()) chores.generators.clear();
 

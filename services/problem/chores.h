@@ -15,6 +15,9 @@ namespace juiz {
 // These paths start at the package's very top, outside any wrapper folder.
 inline constexpr char kChoresFolder[] = ".juiz/";
 inline constexpr char kLimitsPath[] = ".juiz/limits";
+inline constexpr char kArchiveFolder[] = ".juiz/archive/";
+// This file shows that the archive was unpacked, even if it held nothing.
+inline constexpr char kUnpackedMark[] = ".juiz/unpacked";
 std::string InputPath(const Test& test);
 std::string AnswerPath(const Test& test);
 

@@ -19,6 +19,9 @@ inline bool IsHeader(absl::string_view path) {
                              [&](const char* ending) { return absl::EndsWith(path, ending); });
 }
 
+// The id of the language whose main file is a shell script that builds the program.
+inline constexpr char kBuildScriptLanguage[] = "build-script";
+
 struct CodeFile {
   // Relative to the program's own folder. The name of a submission's main file may be any bytes.
   std::string name;
@@ -47,9 +50,10 @@ struct Code {
 // A comparison that the judge makes itself.
 struct Comparison {
   enum class Kind {
-    kLines,   // Tokens, line by line.
-    kTokens,  // Tokens, wherever the lines break.
-    kExact,   // Bytes; a difference in spacing or case alone is a presentation error.
+    kLines,        // Tokens, line by line.
+    kTokens,       // Tokens, wherever the lines break.
+    kExact,        // Bytes; a difference in spacing or case alone is a presentation error.
+    kFilledLines,  // Tokens, line by line, where no blank line counts. It takes no option.
   };
 
   Kind kind = Kind::kLines;
@@ -63,11 +67,36 @@ struct Comparison {
 
 // Whose rules a checker, an interactor or a validator follows for its arguments and its exit
 // status.
-enum class Convention { kIcpc, kTestlib, kBoca, kCms };
+enum class Convention {
+  kIcpc,
+  kTestlib,
+  kBoca,
+  kCms,
+  kChecktestdata,
+  // DMOJ's types of bridged program, and then a checker in Python.
+  kDmoj,
+  kDmojTestlib,
+  kDmojCoci,
+  kDmojPeg,
+  kDmojPython,
+};
+
+// A testlib program that uses _pc(N) is compiled to exit with this plus N.
+inline constexpr int kTestlibPcBase = 50;
+
+inline bool IsDmoj(Convention convention) { return convention >= Convention::kDmoj; }
 
 struct JuryProgram {
   Code code;
   Convention convention = Convention::kIcpc;
+
+  // The rest is for DMOJ's conventions. In the arguments, {input_file}, {output_file} and
+  // {answer_file} stand for those files.
+  std::vector<std::string> arguments;
+  // Whether the contestant is told what it prints.
+  bool gives_feedback = true;
+  // Whether what it prints is sent at once, even if it never flushes.
+  bool unbuffered = false;
 };
 
 }  // namespace juiz

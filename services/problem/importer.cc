@@ -29,6 +29,8 @@ Importer ImporterOf(PackageFormat format) {
       return ImportCms;
     case PackageFormat::kBoca:
       return ImportBoca;
+    case PackageFormat::kDmoj:
+      return ImportDmoj;
     case PackageFormat::kBare:
       break;
   }
@@ -73,8 +75,13 @@ absl::StatusOr<Problem> ReadMarked(const Package& package, const MarkedFolder& m
                                    const LanguageRegistry& languages, const std::string& name) {
   Package inner = Within(package, marked.folder);
   if (lenient) MakeLenient(inner);
+  // Only this importer needs the result of a chore before it can go on.
+  if (marked.format == PackageFormat::kDmoj) {
+    for (const auto& file : FilesUnder(package, kChoresFolder)) inner.insert(file);
+  }
   Problem problem{.title = name};
   JUIZ_RETURN_IF_ERROR(ImporterOf(marked.format)(inner, languages, problem));
+  if (problem.chores.archive) return problem;
   if (problem.tests.empty())
     return Refuse("this ", problem.format, " package has no tests; add or generate them");
   if (std::ssize(problem.groups) > kMaxGroups) {
@@ -90,11 +97,17 @@ absl::StatusOr<Problem> ReadMarked(const Package& package, const MarkedFolder& m
 
 absl::StatusOr<Problem> Read(const Package& package, const LanguageRegistry& languages,
                              const std::string& name) {
-  std::vector<MarkedFolder> found = FindPackages(
-      [&](const std::string& path) {
-        return path.back() == '/' ? HasFolder(package, path) : package.contains(path);
-      },
-      [&](const std::string& folder) { return EntriesOf(package, folder); });
+  const auto find = [&](bool heeds_dmoj) {
+    return FindPackages(
+        [&](const std::string& path) {
+          if (!heeds_dmoj && path.ends_with("init.yml")) return false;
+          return path.back() == '/' ? HasFolder(package, path) : package.contains(path);
+        },
+        [&](const std::string& folder) { return EntriesOf(package, folder); });
+  };
+  // A package that release 1.0.0 stored may have an init.yml beside its problem.
+  std::vector<MarkedFolder> found = find(/*heeds_dmoj=*/false);
+  if (found.empty()) found = find(/*heeds_dmoj=*/true);
   if (found.size() > 1) {
     return Refuse("this is a folder of several problems (", found.size(), "), such as ",
                   Quoted(found[0].folder), " and ", Quoted(found[1].folder), ": name one of them");

@@ -19,6 +19,7 @@
 #include "services/blob/content.h"
 #include "services/problem/code.h"
 #include "services/problem/group.h"
+#include "services/problem/kinds.h"
 
 namespace juiz {
 
@@ -30,16 +31,33 @@ struct Recipe {
 
 // What may differ from one test to the next. Tests share it.
 struct TestSettings {
-  // Used when the problem has no checker.
+  // What is done to the input and the answer.
+  enum class Text {
+    kAsSaved,     // They lose a byte-order mark, and CRLF becomes LF.
+    kWholeLines,  // A lone CR also becomes LF, and the last line gets one.
+    kBinary,      // Nothing.
+  };
+
+  // Used when no checker applies.
   Comparison comparison;
   // For the checker, or an ICPC interactor. A testlib checker gets them before its files, and a
   // testlib interactor gets none, since it would take them for files.
   std::vector<std::string> checker_arguments;
   // By a validator's name; under "", for those that are not named.
   std::map<std::string, std::vector<std::string>> validator_arguments;
+  // The solution's.
+  std::vector<std::string> arguments;
+  // The indices of the problem's checkers that apply. If it is unset, all do.
+  std::optional<std::vector<size_t>> checkers;
+  // Whether the checker may give points for what a run printed before it failed.
+  bool scores_failed_runs = false;
+  Text text = Text::kAsSaved;
 };
 
 struct Test {
+  // Where a contestant's output comes from, in a problem that takes outputs.
+  enum class Output { kHandedIn, kHandedInOrProgram, kProgram };
+
   std::string name;
   std::string group;
   Content input;  // Empty if there is a recipe, or while it is among the problem's chores.
@@ -58,6 +76,21 @@ struct Test {
   bool sample = false;
   // It is in a group that only passes or fails, so a score from the checker is a judge error.
   bool unscored = false;
+  // It is in a group that has no maximum, so the checker must give it points.
+  bool unbounded = false;
+  // The highest of its groups' thresholds, as in Member.
+  std::optional<double> threshold;
+  // The solution and the validators find these in their working folders.
+  std::vector<CodeFile> files;
+  Output output = Output::kHandedIn;
+};
+
+// A test of the package's own validators or checkers. No solution is judged on it.
+struct SelfTest {
+  Test test;
+  // If set, the checkers are tried on this. Otherwise the validators are tried on the input.
+  std::optional<Content> output;
+  std::set<v1::Verdict> permitted;
 };
 
 // What contestants see of a sample, where that is not the test's own file.
@@ -95,6 +128,7 @@ struct JurySubmission {
     return sets_time_limit || std::ranges::any_of(rules, &SubmissionRule::sets_time_limit);
   }
 
+  // It has only a name if there are `outputs`.
   Code code;
   // As the package has it: "accepted", "time-limit-exceeded-or-accepted".
   std::string label;
@@ -112,6 +146,8 @@ struct JurySubmission {
   std::vector<std::shared_ptr<const SubmissionRule>> rules;
   // As in SubmissionRule.
   bool ignored_in_timing = false;
+  // For a problem that takes outputs, these are judged in place of a program.
+  std::vector<CodeFile> outputs;
 };
 
 // How far the time limit must lie from the times of the jury's submissions.
@@ -145,6 +181,14 @@ struct Chores {
     std::vector<std::string> arguments;
     // The file that it writes, or empty for its standard output.
     std::string file;
+    // What it reads on standard input.
+    Content input;
+    // Whether its output is the test's input, and whether its standard error is the answer.
+    bool makes_input = true;
+    bool makes_answer = false;
+    // Where either is zero, the generator has the limit of all jury code.
+    absl::Duration time_limit;
+    int64_t memory_limit_bytes = 0;
   };
   // The time limit is the slowest time of the submissions that set it, times `multiplier`, rounded
   // up to a multiple of `step`.
@@ -153,6 +197,8 @@ struct Chores {
     absl::Duration step;
   };
 
+  // An archive that holds the tests. Until it is unpacked, nothing else is known.
+  std::optional<CodeFile> archive;
   std::vector<Code> generators;
   std::vector<Generation> generations;
   // Its outputs are the answers of the tests that have none.
@@ -168,6 +214,7 @@ enum class ScoreRule {
   kRequired,  // There is one for each output that it accepts.
   kBounded,   // There is none for one that it rejects, and it is within the test's points.
   kUnstated,  // No test has a worth, so any points from testlib stand and accept the output.
+  kPercent,   // Points from testlib are hundredths of the test's worth.
 };
 
 struct PluginReference {
@@ -175,17 +222,17 @@ struct PluginReference {
   std::string service;
 };
 
-// The kinds of problem. Each has an Execution, which judge/pipeline_builder.cc picks.
-//
-// The solution reads an input and writes an output.
-struct BatchProblem {};
-// The solution talks to an interactor. Where there is no checker, the interactor's word is final.
-struct InteractiveProblem {
-  JuryProgram interactor;
-};
-
 struct Problem {
   bool is_batch() const { return std::holds_alternative<BatchProblem>(kind); }
+  bool takes_outputs() const { return std::holds_alternative<OutputOnlyProblem>(kind); }
+  bool takes_program() const {
+    return !takes_outputs() || std::get<OutputOnlyProblem>(kind).takes_program;
+  }
+  // Whether a test ends in one output that is held to its answer, and that no jury program has seen
+  // being made. Only then are a test's own files fit to show, or to check in another way.
+  bool has_plain_outputs() const {
+    return PartnerIn(kind) == nullptr && !std::holds_alternative<MultiPassProblem>(kind);
+  }
 
   // Whether the package says what a solution that is partly right earns.
   bool states_points() const {
@@ -194,11 +241,12 @@ struct Problem {
     return root.aggregation != Group::Aggregation::kAllOrNothing || root.sums_checker_points;
   }
 
-  // The programs that take part in judging a solution, with the checker last.
+  // The programs that take part in judging a solution.
   std::vector<const JuryProgram*> jury_programs() const {
     std::vector<const JuryProgram*> programs;
-    if (const auto* own = std::get_if<InteractiveProblem>(&kind)) programs = {&own->interactor};
-    if (checker) programs.push_back(&*checker);
+    if (const JuryProgram* partner = PartnerIn(kind)) programs.push_back(partner);
+    for (const JuryProgram& checker : checkers) programs.push_back(&checker);
+    if (scorer) programs.push_back(&*scorer);
     return programs;
   }
 
@@ -214,6 +262,10 @@ struct Problem {
   TimeMargins time_margins;
   // A solution may last at least this much longer than its time limit.
   absl::Duration extra_wall_time;
+  // It may also last at least this many times its time limit.
+  double wall_time_factor = 1;
+  // Whether what a solution prints reaches the interactor at once, even if it never flushes.
+  bool unbuffered = false;
   // The limits of the languages that have their own, by language id.
   std::map<std::string, Limits> language_limits;
   std::map<std::string, LanguageRules> language_rules;
@@ -231,21 +283,29 @@ struct Problem {
   // If not empty, what a grader among those calls the submission's main file, less its extension.
   // With no grader, it is the class at which a submission starts, if it has one of that name.
   std::string submission_name;
+  // If not empty, the included file of this name, less its extension, is the grader.
+  std::string grader_name;
+  // It is put at the start of a submission's main file.
+  std::string source_prefix;
   // Whether a language for which nothing is included is refused, since it would bypass the grader.
   bool needs_grader = false;
   // The dialect of the sources that are judged on it, unless they have their own.
   std::string dialect;
 
-  std::variant<BatchProblem, InteractiveProblem> kind;
+  ProblemKind kind;
   TestSettings settings;
-  std::optional<JuryProgram> checker;
+  // An output goes through them in order, up to the first that does not accept it.
+  std::vector<JuryProgram> checkers;
   // Whether an ICPC checker or interactor writes a score.
   bool checker_scores = false;
   ScoreRule score_rule = ScoreRule::kFree;
   // What a test that a caller sends is worth. It is set if all of the problem's that earn points
   // agree.
   std::optional<double> usual_points;
+  // It scores the groups that have `scorer_arguments`, by the ICPC's convention or by testlib's.
+  std::optional<JuryProgram> scorer;
   std::vector<JuryProgram> validators;
+  std::vector<SelfTest> self_tests;
 
   // Each runs once, in this order.
   std::vector<Test> tests;

@@ -5,6 +5,7 @@
 #include "services/base/random.h"
 #include "services/base/reasons.h"
 #include "services/base/status.h"
+#include "services/judge/requests.h"
 #include "services/queue/abilities.h"
 #include "services/queue/disclosure.h"
 #include "services/queue/own_test.h"
@@ -53,9 +54,15 @@ absl::Status Examine(const Judge& judge, const Caller& caller,
                      const v1::CreateSubmissionRequest& request, const Library::Found& found,
                      Admission& admission) {
   NewSubmission& submission = admission.submission;
-  JUIZ_ASSIGN_OR_RETURN(const Code code, CodeCompiler::Admit(request.source()));
-  JUIZ_ASSIGN_OR_RETURN(submission.language, judge.NameLanguage(code));
-  submission.needs = {Ability::Language(submission.language)};
+  const bool has_outputs = !request.outputs_digest().empty();
+  if (!request.has_own_test() && found.ok())
+    JUIZ_RETURN_IF_ERROR(CheckHandedIn((*found)->problem, request.has_source(), has_outputs));
+  if (request.has_source() || !has_outputs) {
+    JUIZ_ASSIGN_OR_RETURN(const Code code, CodeCompiler::Admit(request.source()));
+    JUIZ_ASSIGN_OR_RETURN(submission.language, judge.NameLanguage(code));
+    if (!request.has_own_test()) JUIZ_RETURN_IF_ERROR(CheckIsForContestants(judge, code));
+    submission.needs = {Ability::Language(submission.language)};
+  }
   admission.may_be_plugin =
       (absl::IsNotFound(found.status()) || absl::IsFailedPrecondition(found.status())) &&
       CheckProblemId(request.problem()).ok();

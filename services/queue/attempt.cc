@@ -41,10 +41,11 @@ struct Attempt::Search {
   std::optional<Library::Found> found;
 };
 
-Attempt::Attempt(Judge& judge, Library& library, Abilities& abilities, Lease lease,
-                 absl::StatusOr<v1::CreateSubmissionRequest> request, const std::string& node,
-                 std::function<void()> wake)
-    : judge_(judge),
+Attempt::Attempt(Database& database, Judge& judge, Library& library, Abilities& abilities,
+                 Lease lease, absl::StatusOr<v1::CreateSubmissionRequest> request,
+                 const std::string& node, std::function<void()> wake)
+    : database_(database),
+      judge_(judge),
       library_(library),
       abilities_(abilities),
       lease_(std::move(lease)),
@@ -120,11 +121,15 @@ absl::Status Attempt::Begin(const Library::Found& found) {
     return absl::UnavailableError("this node lacks " + need.Describe());
   }
   v1::EvaluateStart start;
-  *start.mutable_source() = request_->source();
+  if (request_->has_source()) *start.mutable_source() = request_->source();
+  if (!request_->outputs_digest().empty())
+    outputs_.emplace(database_, lease_.id, request_->outputs_digest());
   start.set_problem_tests(true);
   start.set_stop_on_failure(request_->stop_on_failure());
   judgement_.set_test_count(loaded_->problem.tests.size());
-  JUIZ_ASSIGN_OR_RETURN(EvaluationRequest evaluation, PlanEvaluation(judge_, loaded_, start));
+  JUIZ_ASSIGN_OR_RETURN(
+      EvaluationRequest evaluation,
+      PlanEvaluation(judge_, loaded_, start, outputs_ ? outputs_->source() : nullptr));
   evaluation.priority = priority;
   return follow(judge_.Evaluate(std::move(evaluation), wake_, lease_.owner));
 }

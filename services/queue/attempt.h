@@ -8,6 +8,7 @@
 #include "absl/status/statusor.h"
 #include "services/library/library.h"
 #include "services/queue/abilities.h"
+#include "services/queue/stored_outputs.h"
 #include "services/store/leases.h"
 
 namespace juiz {
@@ -31,7 +32,7 @@ class Attempt {
 
   // `wake` is called, from any thread, when Advance has something to do. The references must
   // outlive the attempt.
-  Attempt(Judge& judge, Library& library, Abilities& abilities, Lease lease,
+  Attempt(Database& database, Judge& judge, Library& library, Abilities& abilities, Lease lease,
           absl::StatusOr<v1::CreateSubmissionRequest> request, const std::string& node,
           std::function<void()> wake);
   ~Attempt();
@@ -78,6 +79,7 @@ class Attempt {
   bool Forgive(const absl::Status& failure);
   void End(Ending ending);
 
+  Database& database_;
   Judge& judge_;
   Library& library_;
   Abilities& abilities_;
@@ -87,6 +89,7 @@ class Attempt {
 
   std::shared_ptr<Search> search_;
   std::shared_ptr<const LoadedProblem> loaded_;
+  std::optional<StoredOutputs> outputs_;
   // These are the methods of the Evaluation or the OwnTestRun, once it has started.
   std::function<absl::StatusOr<std::optional<EvaluationEvent>>()> next_;
   std::function<void()> cancel_ = [] {};

@@ -27,6 +27,8 @@ v1::TestResult ForSubmitter(v1::TestResult& result) {
   shown.set_name(result.name());
   if (result.verdict() == v1::VERDICT_JUDGE_ERROR) return shown;
   shown.set_message(result.message());
+  shown.set_feedback(result.feedback());
+  shown.set_extended_feedback(result.extended_feedback());
   shown.set_output(std::move(*result.mutable_output()));
   if (result.has_difference()) *shown.mutable_difference() = result.difference();
   if (result.has_run()) *shown.mutable_run() = result.run();
@@ -77,6 +79,7 @@ double RoundScoreDown(double score, double max_score) {
 void AddRoundedFigures(const v1::Summary& summary, v1::Judgement& shown) {
   shown.mutable_summary()->set_score(RoundScoreDown(summary.score(), summary.max_score()));
   shown.mutable_summary()->set_max_score(summary.max_score());
+  shown.mutable_summary()->set_lower_is_better(summary.lower_is_better());
   double seconds = 0;
   uint64_t bytes = 0;
   for (const v1::GroupResult& group : summary.groups()) {
@@ -150,6 +153,7 @@ void Disclose(const Caller& caller, v1::Problem& problem) {
   shown.set_version(problem.version());
   shown.set_test_count(problem.test_count());
   shown.set_statement(problem.statement());
+  shown.set_takes(problem.takes());
   *shown.mutable_limits() = problem.limits();
   shown.mutable_samples()->Swap(problem.mutable_samples());
   problem = std::move(shown);

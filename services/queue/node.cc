@@ -275,8 +275,9 @@ absl::StatusOr<int64_t> Node::Take(Sql& sql, const ClaimRequest& claim, Round& r
     round.holds_suspect = IsSuspect(lease);
     absl::StatusOr<v1::CreateSubmissionRequest> request = ReadRequest(sql, lease.number);
     if (!absl::IsDataLoss(request.status())) JUIZ_RETURN_IF_ERROR(request.status());
-    Attempt& attempt = round.claimed.emplace_back(judge_, library_, abilities_, std::move(lease),
-                                                  std::move(request), name_, loop_.Waker());
+    Attempt& attempt =
+        round.claimed.emplace_back(database_, judge_, library_, abilities_, std::move(lease),
+                                   std::move(request), name_, loop_.Waker());
     if (quick_callers_.contains(CallerOf(attempt.lease()))) attempt.PresumeQuick();
   }
   round.more_may_wait |= round.holds_suspect || std::ssize(leases) == claim.count;

@@ -5,10 +5,13 @@
 #include <climits>
 #include <utility>
 
+#include "services/base/future.h"
 #include "services/base/random.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
 #include "services/queue/disclosure.h"
+#include "services/queue/stored_outputs.h"
+#include "services/store/output_pieces.h"
 
 namespace juiz {
 namespace {
@@ -67,6 +70,33 @@ void Queue::Create(const Caller& caller, const v1::CreateSubmissionRequest& requ
   };
   if (request.problem().empty()) return found(nullptr);
   library_.Find(request.problem(), found);
+}
+
+absl::StatusOr<v1::CreateSubmissionResponse> Queue::CreateWithOutputs(
+    const Caller& caller, v1::CreateSubmissionRequest request, const OutputFiles& outputs) {
+  if (outputs.files().empty()) return absl::InvalidArgumentError("no output was sent");
+  if (request.problem().empty() || request.has_own_test())
+    return absl::InvalidArgumentError("outputs are judged only on a problem's own tests");
+  JUIZ_ASSIGN_OR_RETURN(*request.mutable_outputs_digest(), outputs.Digest());
+  const Library::Found problem = Ask<Library::Found>([&](const auto& found) {
+                                   library_.Find(request.problem(), found);
+                                 }).get();
+  Admission admission = AdmitRequest(judge_, options_, caller, request, Origin(), problem);
+  admission.may_be_plugin = false;
+  admission.submission.output_bytes = outputs.bytes();
+  const std::string id = admission.submission.id;
+  const bool uploads = admission.refusal.ok();
+
+  using Created = absl::StatusOr<v1::CreateSubmissionResponse>;
+  const absl::Status uploaded = uploads ? UploadOutputs(database_, id, outputs) : absl::OkStatus();
+  Created created = !uploaded.ok() ? Created(uploaded) : Ask<Created>([&](const auto& reply) {
+                                                           intake_.Add(std::move(admission), reply);
+                                                         }).get();
+  // If this fails too, a later sweep does it.
+  if (uploads && (!created.ok() || created->submission().id() != id))
+    database_.Write([&](Sql& sql) { return AbandonUpload(sql, id); }).IgnoreError();
+  if (created.ok()) Disclose(caller, *created->mutable_submission());
+  return created;
 }
 
 absl::StatusOr<bool> Queue::Delete(const Caller& caller, const std::string& origin,

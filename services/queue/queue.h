@@ -9,6 +9,7 @@
 
 #include "juiz/v1/submission.pb.h"
 #include "services/base/caller.h"
+#include "services/judge/output_files.h"
 #include "services/judge/scheduler.h"
 #include "services/queue/commands.h"
 #include "services/queue/intake.h"
@@ -57,6 +58,8 @@ class Queue {
   void Abandon(Watchers::Ticket ticket) { watchers_.Abandon(ticket); }
 
   // These wait for the store, so they suit an API that has a thread for each request.
+  absl::StatusOr<v1::CreateSubmissionResponse> CreateWithOutputs(
+      const Caller& caller, v1::CreateSubmissionRequest request, const OutputFiles& outputs);
   absl::StatusOr<StoredSubmission> Read(const Caller& caller, const SubmissionQuery& query) {
     return GetSubmission(database_, caller, query);
   }

@@ -9,6 +9,7 @@
 #include "services/base/text.h"
 #include "services/queue/events.h"
 #include "services/store/leases.h"
+#include "services/store/output_pieces.h"
 #include "services/store/submission_writer.h"
 
 namespace juiz {
@@ -121,6 +122,7 @@ absl::StatusOr<bool> Upkeep::ExpireBlocked() {
 
 absl::StatusOr<bool> Upkeep::DeleteOld() {
   JUIZ_RETURN_IF_ERROR(database_.Write([](Sql& sql) { return ForgetOldBytes(sql); }));
+  JUIZ_RETURN_IF_ERROR(database_.Write([](Sql& sql) { return SweepUploads(sql); }));
   if (options_.retention == absl::InfiniteDuration()) return false;
   JUIZ_ASSIGN_OR_RETURN(const int64_t deleted,
                         database_.WriteValue(DeleteOldSubmissions, options_.retention, kBatchSize));

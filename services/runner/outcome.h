@@ -51,6 +51,10 @@ struct Outcome {
   bool cut_short = false;
   // Why it could not be forked from its language's started interpreter.
   std::string interpreter_failure;
+  // It is empty unless it was asked for.
+  Content all_errors;
+  // It filled the room for its files, so some of `files` may be missing or cut short.
+  bool lost_files = false;
 };
 
 inline Outcome JudgeError(const absl::Status& status) {

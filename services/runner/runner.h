@@ -10,7 +10,7 @@
 
 namespace juiz {
 
-// A Runner is a solution that is ready to run: a plugin's solver or a contestant's program. It
+// A Runner is a plugin's solver or validator that is ready to run. It
 // turns inputs into outputs, and leaves it to the judge whether they are right. Thread-safe.
 class Runner {
  public:

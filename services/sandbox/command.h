@@ -45,7 +45,8 @@ struct SandboxLimits {
 
 // A host file or folder that the run may read. `target` is where the run finds it: either `source`
 // itself or a MountPoint. The folders above `source` may be private. When the server is root the
-// program may not be, so `source` itself and what it holds must be readable by others.
+// program may not be, so `source` itself and what it holds must be readable by others. A
+// source that is a named pipe may also be written.
 struct Mount {
   std::filesystem::path source;
   std::string target;

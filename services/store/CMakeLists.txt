@@ -16,5 +16,5 @@ juiz_add_library(juiz_store_copy
   DEPS juiz_postgres juiz_store)
 
 juiz_add_library(juiz_submissions
-  SOURCES deliveries.cc leases.cc submission_reader.cc submission_writer.cc tokens.cc
+  SOURCES deliveries.cc leases.cc output_pieces.cc submission_reader.cc submission_writer.cc tokens.cc
   DEPS juiz_database)

@@ -229,7 +229,7 @@ absl::Status ResetNeeds(Sql& sql, int64_t number, AbilitySet jury_needs) {
   JUIZ_RETURN_IF_ERROR(
       sql.Run("SELECT language, needs_plugin, problem FROM submissions WHERE number = ?1", {number},
               [&](const Row& row) {
-                needs.insert(Ability::Language(row.Bytes(0)));
+                if (!row.Bytes(0).empty()) needs.insert(Ability::Language(row.Bytes(0)));
                 if (row.Integer(1) != 0) needs.insert(Ability::Plugin(row.Bytes(2)));
               }));
   return sql.Send("UPDATE queue SET needs = ?2 WHERE number = ?1",

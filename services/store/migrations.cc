@@ -232,8 +232,29 @@ absl::Status AddSharesAndFeedback(Sql& sql) {
   )sql");
 }
 
+absl::Status AddOutputs(Sql& sql) {
+  return sql.RunScript(R"sql(
+      -- The files that came with a submission. Pieces in a row with one name make up a file.
+      CREATE TABLE output_pieces (
+        submission_id BLOB NOT NULL,
+        piece INTEGER NOT NULL,
+        name BLOB NOT NULL,
+        content BLOB NOT NULL,
+        PRIMARY KEY (submission_id, piece)
+      );
+      -- The outputs whose submissions have yet to be stored.
+      CREATE TABLE uploads (
+        submission_id BLOB PRIMARY KEY,
+        written_at INTEGER NOT NULL
+      );
+      -- Older nodes can write nothing more, so their work is handed back at no cost.
+      DELETE FROM nodes;
+      UPDATE queue SET lease_until = 0 WHERE lease_until > 0;
+  )sql");
+}
+
 constexpr absl::Status (*kMigrations[])(Sql&) = {CreateTables, AddOriginsAndNeeds,
-                                                 AddSharesAndFeedback};
+                                                 AddSharesAndFeedback, AddOutputs};
 
 }  // namespace
 

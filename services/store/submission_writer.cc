@@ -5,6 +5,7 @@
 
 #include "services/base/status.h"
 #include "services/store/leases.h"
+#include "services/store/output_pieces.h"
 
 namespace juiz {
 namespace {
@@ -22,7 +23,7 @@ constexpr absl::string_view kDeletionWriter = "deletion";
 }  // namespace
 
 int64_t NewSubmission::bytes() const {
-  return kRowBytes + std::ssize(request) + std::ssize(origin.data);
+  return kRowBytes + std::ssize(request) + std::ssize(origin.data) + output_bytes;
 }
 
 absl::Status ExcludeOwner(Sql& sql, const std::string& owner) {
@@ -74,6 +75,7 @@ absl::StatusOr<Backlog> CountBacklog(Sql& sql, const std::string& owner) {
 absl::StatusOr<absl::Time> InsertSubmission(Sql& sql, const NewSubmission& submission,
                                             int64_t turn) {
   const bool needs_plugin = submission.needs.contains(Ability::Plugin(submission.problem));
+  if (submission.output_bytes > 0) JUIZ_RETURN_IF_ERROR(KeepUpload(sql, submission.id));
   int64_t number = 0;
   int64_t now = 0;
   JUIZ_RETURN_IF_ERROR(sql.Run(
@@ -167,15 +169,17 @@ absl::Status RejudgeSubmission(Sql& sql, int64_t number) {
 absl::StatusOr<bool> DeleteSubmission(Sql& sql, int64_t number) {
   JUIZ_RETURN_IF_ERROR(sql.Exclude(kDeletionWriter));
   std::optional<std::string> owner;
+  std::string id;
   int64_t hour = 0;
   int64_t bytes = 0;
   JUIZ_RETURN_IF_ERROR(
       sql.Run("DELETE FROM submissions WHERE number = ?1 AND state <> 1 "
-              "RETURNING owner, created_at / 3600000, bytes",
+              "RETURNING owner, created_at / 3600000, bytes, id",
               {number}, [&](const Row& row) {
                 owner = row.Bytes(0);
                 hour = row.Integer(1);
                 bytes = row.Integer(2);
+                id = row.Bytes(3);
               }));
   if (!owner) return false;
   JUIZ_RETURN_IF_ERROR(
@@ -185,6 +189,7 @@ absl::StatusOr<bool> DeleteSubmission(Sql& sql, int64_t number) {
     JUIZ_RETURN_IF_ERROR(
         sql.Send(absl::StrCat("DELETE FROM ", table, " WHERE submission = ?1"), {number}));
   }
+  JUIZ_RETURN_IF_ERROR(DeletePieces(sql, id));
   return true;
 }
 

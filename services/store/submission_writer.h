@@ -31,6 +31,8 @@ struct NewSubmission {
 
   // A serialized CreateSubmissionRequest.
   std::string request;
+  // If it is not zero, an upload under this id holds outputs of this size.
+  int64_t output_bytes = 0;
 
   // What it counts for among its owner's stored bytes before it is judged.
   int64_t bytes() const;

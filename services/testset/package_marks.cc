@@ -13,6 +13,7 @@ constexpr std::pair<const char*, PackageFormat> kMarks[] = {
     {"data/secret/", PackageFormat::kIcpc}, {"problem.xml", PackageFormat::kPolygon},
     {"problem.yaml", PackageFormat::kIcpc}, {"task.yaml", PackageFormat::kCms},
     {"gen/GEN", PackageFormat::kCms},       {"description/problem.info", PackageFormat::kBoca},
+    {"init.yml", PackageFormat::kDmoj},
 };
 
 }  // namespace

@@ -12,7 +12,7 @@
 
 namespace juiz {
 
-enum class PackageFormat { kBare, kIcpc, kPolygon, kCms, kBoca };
+enum class PackageFormat { kBare, kIcpc, kPolygon, kCms, kBoca, kDmoj };
 
 struct MarkedFolder {
   std::string folder;

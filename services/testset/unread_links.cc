@@ -23,27 +23,28 @@ constexpr size_t kMaxLinkNotices = 20;
 // Names of files that are for people, that a build left, or that are in a language Juiz never runs.
 constexpr char kNeverRead[] =
     "readme* license* *.md *.tex *.sty *.cls *.ftl *.html *.css *.pdf *.png *.jpg *.jpeg *.gif "
-    "*.svg *.eps *.desc *.hint *.interaction *.download *.o *.pyc *.class *.exe *.ctd *.viva";
+    "*.svg *.eps *.desc *.hint *.interaction *.download *.o *.pyc *.class *.exe *.viva";
 // Other names that no folder has.
 constexpr char kSurelyFiles[] =
-    "makefile *.statement *.txt *.log *.zip *.c *.cc *.cpp *.h *.java *.py *.sh";
+    "makefile *.statement *.txt *.log *.zip *.c *.cc *.cpp *.h *.java *.py *.sh *.ctd";
 // Files that keep tests from being judged as bare ones.
-constexpr char kNotBare[] =
-    "check* corret* grader* interactor* manager* init.yml problem.conf problem.json";
+constexpr char kNotBare[] = "check* corret* grader* interactor* manager* problem.conf problem.json";
 
 // The paths in a package at or under which its importer reads.
 const char* PartsThatAreRead(PackageFormat format) {
   switch (format) {
     case PackageFormat::kIcpc:
       return "problem.yaml problem.yml juiz.yaml domjudge-problem.ini .timelimit data/*.yaml "
-             "data/sample data/secret submissions include graders input_*validators "
+             "data/sample data/secret data/*valid_*put* submissions include graders "
+             "input_*validators "
              "output_validator* static_validator*";
     case PackageFormat::kPolygon:
       return "problem.xml files solutions *tests* check* interactor* valid* *.h";
     case PackageFormat::kCms:
-      return "task.yaml gen/GEN input output sol check cor";
+      return "task.yaml gen input output sol check cor";
     case PackageFormat::kBoca:
       return "description/problem.info input output limits compare compile run interactor*";
+    case PackageFormat::kDmoj:
     case PackageFormat::kBare:
       break;
   }

@@ -159,7 +159,7 @@ TEST_F(VerifyTest, AShortScoreIsAWarningUnlessThePackageAsksForAll) {
 
 TEST_F(VerifyTest, PartOfTheTestlibPointsSuitsAnyTag) {
   SumPoints();
-  problem_.checker = {Script("echo points 4 >&2; exit 7"), Convention::kTestlib};
+  problem_.checkers = {{Script("echo points 4 >&2; exit 7"), Convention::kTestlib}};
   AddRight("cat");
   AddRight("cat").required = {v1::VERDICT_WRONG_ANSWER};
   const client::Verification found = Verified();
@@ -169,7 +169,7 @@ TEST_F(VerifyTest, PartOfTheTestlibPointsSuitsAnyTag) {
 }
 
 TEST_F(VerifyTest, ASamplesAnswerMustPassOnlyIfContestantsSeeIt) {
-  problem_.checker = {Script("exit 43"), Convention::kIcpc};
+  problem_.checkers = {{Script("exit 43"), Convention::kIcpc}};
   problem_.shown[0].input = Content("shown");
   EXPECT_FALSE(Verified().ok());
   problem_.shown[0].answer = Content("shown");

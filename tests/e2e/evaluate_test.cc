@@ -259,7 +259,7 @@ TEST_F(Evaluate, OneStreamCarriesManyProgramsAndOutlivesABadOne) {
     if (i == 6) start.set_problem("none");
     if (i == 7) start = StartOf("def (");
     Append(start, i == 8 ? Tests() : Tests{{"", absl::StrCat(i)}, {"", "0"}}, requests);
-    requests.back().set_last(i % 2 == 0);
+    requests.back().set_ends_program(i % 2 == 0);
   }
   std::map<uint64_t, Judged> programs = Converse(requests);
   ASSERT_TRUE(status_.ok()) << status_.error_message();
@@ -283,7 +283,7 @@ TEST_F(Evaluate, ASlowProgramHoldsUpNoOther) {
   Append(slow, {{"", ""}}, requests);
   for (uint64_t program = 1; program < 30; ++program) {
     Append(StartOf(kEcho), {{"1", "1"}}, requests);
-    requests.back().set_last(true);
+    requests.back().set_ends_program(true);
     for (const v1::EvaluateRequest& request : std::exchange(requests, {}))
       ASSERT_TRUE(call->Write(request));
     v1::EvaluateResponse response;

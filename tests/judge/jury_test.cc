@@ -117,10 +117,10 @@ TEST_F(JuryTest, EachConventionHasItsOwnArgumentsAndStatuses) {
                {Convention::kCms, "$1 $2 $3", "$4", "echo 1.0", "echo 0"}};
   problem_.settings.checker_arguments = {"flag"};
   for (const auto& c : cases) {
-    problem_.checker = {Script(absl::StrCat("if [ \"$(cat ", c.files, " | tr '\\n' ,)", c.flag,
-                                            "\" = in,ans,out,flag ]; then ", c.accept, "; else ",
-                                            c.reject, "; fi")),
-                        c.convention};
+    problem_.checkers = {{Script(absl::StrCat("if [ \"$(cat ", c.files, " | tr '\\n' ,)", c.flag,
+                                              "\" = in,ans,out,flag ]; then ", c.accept, "; else ",
+                                              c.reject, "; fi")),
+                          c.convention}};
     EXPECT_EQ(Evaluate(Script("echo out")).summary.verdict(), kAccepted) << c.files;
     EXPECT_EQ(Evaluate(Script("echo ans")).summary.verdict(), kWrong) << c.files;
   }
@@ -128,12 +128,13 @@ TEST_F(JuryTest, EachConventionHasItsOwnArgumentsAndStatuses) {
 
 TEST_F(JuryTest, ACheckerFindsItsFilesUnderTheNamesOfItsOwnJudge) {
   AddTest("in\n", "ans\n");
-  problem_.checker = {
-      Script("echo 0; echo $(cat input.txt correct_output.txt user_output.txt) >&2"),
-      Convention::kCms};
+  problem_.checkers = {
+      {Script("echo 0; echo $(cat input.txt correct_output.txt user_output.txt) >&2"),
+       Convention::kCms}};
   EXPECT_EQ(Evaluate(Script("echo out")).results[0].message(), "in ans out");
 
-  problem_.checker = {Script("echo $1 $(cat team/* output/* input/*); exit 4"), Convention::kBoca};
+  problem_.checkers = {
+      {Script("echo $1 $(cat team/* output/* input/*); exit 4"), Convention::kBoca}};
   const std::pair<std::string, std::string> names[] = {
       {"A_2.in", "A_2.in"}, {"big/7", "7"}, {"my test", "test"},
       {"..", "test"},       {"", "test"},   {std::string(256, 'a'), "test"}};
@@ -171,14 +172,14 @@ TEST_F(JuryTest, ReadsScoresAndKeepsTheJurysWordsApart) {
       {Convention::kCms, "echo secret", kJudgeError, 0}};
   for (const auto& c : cases) {
     SCOPED_TRACE(c.script);
-    problem_.checker = {Script(c.script), c.convention};
+    problem_.checkers = {{Script(c.script), c.convention}};
     const Judged judged = Evaluate(Script(""));
     EXPECT_EQ(judged.summary.verdict(), c.verdict);
     EXPECT_EQ(judged.summary.score(), c.score);
     EXPECT_THAT(judged.results[0].jury_message(), HasSubstr("secret"));
     EXPECT_THAT(judged.results[0].message(), Not(HasSubstr("secret")));
   }
-  problem_.checker = {Script("echo too short >$3teammessage.txt; exit 43")};
+  problem_.checkers = {{Script("echo too short >$3teammessage.txt; exit 43")}};
   EXPECT_EQ(Evaluate(Script("")).results[0].message(), "too short");
 }
 
@@ -189,7 +190,7 @@ TEST_F(JuryTest, HoldsAScoreToWhatTheTestIsWorth) {
                       .aggregation = Group::Aggregation::kSum,
                       .max_score = 10}};
   const auto judge = [&](const char* script, Convention convention = Convention::kIcpc) {
-    problem_.checker = {Script(script), convention};
+    problem_.checkers = {{Script(script), convention}};
     return Evaluate(Script("")).summary;
   };
   problem_.score_rule = ScoreRule::kRequired;
@@ -217,16 +218,16 @@ TEST_F(JuryTest, HoldsAScoreToWhatTheTestIsWorth) {
 
 TEST_F(JuryTest, JuryCodeThatHangsOrDoesNotCompileIsAJudgeError) {
   AddTest("", "");
-  problem_.checker = {Source("check.c", "secret")};
+  problem_.checkers = {{Source("check.c", "secret")}};
   const Judged judged = Evaluate(Script(""));
   EXPECT_EQ(judged.summary.verdict(), kJudgeError);
   EXPECT_EQ(judged.results[0].message(), "the checker check.c could not be compiled");
   EXPECT_THAT(judged.results[0].jury_message(), HasSubstr("secret"));
 
   Open(1, absl::Milliseconds(50));
-  problem_.checker = {Script("while :; do :; done")};
+  problem_.checkers = {{Script("while :; do :; done")}};
   EXPECT_EQ(Evaluate(Script("")).summary.verdict(), kJudgeError);
-  problem_.checker.reset();
+  problem_.checkers.clear();
   problem_.kind.emplace<InteractiveProblem>().interactor = {Script("sleep 1000")};
   EXPECT_EQ(Evaluate(Script("")).summary.verdict(), kJudgeError);
 }
@@ -351,7 +352,7 @@ TEST_F(JuryTest, ATestlibInteractorLeavesItsOutputForTheChecker) {
       Script("cat $1; read a; echo $a $4 >$2"), Convention::kTestlib};
   // The interactor must not get these.
   problem_.settings.checker_arguments = {"--group", "a"};
-  problem_.checker = {Script("cmp $4 $5"), Convention::kTestlib};
+  problem_.checkers = {{Script("cmp $4 $5"), Convention::kTestlib}};
   const Judged judged = Evaluate(Script("read a; echo $((2 * a))"));
   EXPECT_THAT(judged.verdicts(), ElementsAre(kAccepted, kWrong, v1::VERDICT_UNCHECKED));
   EXPECT_EQ(judged.output, "6\n6\n8\n");
@@ -396,8 +397,8 @@ TEST_F(JuryTest, NoSubmissionGoesAroundTheDriver) {
 TEST_F(JuryTest, AProgramFindsItsDataFilesInItsWorkingFolder) {
   AddTest("", "");
   problem_.included[""] = {{"words/all.txt", Content("pato\r\n")}, {"secret.h", Content("")}};
-  problem_.checker = {Script("cmp - wanted.txt && exit 42; exit 43")};
-  problem_.checker->code.files.push_back({"wanted.txt", Content("words\npato\r\n")});
+  problem_.checkers = {{Script("cmp - wanted.txt && exit 42; exit 43")}};
+  problem_.checkers.at(0).code.files.push_back({"wanted.txt", Content("words\npato\r\n")});
   EXPECT_EQ(Evaluate(Script("ls; cat words/all.txt")).summary.verdict(), kAccepted);
 }
 
@@ -446,9 +447,9 @@ TEST_F(JuryTest, ARunThatIsKilledFromOutsideIsRunAgain) {
     return Evaluate(code).summary.verdict();
   };
   EXPECT_EQ(verdict_after_a_kill(Script(wait + "0")), kAccepted);
-  problem_.checker = {Script(wait + "42")};
+  problem_.checkers = {{Script(wait + "42")}};
   EXPECT_EQ(verdict_after_a_kill(Script("")), kAccepted);
-  problem_.checker.reset();
+  problem_.checkers.clear();
   problem_.kind.emplace<InteractiveProblem>().interactor = {Script("exit 42")};
   EXPECT_EQ(verdict_after_a_kill(Script(wait + "0")), kAccepted);
 }
@@ -560,7 +561,7 @@ TEST_F(JuryTest, ACopyOfATestKeepsItsPoints) {
   AddTest("", "");
   AddTest("", "");
   problem_.groups = {{.members = {{.test = 0, .points = 10}, {.test = 1, .points = 4}}}};
-  problem_.checker = {Script("echo points 4 >&2; exit 7"), Convention::kTestlib};
+  problem_.checkers = {{Script("echo points 4 >&2; exit 7"), Convention::kTestlib}};
   const auto evaluation = Start(
       EvaluationRequest{.loaded = Loaded(), .pipeline = {Script("")}, .problem_tests = false});
   Must(evaluation->Add(std::make_shared<std::vector<juiz::Test>>(Loaded()->problem.tests)));

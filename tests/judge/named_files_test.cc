@@ -99,7 +99,7 @@ TEST_F(NamedFilesTest, BocasScriptsMayReadRunAndWriteBesideThemselves) {
                              {"compare/c", "cd \"${0%/*}\" && ./helper \"$1\" >said && cat said"},
                              {"compare/helper", "#!/bin/sh\necho \"got $1\""}});
   const Invocation call{.limits = problem_.limits, .arguments = {"a b"}};
-  EXPECT_EQ(Said(Run(boca.checker.value_or(JuryProgram{}).code, call)), "got a b\n");
+  EXPECT_EQ(Said(Run(boca.checkers.at(0).code, call)), "got a b\n");
   EXPECT_EQ(Said(Run(boca.chores.limit_scripts.at("c"), call)), "1 1 1 1");
 }
 

@@ -32,10 +32,10 @@ class RunTest : public testing::Test {
     return Must(InvokeGroup({{*Compile(manager), jury_call, accepts},
                              {*Compile(first), call},
                              {*Compile(second), call}},
-                            {{.writer = 0, .reader = 1, .writer_descriptor = 3},
-                             {.writer = 1, .reader = 0, .reader_descriptor = 4},
-                             {.writer = 0, .reader = 2, .writer_descriptor = 5},
-                             {.writer = 2, .reader = 0, .reader_descriptor = 6}},
+                            {.pipes = {{.writer = 0, .reader = 1, .writer_descriptor = 3},
+                                       {.writer = 1, .reader = 0, .reader_descriptor = 4},
+                                       {.writer = 0, .reader = 2, .writer_descriptor = 5},
+                                       {.writer = 2, .reader = 0, .reader_descriptor = 6}}},
                             cancellation_));
   }
 

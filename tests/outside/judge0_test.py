@@ -199,6 +199,20 @@ class Submissions(Door):
         )
         self.assertEqual(result["stdout"], "é4", result["compile_output"])
 
+    def test_a_multi_file_program_is_built_and_started_by_its_own_scripts(self):
+        def run(files):
+            return self.run_program("", 89, stdin="4", additional_files=zipped(files))
+
+        source = '#include <stdio.h>\nint main() { printf("%c", getchar() + 1); }'
+        files = {"src/a.c": source, "compile": "gcc -o a src/a.c", "run.sh": "./a > b; cat b"}
+        result = run(files)
+        self.assertEqual((result["stdout"], result["source_code"]), ("5", None), result)
+        self.assertEqual(run({"run": "cat"})["stdout"], "4")
+        self.assertEqual(run({**files, "src/a.c": "?"})["status"]["id"], 6)
+        self.assertEqual(run({"other": ""})["status"]["id"], 11)
+        status, errors = self.call("POST", "/submissions", {**HELLO, "language_id": 89})
+        self.assertEqual((status, set(errors)), (422, {"source_code", "additional_files"}))
+
     def test_what_is_refused_gets_422_and_the_reason(self):
         for field, value, reason in [
             ("language_id", 150000, "language with id 150000 doesn't exist"),

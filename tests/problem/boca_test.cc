@@ -35,7 +35,7 @@ TEST(Boca, ScriptsGiveTheLimitsAndTheChecker) {
   const Code& script = problem.chores.limit_scripts.at("cpp");
   EXPECT_EQ(script.language, "bash");
   EXPECT_EQ(Must(script.files[0].content.ReadAll()), "#!/bin/bash\necho 1\n");
-  EXPECT_EQ(problem.checker.value_or(JuryProgram{}).convention, Convention::kBoca);
+  EXPECT_EQ(problem.checkers.at(0).convention, Convention::kBoca);
 }
 
 TEST(Boca, ProblemInfoHasCommentsAndNamesTheMainClass) {
@@ -102,9 +102,7 @@ TEST(Boca, CppIsPreferredToTheOlderCc) {
 }
 
 TEST(Boca, AScriptGetsTheFilesBesideIt) {
-  const auto checker = [](const Problem& problem) {
-    return Outline(problem.checker.value_or(JuryProgram{}).code);
-  };
+  const auto checker = [](const Problem& problem) { return Outline(problem.checkers.at(0).code); };
   EXPECT_EQ(checker(Read(Boca())), "bash: script.sh");
   const Problem problem = Read(With(
       Boca(), {{"compare/lib/a.h", ""}, {"limits/all", ""}, {"limits/py3", "#!/usr/bin/python3"}}));

@@ -32,9 +32,9 @@ TEST(Cms, ByDefaultTestsShareTheScoreAndSolutionsUseFiles) {
   EXPECT_EQ(Read(Cms("outfile: ''")).output_file, "");
 }
 
-TEST(Cms, TheInputValidatorGetsANotice) {
-  EXPECT_THAT(Read(With(Cms(), {{"gen/valida.py", ""}})).notices,
-              ElementsAre(HasSubstr("gen/valida.py is passed over")));
+TEST(Cms, TheInputValidatorGetsTheModulesBesideIt) {
+  const Problem problem = Read(With(Cms(), {{"gen/valida.py", ""}, {"gen/limiti.py", ""}}));
+  EXPECT_EQ(Outline(problem.validators.at(0).code), "python: valida.py limiti.py");
 }
 
 TEST(Cms, SubtasksComeFromGenOrTheScoreType) {
@@ -149,7 +149,7 @@ TEST(Cms, TheCheckerAndTheGraderAreBuiltFromSource) {
                                             {"sol/grader.cpp", ""},
                                             {"sol/sum.h", ""},
                                             {"sol/solution.cpp", ""}}));
-  EXPECT_EQ(Outline(problem.checker.value_or(JuryProgram{}).code), "cpp: checker.cpp");
+  EXPECT_EQ(Outline(problem.checkers.at(0).code), "cpp: checker.cpp");
   EXPECT_EQ(Outline(Code{.files = problem.included.at("cpp")}), ": grader.cpp sum.h");
   ASSERT_EQ(problem.submissions.size(), 1);
   EXPECT_EQ(problem.submission_name, "sum");
@@ -162,15 +162,19 @@ TEST(Cms, TheCheckerAndTheGraderAreBuiltFromSource) {
 }
 
 TEST(Cms, WhatCannotBeJudgedIsRefusedByName) {
-  EXPECT_THAT(Refusal(Cms("output_only: True")), HasSubstr("output-only"));
-  EXPECT_THAT(Refusal(With(Cms(), {{"check/manager.cpp", ""}})), HasSubstr("communication"));
-  EXPECT_THAT(Refusal(With(Cms(), {{"sol/manager.c", ""}})), HasSubstr("two-step"));
+  EXPECT_THAT(Refusal(Cms("task_type: Communication")), HasSubstr("check/manager is missing"));
+  EXPECT_THAT(Refusal(Cms("task_type: TwoSteps")), HasSubstr("needs a sol/manager"));
+  EXPECT_THAT(Refusal(With(Cms("num_processes: 65"), {{"check/manager.cpp", ""}})),
+              HasSubstr("from 1 to 64"));
+  EXPECT_THAT(Refusal(With(Cms("user_io: pipes"), {{"check/manager.cpp", ""}})),
+              HasSubstr("std_io or fifo_io"));
   EXPECT_THAT(Refusal(With(Cms(), {{"cor/correttore", "\177ELF"}})), HasSubstr("its source"));
-  EXPECT_THAT(Refusal(Cms("score_type: GroupThreshold\nscore_type_parameters: []")),
-              HasSubstr("GroupThreshold"));
+  EXPECT_THAT(Refusal(Cms("score_type: GroupThreshold\nscore_type_parameters: [[1, 4]]")),
+              HasSubstr("has no threshold"));
+  EXPECT_THAT(Refusal(Cms("score_type: Mine\nscore_type_parameters: []")), HasSubstr("\"Mine\""));
   EXPECT_THAT(Refusal(Cms("n_input: 5")), HasSubstr("input/input4.txt is missing"));
   EXPECT_THAT(Refusal(With(Cms(), {{"check/check.cpp", ""}})), HasSubstr("must be named"));
-  EXPECT_THAT(Refusal(Cms("output_optional_testcases: 0,1")), HasSubstr("output-only"));
+  EXPECT_THAT(Refusal(Cms("output_optional_testcases: 0,9")), HasSubstr("no test \"9\""));
   EXPECT_THAT(Refusal(Cms("score_type: GroupMin\nscore_type_parameters: [[1, 5]]")),
               HasSubstr("more tests than there are"));
   EXPECT_THAT(Read(Cms("n_input: 3")).notices, ElementsAre(HasSubstr("input3.txt and any after")));

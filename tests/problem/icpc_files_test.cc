@@ -28,24 +28,26 @@ TEST(Icpc, ProgramsHaveLanguagesAndLeaveBinariesOut) {
                  {"submissions/accepted/two/Helper.java", ""},
                  {"submissions/accepted/two/Main.java", ""},
                  {"submissions/accepted/two/Main.class", ""}}));
-  EXPECT_FALSE(problem.checker);
-  EXPECT_EQ(Outline(std::get<InteractiveProblem>(problem.kind).interactor.code), "cpp: v.cc a.h");
-  ASSERT_EQ(problem.validators.size(), 1);
-  EXPECT_EQ(Outline(problem.validators[0].code), "python: v.py");
+  EXPECT_TRUE(problem.checkers.empty());
+  EXPECT_EQ(Outline(std::get<InteractiveProblem>(problem.kind).interactor.code),
+            "build-script: main.juiz-build a.h build unused.cc v.cc");
+  ASSERT_EQ(problem.validators.size(), 2);
+  EXPECT_EQ(Outline(problem.validators[0].code), "checktestdata: v.ctd");
+  EXPECT_EQ(Outline(problem.validators[1].code), "python: v.py");
   EXPECT_EQ(problem.included.at("pypy")[0].name, "lib.py");
   std::vector<std::string> submissions;
   submissions.reserve(problem.submissions.size());
   for (const JurySubmission& any : problem.submissions) submissions.push_back(Outline(any.code));
   EXPECT_THAT(submissions,
               ElementsAre("pypy: new.py", "python2: old.py", "java: Main.java Helper.java"));
-  EXPECT_THAT(problem.notices, ElementsAre(HasSubstr("v.ctd"), HasSubstr("a.out")));
+  EXPECT_THAT(problem.notices, ElementsAre(HasSubstr("a.out")));
 }
 
 TEST(Icpc, Since2025NamesThatStartWithAPeriodOrADashAreNoPartOfThePackage) {
   const Problem problem = Read(With(Tests({"secret/1", "secret/.old/1", "secret/-2"}, k2025),
                                     {{"output_validator/.gitkeep", ""}}));
   EXPECT_EQ(Outline(problem), "all! 100(secret: all! 100(secret/1))");
-  EXPECT_FALSE(problem.checker);
+  EXPECT_TRUE(problem.checkers.empty());
   EXPECT_THAT(problem.notices, Contains(HasSubstr("(2), such as data/secret/-2.in")));
 }
 
@@ -81,7 +83,7 @@ TEST(IcpcFiles, AProgramKeepsItsFilesWithOddNames) {
 }
 
 TEST(IcpcFiles, WhatTheFirstReleaseReadStillLoads) {
-  const Files cases[] = {With(Modern(), {{"data/secret/1.yaml", "<<: {args: [x]}"}}),
+  const Files cases[] = {With(Modern(), {{"data/secret/1.yaml", "<<: {scoring: x}"}}),
                          Small("limits: {<<: {memory: lots}}")};
   for (const Files& files : cases) {
     const Problem problem = Read(files);
@@ -129,14 +131,12 @@ TEST(IcpcFiles, ASampleMayShowOtherFilesThanItIsJudgedBy) {
 }
 
 TEST(IcpcFiles, ProgramsCompileAsOnKattisUnlessThereIsAJuizFile) {
-  const Files files = With(Modern(), {{"input_validators/v.cc", ""},
-                                      {"output_validator/v.cc", ""},
-                                      {"output_validator/build", "g++ -std=c++11 -o run v.cc"}});
+  const Files files =
+      With(Modern(), {{"input_validators/v.cc", ""}, {"output_validator/v.cc", ""}});
   const Problem problem = Read(files);
   EXPECT_EQ(problem.dialect, "icpc");
   EXPECT_EQ(problem.validators[0].code.dialect, "icpc");
   EXPECT_EQ(problem.jury_programs().at(0)->code.dialect, "icpc");
-  EXPECT_THAT(problem.jury_programs().at(0)->code.flags, ElementsAre("-std=c++11"));
   const Problem own = Read(With(files, {{"juiz.yaml", ""}}));
   EXPECT_EQ(own.dialect + own.validators[0].code.dialect, "");
 }

@@ -16,11 +16,12 @@ TEST(Icpc, WhatIsMistypedOrMisplacedIsNamed) {
                                     {{"data/secret/testdata.yaml", "on_rejection: break"},
                                      {"data/secret/2.IN", ""},
                                      {"data/secret/3.ans", ""},
-                                     {"data/invalid_input/1.in", ""}}));
-  EXPECT_THAT(problem.notices,
-              ElementsAre(HasSubstr("\"memory\""), HasSubstr("\"timelimit\""),
-                          HasSubstr("\"on_rejection\""), HasSubstr("data/invalid_input/"),
-                          HasSubstr("2.IN"), HasSubstr("3.ans"), HasSubstr("is the default")));
+                                     {"data/invalid_output/1.in", ""}}));
+  EXPECT_THAT(
+      problem.notices,
+      ElementsAre(HasSubstr("\"memory\""), HasSubstr("\"timelimit\""),
+                  HasSubstr("\"on_rejection\""), HasSubstr("2.IN"), HasSubstr("3.ans"),
+                  HasSubstr("data/invalid_output/1.ans is missing"), HasSubstr("is the default")));
   const Files ini = {{"domjudge-problem.ini", "TimeLimit\t=\t'2.5' ; seconds\r\n"},
                      {"submissions/accepted/a.c", ""}};
   EXPECT_EQ(Read(With(Small(), ini)).limits.time, absl::Seconds(2.5));

@@ -48,7 +48,7 @@ inline std::string Refusal(const Files& files) {
 // Such as "sum 100(easy: all 40(a b) hard: min! 60 after easy(c=60))": each group's name, its
 // aggregation, "!" if it stops on a failure, its top score and its members with their points.
 inline std::string Outline(const Problem& problem, size_t index = 0) {
-  constexpr const char* kAggregations[] = {"sum", "min", "max", "avg", "all"};
+  constexpr const char* kAggregations[] = {"sum", "min", "max", "avg", "all", "product"};
   const Group& group = problem.groups[index];
   std::string text = absl::StrCat(group.name, group.name.empty() ? "" : ": ",
                                   kAggregations[static_cast<int>(group.aggregation)],

@@ -87,7 +87,7 @@ TEST(Polygon, AFullPackageIsReady) {
   EXPECT_EQ(problem.limits.output_bytes, 128 * kMiB);
   EXPECT_EQ(problem.input_file, "in.txt");
   EXPECT_EQ(Outline(problem), "all! 100(01)");
-  EXPECT_EQ(Outline(problem.checker.value_or(JuryProgram{}).code), "python: check.py");
+  EXPECT_EQ(Outline(problem.checkers.at(0).code), "python: check.py");
   EXPECT_EQ(Outline(problem.validators.at(0).code), "cpp: val.cpp lib.h");
   EXPECT_TRUE(IsReady(problem));
 
@@ -140,7 +140,7 @@ TEST(Polygon, ACompleteGroupMayStateThePointsThatItsTestsLack) {
 TEST(Polygon, ATypeIsTheDialectOfItsOwnProgramOnly) {
   const Problem problem = Read(PlainPolygon());
   EXPECT_EQ(problem.submissions.at(0).code.dialect, "polygon/cpp.g++17");
-  EXPECT_EQ(problem.checker->code.dialect, "polygon/python.3");
+  EXPECT_EQ(problem.checkers.at(0).code.dialect, "polygon/python.3");
   EXPECT_EQ(problem.validators.at(0).code.dialect, "");
   EXPECT_EQ(problem.dialect, "");
 }
@@ -300,8 +300,9 @@ TEST(Polygon, WhatIsNotFollowedHasANotice) {
   expect(With(group("name='a' points-policy='complete-group'/>"), {{"files/check.py", "quitp(1)"}}),
          "the lowest");
   expect(Xml(files, "</tests>", "<test group='a' cmd='gen'/></tests>"), "group by group");
-  expect(Xml(files, "</checker>", "<testset><test-count>2</test-count></testset></checker>"),
-         "checker's own tests");
+  expect(
+      Xml(files, "</checker>", "<testset><tests><test verdict='ok'/></tests></testset></checker>"),
+      "checker's own test 1 is passed over");
   expect(Xml(files, "</names>", R"(</names><statements><statement path="a"/></statements>
                                    <tutorials/><stresses><stress-count>0</stress-count></stresses>)"),
          "not used: statements");
@@ -330,7 +331,9 @@ TEST(Polygon, WhatCannotBeJudgedIsRefusedByName) {
   const auto refusal = [](const char* from, const char* to) {
     return Refusal(Edited(Polygon("<tests><test/></tests>"), "problem.xml", from, to));
   };
-  EXPECT_THAT(refusal("<judging", "<judging run-count='2'"), HasSubstr("multi-pass"));
+  EXPECT_THAT(refusal("<judging", "<judging run-count='3'"), HasSubstr("run-count above 2"));
+  EXPECT_THAT(refusal("<judging", "<judging run-count='2' output-only='true'"),
+              HasSubstr("no second run"));
   EXPECT_THAT(refusal("<test/>", "<test/><test/>"), HasSubstr("tests/02 is missing"));
   EXPECT_THAT(refusal("<test/>", "<test/><test cmd='other'/>"),
               HasSubstr("no generator \"other\""));
@@ -338,11 +341,6 @@ TEST(Polygon, WhatCannotBeJudgedIsRefusedByName) {
   EXPECT_THAT(refusal("</names>", "</nomes>"), HasSubstr("problem.xml: line 2"));
   EXPECT_THAT(refusal("1500<", "2.5<"), HasSubstr("whole milliseconds"));
   EXPECT_THAT(refusal("<test/>", "<test points='30,5'/>"), HasSubstr("number of points"));
-  const auto with_checker = [](const char* text) {
-    return Refusal(With(Polygon("<tests><test/></tests>"), {{"files/check.py", text}}));
-  };
-  EXPECT_THAT(with_checker("quitf(ok ? _ok :\n_pc (0))"), HasSubstr("_pc is not supported"));
-  EXPECT_EQ(with_checker("#define _pc(x) x\nmy_pc(1)"), "not refused");
 }
 
 }  // namespace

@@ -39,6 +39,13 @@ absl::StatusOr<CallGate::Permit> CallGate::Admit(const grpc::CallbackServerConte
         absl::StrCat("the server has ", kMaxOpenCalls, " calls open; try again shortly"));
   }
   Usage& usage = by_caller_[caller.name];
+  if (access == Access::kUpload) {
+    // One caller may take half of them, so that it cannot keep the others out.
+    if (uploading_ < kMaxOpenUploads && usage.uploads < kMaxOpenUploads / 2)
+      return std::make_shared<std::pair<Permit, Permit>>(Count(uploading_), Count(usage.uploads));
+    return absl::ResourceExhaustedError(
+        "too many outputs are being sent at once; try again shortly");
+  }
   int64_t& count = access == Access::kWatch ? usage.watches : usage.calls;
   if (count < (access == Access::kWatch ? kMaxOpenWatches : kMaxOpenStoreCalls))
     return Count(count);

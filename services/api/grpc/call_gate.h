@@ -25,8 +25,10 @@ enum class Access {
   kAnybody,
   // These run nothing, and count against their caller.
   kSubmitter,
-  // It is the only call in which a submitter may send a large request.
+  // These two are the only calls in which a submitter may send a large request. The second also
+  // takes a thread and room on the disk, so it counts against the server too.
   kSubmit,
+  kUpload,
   kWatch,
   kAdmin,
   // These are for admins, and count against the server. An import takes slots only for some
@@ -62,6 +64,7 @@ class CallGate {
   struct Usage {
     int64_t calls = 0;
     int64_t watches = 0;
+    int64_t uploads = 0;
   };
 
   // It needs `mutex_`.
@@ -73,6 +76,7 @@ class CallGate {
   absl::Mutex mutex_;
   std::map<std::string, Usage> by_caller_;
   int64_t running_ = 0;
+  int64_t uploading_ = 0;
   bool closed_ = false;
   RequestMemory request_memory_;
 };

@@ -91,7 +91,7 @@ absl::StatusOr<Call*> Dispatcher::Begin(grpc::GenericCallbackServerContext& cont
   JUIZ_ASSIGN_OR_RETURN(arrival.permit,
                         services_.gate.Admit(context, arrival.caller, method.access));
   arrival.is_work = method.is_work;
-  arrival.waits_for_memory = method.access == Access::kSubmit;
+  arrival.waits_for_memory = method.access == Access::kSubmit || method.access == Access::kUpload;
   if (method.access == Access::kSubmitter || method.access == Access::kWatch)
     arrival.most_message_bytes = RequestMemory::kSmallBytes;
   return Call::Begin(method.make_call(std::move(arrival)));

@@ -29,10 +29,10 @@ struct Opening {
 //
 // `Method` gives the message types and translates them:
 //   static StatusOr<Opening> Open(const Request& first);  // An error if it begins no evaluation.
-//   static StatusOr<EvaluationRequest> Plan(const Judge&, Loaded, const Request& first);
-//   static Status Feed(Request&, bool first, TestIntake&);
-//   static Status End(TestIntake&);
-//   static bool Translate(v1::EvaluateResponse&, Response&);  // False to send nothing.
+//   static StatusOr<EvaluationRequest> Plan(const Judge&, Loaded, const Request& first,
+//   OutputSource); static Status Feed(Request&, bool first, TestIntake&); static Status
+//   End(TestIntake&); static bool Translate(v1::EvaluateResponse&, Response&);  // False to send
+//   nothing.
 template <typename Method>
 class EvaluationCall final : public Call {
  public:
@@ -63,8 +63,14 @@ class EvaluationCall final : public Call {
     if (!*more) {
       reading_ = false;
       read_all_ = true;
+      if (outputs_ != nullptr)
+        return Proceed(absl::InvalidArgumentError("outputs must come before their `start`"));
       return Proceed(begun_ == 0 ? absl::InvalidArgumentError("the stream held no message")
                                  : EndTests());
+    }
+    if constexpr (requires { request_.output(); }) {
+      if (request_.has_output() && (begun_ == 0 || many_))
+        return Proceed(TakeOutput(request_.output()));
     }
     if (begun_ > 0 && !(many_ && Method::Open(request_).ok())) {
       reading_ = false;
@@ -79,6 +85,13 @@ class EvaluationCall final : public Call {
     opening->problem ? library_.Find(*opening->problem, std::move(found)) : found(nullptr);
   }
 
+  absl::Status TakeOutput(const v1::OutputPiece& piece) {
+    reading_ = false;
+    JUIZ_RETURN_IF_ERROR(EndTests());
+    if (outputs_ == nullptr) outputs_ = std::make_shared<OutputFiles>();
+    return outputs_->Append(piece.name(), piece.content());
+  }
+
   // The read of an evaluation's first message is over only now.
   void OnFound(const Library::Found& loaded) {
     const std::lock_guard lock(mutex_);
@@ -90,6 +103,7 @@ class EvaluationCall final : public Call {
     if (const absl::Status started = loaded.ok() ? Start(number, *loaded) : loaded.status();
         !started.ok())
       Refuse(number, started);
+    outputs_ = nullptr;
     Proceed(Feed(/*first=*/true));
   }
 
@@ -114,7 +128,9 @@ class EvaluationCall final : public Call {
     const auto on_progress = [weak = std::weak_ptr(self()), number] {
       if (const std::shared_ptr<EvaluationCall> call = weak.lock()) call->OnProgress(number);
     };
-    JUIZ_ASSIGN_OR_RETURN(EvaluationRequest plan, Method::Plan(judge_, loaded, request_));
+    JUIZ_ASSIGN_OR_RETURN(
+        EvaluationRequest plan,
+        Method::Plan(judge_, loaded, request_, outputs_ ? SourceOf(outputs_) : nullptr));
     JUIZ_ASSIGN_OR_RETURN(fed_, judge_.Evaluate(std::move(plan), on_progress));
     open_[number].evaluation = fed_;
     intake_.emplace(*fed_, judge_.spool_folder());
@@ -222,6 +238,8 @@ class EvaluationCall final : public Call {
   // The evaluation that the caller's tests go to. Both are empty if they go nowhere.
   std::shared_ptr<Evaluation> fed_;
   std::optional<TestIntake> intake_;
+  // Those that have come for the next evaluation.
+  std::shared_ptr<OutputFiles> outputs_;
   typename Method::Request request_;
   typename Method::Response response_;
   bool many_ = false;

@@ -39,13 +39,14 @@ struct EvaluateMethod : TestStream<v1::EvaluateRequest, v1::EvaluateResponse> {
     opening.many = first.start().many();
     return opening;
   }
-  static Planned Plan(const Judge& judge, const Loaded& loaded, const Request& first) {
-    return PlanEvaluation(judge, loaded, first.start());
+  static Planned Plan(const Judge& judge, const Loaded& loaded, const Request& first,
+                      OutputSource outputs) {
+    return PlanEvaluation(judge, loaded, first.start(), std::move(outputs));
   }
   static absl::Status Feed(Request& request, bool first, TestIntake& intake) {
-    if (!request.last() || request.kind_case() != Request::KIND_NOT_SET)
+    if (!request.ends_program() || request.kind_case() != Request::KIND_NOT_SET)
       JUIZ_RETURN_IF_ERROR(TestStream::Feed(request, first, intake));
-    return request.last() ? intake.Close() : absl::OkStatus();
+    return request.ends_program() ? intake.Close() : absl::OkStatus();
   }
   static bool Translate(v1::EvaluateResponse& from, Response& to) {
     to.Swap(&from);
@@ -54,7 +55,8 @@ struct EvaluateMethod : TestStream<v1::EvaluateRequest, v1::EvaluateResponse> {
 };
 
 struct ValidateMethod : TestStream<v1::ValidateRequest, v1::ValidateResponse> {
-  static Planned Plan(const Judge& /*judge*/, const Loaded& loaded, const Request& first) {
+  static Planned Plan(const Judge& /*judge*/, const Loaded& loaded, const Request& first,
+                      const OutputSource& /*outputs*/) {
     return PlanValidation(loaded, first.start().problem_tests());
   }
   static bool Translate(v1::EvaluateResponse& from, Response& to) {
@@ -70,7 +72,8 @@ struct SolveMethod {
   using Response = v1::SolveResponse;
 
   static absl::StatusOr<Opening> Open(const Request& first) { return Opening{first.problem()}; }
-  static Planned Plan(const Judge& judge, const Loaded& loaded, const Request& first) {
+  static Planned Plan(const Judge& judge, const Loaded& loaded, const Request& first,
+                      const OutputSource& /*outputs*/) {
     v1::EvaluateStart start;
     start.set_solver(first.solver());
     *start.mutable_limits() = first.limits();

@@ -34,7 +34,7 @@ absl::StatusOr<v1::GetProblemResponse> DescribeInFull(const Caller& caller,
     JUIZ_ASSIGN_OR_RETURN(*sample.mutable_answer(), answer.ReadAll());
   }
   // These are the interactor's files, which hold what the solution has to find out.
-  if (!loaded.problem.is_batch()) problem.clear_samples();
+  if (!loaded.problem.has_plain_outputs()) problem.clear_samples();
   Disclose(caller, problem);
   return response;
 }

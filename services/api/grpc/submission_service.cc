@@ -3,6 +3,7 @@
 
 #include "juiz/v1/submission.pb.h"
 #include "services/api/grpc/services.h"
+#include "services/api/grpc/threaded_call.h"
 #include "services/api/grpc/unary_call.h"
 #include "services/api/judge0/origin.h"
 #include "services/queue/queue.h"
@@ -65,6 +66,38 @@ absl::StatusOr<v1::GetSubmissionResponse> ToGetResponse(absl::StatusOr<StoredSub
   return response;
 }
 
+absl::Status CheckHasNoServerField(const v1::CreateSubmissionRequest& request) {
+  if (!request.has_judge0() && request.outputs_digest().empty()) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat(
+      "only the server sets `", request.has_judge0() ? "judge0" : "outputs_digest", "`"));
+}
+
+using OutputsCall = ThreadedCall<v1::SubmitOutputsResponse>;
+
+absl::Status SubmitOutputs(Queue& queue, OutputsCall& call) {
+  const auto out_of_order = [] {
+    return absl::InvalidArgumentError("the first message, and no other, must be `submission`");
+  };
+  v1::SubmitOutputsRequest message;
+  JUIZ_RETURN_IF_ERROR(call.Receive(message).status());
+  if (!message.has_submission()) return out_of_order();
+  v1::CreateSubmissionRequest request = message.submission();
+  JUIZ_RETURN_IF_ERROR(CheckHasNoServerField(request));
+  OutputFiles outputs;
+  while (!message.ends_outputs()) {
+    JUIZ_ASSIGN_OR_RETURN(const bool more, call.Receive(message));
+    if (!more) return absl::InvalidArgumentError("the last message must set `ends_outputs`");
+    if (message.has_submission()) return out_of_order();
+    if (message.has_output())
+      JUIZ_RETURN_IF_ERROR(outputs.Append(message.output().name(), message.output().content()));
+  }
+  JUIZ_ASSIGN_OR_RETURN(v1::CreateSubmissionResponse created,
+                        queue.CreateWithOutputs(call.caller(), std::move(request), outputs));
+  v1::SubmitOutputsResponse response;
+  response.mutable_submission()->Swap(created.mutable_submission());
+  return call.Send(response);
+}
+
 template <typename Request, typename Response>
 RpcMethod QueueMethod(Access access, Queue& queue,
                       void (Queue::*method)(const Caller&, const Request&, Reply<Response>)) {
@@ -78,8 +111,8 @@ RpcMethod QueueMethod(Access access, Queue& queue,
 
 RpcMethods SubmissionMethods(Queue& queue) {
   const auto create = [&queue](const Call& call, const auto& request, const auto& reply) {
-    if (request.has_judge0())
-      return reply(absl::InvalidArgumentError("only the server sets `judge0`"));
+    if (const absl::Status status = CheckHasNoServerField(request); !status.ok())
+      return reply(status);
     queue.Create(call.caller(), request, Origin(), reply);
   };
   const auto get = [&queue](const Call& call, const auto& request, const auto& reply) {
@@ -90,11 +123,15 @@ RpcMethods SubmissionMethods(Queue& queue) {
       reply(ToGetResponse(std::move(stored), query.with_request));
     });
   };
+  const OutputsCall::Work submit_outputs = [&queue](OutputsCall& call) {
+    return DiscloseError(call.caller(), SubmitOutputs(queue, call));
+  };
   const std::string service = "/juiz.v1.SubmissionService/";
   return {
       {service + "CreateSubmission",
        UnaryMethod<v1::CreateSubmissionRequest, v1::CreateSubmissionResponse>(Access::kSubmit,
                                                                               create)},
+      {service + "SubmitOutputs", MethodOf<OutputsCall>(Access::kUpload, submit_outputs)},
       {service + "GetSubmission",
        UnaryMethod<v1::GetSubmissionRequest, v1::GetSubmissionResponse>(Access::kSubmitter, get)},
       {service + "WatchSubmission", MethodOf<WatchCall>(Access::kWatch, &queue)},

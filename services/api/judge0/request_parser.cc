@@ -8,8 +8,8 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/strip.h"
-#include "services/api/http/words.h"
 #include "services/api/judge0/settings.h"
+#include "services/base/arguments.h"
 #include "services/base/fd.h"
 #include "services/base/files.h"
 #include "services/base/status.h"
@@ -23,6 +23,19 @@ namespace {
 // Judge0's own ids run from 1 to the second of these.
 constexpr int64_t kLastArchivedId = 42;
 constexpr int64_t kLastId = 89;
+
+// It builds a multi-file program. As on Judge0, a run starts among the files that the build left.
+constexpr char kBuildProject[] = R"(for name in compile.sh compile; do
+  if [ -f "$name" ]; then bash "$name"; break; fi
+done
+cat > juiz-start <<'END'
+#!/bin/bash
+cp -R --remove-destination "${0%/*}"/. . && chmod -R u+w . && rm juiz-start ./*.juiz-build || exit
+[ -f run.sh ] && exec bash run.sh
+exec bash run
+END
+chmod +x juiz-start
+)";
 
 absl::Status Unpack(const std::string& archive, const std::string& source_name, v1::OwnTest& test) {
   // A zip of nothing is only its closing record.
@@ -124,8 +137,12 @@ class RequestParser {
     v1::SourceFile& source = *parsed_.request.mutable_source()->add_files();
     source.set_name(alias == nullptr ? "" : alias->file);
     source.set_content(Bytes("source_code", base64));
-    if (absl::StripAsciiWhitespace(source.content()).empty() &&
-        !parsed_.errors.contains("source_code")) {
+    const bool is_blank = absl::StripAsciiWhitespace(source.content()).empty();
+    if (alias != nullptr && alias->language->id == kBuildScriptLanguage) {
+      if (!is_blank) Refuse("source_code", "must be blank");
+      if (IsBlank("additional_files")) Refuse("additional_files", "can't be blank");
+      source.set_content(kBuildProject);
+    } else if (is_blank && !parsed_.errors.contains("source_code")) {
       Refuse("source_code", "can't be blank");
     }
     if (std::ssize(source.content()) > kMaxSubmittedBytes)

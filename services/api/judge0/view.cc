@@ -10,6 +10,7 @@
 #include "absl/strings/str_split.h"
 #include "services/api/judge0/settings.h"
 #include "services/base/text.h"
+#include "services/problem/code.h"
 
 namespace juiz::judge0 {
 namespace {
@@ -144,7 +145,8 @@ Json DescribeRequest(const v1::CreateSubmissionRequest& request) {
         setting.is_time ? Json(ShowSeconds(value)) : Json(static_cast<int64_t>(value));
   }
   all["language_id"] = request.judge0().language_id();
-  all["source_code"] = request.source().files(0).content();
+  if (request.source().language() != kBuildScriptLanguage)
+    all["source_code"] = request.source().files(0).content();
   if (all.value("has_stdin", false)) all["stdin"] = request.own_test().input();
   if (request.own_test().has_answer()) all["expected_output"] = request.own_test().answer();
   all["callback_url"] = UnlessEmpty(request.webhook_url());

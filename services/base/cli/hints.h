@@ -18,6 +18,7 @@ inline absl::Status WithHint(const absl::Status& status) {
       {reason::kNoSlots, "; use `juiz submit`, or a server that judges"},
       {reason::kNoSuchProblem, "; `juiz problems` lists those there are"},
       {reason::kNoSuchSubmission, "; `juiz submissions` lists those there are"},
+      {reason::kOutputsNeeded, ", with --outputs"},
       {reason::kSchemaNeeded, "; `juiz new example` writes one to start from"},
       {reason::kSourceNeeded, ", with --source"},
       {reason::kTokenNeeded, "; its operator makes one with `juizd token add`"},

@@ -29,7 +29,7 @@ Invocation CallBoca(const ReadyTest& test, const InputFile& output) {
   Invocation call;
   PassFile("team/" + name, output, call);
   PassFile("output/" + name, InputFile::Borrow(test.answer), call);
-  PassFile("input/" + name, InputFile::Borrow(&test.input), call);
+  PassFile("input/" + name, InputFileOf(test), call);
   PassCheckerArguments(test, call);
   return call;
 }

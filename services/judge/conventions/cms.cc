@@ -26,7 +26,7 @@ bool IsStockMessage(absl::string_view message) {
 // A checker may ignore its arguments and open the files by these names.
 Invocation CallCms(const ReadyTest& test, const InputFile& output) {
   Invocation call;
-  PassFile("input.txt", InputFile::Borrow(&test.input), call);
+  PassFile("input.txt", InputFileOf(test), call);
   PassFile("correct_output.txt", InputFile::Borrow(test.answer), call);
   PassFile("user_output.txt", output, call);
   PassCheckerArguments(test, call);
@@ -39,7 +39,9 @@ v1::TestResult ReadCms(const Exited& exited) {
   // CMS counts a score below 0 or above 1 as it is.
   const std::optional<double> fraction = ReadDecimal(StrippedFirstLine(ExcerptOf(run.output)));
   if (!fraction) return JuryFailure("printed no score");
-  v1::TestResult result = Ruled(*fraction >= 1 ? v1::VERDICT_ACCEPTED : v1::VERDICT_WRONG_ANSWER);
+  const std::optional<double>& threshold = exited.test.threshold;
+  const bool passes = threshold ? *fraction > 0 && *fraction <= *threshold : *fraction >= 1;
+  v1::TestResult result = Ruled(passes ? v1::VERDICT_ACCEPTED : v1::VERDICT_WRONG_ANSWER);
   result.set_fraction(*fraction);
   const std::string message = StrippedFirstLine(run.errors);
   if (!IsStockMessage(message)) result.set_message(PrintableLines(message));

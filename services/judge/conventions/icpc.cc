@@ -13,6 +13,8 @@ constexpr char kTeamMessage[] = "feedback/teammessage.txt";
 constexpr char kScoreFile[] = "feedback/score.txt";
 constexpr char kMultiplierFile[] = "feedback/score_multiplier.txt";
 
+constexpr int64_t kMaxFeedbackBytes = 512 * kMiB;
+
 enum IcpcStatus { kIcpcAccepted = 42, kIcpcWrong = 43 };
 
 std::optional<double> NumberIn(const Outcome& run, const std::string& name) {
@@ -22,7 +24,7 @@ std::optional<double> NumberIn(const Outcome& run, const std::string& name) {
 // Why the score files that the program left, or did not leave, break the rules. Null if they do
 // not.
 const char* FaultOfScoreFiles(const Exited& exited) {
-  const auto& [problem, test, run] = exited;
+  const auto& [problem, program, test, run] = exited;
   const bool bounded = problem.score_rule == ScoreRule::kBounded;
   const bool has_score = run.files.contains(kScoreFile);
   const bool has_multiplier = run.files.contains(kMultiplierFile);
@@ -36,6 +38,7 @@ const char* FaultOfScoreFiles(const Exited& exited) {
     return has_score ? "wrote score.txt, but the problem takes no scores from it" : nullptr;
   }
   if (problem.score_rule == ScoreRule::kRequired) return has_score ? nullptr : "wrote no score.txt";
+  if (test.unbounded && !has_score) return "wrote no score.txt for a test that has no maximum";
   if (test.unscored && (has_score || has_multiplier)) {
     return "gave a score to a test whose group only passes or fails";
   }
@@ -68,24 +71,35 @@ v1::TestResult WithIcpcScore(const Exited& exited, v1::TestResult result) {
 
 Invocation CallIcpc(const ReadyTest& test, const InputFile& output) {
   Invocation call{.input = output};
-  PassFile("test.in", InputFile::Borrow(&test.input), call);
+  PassFile("test.in", InputFileOf(test), call);
   PassFile("test.ans", InputFile::Borrow(test.answer), call);
   PassPath("feedback/", call);
   PassCheckerArguments(test, call);
   // The folder comes with its first file.
   call.files[kJudgeMessage] = {};
   call.collect = {kJudgeMessage, kJudgeError, kTeamMessage, kScoreFile, kMultiplierFile};
+  if (test.feedback_folder == nullptr) return call;
+  for (const auto& [name, content] : *test.feedback_folder)
+    call.files[name] = InputFile::Of(content, /*verbatim=*/true);
+  call.collect = {"feedback"};
+  call.disk_bytes = kMaxFeedbackBytes;
   return call;
 }
 
 bool IcpcAccepts(int exit_code) { return exit_code == kIcpcAccepted; }
 
 v1::TestResult ReadIcpc(const Exited& exited) {
-  const auto& [problem, test, run] = exited;
+  const auto& [problem, program, test, run] = exited;
   const bool accepted = IcpcAccepts(run.exit_code);
   if (!accepted && run.exit_code != kIcpcWrong) return NoVerdict(run);
   v1::TestResult result = Ruled(accepted ? v1::VERDICT_ACCEPTED : v1::VERDICT_WRONG_ANSWER);
   result.set_message(ShowMessage(FileOf(run, kTeamMessage)));
+  if (std::holds_alternative<MultiPassProblem>(problem.kind)) {
+    if (run.lost_files) return JuryFailure("left more in its feedback folder than can be kept");
+    // Only the last pass has a score.
+    if (run.files.contains(kNextPassInput))
+      return accepted ? result : JuryFailure("rejected the output, but wrote nextpass.in");
+  }
   // A checker cannot tell a sample from a scored test, so its score for a sample is not looked at.
   const bool only_a_sample = test.sample && !test.unscored && test.points.value_or(0) == 0;
   if (only_a_sample && problem.checker_scores && problem.score_rule == ScoreRule::kBounded) {

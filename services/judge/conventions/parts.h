@@ -9,6 +9,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "services/judge/conventions.h"
+#include "services/judge/solution_invocation.h"
 
 namespace juiz::conventions {
 
@@ -18,6 +19,7 @@ struct Exited {
   std::optional<double> worth() const { return test.points ? test.points : problem.usual_points; }
 
   const Problem& problem;
+  const JuryProgram& program;
   const Test& test;
   const Outcome& run;
 };
@@ -34,6 +36,8 @@ Invocation CallTestlib(const ReadyTest& test, const InputFile& output);
 Invocation CallTestlibInteractor(const ReadyTest& test);
 v1::TestResult ReadTestlib(const Exited& exited);
 bool TestlibMayAccept(int exit_code);
+// The number on the line that testlib's quitp prints.
+std::optional<double> PointsOfQuitp(const Outcome& run);
 inline constexpr char kTestlibOutput[] = "test.out";
 
 Invocation CallBoca(const ReadyTest& test, const InputFile& output);
@@ -41,6 +45,12 @@ v1::TestResult ReadBoca(const Exited& exited);
 
 Invocation CallCms(const ReadyTest& test, const InputFile& output);
 v1::TestResult ReadCms(const Exited& exited);
+
+Invocation CallBridged(const JuryProgram& checker, const ReadyTest& test, const CheckedRun& run);
+Invocation CallBridgedInteractor(const JuryProgram& interactor, const ReadyTest& test);
+v1::TestResult ReadBridged(const Exited& exited);
+Invocation CallDmojPython(const JuryProgram& checker, const ReadyTest& test, const CheckedRun& run);
+v1::TestResult ReadDmojPython(const Exited& exited);
 
 // Adds the path of something in the working folder to the arguments.
 inline void PassPath(absl::string_view name, Invocation& call) {

@@ -19,7 +19,7 @@ namespace {
 
 // Some files show that comparing outputs with the answers is not how these tests are judged.
 absl::Status CheckIsBare(const LanguageRegistry& languages, const std::string& path) {
-  constexpr const char* kOtherFormats[] = {"init.yml", "problem.conf", "problem.json"};
+  constexpr const char* kOtherFormats[] = {"problem.conf", "problem.json"};
   constexpr const char* kJuryPrograms[] = {"check",  "checker",    "corretor", "correttore",
                                            "grader", "interactor", "manager"};
   if (absl::c_linear_search(kOtherFormats, NameOf(path))) {
@@ -28,7 +28,7 @@ absl::Status CheckIsBare(const LanguageRegistry& languages, const std::string& p
   if (absl::c_linear_search(kJuryPrograms, absl::AsciiStrToLower(StemOf(path))) &&
       !LanguageOf(languages, path).empty()) {
     return Refuse(path, ": bare tests do not say how to call a jury's program; remove it, or make ",
-                  "an ICPC, Polygon, BOCA or CMS package");
+                  "an ICPC, Polygon, BOCA, CMS or DMOJ package");
   }
   return absl::OkStatus();
 }
@@ -52,7 +52,7 @@ absl::Status ImportBareTests(const Package& package, const LanguageRegistry& lan
     if (absl::c_count_if(paths, IsArchiveName) > 0) {
       return Refuse("this is a folder of archives, perhaps of several problems: name one of them");
     }
-    return Refuse("this is no ICPC, Polygon, BOCA or CMS package, and it holds no tests; ",
+    return Refuse("this is no ICPC, Polygon, BOCA, CMS or DMOJ package, and it holds no tests; ",
                   "docs/tests.md says how to name them");
   }
   problem.format = "bare tests";

@@ -16,6 +16,8 @@ absl::Status ImportBareTests(const Package& package, const LanguageRegistry& lan
 absl::Status ImportBoca(const Package& package, const LanguageRegistry& languages,
                         Problem& problem);
 absl::Status ImportCms(const Package& package, const LanguageRegistry& languages, Problem& problem);
+absl::Status ImportDmoj(const Package& package, const LanguageRegistry& languages,
+                        Problem& problem);
 absl::Status ImportIcpc(const Package& package, const LanguageRegistry& languages,
                         Problem& problem);
 absl::Status ImportPolygon(const Package& package, const LanguageRegistry& languages,

@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "services/problem/read_budget.h"
 
 namespace juiz {
@@ -17,9 +18,12 @@ std::string IdentityOf(const PackageFile* input, const PackageFile* answer,
       "%s %s %d %d %d %a %a", input->digest, answer == nullptr ? "" : answer->digest,
       static_cast<int>(comparison.kind), comparison.ignore_case, comparison.strict_spacing,
       comparison.absolute_tolerance.value_or(-1), comparison.relative_tolerance.value_or(-1));
-  for (const std::string& argument : settings.checker_arguments) {
-    absl::StrAppend(&identity, " ", argument.size(), ":", argument);
+  for (const auto* arguments : {&settings.checker_arguments, &settings.arguments}) {
+    for (const std::string& word : *arguments)
+      absl::StrAppend(&identity, " ", word.size(), ":", word);
+    identity += ";";
   }
+  if (settings.checkers) absl::StrAppend(&identity, "by ", absl::StrJoin(*settings.checkers, " "));
   SpendMemory(identity.size());
   return identity;
 }
@@ -46,7 +50,10 @@ size_t GroupBuilder::AddTest(size_t group, Test test, const PackageFile* input,
   const size_t next = problem_.tests.size();
   const bool sample = test.sample;
   size_t index = next;
-  if (std::string identity = IdentityOf(input, answer, settings_of(test)); !identity.empty()) {
+  // Each output that is handed in has its own test's name.
+  const bool may_share = test.files.empty() && !problem_.takes_outputs();
+  if (std::string identity = may_share ? IdentityOf(input, answer, settings_of(test)) : "";
+      !identity.empty()) {
     const size_t first = tests_by_identity_.try_emplace(std::move(identity), next).first->second;
     if (memberships_.insert({group, first}).second) index = first;
   }

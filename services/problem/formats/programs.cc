@@ -1,7 +1,5 @@
 #include "services/problem/formats/programs.h"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <map>
 #include <vector>
@@ -20,8 +18,16 @@
 namespace juiz {
 namespace {
 
-// The words of a command are matched against the names of files.
-constexpr size_t kMaxCommandBytes = 16 * kKiB;
+// It runs the program's own script, and gives what that leaves the name that the language starts.
+// A shell would run a script that has no "#!" line, but the kernel does not.
+constexpr char kBuildProgram[] = R"(if [ -f build ]; then ./build; fi
+[ -f run ] || { echo 'the build script made no file named run' >&2; exit 1; }
+case $(head -c 2 run) in
+  '#!' | ?E) cp -L run juiz-start ;;
+  *) { echo '#!/bin/sh'; cat run; } > juiz-start ;;
+esac
+chmod +x juiz-start
+)";
 
 bool IsOneOf(absl::string_view word, absl::string_view words) {
   return absl::c_linear_search(SplitWords(words), word);
@@ -44,58 +50,23 @@ Words InterpreterWords(const std::string& first_line) {
   return first_line.starts_with("#!") ? SplitWords(first_line.substr(2)) : Words();
 }
 
-// The patterns of the sources that `script` compiles into "run". None if it does anything else, or
-// has a flag that could change what the program does. The standard that it names goes into `flags`.
-std::vector<std::string> PlainlyCompiled(const LanguageRegistry& languages,
-                                         absl::string_view script, Words& flags) {
-  std::vector<std::string> command;
-  for (const absl::string_view line : absl::StrSplit(script, '\n')) {
-    std::vector<std::string> words = SplitWords(line);
-    if (words.empty() || words[0][0] == '#') continue;
-    if (line.size() > kMaxCommandBytes || line.find_first_of(";|&$`<>") != line.npos) return {};
-    if (IsOneOf(words[0], "set chmod exit")) continue;
-    if (!command.empty() || !IsOneOf(words[0], "gcc g++ cc c++ clang clang++")) return {};
-    command = std::move(words);
-  }
-  std::vector<std::string> sources;
-  bool makes_run = false;
-  for (size_t i = 1; i < command.size(); ++i) {
-    const absl::string_view word = absl::StripPrefix(command[i], "./");
-    if (word == "-o" && i + 1 < command.size()) {
-      makes_run = IsOneOf(command[++i], "run ./run");
-    } else if (IsCOrCpp(languages, LanguageOf(languages, word))) {
-      sources.emplace_back(word);
-    } else if (absl::StartsWith(word, "-std=")) {
-      flags.emplace_back(word);
-    } else if (!absl::StartsWith(word, "-O") &&
-               !IsOneOf(word, "-g -s -static -pipe -pedantic -lm -I. -Wall -Wextra -Wshadow")) {
-      return {};
-    }
-  }
-  return makes_run ? sources : std::vector<std::string>();
-}
+bool IsBuildOrRun(const CodeFile& file) { return file.name == "build" || file.name == "run"; }
 
-// Leaves only the sources that the folder's build script names.
-absl::Status FollowBuildScript(const Package& package, const LanguageRegistry& languages,
-                               const std::string& folder, Code& code) {
-  std::vector<std::string> sources;
-  if (package.contains(folder + "build")) {
-    JUIZ_ASSIGN_OR_RETURN(const std::string script, ReadText(package, folder + "build"));
-    sources = PlainlyCompiled(languages, script, code.flags);
-    SpendMemory(code.flags);
+// Makes a program that its own scripts build and start. Only a script is changed on the way, since
+// CRLF would break it.
+absl::Status UseOwnScripts(const Package& package, const std::string& folder, Code& code) {
+  // It was built for another machine, and might keep `make` from building it again.
+  std::erase_if(code.files,
+                [](const CodeFile& file) { return IsBuildOrRun(file) && IsBinary(file); });
+  for (CodeFile& file : code.files) {
+    file.is_companion = true;
+    if (!IsBuildOrRun(file) && !FirstLine(file.content).starts_with("#!")) continue;
+    JUIZ_ASSIGN_OR_RETURN(std::string text, ReadText(package, folder + file.name));
+    SpendMemory(text.size());
+    file.content = Content(std::move(text));
   }
-  if (sources.empty()) {
-    return Refuse(code.name, ": a program with its own build or run script is not supported; ",
-                  "remove the script, and Juiz builds the sources");
-  }
-  std::erase_if(code.files, [&](const CodeFile& file) {
-    const auto names_it = [&](const std::string& pattern) {
-      CheckReadBudget();
-      return fnmatch(pattern.c_str(), file.name.c_str(), FNM_PATHNAME) == 0;
-    };
-    return IsOneOf(file.name, "build run") ||
-           (!LanguageOf(languages, file.name).empty() && std::ranges::none_of(sources, names_it));
-  });
+  code.language = kBuildScriptLanguage;
+  code.files.insert(code.files.begin(), {"main.juiz-build", Content(std::string(kBuildProgram))});
   return absl::OkStatus();
 }
 
@@ -122,11 +93,14 @@ absl::StatusOr<Code> ReadProgram(const Package& package, const LanguageRegistry&
     for (const auto& [inner, file] : FilesUnder(package, path)) {
       AddFile(code.files, {inner.substr(path.size()), file.content});
     }
-    std::erase_if(code.files, IsBinary);
-    const auto is_script = [](const CodeFile& file) { return IsOneOf(file.name, "build run"); };
+    const auto is_script = [](const CodeFile& file) {
+      return IsBuildOrRun(file) && !IsBinary(file);
+    };
     if (std::ranges::any_of(code.files, is_script)) {
-      JUIZ_RETURN_IF_ERROR(FollowBuildScript(package, languages, path, code));
+      JUIZ_RETURN_IF_ERROR(UseOwnScripts(package, path, code));
+      return code;
     }
+    std::erase_if(code.files, IsBinary);
   }
 
   // A shell script beside other sources only builds or tries them.

@@ -23,7 +23,8 @@ std::string LanguageOf(const LanguageRegistry& languages, absl::string_view path
 bool IsCOrCpp(const LanguageRegistry& languages, const std::string& id);
 
 // The program that is the file or the folder at `path`. A folder's language is the one with the
-// most files in it, and binaries in it are left out. An error says why it is no program.
+// most files in it, and binaries in it are left out. But a folder with a script named build or run
+// is built and started by those. An error says why it is no program.
 absl::StatusOr<Code> ReadProgram(const Package& package, const LanguageRegistry& languages,
                                  const std::string& path);
 

@@ -266,7 +266,7 @@ absl::StatusOr<Build> Compiler::SelfTest(const Cancellation& cancellation, Outco
     return Build{.log = outcome.Explanation()};
   }
   JUIZ_ASSIGN_OR_RETURN(const std::string output, outcome.output.ReadAll());
-  if (absl::StripAsciiWhitespace(output) != "42") {
+  if (absl::StripAsciiWhitespace(output) != language_.self_test_output) {
     return Build{.log = absl::StrCat("it gave ", Quoted(output), " as the sum of 20 and 22")};
   }
   return Build{.succeeded = true};

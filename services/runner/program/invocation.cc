@@ -46,12 +46,16 @@ class StagedRun {
   explicit StagedRun(const Participant& participant)
       : participant_(participant),
         invocation_(participant.invocation),
-        output_(participant.program.context().spool_folder, invocation_.limits.output_bytes) {}
+        output_(participant.program.context().spool_folder, invocation_.limits.output_bytes),
+        all_errors_(participant.program.context().spool_folder, invocation_.limits.output_bytes) {}
 
   absl::StatusOr<GroupMember> MakeMember() {
     Command command = participant_.program.MakeCommand(invocation_.limits, invocation_.harness);
     command.argv.insert(command.argv.end(), invocation_.arguments.begin(),
                         invocation_.arguments.end());
+    command.argv.insert(command.argv.begin(), invocation_.launcher.begin(),
+                        invocation_.launcher.end());
+    if (!invocation_.launcher.empty()) command.interpreter.reset();
     // A program's own data may neither block a file that it is given, nor pass for its output.
     const auto make_room = [&](const std::filesystem::path& name) {
       std::erase_if(command.files,
@@ -79,6 +83,7 @@ class StagedRun {
     command.limits.wall_time = invocation_.limits.wall.value_or(
         std::max(command.limits.wall_time, command.limits.cpu_time + invocation_.extra_wall_time));
     command.limits.processes = invocation_.processes.value_or(command.limits.processes);
+    command.limits.disk_bytes = invocation_.disk_bytes.value_or(command.limits.disk_bytes);
     wall_limit_ = command.limits.wall_time;
     command.collect = invocation_.collect;
 
@@ -89,6 +94,7 @@ class StagedRun {
       command.limits.disk_bytes += invocation_.limits.output_bytes;
     }
     if (needs_file()) member.out = nullptr;
+    if (invocation_.keeps_errors) member.err = &kept_errors_;
     // The excerpt still sees the errors, since a runtime may say there that it ran out of memory.
     if (invocation_.errors_to_output) member.out = member.err = member.out ? &both_ : member.err;
     member.command = std::move(command);
@@ -110,6 +116,8 @@ class StagedRun {
                                                    invocation_.limits, wall_limit_);
     if (outcome.exited()) outcome.exit_code = exit_code;
     outcome.files = std::move(files);
+    outcome.lost_files = run.report.disk_full;
+    outcome.all_errors = all_errors_.Take();
     // A program may open the file, and then write to standard output all the same.
     const bool used_file = written && written.mapped().size() > 0;
     outcome.output = used_file ? std::move(written.mapped()) : output_.Take();
@@ -138,13 +146,15 @@ class StagedRun {
   std::string output_file_;
   absl::Duration wall_limit_;
   Spool output_;
+  Spool all_errors_;
   Excerpt errors_;
   Excerpt events_;
   Tee both_{errors_, output_};
+  Tee kept_errors_{errors_, all_errors_};
 };
 
 absl::StatusOr<std::vector<Outcome>> InvokeOnce(absl::Span<const Participant> participants,
-                                                absl::Span<const GroupPipe> pipes,
+                                                const GroupLinks& links,
                                                 const Cancellation& cancellation) {
   std::list<StagedRun> staged;
   std::vector<GroupMember> members;
@@ -152,7 +162,7 @@ absl::StatusOr<std::vector<Outcome>> InvokeOnce(absl::Span<const Participant> pa
     JUIZ_ASSIGN_OR_RETURN(members.emplace_back(), staged.emplace_back(participant).MakeMember());
   }
   absl::StatusOr<std::vector<MemberReport>> reports = RunProcessGroup(
-      participants[0].program.context().sandbox, std::move(members), pipes, cancellation);
+      participants[0].program.context().sandbox, std::move(members), links, cancellation);
   // No result of a damaged program counts. Checking afterwards also covers damage during the run.
   if (!absl::IsCancelled(reports.status())) {
     for (const Participant& participant : participants)
@@ -173,14 +183,14 @@ absl::StatusOr<std::vector<Outcome>> InvokeOnce(absl::Span<const Participant> pa
 }  // namespace
 
 absl::StatusOr<std::vector<Outcome>> InvokeGroup(absl::Span<const Participant> participants,
-                                                 absl::Span<const GroupPipe> pipes,
+                                                 const GroupLinks& links,
                                                  const Cancellation& cancellation) {
-  absl::StatusOr<std::vector<Outcome>> first = InvokeOnce(participants, pipes, cancellation);
+  absl::StatusOr<std::vector<Outcome>> first = InvokeOnce(participants, links, cancellation);
   // The host may have been short of memory. A program that kills itself looks the same.
   const bool spoiled = first.ok() ? std::ranges::count(*first, SIGKILL, &Outcome::signal) > 0
                                   : absl::IsAborted(first.status());
   if (!spoiled) return first;
-  return InvokeOnce(participants, pipes, cancellation);
+  return InvokeOnce(participants, links, cancellation);
 }
 
 Outcome Invoke(const Program& program, const Invocation& invocation,

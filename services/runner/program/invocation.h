@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/types/span.h"
 #include "services/runner/program/process_group.h"
 #include "services/runner/program/program.h"
 
@@ -61,6 +62,12 @@ struct Invocation {
   absl::Duration extra_wall_time;
   // One of the language's, or null.
   const Harness* harness = nullptr;
+  // A command that is given the program's own as its last arguments, and must execute it.
+  Words launcher;
+  // Whether the outcome is to hold all of standard error, which the output limit then bounds too.
+  bool keeps_errors = false;
+  // It replaces the usual room for the run's files.
+  std::optional<int64_t> disk_bytes;
 };
 
 // A program's part in a process group.
@@ -75,7 +82,7 @@ struct Participant {
 // from outside, or its sandbox stops answering, all start once more. An error is the judge's own,
 // or CANCELLED.
 absl::StatusOr<std::vector<Outcome>> InvokeGroup(absl::Span<const Participant> participants,
-                                                 absl::Span<const GroupPipe> pipes,
+                                                 const GroupLinks& links,
                                                  const Cancellation& cancellation);
 
 // Runs a group of one. An error becomes a judge error.

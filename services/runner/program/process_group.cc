@@ -13,6 +13,7 @@
 #include "services/base/files.h"
 #include "services/base/status.h"
 #include "services/runner/program/activity.h"
+#include "services/runner/program/named_pipe.h"
 
 namespace juiz {
 namespace {
@@ -114,8 +115,9 @@ class ProcessGroup {
     jury_time += exchange_limit_;
   }
 
-  absl::Status Start(Sandbox& sandbox, absl::Span<const GroupPipe> pipes) {
-    for (const GroupPipe& pipe : pipes) {
+  absl::Status Start(Sandbox& sandbox, const GroupLinks& links) {
+    for (const GroupFifo& fifo : links.fifos) JUIZ_RETURN_IF_ERROR(AddFifo(fifo));
+    for (const GroupPipe& pipe : links.pipes) {
       JUIZ_RETURN_IF_ERROR(Open({pipe.writer, pipe.reader}, pipe.writer_descriptor));
       Descriptor(pipe.reader, pipe.reader_descriptor) = channels_.back().pipe.read.get();
       Widen(channels_.back());
@@ -142,6 +144,9 @@ class ProcessGroup {
       if (cancellation.cancelled()) return absl::CancelledError("cancelled");
       CheckHelpers();
       if (jury_ != nullptr) JUIZ_RETURN_IF_ERROR(EnforceWallLimits());
+      for (auto& [ends, pipe] : fifos_) {
+        if (members_[ends.first].ended != members_[ends.second].ended) pipe.ServeSurvivor();
+      }
       JUIZ_RETURN_IF_ERROR(Poll(ClosePipesOfEnded() ? kCancellationCheckMs : kIdleCheckMs));
     }
     std::vector<MemberReport> reports;
@@ -161,6 +166,21 @@ class ProcessGroup {
     JUIZ_ASSIGN_OR_RETURN(channel.pipe, MakePipe());
     Descriptor(channel.writer, descriptor) = channel.pipe.write.get();
     channels_.push_back(std::move(channel));
+    return absl::OkStatus();
+  }
+
+  absl::Status AddFifo(const GroupFifo& fifo) {
+    if (!fifo_folder_) {
+      JUIZ_ASSIGN_OR_RETURN(fifo_folder_, TempDir::Create());
+    }
+    JUIZ_ASSIGN_OR_RETURN(NamedPipe pipe, NamedPipe::Create(fifo_folder_->path() / fifo.name));
+    for (const size_t member : {fifo.first, fifo.second}) {
+      Command& command = members_[member].command;
+      command.mounts.push_back({pipe.path(), MountPoint(fifo.name)});
+      // A started interpreter was confined before the pipe was made.
+      command.interpreter.reset();
+    }
+    fifos_.emplace_back(fifo, std::move(pipe));
     return absl::OkStatus();
   }
 
@@ -287,7 +307,10 @@ class ProcessGroup {
         member.process->Kill();
       }
       // The jury might take hours over what a failed member has left it.
-      if (jury_is_alone && member.Failed() && backlog_.total() > member.wall_limit) {
+      // With named pipes, it may also never notice that the member has gone.
+      const bool unnoticed = !fifos_.empty() && !member.timed_out &&
+                             elapsed_ - elapsed_at_last_end_ > member.wall_limit;
+      if (jury_is_alone && member.Failed() && (backlog_.total() > member.wall_limit || unnoticed)) {
         member.result.cut_short = true;
         jury_->process->Kill();
       }
@@ -356,6 +379,8 @@ class ProcessGroup {
     if (behind) backlog_.Add(spent, abandoned ? jury_moved : replies_pile_up, max_step);
   }
 
+  std::optional<TempDir> fifo_folder_;
+  std::vector<std::pair<GroupFifo, NamedPipe>> fifos_;
   std::vector<Channel> channels_;
   std::vector<RunningMember> members_;
   RunningMember* jury_ = nullptr;
@@ -383,10 +408,10 @@ class ProcessGroup {
 
 absl::StatusOr<std::vector<MemberReport>> RunProcessGroup(Sandbox& sandbox,
                                                           std::vector<GroupMember> members,
-                                                          absl::Span<const GroupPipe> pipes,
+                                                          const GroupLinks& links,
                                                           const Cancellation& cancellation) {
   ProcessGroup group(std::move(members));
-  JUIZ_RETURN_IF_ERROR(group.Start(sandbox, pipes));
+  JUIZ_RETURN_IF_ERROR(group.Start(sandbox, links));
   return group.Finish(cancellation);
 }
 

@@ -1,13 +1,14 @@
 // A process group is any number of sandboxed commands that run at once, joined by pipes. A batch
-// test or a compile is a group of one, and an interactive test is a group of two.
+// test or a compile is a group of one, an interactive test is a group of two, and a communication
+// test is a manager and the copies of the solution.
 
 #ifndef JUIZ_SERVICES_RUNNER_PROGRAM_PROCESS_GROUP_H_
 #define JUIZ_SERVICES_RUNNER_PROGRAM_PROCESS_GROUP_H_
 
 #include <functional>
+#include <string>
 #include <vector>
 
-#include "absl/types/span.h"
 #include "services/base/cancellation.h"
 #include "services/base/stream.h"
 #include "services/sandbox/sandbox.h"
@@ -36,6 +37,19 @@ struct GroupPipe {
   int reader_descriptor = 0;
 };
 
+// A named pipe that two members share. Each finds it at MountPoint(name).
+struct GroupFifo {
+  std::string name;
+  size_t first;
+  size_t second;
+};
+
+struct GroupLinks {
+  std::vector<GroupPipe> pipes;
+  // The rules below on SIGPIPE and on the end of a failed member's output do not hold for these.
+  std::vector<GroupFifo> fifos;
+};
+
 struct MemberReport {
   Report report;
   // It wrote more than a sink would take.
@@ -58,7 +72,7 @@ struct MemberReport {
 // An error is the judge's own, or CANCELLED. After ABORTED, another try may well succeed.
 absl::StatusOr<std::vector<MemberReport>> RunProcessGroup(Sandbox& sandbox,
                                                           std::vector<GroupMember> members,
-                                                          absl::Span<const GroupPipe> pipes,
+                                                          const GroupLinks& links,
                                                           const Cancellation& cancellation);
 
 }  // namespace juiz

@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "services/runner/program/program_runner.h"
+#include "services/runner/program/invocation.h"
 #include "services/runner/program/toolchains.h"
 #include "tests/support/support.h"
 
@@ -50,7 +50,8 @@ class ProgramTest : public testing::Test {
   static Outcome Judge(const Compilation& compilation, const Content& input = {},
                        const Limits& limits = {.time = absl::Seconds(10)}) {
     if (compilation.program == nullptr) return {v1::VERDICT_COMPILE_ERROR, compilation.log};
-    Outcome result = MakeProgramRunner(compilation.program, {limits})->RunOne(input, {});
+    Outcome result =
+        Invoke(*compilation.program, {.limits = limits, .input = InputFile::Borrow(&input)}, {});
     result.message = result.Explanation();
     return result;
   }

@@ -171,34 +171,26 @@ TEST_F(ProgramTest, InputIsNotTheProgramsMemory) {
 }
 
 TEST_F(ProgramTest, OutputMayReachItsLimitAndTheNextTestRunsAfterOneThatPassesIt) {
-  const auto runner = MakeProgramRunner(Compile("c", "", ReadProgram("echo.c")).program,
-                                        {.limits = {.output_bytes = 4}});
+  const Compilation echo = Compile("c", "", ReadProgram("echo.c"));
   const Content over("12345");
   const Content exact("1234");
   const Content lost = Content::AtPath(folder_.path() / "gone", 1);
-  const std::vector<const Content*> inputs = {&over, &exact, &lost, &exact};
   std::vector<v1::Verdict> verdicts;
-  while (verdicts.size() < inputs.size()) {
-    runner->Run(absl::MakeSpan(inputs).subspan(verdicts.size()), {},
-                [&](Outcome& outcome) { verdicts.push_back(outcome.verdict); });
-  }
+  for (const Content* input : {&over, &exact, &lost, &exact})
+    verdicts.push_back(Judge(echo, *input, {.output_bytes = 4}).verdict);
   EXPECT_THAT(verdicts, testing::ElementsAre(v1::VERDICT_OUTPUT_LIMIT_EXCEEDED, kEndedWell,
                                              v1::VERDICT_JUDGE_ERROR, kEndedWell));
 }
 
 TEST_F(ProgramTest, CancellingEndsARun) {
-  const auto runner = MakeProgramRunner(Compile("c", "", ReadProgram("sleeps_forever.c")).program,
-                                        {.limits = {.time = absl::Seconds(30)}});
+  const Compilation sleeper = Compile("c", "", ReadProgram("sleeps_forever.c"));
   Cancellation cancellation;
   const std::jthread canceller([&] {
     absl::SleepFor(absl::Milliseconds(50));
     cancellation.Cancel();
   });
-  const Content input;
-  std::vector<v1::Verdict> verdicts;
-  runner->Run({&input, &input}, cancellation,
-              [&](Outcome& outcome) { verdicts.push_back(outcome.verdict); });
-  EXPECT_THAT(verdicts, testing::ElementsAre(v1::VERDICT_JUDGE_ERROR));
+  EXPECT_EQ(Invoke(*sleeper.program, {.limits = {.time = absl::Seconds(30)}}, cancellation).verdict,
+            v1::VERDICT_JUDGE_ERROR);
 }
 
 TEST_F(ProgramTest, FiftyJavaRequestsAtOnceAllCompile) {

@@ -162,7 +162,7 @@ class Requests:
         self._start = _start(program)
         self._tests = list(_tests(program))
         if program.problem and program.tests is None and program.assertions is None:
-            self._start.start.problem_tests = self._start.last = True
+            self._start.start.problem_tests = self._start.ends_program = True
         elif not self._tests:
             raise InvalidTestError("there is no test; give tests, assertions or a problem")
         # The server gives all or nothing when it stops early, and on another scale.
@@ -175,7 +175,7 @@ class Requests:
         for request in self._test_messages():
             yield held
             held = request
-        held.last = True
+        held.ends_program = True
         yield held
 
     def _test_messages(self) -> Iterator[Message]:

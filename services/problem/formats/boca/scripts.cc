@@ -166,7 +166,7 @@ absl::Status ReadCompareScripts(const Package& package, const LanguageRegistry& 
   if (Fingerprint(*compare) != kStockCompare) {
     NoteMissingChecker(package, compare->name, problem.notices);
     if (NeedsFolder(package, languages, "compare/", problem.notices)) AddFolder(package, *compare);
-    problem.checker = {*std::move(compare), Convention::kBoca};
+    problem.checkers = {{*std::move(compare), Convention::kBoca}};
   } else if (const Words beside = FilesBeside(package, languages, "compare/"); !beside.empty()) {
     problem.notices.push_back("these are named for no known language, and are passed over: " +
                               absl::StrJoin(beside, " "));

@@ -1,1 +1,1 @@
-target_sources(juiz_problem PRIVATE importer.cc scoring.cc test_pattern.cc)
+target_sources(juiz_problem PRIVATE gen_file.cc importer.cc programs.cc scoring.cc tests.cc)

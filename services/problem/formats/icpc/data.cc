@@ -15,6 +15,7 @@
 #include "services/problem/formats/icpc/folder.h"
 #include "services/problem/formats/icpc/keys.h"
 #include "services/problem/formats/icpc/parts.h"
+#include "services/problem/formats/programs.h"
 #include "services/problem/formats/yaml.h"
 #include "services/problem/package_files.h"
 #include "services/problem/read_budget.h"
@@ -28,16 +29,18 @@ std::string ParentOf(absl::string_view name) {
   return std::string(absl::StripSuffix(FolderOf(name), "/"));
 }
 
+// Whether the file is one that a test brings for the solution, whatever its name.
+bool BelongsToTest(const Package& package, const std::string& path) {
+  const size_t end = path.find(".files/");
+  return end != path.npos && package.contains(path.substr(0, end) + ".in");
+}
+
 // Names what looks like a test but is not judged.
 void NoteStrays(const Package& package, Problem& problem) {
   constexpr size_t kMostNamed = 5;
   std::vector<std::string> strays;
   for (const std::string& entry : EntriesOf(package, "data/")) {
-    if (entry == "data/invalid_input/" || entry == "data/invalid_output/" ||
-        entry == "data/valid_output/") {
-      problem.notices.push_back(entry + " is passed over: the validators are not tried on it");
-      continue;
-    }
+    if (HoldsIcpcSelfTests(entry)) continue;
     if (entry != "data/sample/" && entry != "data/secret/") {
       if (entry.back() == '/' || ExtensionOf(entry) == ".in") strays.push_back(entry);
       continue;
@@ -48,7 +51,7 @@ void NoteStrays(const Package& package, Problem& problem) {
           !path.ends_with(".in") && (name.ends_with(".in") || name.ends_with(".in.txt"));
       const bool alone =
           path.ends_with(".ans") && !package.contains(path.substr(0, path.size() - 3) + "in");
-      if (misnamed || alone) strays.push_back(path);
+      if ((misnamed || alone) && !BelongsToTest(package, path)) strays.push_back(path);
     }
   }
   for (size_t i = 0; i < std::min(strays.size(), kMostNamed); ++i) {
@@ -91,6 +94,7 @@ class DataReader {
     // A test that a plugin generates may have an answer and no input.
     if (!plan_.juiz) NoteStrays(package_, problem_);
     NoteUnreadFiles();
+    ReadIcpcSelfTests(package_, plan_, folders_.at("").inherited, settings_name_, problem_);
 
     // Tests that are sent with a solution are judged as the secret ones are.
     const auto secret = folders_.find("secret");
@@ -108,7 +112,8 @@ class DataReader {
     for (const char* folder : {"data/sample/", "data/secret/"}) {
       for (const auto& [path, file] : FilesUnder(package_, folder)) {
         absl::string_view name = absl::StripPrefix(path, "data/");
-        if (absl::ConsumeSuffix(&name, ".in")) tests.push_back({.name = std::string(name)});
+        if (absl::ConsumeSuffix(&name, ".in") && !BelongsToTest(package_, path))
+          tests.push_back({.name = std::string(name)});
       }
     }
     if (plan_.juiz) {
@@ -158,8 +163,9 @@ class DataReader {
   absl::Status AddTest(Test test) {
     JUIZ_ASSIGN_OR_RETURN(const DataFolder* folder, Open(ParentOf(test.name)));
     const std::string base = "data/" + test.name;
-    if (HasFolder(package_, base + ".files/")) {
-      return Unsupported(base, ".files: tests that bring files of their own are not supported");
+    const std::string own_files = base + ".files/";
+    for (const auto& [path, file] : FilesUnder(package_, own_files)) {
+      AddFile(test.files, {path.substr(own_files.size()), file.content});
     }
     if (IsLinkSavedAsText(package_, base + ".in")) {
       return Refuse(base, ".in is a link that was saved as text; clone with core.symlinks=true");
@@ -186,7 +192,9 @@ class DataReader {
       }
     }
     const PackageFile empty;
-    if (answer == nullptr && plan_.interactive) answer = &empty;
+    const bool needs_none =
+        plan_.interactive || (plan_.submit_answer && !problem_.checkers.empty());
+    if (answer == nullptr && needs_none) answer = &empty;
     if (answer == nullptr && (!plan_.juiz || plan_.juiz->plugin.empty())) {
       return Refuse(base, ".ans is missing; add it, or remove the input");
     }
@@ -207,7 +215,12 @@ class DataReader {
       problem_.shown[index].answer = answer->content;
     } else if (package_.contains(base + ".out") && package_.contains(base + ".ans")) {
       problem_.shown[index].answer = package_.at(base + ".out").content;
-      keys_.Note(base + ".out", "a sample's .out file is shown to contestants, but is not checked");
+    }
+    if (package_.contains(base + ".out") && package_.contains(base + ".ans") &&
+        problem_.has_plain_outputs()) {
+      SelfTest& own = problem_.self_tests.emplace_back(SelfTest{
+          problem_.tests[index], package_.at(base + ".out").content, {v1::VERDICT_ACCEPTED}});
+      own.test.name = absl::StrCat(absl::StripPrefix(base, "data/"), ".out");
     }
   }
 
@@ -261,8 +274,9 @@ class DataReader {
 }  // namespace
 
 bool HasDataFileNamed(const Package& package, absl::string_view name) {
-  return std::ranges::any_of(FilesUnder(package, "data/"),
-                             [&](const auto& entry) { return NameOf(entry.first) == name; });
+  return std::ranges::any_of(FilesUnder(package, "data/"), [&](const auto& entry) {
+    return NameOf(entry.first) == name && !BelongsToTest(package, entry.first);
+  });
 }
 
 absl::StatusOr<IcpcData> ReadIcpcData(const Package& package, const IcpcPlan& plan,

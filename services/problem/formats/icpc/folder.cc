@@ -54,21 +54,27 @@ std::map<std::string, std::vector<std::string>> ValidatorArguments(const YAML::N
   return arguments;
 }
 
+std::optional<size_t> FindChecker(const std::string& name, const Problem& problem) {
+  for (size_t i = 0; problem.checkers.size() > 1 && i < problem.checkers.size(); ++i) {
+    const std::string& path = problem.checkers[i].code.name;
+    CheckReadBudget();
+    if (name == NameOf(path) || name == StemOf(path)) return i;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 absl::Status InheritedSettings::Read(const YAML::Node& yaml, const Problem& problem) {
-  if (TextField(yaml, "grading") == "custom") {
-    return Unsupported("custom graders (the scoring programs in graders/) are not supported");
-  }
+  if (const auto grader = TextField(yaml, "grading")) has_custom_grader = grader == "custom";
   if (Field(yaml, "scoring")) {
     return Unsupported("the key \"scoring\", of an early draft of the format, is not supported");
   }
-  if (!WordsOf(Field(yaml, "args")).empty()) {
-    return Unsupported("command-line arguments for the solution (args) are not supported");
-  }
+  if (const YAML::Node words = Field(yaml, "args")) arguments = WordsOf(words);
   for (const std::string suffix : {"_validator_flags", "_validator_args"}) {
     if (const YAML::Node flags = Field(yaml, "output" + suffix)) {
       checker_flags = WordsOf(flags.IsMap() ? Field(flags, "flags") : flags);
+      checker = FindChecker(TextField(flags, "name").value_or(""), problem);
     }
     if (const YAML::Node flags = Field(yaml, "input" + suffix)) {
       validator_arguments = ValidatorArguments(flags, problem);
@@ -79,18 +85,20 @@ absl::Status InheritedSettings::Read(const YAML::Node& yaml, const Problem& prob
 }
 
 InheritedSettings InheritedSettings::Copy() const {
+  SpendMemory(arguments);
   SpendMemory(checker_flags);
   SpendMemory(grader_flags);
-  for (const auto& [validator, arguments] : validator_arguments) {
+  for (const auto& [validator, words] : validator_arguments) {
     SpendMemory(sizeof(std::string) + validator.size());
-    SpendMemory(arguments);
+    SpendMemory(words);
   }
   return *this;
 }
 
 absl::StatusOr<TestSettings> InheritedSettings::ForTests(const IcpcPlan& plan,
                                                          const Problem& problem) const {
-  TestSettings settings{.validator_arguments = validator_arguments};
+  TestSettings settings{.validator_arguments = validator_arguments, .arguments = arguments};
+  if (checker) settings.checkers = std::vector{*checker};
   if (!plan.juiz || !plan.juiz->compares_lines) {
     settings.comparison = {.kind = Comparison::Kind::kTokens, .ignore_case = true};
   }
@@ -106,10 +114,8 @@ absl::StatusOr<TestSettings> InheritedSettings::ForTests(const IcpcPlan& plan,
 }
 
 absl::Status GroupScoring::Read(const YAML::Node& yaml) {
-  if (TextField(yaml, "max_score") == "unbounded") {
-    return Unsupported("scoring with an unbounded max_score is not supported");
-  }
-  max_score = NumberField(yaml, "max_score");
+  max_score = TextField(yaml, "max_score") == "unbounded" ? std::optional<double>(INFINITY)
+                                                          : NumberField(yaml, "max_score");
   if (max_score && *max_score < 0) return Refuse("max_score must not be negative");
   if (const std::optional<std::string> name = TextField(yaml, "score_aggregation")) {
     if (name == "pass-fail") aggregation = Group::Aggregation::kAllOrNothing;

@@ -27,9 +27,13 @@ struct InheritedSettings {
 
   absl::StatusOr<TestSettings> ForTests(const IcpcPlan& plan, const Problem& problem) const;
 
+  std::vector<std::string> arguments;
   std::vector<std::string> checker_flags;
+  // Of several output validators, the one that the flags name.
+  std::optional<size_t> checker;
   std::map<std::string, std::vector<std::string>> validator_arguments;
   std::vector<std::string> grader_flags;
+  bool has_custom_grader = false;
   LegacyGrading grading;
 };
 
@@ -37,6 +41,7 @@ struct InheritedSettings {
 struct GroupScoring {
   absl::Status Read(const YAML::Node& yaml);
 
+  // It is infinite if the score is unbounded.
   std::optional<double> max_score;
   std::optional<Group::Aggregation> aggregation;
   std::vector<std::string> required_groups;
@@ -56,6 +61,14 @@ using DataFolders = std::map<std::string, DataFolder>;
 // Sets how each of the problem's groups is scored. Returns IcpcData's `range_rules`.
 absl::StatusOr<IcpcRules> ScoreIcpcGroups(const DataFolders& folders, const IcpcPlan& plan,
                                           Problem& problem);
+
+// Whether this entry of data/ is a folder of tests for the validators, such as invalid_input/.
+bool HoldsIcpcSelfTests(const std::string& entry);
+
+// Reads those folders. `top` are the settings of data/ itself, and `settings_name` names the file
+// that holds a folder's settings.
+void ReadIcpcSelfTests(const Package& package, const IcpcPlan& plan, const InheritedSettings& top,
+                       const std::string& settings_name, Problem& problem);
 
 // Lays what `yaml` says over `grading`.
 absl::Status ReadLegacyGrading(const YAML::Node& yaml, LegacyGrading& grading);

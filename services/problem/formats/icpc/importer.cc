@@ -26,6 +26,7 @@ namespace {
 using Version = IcpcPlan::Version;
 
 constexpr double kMaxTimeMargin = 10;
+constexpr int kMaxPasses = 1000;
 
 absl::Status CheckKeys(const YAML::Node& map, const std::set<std::string>& required,
                        const std::set<std::string>& optional) {
@@ -66,8 +67,10 @@ absl::Status ReadType(const YAML::Node& yaml, IcpcPlan& plan, Problem& problem) 
         plan.custom_validation = true;
       } else if (word == "score") {
         problem.checker_scores = true;
-      } else if (word == "multi-pass" || word == "submit-answer") {
-        return Unsupported(word, " problems are not supported");
+      } else if (word == "multi-pass") {
+        plan.multi_pass = true;
+      } else if (word == "submit-answer") {
+        plan.submit_answer = true;
       } else if (word != "pass-fail" && word != "default") {
         return Refuse("unknown ", key, " ", Quoted(word));
       }
@@ -75,11 +78,18 @@ absl::Status ReadType(const YAML::Node& yaml, IcpcPlan& plan, Problem& problem) 
   }
   plan.checker_flags = WordsOf(Field(yaml, "validator_flags"));
   for (const char* key : {"grading", "scoring"}) {
-    if (plan.scoring && TextField(Field(yaml, key), "objective") == "min") {
-      return Unsupported("scoring in which less is better (objective: min) is not supported");
-    }
+    plan.lower_is_better |= plan.scoring && TextField(Field(yaml, key), "objective") == "min";
     JUIZ_RETURN_IF_ERROR(ReadLegacyGrading(Field(yaml, key), plan.grading));
   }
+  if (plan.submit_answer && (plan.interactive || plan.multi_pass)) {
+    return Refuse("a submit-answer problem can be neither interactive nor multi-pass");
+  }
+  if (!plan.multi_pass) return absl::OkStatus();
+  const double passes = NumberField(Field(yaml, "limits"), "validation_passes").value_or(2);
+  if (passes < 1 || passes > kMaxPasses || passes != std::floor(passes)) {
+    return Refuse("validation_passes must be a whole number from 1 to ", kMaxPasses);
+  }
+  plan.most_passes = static_cast<int>(passes);
   return absl::OkStatus();
 }
 
@@ -136,12 +146,14 @@ absl::Status ReadLimits(const YAML::Node& yaml, const IcpcPlan& plan, Problem& p
     limits.output_bytes = 8 * kMiB;
   } else if (yaml.IsMap()) {
     // A mistyped limit must not pass for the default.
-    JUIZ_RETURN_IF_ERROR(CheckKeys(yaml, {}, {"time_limit", "memory", "output"}));
+    JUIZ_RETURN_IF_ERROR(
+        CheckKeys(yaml, {}, {"time_limit", "memory", "output", "validation_passes"}));
   }
+  if (plan.submit_answer) limits.time = kOutputOnlyTime;
   if (const auto mib = NumberField(yaml, "memory")) limits.memory_bytes = std::llround(*mib * kMiB);
   if (const auto mib = NumberField(yaml, "output")) limits.output_bytes = std::llround(*mib * kMiB);
   if (const auto seconds = NumberField(yaml, "time_limit")) limits.time = absl::Seconds(*seconds);
-  if (!plan.juiz) JUIZ_RETURN_IF_ERROR(ReadTimeMargins(yaml, plan, problem));
+  if (!plan.juiz && !plan.submit_answer) JUIZ_RETURN_IF_ERROR(ReadTimeMargins(yaml, plan, problem));
   return limits.Check();
 }
 
@@ -199,84 +211,19 @@ void ReadStatement(const Package& package, bool has_title, Problem& problem) {
   }
 }
 
-absl::Status ReadOutputValidator(const Package& package, const IcpcPlan& plan, Problem& problem) {
-  const bool legacy = plan.version == Version::kLegacy;
-  const bool needed = plan.custom_validation || plan.interactive;
-  std::vector<std::string> paths = EntriesOf(package, "output_validators/");
-  std::erase_if(paths, [&](const auto& path) {
-    return path.back() != '/' && LanguageOf(plan.languages, path).empty();
-  });
-  if (const auto inner = EntriesOf(package, "output_validator/"); !inner.empty()) {
-    paths = {inner.size() == 1 ? inner[0] : "output_validator/"};
-  }
-  if (paths.empty()) {
-    return needed ? Refuse("problem.yaml calls for an output validator, but there is none; ",
-                           "add it, or take the key out")
-                  : absl::OkStatus();
-  }
-  if (legacy && !needed) {
-    problem.notices.push_back(paths[0] + " is passed over: validation is not \"custom\"");
-    return absl::OkStatus();
-  }
-  if (paths.size() > 1) {
-    return Unsupported("several output validators (", paths[0], ", ", paths[1],
-                       ") are not supported");
-  }
-  const char* const other = legacy ? "output_validator/" : "output_validators/";
-  if (HasFolder(package, "output_validator/") && HasFolder(package, "output_validators/")) {
-    problem.notices.emplace_back("output_validators/ is passed over: output_validator/ is used");
-  } else if (plan.version != Version::kDraft && paths[0].starts_with(other)) {
-    problem.notices.push_back(
-        absl::StrCat(other, " is used, although ", problem.format, " has no such folder"));
-  }
-  JUIZ_ASSIGN_OR_RETURN(Code code, ReadProgram(package, plan.languages, paths[0]));
-  code.dialect = problem.dialect;
-  AddHeadersBeside(package, plan.languages, code);
-  if (code.language == "python" && code.files.size() > 1 &&
-      LanguageOf(plan.languages, code.files[1].name) == "python" &&
-      !absl::StrContains(code.files[0].name, "main")) {
-    problem.notices.push_back(
-        absl::StrCat(code.name, " has no __main__.py, so it starts at ", code.files[0].name));
-  }
-  JuryProgram& program = plan.interactive ? problem.kind.emplace<InteractiveProblem>().interactor
-                                          : problem.checker.emplace();
-  program = {std::move(code), Convention::kIcpc};
-  if (!legacy) problem.checker_scores = plan.scoring;
-  return absl::OkStatus();
-}
-
-void ReadInputValidators(const Package& package, const IcpcPlan& plan, Problem& problem) {
-  for (const char* folder : {"input_validators/", "input_format_validators/"}) {
-    for (const std::string& path : EntriesOf(package, folder)) {
-      if (IsHeader(path) || absl::StartsWith(NameOf(path), ".")) continue;
-      if (ExtensionOf(path) == ".ctd" || ExtensionOf(path) == ".viva") {
-        problem.notices.push_back("passed over " + path + ": Checktestdata and VIVA are not run");
-      } else if (absl::StatusOr<Code> code = ReadProgram(package, plan.languages, path);
-                 code.ok()) {
-        code->dialect = problem.dialect;
-        AddHeadersBeside(package, plan.languages, *code);
-        problem.validators.push_back({*std::move(code), Convention::kIcpc});
-      } else {
-        problem.notices.push_back(absl::StrCat("passed over ", code.status().message()));
-      }
-    }
-  }
-}
-
 absl::Status ReadContents(const Package& package, const IcpcPlan& plan, bool has_title,
                           Problem& problem) {
   if (HasFolder(package, "static_validator/")) {
     return Unsupported("static_validator/: static validators are not supported");
   }
   ReadStatement(package, has_title, problem);
-  JUIZ_RETURN_IF_ERROR(ReadOutputValidator(package, plan, problem));
+  JUIZ_RETURN_IF_ERROR(ReadIcpcValidators(package, plan, problem));
   JUIZ_RETURN_IF_ERROR(ReadDomjudgeFiles(package, has_title, problem));
-  ReadInputValidators(package, plan, problem);
   JUIZ_ASSIGN_OR_RETURN(const IcpcData data, ReadIcpcData(package, plan, problem));
+  JUIZ_RETURN_IF_ERROR(ReadIcpcGrader(package, plan, problem));
   ReadIcpcIncluded(package, plan.languages, problem);
   JUIZ_RETURN_IF_ERROR(ReadIcpcSubmissions(package, plan, data, problem));
   const std::pair<std::string, const char*> unread[] = {
-      {"graders/", "no group has \"grading: custom\""},
       {"answer_validators/", "answers are checked only by the output validator"},
       {"output_visualizer/", "visualizers are not run"},
       {"submissions.json", "DOMjudge's authors and entry points are not read"}};

@@ -89,11 +89,11 @@ void IcpcKeyChecker::CheckLimits(const YAML::Node& yaml) {
   const bool legacy = plan_.version == IcpcPlan::Version::kLegacy;
   Check(yaml, where,
         "time_limit time_multiplier time_multipliers time_safety_margin time_resolution memory "
-        "output",
+        "output validation_passes",
         {{"code compilation_time compilation_memory validation_time validation_memory "
           "validation_output",
           true, "the judge has its own"},
-         {"validation_passes", true, "the problem is not multi-pass"},
+         {"validation_passes", !plan_.multi_pass, "the problem is not multi-pass"},
          {"time_multipliers", legacy, "this version has time_multiplier and time_safety_margin"},
          {"time_multiplier time_safety_margin", !legacy, "this version has time_multipliers"}});
   if (!legacy) {
@@ -114,13 +114,15 @@ void IcpcKeyChecker::CheckLimits(const YAML::Node& yaml) {
 void IcpcKeyChecker::CheckGrading(const YAML::Node& yaml, const std::string& where) {
   Check(yaml, where, "on_reject accept_score reject_score range objective show_test_data_groups",
         {{kIcpcGraderScoreKeys, !plan_.scoring, kIcpcNotScoring},
-         {"objective", Field(yaml, "objective").Scalar() != "max", "a higher score is better"},
+         {"objective", Field(yaml, "objective").Scalar() != "max" && !plan_.lower_is_better,
+          "a higher score is better"},
          {"show_test_data_groups", !Field(yaml, "show_test_data_groups").as<bool>(true),
           "the results of groups are always shown"}});
 }
 
 void IcpcKeyChecker::CheckFolder(const YAML::Node& yaml, const std::string& path) {
   constexpr char kGraderKeys[] = "on_reject grading grader_flags accept_score reject_score range";
+  const std::string grader = Field(yaml, "grading").Scalar();
   Check(yaml, path, absl::StrCat(kIcpcTestKeys, " ", kGraderKeys, " ", kIcpcGroupScoreKeys),
         {{kGraderKeys, !plan_.uses_testdata, "it is a key of testdata.yaml"},
          {kIcpcGroupScoreKeys, plan_.uses_testdata, "it is a key of test_group.yaml"},
@@ -129,7 +131,7 @@ void IcpcKeyChecker::CheckFolder(const YAML::Node& yaml, const std::string& path
          {kIcpcGroupScoreKeys, !path.starts_with("data/secret/"),
           "only data/secret and its groups have scores"},
          {"static_validation_score static_validator_args", true, "there is no static validator"},
-         {"grading", Field(yaml, "grading").Scalar() != "default", "it must be default or custom"},
+         {"grading", grader != "default" && grader != "custom", "it must be default or custom"},
          {"on_reject", Field(yaml, "on_reject").Scalar() == "worst_error",
           "it must be break or continue"}});
   CheckTestSettings(yaml, path);

@@ -42,6 +42,10 @@ struct IcpcPlan {
   Version version = Version::kLegacy;
   bool scoring = false;
   bool interactive = false;
+  bool multi_pass = false;
+  bool submit_answer = false;
+  bool lower_is_better = false;
+  int most_passes = 2;
   bool custom_validation = false;
   // These come before a folder's own flags.
   std::vector<std::string> checker_flags;
@@ -84,6 +88,12 @@ struct IcpcData {
   // The ranges that hold an accepted submission's scores, where judging does not check them.
   IcpcRules range_rules;
 };
+
+// Reads the output validators, which settle the kind of the problem, and the input validators.
+absl::Status ReadIcpcValidators(const Package& package, const IcpcPlan& plan, Problem& problem);
+
+// Reads the program in graders/.
+absl::Status ReadIcpcGrader(const Package& package, const IcpcPlan& plan, Problem& problem);
 
 // Whether a file of this name stands anywhere under data/.
 bool HasDataFileNamed(const Package& package, absl::string_view name);

@@ -22,7 +22,7 @@ constexpr int64_t kMaxFilledBytes = 16 * kMaxSubmittedBytes;
 bool IsOfIcpcProgram(const std::string& path) {
   return path.starts_with("output_validator/") || path.starts_with("output_validators/") ||
          path.starts_with("input_validators/") || path.starts_with("input_format_validators/") ||
-         path.starts_with("include/") ||
+         path.starts_with("include/") || path.starts_with("graders/") ||
          (path.starts_with("submissions/") && path != kIcpcRulesPath);
 }
 

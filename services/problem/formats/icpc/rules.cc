@@ -128,6 +128,7 @@ void AddRule(const YAML::Node& yaml, SubmissionRule rule, std::vector<size_t> gr
 // `entry` is a file, with or without its extension, or a class such as "pkg.Solve". False if the
 // program has no such thing.
 bool StartAt(const std::string& entry, Code& code) {
+  if (code.files.empty() || code.language == kBuildScriptLanguage) return false;
   const auto put_first = [&](const auto& is_entry) {
     return std::ranges::stable_partition(code.files, is_entry, &CodeFile::name).begin() !=
            code.files.begin();
@@ -152,7 +153,8 @@ bool StartAt(const std::string& entry, Code& code) {
 void Amend(const LanguageRegistry& languages, const YAML::Node& yaml, bool names_folder,
            JurySubmission& submission, Problem& problem) {
   Code& code = submission.code;
-  if (const auto name = TextField(yaml, "language")) {
+  const bool has_language = !code.files.empty() && code.language != kBuildScriptLanguage;
+  if (const auto name = TextField(yaml, "language"); name && has_language) {
     code.language = IcpcLanguage(languages, *name);
     const Language* language = languages.Find(code.language);
     if (language != nullptr && language->ExtensionOf(code.files[0].name).empty()) {

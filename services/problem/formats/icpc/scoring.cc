@@ -31,6 +31,7 @@ class IcpcScoring {
     if (plan_.uses_testdata) IgnoreSampleIfAsked();
     if (plan_.uses_testdata && plan_.scoring) {
       FinishGradedRoot();
+      problem_.groups[kRoot].lower_is_better = plan_.lower_is_better;
       for (size_t group = 0; group < problem_.groups.size(); ++group) HoldToRange(group);
     }
     if (plan_.juiz) {
@@ -56,7 +57,10 @@ class IcpcScoring {
     const DataFolder& folder = folders_.at(group.name);
     group.stop_on_failure = true;
     if (plan_.uses_testdata) {
-      JUIZ_RETURN_IF_ERROR(ApplyGraderFlags(folder.inherited.grader_flags, group));
+      const InheritedSettings& own = folder.inherited;
+      if (own.has_custom_grader) group.scorer_arguments = own.grader_flags;
+      JUIZ_RETURN_IF_ERROR(
+          ApplyGraderFlags(own.has_custom_grader ? Words() : own.grader_flags, group));
       group.stop_on_failure = Grading(group, &LegacyGrading::stop_on_failure).value_or(true);
     }
     if (plan_.scoring) return plan_.uses_testdata ? ScoreByGrader(index) : ScoreByMaximum(index);
@@ -106,19 +110,24 @@ class IcpcScoring {
       member.points_if_failed = Grading(group, &LegacyGrading::reject_score).value_or(0);
     }
     const double top = RangeOf(group).most;
-    group.max_score = problem_.checker_scores && std::isfinite(top) ? top : BestScore(group);
+    const bool is_scored_by_program = problem_.checker_scores || group.scorer_arguments;
+    group.max_score = is_scored_by_program && std::isfinite(top) ? top : BestScore(group);
     best_[index] = group.max_score;
-    if (problem_.checker_scores && !std::isfinite(top) &&
-        plan_.version == IcpcPlan::Version::kLegacy && group.name != "sample" &&
-        std::ranges::any_of(group.members, [](const Member& m) { return !m.group; })) {
-      return Unsupported("scores from a checker, with no top to their range, are not supported");
-    }
+    // A draft's checker need not give a score, so there accept_score stands for the most.
+    const bool tests_are_unbounded = problem_.checker_scores && group.name != "sample" &&
+                                     plan_.version == IcpcPlan::Version::kLegacy;
+    const auto is_unbounded = [&](const Member& member) {
+      return member.group ? problem_.groups[*member.group].unbounded : tests_are_unbounded;
+    };
+    group.unbounded = !std::isfinite(top) &&
+                      (group.scorer_arguments || std::ranges::any_of(group.members, is_unbounded));
     return absl::OkStatus();
   }
 
   void IgnoreSampleIfAsked() {
     const auto asks = [this](const Group& group) {
-      return absl::c_linear_search(folders_.at(group.name).inherited.grader_flags, "ignore_sample");
+      return !group.scorer_arguments &&
+             absl::c_linear_search(folders_.at(group.name).inherited.grader_flags, "ignore_sample");
     };
     const auto inner = std::find_if(problem_.groups.begin() + 1, problem_.groups.end(), asks);
     if (inner != problem_.groups.end()) {
@@ -130,7 +139,9 @@ class IcpcScoring {
       return;
     }
     ignores_sample_ = true;
-    root.max_score = best_[kRoot] = problem_.groups[folders_.at("secret").group].max_score;
+    const Group& secret = problem_.groups[folders_.at("secret").group];
+    root.max_score = best_[kRoot] = secret.max_score;
+    root.unbounded &= secret.unbounded;
     if (!root.stop_on_failure) {
       root.members[0].counts = false;
       return;
@@ -140,6 +151,7 @@ class IcpcScoring {
     Group& sample = problem_.groups[*root.members[0].group];
     sample.aggregation = Aggregation::kAllOrNothing;
     sample.max_score = 0;
+    sample.unbounded = false;
     root.accept_if_any = false;
     if (plan_.scoring) root.aggregation = Aggregation::kSum;
   }
@@ -148,7 +160,8 @@ class IcpcScoring {
     Group& root = problem_.groups[kRoot];
     root.scores_only_if_accepted = true;
     if (std::ranges::none_of(problem_.groups, [](const Group& group) {
-          return group.accept_if_any || group.verdict_rule == Group::VerdictRule::kAlwaysAccept;
+          return group.accept_if_any || group.scorer_arguments ||
+                 group.verdict_rule == Group::VerdictRule::kAlwaysAccept;
         })) {
       Note(root, "a solution that fails a test earns nothing, since no grader_flags has ",
            "accept_if_any_accepted or always_accept");
@@ -166,7 +179,7 @@ class IcpcScoring {
     const ScoreRange range = RangeOf(group);
     if (std::isunordered(range.least, range.most) || range.least > range.most) {
       Note(group, "scores are not held to its range, which must be two numbers, the lower first");
-    } else if (problem_.checker_scores) {
+    } else if (problem_.checker_scores || group.scorer_arguments) {
       group.range = range;
     } else if (best_[index] > range.most + kSlack) {
       // problemtools accepts such a solution, and finds fault with the package.
@@ -189,8 +202,10 @@ class IcpcScoring {
     if (index == kRoot) {
       group.aggregation = Aggregation::kSum;
       group.stop_on_failure = false;
-      if (secret != folders_.end())
+      if (secret != folders_.end()) {
         group.max_score = problem_.groups[secret->second.group].max_score;
+        group.unbounded = problem_.groups[secret->second.group].unbounded;
+      }
     }
     if (!group.name.starts_with("secret") || secret == folders_.end()) return absl::OkStatus();
 
@@ -198,9 +213,9 @@ class IcpcScoring {
     const bool is_secret = group.name == "secret";
     const bool secret_passes_or_fails =
         secret->second.scoring.aggregation == Aggregation::kAllOrNothing;
-    if (!folder.scoring.max_score && !is_secret && !secret_passes_or_fails) {
-      return Unsupported("it has no max_score, and unbounded scoring is not supported");
-    }
+    const double most = folder.scoring.max_score.value_or(is_secret                ? kFullScore
+                                                          : secret_passes_or_fails ? 0
+                                                                                   : INFINITY);
     const auto tests =
         std::ranges::count_if(group.members, [](const Member& m) { return !m.group; });
     if (tests > 0 && tests < std::ssize(group.members)) {
@@ -209,9 +224,11 @@ class IcpcScoring {
     }
 
     group.aggregation = AggregationOf(group.name);
-    group.max_score = folder.scoring.max_score.value_or(is_secret ? kFullScore : 0);
-    if (problem_.checker_scores) group.range = {0, group.max_score};
+    group.unbounded = std::isinf(most);
+    group.max_score = group.unbounded ? 0 : most;
+    if (problem_.checker_scores) group.range = {0, most};
     const bool passes_or_fails = group.aggregation == Aggregation::kAllOrNothing;
+    if (group.unbounded) JUIZ_RETURN_IF_ERROR(CheckMayBeUnbounded(group, secret->second));
     // A group that fails may still have points, and so does not settle a minimum.
     group.stop_on_failure =
         passes_or_fails || (group.aggregation == Aggregation::kMin && tests > 0);
@@ -222,10 +239,11 @@ class IcpcScoring {
         problem_.tests[*member.test].unscored = true;
       } else {
         member.points = group.max_score / shares;
+        problem_.tests[*member.test].unbounded |= group.unbounded;
       }
     }
     best_[index] = tests > 0 ? group.max_score : BestScore(group);
-    if (best_[index] > group.max_score + kSlack) {
+    if (best_[index] > most + kSlack) {
       return Refuse("its groups are worth ", best_[index], ", more than its max_score of ",
                     group.max_score);
     }
@@ -237,6 +255,18 @@ class IcpcScoring {
       Note(group, "it must be pass-fail, as data/secret is; only its verdict counts");
     }
     return AddDependencies(folder, group);
+  }
+
+  absl::Status CheckMayBeUnbounded(const Group& group, const DataFolder& secret) const {
+    if (!std::isinf(secret.scoring.max_score.value_or(0))) {
+      return Refuse("it needs a max_score, since that of data/secret is not unbounded");
+    }
+    if (group.aggregation == Aggregation::kAllOrNothing) {
+      return Refuse("a pass-fail group needs a max_score; add one, or set score_aggregation");
+    }
+    return problem_.checker_scores
+               ? absl::OkStatus()
+               : Refuse("its score is unbounded, but there is no output validator to give one");
   }
 
   Aggregation AggregationOf(const std::string& name) const {

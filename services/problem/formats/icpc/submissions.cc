@@ -85,6 +85,21 @@ bool ExpectByAnnotation(JurySubmission& submission) {
   return true;
 }
 
+// `path` is that of one output, of an archive, or of a folder of outputs.
+JurySubmission WithOutputs(const Package& package, const std::string& path,
+                           JurySubmission submission) {
+  SpendMemory(sizeof(JurySubmission));
+  submission.code = {.name = std::string(absl::StripSuffix(path, "/"))};
+  if (!path.ends_with('/')) {
+    AddFile(submission.outputs, {std::string(NameOf(path)), package.at(path).content});
+    return submission;
+  }
+  for (const auto& [inner, file] : FilesUnder(package, path)) {
+    AddFile(submission.outputs, {inner.substr(path.size()), file.content});
+  }
+  return submission;
+}
+
 }  // namespace
 
 Verdicts IcpcVerdicts(const std::vector<std::string>& names) {
@@ -136,6 +151,10 @@ absl::Status ReadIcpcSubmissions(const Package& package, const IcpcPlan& plan, c
     for (const std::string& path : EntriesOf(package, folder)) {
       if (absl::StartsWith(NameOf(path), ".")) continue;
       absl::StatusOr<Code> code = ReadProgram(package, plan.languages, path);
+      if (!code.ok() && plan.submit_answer) {
+        problem.submissions.push_back(WithOutputs(package, path, submission));
+        continue;
+      }
       if (!code.ok()) {
         problem.notices.push_back(absl::StrCat("passed over ", code.status().message()));
         continue;

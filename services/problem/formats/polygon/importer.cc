@@ -16,22 +16,6 @@ namespace juiz {
 namespace polygon {
 namespace {
 
-absl::Status CheckIsSupported(Node root) {
-  const auto property = [&](const char* name) {
-    const Node node = root.child("properties").find_child_by_attribute("property", "name", name);
-    return node.attribute("value").as_bool() || root.child("judging").attribute(name).as_bool();
-  };
-  if (root.child("judging").attribute("run-count").as_int(1) > 1 ||
-      root.child("assets").child("interactor").child("runs")) {
-    return Unsupported("multi-pass problems, which run a solution twice, are not supported");
-  }
-  if (property("output-only")) return Unsupported("output-only problems are not supported");
-  if (property("treat-points-from-checker-as-percent") || root.child("assets").child("scorer")) {
-    return Unsupported("scoring by a scorer, or by a checker's percentages, is not supported");
-  }
-  return absl::OkStatus();
-}
-
 absl::StatusOr<std::string> StreamFile(Node judging, const char* key, absl::string_view standard) {
   const std::string name = judging.attribute(key).value();
   if (absl::StrContains(name, '/') || absl::StartsWith(name, ".")) {
@@ -45,7 +29,8 @@ absl::Status ReadJudging(const Reading& reading) {
   const Node judging = reading.root.child("judging");
   JUIZ_ASSIGN_OR_RETURN(problem.input_file, StreamFile(judging, "input-file", "stdin"));
   JUIZ_ASSIGN_OR_RETURN(problem.output_file, StreamFile(judging, "output-file", "stdout"));
-  if (!problem.is_batch() && !(problem.input_file.empty() && problem.output_file.empty())) {
+  if (PartnerIn(problem.kind) != nullptr &&
+      !(problem.input_file.empty() && problem.output_file.empty())) {
     reading.Notice("input-file and output-file are ignored, as the problem is interactive");
   }
   const Node testset = reading.testset;
@@ -87,7 +72,6 @@ absl::Status Read(const Package& package, const LanguageRegistry& languages, Nod
     problem.title =
         ToUtf8(title.value(), root.root().child("xml").attribute("encoding").as_string("UTF-8"));
   }
-  JUIZ_RETURN_IF_ERROR(CheckIsSupported(root));
   Node testset = root.child("judging").find_child_by_attribute("testset", "name", "tests");
   if (!testset) testset = root.child("judging").child("testset");
   const Reading reading{package, languages, root, testset, problem};
@@ -96,6 +80,7 @@ absl::Status Read(const Package& package, const LanguageRegistry& languages, Nod
   JUIZ_RETURN_IF_ERROR(ReadJudging(reading));
   JUIZ_ASSIGN_OR_RETURN(const TestsByGroup groups, ReadTests(reading, jury));
   std::optional<Code> main = ReadSolutions(reading, groups);
+  ReadSelfTests(reading);
   NoticeUnusedParts(reading);
 
   const bool full = problem.chores.generations.empty() &&

@@ -33,6 +33,13 @@ struct Reading {
     return name.empty() ? "tests" : name;
   }
 
+  // Whether <judging> or <properties> turns this on.
+  bool Has(const char* property) const {
+    const Node node =
+        root.child("properties").find_child_by_attribute("property", "name", property);
+    return node.attribute("value").as_bool() || root.child("judging").attribute(property).as_bool();
+  }
+
   const Package& package;
   const LanguageRegistry& languages;
   Node root;
@@ -57,7 +64,7 @@ using TestsByGroup = std::map<std::string, std::set<size_t>>;
 
 // The program whose <source> is a child of `node`.
 absl::StatusOr<Code> ReadSource(const Reading& reading, Node node);
-// Reads the checker, the interactor and the validators.
+// Reads the checker, the interactor, the scorer and the validators, and sets the problem's kind.
 absl::StatusOr<JuryTraits> ReadJuryPrograms(const Reading& reading);
 // Gives the index of the generator with this name among the problem's, to which it may add.
 absl::StatusOr<size_t> FindGenerator(const Reading& reading, const std::string& name);
@@ -66,8 +73,19 @@ absl::Status ReadGraders(const Reading& reading);
 
 // tests.cc
 
+// "tests/07" for "tests/%02d" and 7.
+absl::StatusOr<std::string> PathOf(absl::string_view pattern, int number);
+// What testlib is told of a test in this group.
+inline Words GroupArguments(const std::string& testset, const std::string& group) {
+  return {"--testset", testset, "--group", group};
+}
 // Reads the tests and groups, and lists the inputs that must be generated.
 absl::StatusOr<TestsByGroup> ReadTests(const Reading& reading, JuryTraits jury);
+
+// self_tests.cc
+
+// Reads the tests of the checker and of the validators, after the problem's own.
+void ReadSelfTests(const Reading& reading);
 
 // solutions.cc
 

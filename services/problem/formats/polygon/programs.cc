@@ -117,22 +117,6 @@ absl::StatusOr<JurySource> ReadJurySource(const Reading& reading, Node node) {
   }
 }
 
-// _pc(0) exits as _ok does, so a solution that earned nothing would be accepted.
-absl::Status CheckHasNoPartialStatus(const Code& code) {
-  JUIZ_ASSIGN_OR_RETURN(const std::string text, code.files[0].content.ReadAll());
-  const absl::string_view all = text;
-  for (size_t at = all.find("_pc"); at != all.npos; at = all.find("_pc", at + 1)) {
-    const absl::string_view before = all.substr(0, at);
-    const bool in_name = at > 0 && (absl::ascii_isalnum(before.back()) || before.back() == '_');
-    // A source may have testlib pasted into it.
-    if (in_name || absl::EndsWith(before, "#define ")) continue;
-    if (absl::StartsWith(absl::StripLeadingAsciiWhitespace(all.substr(at + 3)), "(")) {
-      return Refuse(code.name, ": testlib's _pc is not supported; use quitp");
-    }
-  }
-  return absl::OkStatus();
-}
-
 bool TakesGroup(const JurySource& checker) {
   const auto own = [&](const char* text) { return absl::StrContains(checker.own_text, text); };
   const auto testlib = [&](const char* text) {
@@ -197,7 +181,8 @@ bool MayExitWithZero(absl::string_view text) {
 
 void AddPointTraits(const JurySource& source, JuryTraits& traits) {
   const std::string text = OwnStatements(source);
-  const bool by_testlib = HasWord(text, "quitp") || HasWord(text, "_points");
+  const bool by_testlib =
+      HasWord(text, "quitp") || HasWord(text, "_points") || HasWord(text, "_pc");
   // Without testlib, a program prints "points" and exits with 7.
   const bool by_hand = source.testlib_text.empty() && HasWord(text, "points") && HasWord(text, "7");
   if (!by_testlib && !by_hand) return;
@@ -205,6 +190,25 @@ void AddPointTraits(const JurySource& source, JuryTraits& traits) {
   // Pascal ignores case. With testlib, a "return 0" after the verdict is never reached.
   const std::string lower = absl::AsciiStrToLower(text);
   traits.also_accepts |= HasWord(lower, "_ok") || (!by_testlib && MayExitWithZero(lower));
+}
+
+absl::StatusOr<ProblemKind> KindOf(const Reading& reading, std::optional<JuryProgram> interactor) {
+  const int runs = reading.root.child("judging").attribute("run-count").as_int(1);
+  if (runs > 2) return Unsupported("a run-count above 2 is not supported");
+  if (reading.Has("output-only")) {
+    if (!interactor && runs < 2) return OutputOnlyProblem();
+    return Refuse("an output-only problem can have no interactor and no second run");
+  }
+  if (runs < 2) return interactor ? ProblemKind(InteractiveProblem{*interactor}) : BatchProblem();
+  const Node listed = reading.root.child("assets").child("interactor").child("runs");
+  RunTwiceProblem kind{.is_interactive = {interactor && !listed, false}};
+  kind.interactor = std::move(interactor);
+  for (const Node run : listed.children("run")) {
+    const int number = run.text().as_int();
+    if (number != 1 && number != 2) return Refuse("the interactor's runs must be 1 or 2");
+    kind.is_interactive.at(number - 1) = true;
+  }
+  return kind;
 }
 
 // The ids of the languages that a resource's patterns, such as "cpp.*:python.*", stand for.
@@ -274,26 +278,27 @@ absl::StatusOr<JuryTraits> ReadJuryPrograms(const Reading& reading) {
   }
   const auto read = [&](Node node, JuryProgram& program) -> absl::StatusOr<JurySource> {
     JUIZ_ASSIGN_OR_RETURN(JurySource source, ReadJurySource(reading, node));
-    JUIZ_RETURN_IF_ERROR(CheckHasNoPartialStatus(source.code));
+    // Otherwise _pc(N) exits with N, which may be the status of any verdict.
+    if (IsCOrCpp(reading.languages, source.code.language) && HasWord(OwnStatements(source), "_pc"))
+      source.code.flags.push_back(absl::StrCat("-DPC_BASE_EXIT_CODE=", kTestlibPcBase));
     program = {source.code, Convention::kTestlib};
     if (HasWord(source.own_text, "quitpi")) {
       reading.Notice(source.code.name,
                      ": quitpi gives no number of points, so it is a judge error");
     }
-    if (const Node own = node.child("testset");
-        own.child("test-count").text().as_int() > 0 || own.child("tests").child("test")) {
-      reading.Notice("the ", node.name(), "'s own tests are not run");
-    }
     return source;
   };
-  JUIZ_ASSIGN_OR_RETURN(const JurySource checks, read(checker, problem.checker.emplace()));
+  JUIZ_ASSIGN_OR_RETURN(const JurySource checks, read(checker, problem.checkers.emplace_back()));
   JuryTraits traits{.checker_takes_group = TakesGroup(checks)};
   AddPointTraits(checks, traits);
-  if (const Node interactor = assets.child("interactor")) {
-    JUIZ_ASSIGN_OR_RETURN(const JurySource talks,
-                          read(interactor, problem.kind.emplace<InteractiveProblem>().interactor));
+  std::optional<JuryProgram> interactor;
+  if (const Node node = assets.child("interactor")) {
+    JUIZ_ASSIGN_OR_RETURN(const JurySource talks, read(node, interactor.emplace()));
     AddPointTraits(talks, traits);
   }
+  JUIZ_ASSIGN_OR_RETURN(problem.kind, KindOf(reading, std::move(interactor)));
+  if (const Node scorer = assets.child("scorer"))
+    JUIZ_RETURN_IF_ERROR(read(scorer, problem.scorer.emplace()).status());
   // Old packages have one validator, with no list around it.
   for (const Node list : {assets, assets.child("validators")}) {
     for (const Node validator : list.children("validator")) {

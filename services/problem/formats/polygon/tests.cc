@@ -18,20 +18,6 @@
 namespace juiz::polygon {
 namespace {
 
-// "tests/07" for "tests/%02d" and 7.
-absl::StatusOr<std::string> PathOf(absl::string_view pattern, int number) {
-  const size_t start = pattern.find('%');
-  const size_t end = pattern.find('d', start);
-  int width = 0;
-  if (end == absl::string_view::npos ||
-      !absl::SimpleAtoi(absl::StrCat("0", pattern.substr(start + 1, end - start - 1)), &width) ||
-      width > 16) {
-    return Refuse("the path pattern ", Quoted(pattern), " is not like \"tests/%02d\"");
-  }
-  return absl::StrFormat("%s%0*d%s", pattern.substr(0, start), width, number,
-                         pattern.substr(end + 1));
-}
-
 // The points that an all-or-nothing <group> states, or else 0. Its tests need not have points of
 // their own.
 double PointsOfWhole(Node rules) {
@@ -78,6 +64,10 @@ class TestsReader {
     const bool scored = std::ranges::any_of(entries, is_worth_points) ||
                         testset_.child("groups").find_child(states_points);
     JUIZ_RETURN_IF_ERROR(scored ? ReadScored(entries) : ReadUnscored(entries));
+    if (reading_.Has("treat-points-from-checker-as-percent"))
+      problem_.score_rule = ScoreRule::kPercent;
+    if (problem_.scorer)
+      problem_.groups[GroupBuilder::kRoot].scorer_arguments = Words{reading_.testset_name()};
     return std::move(tests_by_group_);
   }
 
@@ -106,7 +96,7 @@ class TestsReader {
   };
 
   Words ArgumentsFor(const std::string& group) const {
-    return {"--testset", reading_.testset_name(), "--group", group};
+    return GroupArguments(reading_.testset_name(), group);
   }
 
   // Gives each batch its <group>, with a notice for whatever in that has no effect.
@@ -147,10 +137,20 @@ class TestsReader {
   // Points count only if they are the checker's one way to accept. Beside _ok they mark an output
   // that is partly right, and their sum could beat the score of a right solution.
   absl::Status ReadUnscored(const std::vector<Entry>& entries) {
-    const bool sums = jury_.may_give_points && !jury_.also_accepts;
+    for (const Entry& entry : entries) JUIZ_RETURN_IF_ERROR(AddTest(GroupBuilder::kRoot, entry, 0));
+    Group& root = problem_.groups[GroupBuilder::kRoot];
+    if (problem_.scorer) {
+      problem_.score_rule = ScoreRule::kUnstated;
+      root.aggregation = Group::Aggregation::kSum;
+      root.unbounded = true;
+      return absl::OkStatus();
+    }
+    const bool sums = jury_.may_give_points && !jury_.also_accepts &&
+                      !reading_.Has("treat-points-from-checker-as-percent");
     problem_.score_rule = sums ? ScoreRule::kUnstated : ScoreRule::kBounded;
-    problem_.groups[GroupBuilder::kRoot] = {
-        .max_score = kFullScore, .stop_on_failure = !sums, .sums_checker_points = sums};
+    root.max_score = kFullScore;
+    root.stop_on_failure = !sums;
+    root.sums_checker_points = sums;
     if (sums) {
       reading_.Notice("no test is worth points, so if the checker gives any, the score is their ",
                       "sum, with no maximum");
@@ -158,7 +158,6 @@ class TestsReader {
       reading_.Notice("no test is worth points and the checker can accept without them, so an ",
                       "output that it gives points is a wrong answer, and earns none");
     }
-    for (const Entry& entry : entries) JUIZ_RETURN_IF_ERROR(AddTest(GroupBuilder::kRoot, entry, 0));
     return absl::OkStatus();
   }
 
@@ -231,10 +230,10 @@ class TestsReader {
                        .validator_arguments = {{"", arguments}}});
     }
     const PackageFile* input = FindFile(package_, input_path);
-    // A checker's points are out of one group's worth, so equal tests must then stay apart. A file
-    // with no digest equals no other.
+    // A checker's points are out of one group's worth, and a scorer expects every test, so equal
+    // tests must then stay apart. A file with no digest equals no other.
     PackageFile unique;
-    if (input != nullptr && jury_.may_give_points) {
+    if (input != nullptr && (jury_.may_give_points || problem_.scorer)) {
       unique.content = input->content;
       input = &unique;
     }
@@ -244,6 +243,7 @@ class TestsReader {
                                           .sample = entry.node.attribute("sample").as_bool()},
                                          input, FindFile(package_, answer_path), points);
     tests_by_group_[entry.group()].insert(test);
+    if (problem_.scorer) problem_.tests[test].group = entry.group();
     if (input != nullptr) return absl::OkStatus();
 
     const absl::string_view command = entry.node.attribute("cmd").value();
@@ -274,6 +274,19 @@ class TestsReader {
 };
 
 }  // namespace
+
+absl::StatusOr<std::string> PathOf(absl::string_view pattern, int number) {
+  const size_t start = pattern.find('%');
+  const size_t end = pattern.find('d', start);
+  int width = 0;
+  if (end == absl::string_view::npos ||
+      !absl::SimpleAtoi(absl::StrCat("0", pattern.substr(start + 1, end - start - 1)), &width) ||
+      width > 16) {
+    return Refuse("the path pattern ", Quoted(pattern), " is not like \"tests/%02d\"");
+  }
+  return absl::StrFormat("%s%0*d%s", pattern.substr(0, start), width, number,
+                         pattern.substr(end + 1));
+}
 
 absl::StatusOr<TestsByGroup> ReadTests(const Reading& reading, JuryTraits jury) {
   return TestsReader(reading, jury).Read();

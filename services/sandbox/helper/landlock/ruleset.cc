@@ -25,6 +25,7 @@ constexpr uint64_t kScopeSocketsAndSignals = 3;
 constexpr uint64_t kRightsOfAbi2 = kTruncate - 1;
 constexpr uint64_t kReadFile = LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_EXECUTE;
 constexpr uint64_t kReadFolder = kReadFile | LANDLOCK_ACCESS_FS_READ_DIR;
+constexpr uint64_t kReadAndWrite = LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_WRITE_FILE;
 constexpr uint64_t kMakeDevices = LANDLOCK_ACCESS_FS_MAKE_CHAR | LANDLOCK_ACCESS_FS_MAKE_BLOCK;
 
 int AskAbi() {
@@ -58,8 +59,7 @@ void Ruleset::Prepare(const std::vector<protocol::Mount>& mounts,
     }
     for (const char* path : kDevices) {
       if (Descriptor device(open(path, O_PATH | O_CLOEXEC)); device)
-        files_.emplace_back(std::move(device),
-                            LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_WRITE_FILE);
+        files_.emplace_back(std::move(device), kReadAndWrite);
     }
   }
 
@@ -81,6 +81,10 @@ void Ruleset::FindReadable(const std::string& path) {
   Descriptor opened(open(path.c_str(), O_PATH | O_NOFOLLOW | O_CLOEXEC));
   struct stat file{};
   if (fstat(*opened, &file) != 0 || S_ISLNK(file.st_mode)) return;
+  if (S_ISFIFO(file.st_mode) && std::ranges::count(mounts_, path, &protocol::Mount::source) > 0) {
+    files_.emplace_back(std::move(opened), kReadAndWrite);
+    return;
+  }
   const std::string prefix = path.ends_with('/') ? path : path + "/";
   const auto is_beneath = [&](const std::string& hidden) {
     return hidden.starts_with(prefix) && hidden != prefix;

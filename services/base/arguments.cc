@@ -1,4 +1,4 @@
-#include "services/api/http/words.h"
+#include "services/base/arguments.h"
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"

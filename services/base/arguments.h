@@ -1,5 +1,5 @@
-#ifndef JUIZ_SERVICES_API_HTTP_WORDS_H_
-#define JUIZ_SERVICES_API_HTTP_WORDS_H_
+#ifndef JUIZ_SERVICES_BASE_ARGUMENTS_H_
+#define JUIZ_SERVICES_BASE_ARGUMENTS_H_
 
 #include <optional>
 #include <string>
@@ -15,4 +15,4 @@ std::optional<std::vector<std::string>> SplitArguments(absl::string_view text);
 
 }  // namespace juiz
 
-#endif  // JUIZ_SERVICES_API_HTTP_WORDS_H_
+#endif  // JUIZ_SERVICES_BASE_ARGUMENTS_H_

@@ -1,0 +1,3 @@
+name: tours
+title: Tours
+output_only: true

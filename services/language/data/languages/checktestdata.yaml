@@ -1,0 +1,11 @@
+# The language of input validators that ICPC packages keep in .ctd files.
+checktestdata:
+  name: Checktestdata
+  unlisted: true
+  extensions: [.ctd]
+  # The second is its port to Python, which may be installed in a virtual environment.
+  tools: [checktestdata, pyctd]
+  environments: [VIRTUAL_ENV, CONDA_PREFIX]
+  run: ["{tool}", "{main}"]
+  self_test: INT(20, 20) SPACE INT(22, 22) NEWLINE
+  self_test_output: testdata ok!
