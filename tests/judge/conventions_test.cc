@@ -16,7 +16,10 @@ class ConventionsTest : public testing::Test {
   std::string Read(Convention convention, int status, Outcome run) {
     run.ending = v1::Run::ENDING_EXITED;
     run.exit_code = status;
-    const v1::TestResult result = ReadRuling(problem_, convention, "the checker", test_, run);
+    const Cancellation cancellation;
+    const ReadyTest ready{test_, test_.input, nullptr, problem_.settings, cancellation};
+    const v1::TestResult result =
+        ReadRuling(problem_, {.convention = convention}, "the checker", ready, run);
     message_ = result.message();
     std::string text = v1::Verdict_Name(result.verdict()).substr(8, 1);
     if (result.has_fraction()) absl::StrAppend(&text, " x", result.fraction());

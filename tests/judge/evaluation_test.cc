@@ -48,7 +48,7 @@ class EvaluationTest : public testing::Test {
     options.build = [this](const Cancellation&) {
       return BuiltPipeline{std::make_unique<Pipeline>(
           std::make_unique<OwnInputs>(), MakeBatchExecution(std::make_unique<EchoRunner>(runs_)),
-          MakeComparingChecker())};
+          MakeProblemChecker(problem_, {}, {}))};
     };
     evaluation_ = Evaluation::Start(scheduler_, std::move(options));
     Must(evaluation_->Add(std::make_shared<std::vector<juiz::Test>>(std::move(tests))));
@@ -81,6 +81,7 @@ class EvaluationTest : public testing::Test {
 
   std::atomic<int> runs_ = 0;
   std::atomic<int> free_slots_ = 0;
+  const Problem problem_;
   Scheduler scheduler_{3};
   std::shared_ptr<Evaluation> evaluation_;
   std::vector<v1::Verdict> verdicts_;

@@ -106,7 +106,7 @@ TEST_P(QueuedOutputs, TheyOutliveTheServerThatTookThemAndAreRejudged) {
   ASSERT_EQ(judge->Juiz({"rejudge", id}).status, 0);
   EXPECT_EQ(Must(judge->Await(id)).judgement().summary().score(), 100);
 
-  contest_.Query("DELETE FROM output_pieces WHERE piece = 1");
+  contest_.Query("DELETE FROM output_pieces WHERE piece > 5");
   ASSERT_EQ(judge->Juiz({"rejudge", id}).status, 0);
   EXPECT_THAT(Must(judge->Await(id)).judgement().error(), HasSubstr("damaged"));
 }

@@ -215,13 +215,15 @@ Command Toolchain::MakeCommand(const Words& argv, const Words& environment,
 
 void FindToolchains(const Language& language, absl::FunctionRef<bool(const Toolchain&)> accept) {
   for (const std::string& variable : language.environments) {
-    const fs::path tool = fs::path(Variable(variable.c_str())) / "bin" / language.tools.front();
-    if (std::error_code error; !tool.is_absolute() || !fs::exists(fs::symlink_status(tool, error)))
-      continue;
-    // One that is broken fails its self-test, which tells the operator.
-    accept(Examine(language, tool, /*is_named=*/true)
-               .value_or(Toolchain{.tool = tool, .identity = tool}));
-    return;
+    for (const std::string& name : language.tools) {
+      const fs::path tool = fs::path(Variable(variable.c_str())) / "bin" / name;
+      std::error_code error;
+      if (!tool.is_absolute() || !fs::exists(fs::symlink_status(tool, error))) continue;
+      // One that is broken fails its self-test, which tells the operator.
+      accept(Examine(language, tool, /*is_named=*/true)
+                 .value_or(Toolchain{.tool = tool, .identity = tool}));
+      return;
+    }
   }
   std::set<std::string> offered;
   const auto search = [&](const Words& folders) {
