@@ -64,8 +64,8 @@ constexpr int kKeyed[] = {S(clone3), S(openat2), S(flock), S(ioctl), S(socket), 
 constexpr int kHeld[] = {S(bind), S(connect), S(listen), S(prlimit64)};
 
 // These answer EPERM, which programs expect, and so does setpriority. A lower priority would let a
-// run keep its slot longer, and choosing a CPU would let it slow down a neighbour.
-constexpr int kForbidden[] = {S(sched_setscheduler), S(sched_setaffinity)};
+// run keep its slot longer.
+constexpr int kForbidden[] = {S(sched_setscheduler)};
 
 // An extended attribute would stay on the writable folders, which the next run may get.
 constexpr int kUnsupported[] = {
@@ -105,6 +105,11 @@ void AddRulesOnArguments(scmp_filter_ctx filter) {
   AddRule(filter, kSucceed, SCMP_SYS(setsockopt), {IntIs(1, SOL_SOCKET), IntIs(2, SO_REUSEADDR)});
 
   AddRule(filter, SCMP_ACT_ERRNO(EPERM), SCMP_SYS(setpriority), {{5, SCMP_CMP_NE, FilterKey()}});
+
+  // Choosing a CPU would let a run slow down a neighbour. But .NET starts no thread unless the
+  // thread may ask.
+  AddRule(filter, kSucceed, SCMP_SYS(sched_setaffinity), {{0, SCMP_CMP_EQ, 0}});
+  AddRule(filter, SCMP_ACT_ERRNO(EPERM), SCMP_SYS(sched_setaffinity), {{0, SCMP_CMP_NE, 0}});
 
   // A lock on a file that all runs see would show to a neighbour. Go and Java insist on locking.
   AddRule(filter, kSucceed, SCMP_SYS(flock), {{5, SCMP_CMP_NE, FilterKey()}});

@@ -22,11 +22,11 @@ void AddLandlockRules(scmp_filter_ctx filter) {
                          S(tkill), S(tgkill), S(getpgid), S(setpgid), S(setsid)}) {
     AddRule(filter, SCMP_ACT_ALLOW, call);
   }
-  // The C library asks this about its own threads, by their ids.
-  AddRule(filter, SCMP_ACT_ALLOW, S(sched_getaffinity));
-  for (const int call : {S(getsid), S(sched_getparam), S(sched_getscheduler)}) {
-    AddRule(filter, SCMP_ACT_ALLOW, call, {IntIs(0, 0)});
+  // The C library asks these about its own threads, by their ids. Mono aborts without an answer.
+  for (const int call : {S(sched_getaffinity), S(sched_getparam), S(sched_getscheduler)}) {
+    AddRule(filter, SCMP_ACT_ALLOW, call);
   }
+  AddRule(filter, SCMP_ACT_ALLOW, S(getsid), {IntIs(0, 0)});
   AddRule(filter, SCMP_ACT_ALLOW, S(getpriority), {IntIs(0, PRIO_PROCESS), IntIs(1, 0)});
   for (const int call : {S(landlock_create_ruleset), S(landlock_add_rule)}) AllowKeyed(filter, call);
   // An interpreter's fork is given a ruleset to enter. No program can make one.
