@@ -173,9 +173,10 @@ absl::Status Connection::DeleteProblem(const std::string& id) {
   return Ask(Stub(channel_), &Stub::DeleteProblem, request, name_).status();
 }
 
-absl::StatusOr<v1::GetCapabilitiesResponse> Connection::GetCapabilities() {
+absl::StatusOr<v1::GetCapabilitiesResponse> Connection::GetCapabilities(
+    const v1::GetCapabilitiesRequest& request) {
   using Stub = v1::JudgeService::Stub;
-  return Ask(Stub(channel_), &Stub::GetCapabilities, {}, name_);
+  return Ask(Stub(channel_), &Stub::GetCapabilities, request, name_);
 }
 
 absl::Status Connection::Solve(Writer<v1::SolveRequest> write, Reader<v1::SolveResponse> read) {

@@ -58,7 +58,8 @@ class Connection {
   absl::StatusOr<v1::ListProblemsResponse> ListProblems();
   absl::StatusOr<v1::Problem> GetProblem(const std::string& id);
   absl::Status DeleteProblem(const std::string& id);
-  absl::StatusOr<v1::GetCapabilitiesResponse> GetCapabilities();
+  absl::StatusOr<v1::GetCapabilitiesResponse> GetCapabilities(
+      const v1::GetCapabilitiesRequest& request = {});
 
   absl::Status Solve(Writer<v1::SolveRequest> write, Reader<v1::SolveResponse> read);
   absl::Status Evaluate(Writer<v1::EvaluateRequest> write, Reader<v1::EvaluateResponse> read);

@@ -164,7 +164,10 @@ struct VerifyArguments {
 
 absl::StatusOr<Exit> Verify(const Session& session, const VerifyArguments& arguments);
 
-struct DoctorArguments {};
+struct DoctorArguments {
+  std::vector<std::string> languages;
+  bool all = false;
+};
 
 absl::StatusOr<Exit> Doctor(const Session& session, const DoctorArguments& arguments);
 

@@ -31,7 +31,11 @@ void DefineDelete(CLI::App& command, DeleteArguments& arguments) {
   AddProblem(command, arguments.id, "Its id");
 }
 
-void DefineDoctor(CLI::App&, DoctorArguments&) {}
+void DefineDoctor(CLI::App& command, DoctorArguments& arguments) {
+  AddOption(command, "LANGUAGE", "ID", arguments.languages,
+            "Test only these, or say how to install them");
+  command.add_flag("--all", arguments.all, "Test every language, which can take minutes");
+}
 
 }  // namespace
 

@@ -14,10 +14,15 @@ TEST_PACKAGES=(libgtest-dev libgmock-dev librapidcheck-dev postgresql pgbouncer 
 # For the HTML report. On Ubuntu it is a snap, so there it is left to the user.
 if grep -qx ID=debian /etc/os-release; then TEST_PACKAGES+=(chromium); fi
 CGROUP2_TEST_PACKAGES=(qemu-system-x86 busybox-static systemd dbus dbus-user-session)
-# The tests judge programs in every language. A toolchain that is on PATH will do, whatever its origin.
-for toolchain in python3:python3 pypy3:pypy3 javac:default-jdk-headless node:nodejs rustc:rustc \
-  go:golang-go fpc:fp-compiler; do
-  command -v "${toolchain%:*}" >/dev/null || TEST_PACKAGES+=("${toolchain#*:}")
+# The tool in each toolchain's package. One that is on PATH will do, whatever its origin.
+declare -A TOOL_OF=([python3]=python3 [pypy3]=pypy3 [default-jdk-headless]=javac [nodejs]=node
+  [npm]=npm [rustc]=rustc [golang-go]=go [fp-compiler]=fpc [gawk]=gawk [lua5.4]=lua5.4 [perl]=perl
+  [php-cli]=php [ruby]=ruby [tcl]=tclsh)
+is_on_path() { [[ -n ${TOOL_OF[$1]:-} ]] && command -v "${TOOL_OF[$1]}" >/dev/null; }
+# The tests judge programs in these languages. scripts/languages installs the others.
+for toolchain in python3 pypy3 default-jdk-headless nodejs rustc golang-go fp-compiler gawk lua5.4 \
+  perl php-cli ruby tcl; do
+  is_on_path "$toolchain" || TEST_PACKAGES+=("$toolchain")
 done
 # llvm-19 names the functions in a report.
 SANITIZER_PACKAGES=(clang-19 libclang-rt-19-dev llvm-19)

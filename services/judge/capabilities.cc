@@ -24,9 +24,11 @@ std::string FindVersion(const CodeCompiler& compiler, const Language& language) 
   return Printable((*compiler.toolchains())->Version(language));
 }
 
-v1::Language TestLanguage(const CodeCompiler& compiler, const Language& tested) {
-  const LanguageStatus status = (*compiler.toolchains())->Retest(tested);
+v1::Language SurveyLanguage(const CodeCompiler& compiler, const Language& surveyed, bool tests) {
+  Toolchains& toolchains = **compiler.toolchains();
+  const LanguageStatus status = tests ? toolchains.Retest(surveyed) : toolchains.Locate(surveyed);
   v1::Language language;
+  language.set_untested(!tests);
   language.set_id(Printable(status.id));
   language.set_name(Printable(status.name));
   for (const std::string& extension : status.extensions) {

@@ -10,7 +10,7 @@ namespace juiz {
 v1::GetCapabilitiesResponse SurveyHost(const CodeCompiler& compiler);
 
 // These two need a slot, and a compiler that has toolchains. They are those of Toolchains.
-v1::Language TestLanguage(const CodeCompiler& compiler, const Language& tested);
+v1::Language SurveyLanguage(const CodeCompiler& compiler, const Language& surveyed, bool tests);
 std::string FindVersion(const CodeCompiler& compiler, const Language& language);
 
 }  // namespace juiz

@@ -3,6 +3,7 @@
 #include <sys/statvfs.h>
 
 #include <algorithm>
+#include <future>
 
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
@@ -25,6 +26,7 @@ constexpr int kJuryCompileTimeFactor = 8;
 // language.
 const std::vector<CodeFile>* IncludedFor(const Problem& problem, const Language& language,
                                          const LanguageRegistry& languages) {
+  if (problem.included.empty()) return nullptr;
   Words ids = {language.id};
   for (const Language& other : languages.known()) {
     if (other.family == language.family) ids.push_back(other.id);
@@ -99,12 +101,14 @@ CodeCompiler::~CodeCompiler() = default;
 absl::StatusOr<std::unique_ptr<CodeCompiler>> CodeCompiler::Open(
     const Options& options, std::vector<std::filesystem::path> hidden,
     const std::filesystem::path& cache_folder, const std::filesystem::path& spool_folder) {
-  JUIZ_ASSIGN_OR_RETURN(LanguageRegistry languages, LanguageRegistry::Load(options.languages_file));
-  std::unique_ptr<CodeCompiler> compiler(new CodeCompiler(std::move(languages)));
+  // Opening the sandbox is mostly waiting, so the languages are read meanwhile.
+  auto reading = std::async([&] { return LanguageRegistry::Load(options.languages_file); });
   auto sandbox = Sandbox::Open({.hidden = std::move(hidden),
                                 .use_cgroups = options.use_cgroups,
                                 .mode = options.sandbox,
                                 .may_fall_back = options.may_fall_back});
+  JUIZ_ASSIGN_OR_RETURN(LanguageRegistry languages, reading.get());
+  std::unique_ptr<CodeCompiler> compiler(new CodeCompiler(std::move(languages)));
   if (!sandbox.ok()) {
     compiler->toolchains_ = WithReason(FactOf(sandbox.status(), kReasonKey),
                                        absl::FailedPreconditionError(sandbox.status().message()));

@@ -1,5 +1,7 @@
 #include "services/judge/judge.h"
 
+#include <set>
+
 #include "services/base/files.h"
 #include "services/base/reasons.h"
 #include "services/base/status.h"
@@ -101,7 +103,17 @@ Limits Judge::LimitsFor(const Problem& problem, const Code& code) const {
   return limits;
 }
 
-void Judge::GetCapabilities(std::function<void(v1::GetCapabilitiesResponse)> done) {
+void Judge::GetCapabilities(const v1::GetCapabilitiesRequest& request,
+                            std::function<void(absl::StatusOr<v1::GetCapabilitiesResponse>)> done) {
+  std::set<std::string> named;
+  for (const std::string& name : request.languages()) {
+    const absl::StatusOr<const Language*> language = languages().Choose(name, "");
+    if (!language.ok()) {
+      done(language.status());
+      return;
+    }
+    named.insert((*language)->id);
+  }
   // Each language is tested in a job of its own. The last to let go of the response sends it.
   const std::shared_ptr<v1::GetCapabilitiesResponse> response(
       new v1::GetCapabilitiesResponse(SurveyHost(*compiler_)),
@@ -112,8 +124,10 @@ void Judge::GetCapabilities(std::function<void(v1::GetCapabilitiesResponse)> don
   response->set_slots(slots());
   if (!CheckCanRunPrograms().ok()) return;
   for (const Language& language : languages().supported()) {
-    scheduler_.Post([this, &language, response, entry = response->add_languages()] {
-      *entry = TestLanguage(*compiler_, language);
+    if (!named.empty() && !named.contains(language.id)) continue;
+    const bool tests = request.test_all() || !named.empty() || !language.is_optional();
+    scheduler_.Post([this, &language, tests, response, entry = response->add_languages()] {
+      *entry = SurveyLanguage(*compiler_, language, tests);
     });
   }
 }

@@ -48,7 +48,8 @@ class Judge {
            const std::string& caller = "");
 
   // It tests the languages on all the slots at once, which can take many seconds.
-  void GetCapabilities(std::function<void(v1::GetCapabilitiesResponse)> done);
+  void GetCapabilities(const v1::GetCapabilitiesRequest& request,
+                       std::function<void(absl::StatusOr<v1::GetCapabilitiesResponse>)> done);
 
   // The problem's limits for the language of `code`.
   Limits LimitsFor(const Problem& problem, const Code& code) const;

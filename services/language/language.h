@@ -1,4 +1,4 @@
-// The definition of a language. docs/languages.md describes each key.
+// The definition of a language. docs/adding-languages.md describes each key.
 
 #ifndef JUIZ_SERVICES_LANGUAGE_LANGUAGE_H_
 #define JUIZ_SERVICES_LANGUAGE_LANGUAGE_H_
@@ -74,8 +74,8 @@ struct Dialect {
   bool ignores_dead_threads = false;
 };
 
-// How a language runs a test that is not an input on standard input. docs/languages.md says what a
-// harness reads and writes.
+// How a language runs a test that is not an input on standard input. docs/adding-languages.md says
+// what a harness reads and writes.
 struct Harness {
   // What {harness} stands for in the run command.
   Words words;
@@ -85,6 +85,10 @@ struct Harness {
   std::string empty_test;
 };
 
+// The rank of an operator's language. A built-in language that ranks after it is optional: it gives
+// way to the operator's own, and `juiz doctor` tests it only when asked.
+inline constexpr int kDefaultRank = 100;
+
 // The keys that belong to a language's id. `like` does not copy them, and they outlast a new
 // definition of that id.
 struct LanguageNames {
@@ -92,13 +96,17 @@ struct LanguageNames {
     return platforms.contains(platform) ? platforms.at(platform) : PlatformNames();
   }
 
+  bool is_optional() const { return rank > kDefaultRank; }
+
   std::string id;
   Words aliases;
   // Patterns for the programs that a `#!` line may name.
   Words interpreters;
   std::map<std::string, PlatformNames> platforms;
   // Where several languages fit, the one with the lowest rank is preferred.
-  int rank = 100;
+  int rank = kDefaultRank;
+  // Turning that language off turns this one off too.
+  std::string off_with;
 };
 
 struct Language : LanguageNames {
@@ -112,6 +120,8 @@ struct Language : LanguageNames {
   std::string name;
   // Each has its dot. A supported language has at least one.
   Words extensions;
+  // If not empty, only these of its extensions choose it for a program in a package.
+  Words jury_extensions;
   // The languages of one family can compile each other's files.
   std::string family;
 
@@ -129,6 +139,8 @@ struct Language : LanguageNames {
   std::set<std::string> mounts;
   // What to install on Debian.
   std::string package;
+  // A command that installs what Debian lacks.
+  std::string install;
 
   // Commands and environments may hold placeholders, such as {tool}.
   Words version;

@@ -174,7 +174,9 @@ void ReadLanguage(const YAML::Node& node, const fs::path& folder, Language& lang
             {"interpreters", Into(language.interpreters)},
             {"platforms", [&](const YAML::Node& value) { ReadPlatforms(value, language); }},
             {"rank", Into(language.rank)},
+            {"off_with", Into(language.off_with)},
             {"extensions", Into(language.extensions)},
+            {"jury_extensions", Into(language.jury_extensions)},
             {"family", Into(language.family)},
             {"reserved_names", Into(language.reserved_names)},
             {"tools", Into(language.tools)},
@@ -183,6 +185,7 @@ void ReadLanguage(const YAML::Node& node, const fs::path& folder, Language& lang
             {"home_parts", Into(language.home_parts)},
             {"mounts", Into(language.mounts)},
             {"package", Into(language.package)},
+            {"install", Into(language.install)},
             {"version", Into(language.version)},
             {"flags", Into(language.flags)},
             {"flags_if_present", Into(language.flags_if_present)},
@@ -211,7 +214,9 @@ void ReadLanguage(const YAML::Node& node, const fs::path& folder, Language& lang
             {"self_test_output", Into(language.self_test_output)},
             {"self_test", Into(language.self_test)}});
   if (node["tools"] && !node["environments"]) language.environments.clear();
+  if (node["tools"] && !node["install"]) language.install.clear();
   if (node["extensions"] && !node["family"]) language.family.clear();
+  if (node["extensions"] && !node["jury_extensions"]) language.jury_extensions.clear();
   if (language.supported && (language.extensions.empty() || language.tools.empty() ||
                              language.run.empty() || language.self_test.empty())) {
     Refuse(node, "needs extensions, tools, run and self_test");
@@ -250,6 +255,10 @@ class LanguageList {
   }
 
   std::vector<Language> Finish() && {
+    for (Language& language : languages_) {
+      if (!language.off_with.empty() && Find(language.off_with, /*supported=*/true) == nullptr)
+        language.supported = false;
+    }
     std::ranges::stable_sort(languages_, {}, [](const Language& language) {
       return std::pair(!language.supported, language.rank);
     });
@@ -312,6 +321,14 @@ class LanguageList {
     const LanguageNames* named = earlier != nullptr ? earlier : Find(entry.id, /*supported=*/false);
     static_cast<LanguageNames&>(language) = named == nullptr ? LanguageNames() : *named;
     language.id = entry.id;
+    if (origin == Origin::kOperator) language.off_with.clear();
+    // An operator who defines an optional language anew gets what a release without it would give.
+    if (origin == Origin::kOperator && earlier != nullptr && earlier->is_optional() &&
+        (is_whole || !model_id.empty())) {
+      language.rank = kDefaultRank;
+      languages_.erase(languages_.begin() + (earlier - languages_.data()));
+      earlier = nullptr;
+    }
     ReadLanguage(keys, entry.file.parent_path(), language);
     if (origin == Origin::kOperator) {
       AddImpliedPaths(keys, language);
@@ -341,13 +358,17 @@ class LanguageList {
 }  // namespace
 
 absl::StatusOr<std::vector<Language>> ReadLanguages(const fs::path& share_folder,
-                                                    const fs::path& operator_file) {
+                                                    const fs::path& operator_file,
+                                                    bool with_optional) {
   using enum LanguageList::Origin;
   LanguageList list;
   JUIZ_RETURN_IF_ERROR(list.Read({share_folder / "unsupported_languages.yaml"}, kUnsupported));
   std::error_code error;
   std::vector<fs::path> files(fs::directory_iterator(share_folder / "languages", error), {});
   if (error) return ErrnoError((share_folder / "languages").native(), error.value());
+  if (with_optional)
+    files.insert(files.end(), fs::directory_iterator(share_folder / "languages/optional", error),
+                 {});
   std::erase_if(files, [](const fs::path& file) { return file.extension() != ".yaml"; });
   std::ranges::sort(files);
   JUIZ_RETURN_IF_ERROR(list.Read(files, kBuiltIn));

@@ -1,6 +1,7 @@
 #include "services/language/registry.h"
 
 #include <fnmatch.h>
+#include <spdlog/spdlog.h>
 
 #include <algorithm>
 
@@ -53,16 +54,50 @@ std::string SuggestLanguage(absl::Span<const Language> languages, absl::string_v
   return DidYouMean(name, ids);
 }
 
+std::string List(absl::Span<const Language> languages) {
+  Words shown;
+  for (const Language& language : languages) {
+    if (language.is_optional()) continue;
+    shown.push_back(absl::StrCat(language.id, " (", absl::StrJoin(language.extensions, " "), ")"));
+  }
+  if (const size_t more = languages.size() - shown.size(); more > 0)
+    shown.push_back(
+        absl::StrCat(shown.empty() ? "the " : "and ", more, " that `juiz doctor` lists"));
+  return absl::StrJoin(shown, ", ");
+}
+
 }  // namespace
 
 absl::StatusOr<LanguageRegistry> LanguageRegistry::Load(
     const std::filesystem::path& operator_file) {
-  JUIZ_ASSIGN_OR_RETURN(auto known, ReadLanguages(InstallRoot() / "share/juiz", operator_file));
-  return LanguageRegistry(std::move(known));
+  // An operator's file may change any language.
+  const bool is_whole = !operator_file.empty();
+  JUIZ_ASSIGN_OR_RETURN(auto first,
+                        ReadLanguages(InstallRoot() / "share/juiz", operator_file, is_whole));
+  return LanguageRegistry(std::move(first), is_whole);
+}
+
+const std::vector<Language>& LanguageRegistry::known() const {
+  if (all_ == nullptr) return first_;
+  std::call_once(all_->is_read, [this] {
+    absl::StatusOr<std::vector<Language>> all = ReadLanguages(InstallRoot() / "share/juiz", {});
+    if (!all.ok())
+      spdlog::error("the optional languages are left out: {}", std::string(all.status().message()));
+    all_->languages = std::move(all).value_or(first_);
+  });
+  return all_->languages;
+}
+
+const Language* LanguageRegistry::FindPreferred(
+    absl::FunctionRef<bool(const Language&)> fits) const {
+  const Language* found = First(first_, fits);
+  // Nothing that is read later can come before such a language.
+  if (found != nullptr && found->supported && !found->is_optional()) return found;
+  return First(known(), fits);
 }
 
 absl::Span<const Language> LanguageRegistry::supported() const {
-  return absl::MakeSpan(known_).first(std::ranges::count_if(known_, &Language::supported));
+  return absl::MakeSpan(known()).first(std::ranges::count_if(known(), &Language::supported));
 }
 
 absl::StatusOr<const Language*> LanguageRegistry::Choose(absl::string_view name,
@@ -77,39 +112,44 @@ absl::StatusOr<const Language*> LanguageRegistry::Choose(absl::string_view name,
   const std::string cause =
       name.empty() ? "cannot tell the language of " + Quoted(file_name)
                    : "there is no language " + Quoted(name) + SuggestLanguage(supported(), name);
-  const auto describe = [](std::string* out, const Language& language) {
-    absl::StrAppend(out, language.id, " (", absl::StrJoin(language.extensions, " "), ")");
-  };
-  const absl::Status error =
-      WithFact(absl::InvalidArgumentError(absl::StrCat(cause, "; the languages are ",
-                                                       absl::StrJoin(supported(), ", ", describe))),
-               kCauseKey, cause);
+  const absl::Status error = WithFact(
+      absl::InvalidArgumentError(absl::StrCat(cause, "; the languages are ", List(supported()))),
+      kCauseKey, cause);
   return name.empty() ? WithReason(reason::kLanguageUnclear, error) : error;
 }
 
 const Language* LanguageRegistry::Find(absl::string_view id_or_alias) const {
   const Language* by_id =
-      First(known_, [&](const Language& any) { return any.supported && any.id == id_or_alias; });
-  return by_id != nullptr ? by_id : First(known_, [&](const Language& any) {
+      FindPreferred([&](const Language& any) { return any.supported && any.id == id_or_alias; });
+  return by_id != nullptr ? by_id : First(known(), [&](const Language& any) {
     return any.id == id_or_alias || absl::c_linear_search(any.aliases, id_or_alias);
   });
 }
 
 const Language* LanguageRegistry::FindByFile(absl::string_view path) const {
-  return First(
-      known_, [&](const Language& any) { return !any.unlisted && !any.ExtensionOf(path).empty(); });
+  return FindPreferred(
+      [&](const Language& any) { return !any.unlisted && !any.ExtensionOf(path).empty(); });
+}
+
+const Language* LanguageRegistry::FindByJuryFile(absl::string_view path) const {
+  return FindPreferred([&](const Language& any) {
+    const absl::string_view extension = any.ExtensionOf(path);
+    return !any.unlisted && !extension.empty() &&
+           (any.jury_extensions.empty() || absl::c_linear_search(any.jury_extensions, extension));
+  });
 }
 
 const Language* LanguageRegistry::FindByPlatformId(const std::string& platform,
                                                    const std::string& id) const {
-  return BestMatch(known_, {id}, [&](const Language& any) { return any.On(platform).ids; });
+  return BestMatch(known(), {id}, [&](const Language& any) { return any.On(platform).ids; });
 }
 
 const Language* LanguageRegistry::FindByInterpreter(const Words& words,
                                                     absl::string_view file_name) const {
+  if (words.empty()) return nullptr;
   Words names = words;
   for (const std::string& word : words) names.push_back(word.substr(word.rfind('/') + 1));
-  return BestMatch(known_, names, [&](const Language& any) {
+  return BestMatch(known(), names, [&](const Language& any) {
     if (file_name.empty() && any.interpreters.empty()) return any.tools;
     return file_name.empty() || !any.ExtensionOf(file_name).empty() ? any.interpreters : Words();
   });

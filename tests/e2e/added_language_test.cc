@@ -9,7 +9,7 @@
 namespace juiz {
 namespace {
 
-// As docs/languages.md has it.
+// As the manual of release 1.0.0 has it. It replaces the built-in Perl.
 constexpr char kPerl[] = R"yaml(
 perl:
   name: Perl
@@ -29,6 +29,17 @@ constexpr char kReadsFiles[] = "sub number { open my $file, $ARGV[shift] or die;
 // Calls the function in the submission that is named `file`.
 std::string Grader(const std::string& file) {
   return "use FindBin; require \"$FindBin::Bin/" + file + "\"; print solve(scalar <STDIN>);";
+}
+
+std::string AllOffButPerl() {
+  std::string entries;
+  for (const auto& entry :
+       std::filesystem::recursive_directory_iterator(InstallRoot() / "share/juiz/languages")) {
+    const std::filesystem::path& file = entry.path();
+    if (file.extension() == ".yaml" && file.stem() != "perl")
+      absl::StrAppend(&entries, file.stem().native(), ": off\n");
+  }
+  return entries;
 }
 
 class AddedLanguage : public WithFiles {
@@ -71,10 +82,11 @@ TEST_F(AddedLanguage, InAnIcpcPackage) {
       {"submissions/accepted/a.hs", ""},
       {"submissions/accepted/a.py", "#!/usr/bin/env python2\n"},
   });
-  const std::string report = Verify("  aliases: [pl]");
-  for (const char* shown :
-       {"inputs: 1 of 1 valid\n", "2 as expected, 0 mismatches, 3 skipped",
-        "no language \"kotlin\"", "no language \"haskell\"", "no language \"python2\""}) {
+  const std::string report = Verify(
+      "  aliases: [pl]\nkotlin: off\nhaskell: {tools: [no-such-ghc], places: []}\npython2: off");
+  for (const char* shown : {"inputs: 1 of 1 valid\n", "2 as expected, 0 mismatches, 3 skipped",
+                            "no language \"kotlin\"", "Haskell is unavailable (apt install ghc)",
+                            "no language \"python2\""}) {
     EXPECT_THAT(report, HasSubstr(shown));
   }
 }
@@ -155,11 +167,7 @@ TEST_F(AddedLanguage, InABocaPackage) {
 
 TEST_F(AddedLanguage, HasItsJudge0IdBesideTheBuiltInOnes) {
   // Those that are turned off stay in the list, and the server need not test them.
-  std::string file = kPerl + std::string("  platforms: {judge0: [85]}\n");
-  for (const char* id : {"bash", "c", "c-clang", "cpp", "cpp-clang", "go", "java", "javascript",
-                         "pascal", "python", "pypy", "rust"}) {
-    absl::StrAppend(&file, id, ": off\n");
-  }
+  const std::string file = absl::StrCat(kPerl, "  platforms: {judge0: [85]}\n", AllOffButPerl());
   const TestServer server({"--http", "127.0.0.1:0", "--languages", Write("own.yaml", file)});
   HttpClient client(AddressOf(server, "API"));
   const auto call = [&](const std::string& path, const std::string& body = "") {
@@ -174,23 +182,56 @@ TEST_F(AddedLanguage, HasItsJudge0IdBesideTheBuiltInOnes) {
     absl::StrAppend(&listed, id, " ", name.substr(0, name.find("version unknown)")),
                     call("/languages/" + id)["source_file"].get<std::string>(), ", ");
   }
-  EXPECT_EQ(listed,
-            "46 Bash (script.sh, 48 C (GCC main.c, 49 C (GCC main.c, 50 C (GCC main.c, "
-            "103 C (GCC main.c, 75 C (Clang main.c, 104 C (Clang main.c, 110 C (Clang main.c, "
-            "52 C++ (GCC main.cpp, 53 C++ (GCC main.cpp, 54 C++ (GCC main.cpp, "
-            "105 C++ (GCC main.cpp, 76 C++ (Clang main.cpp, 60 Go (main.go, 95 Go (main.go, "
-            "106 Go (main.go, 107 Go (main.go, 62 Java (OpenJDK Main.java, "
-            "91 Java (OpenJDK Main.java, 63 JavaScript (Node.js script.js, "
-            "93 JavaScript (Node.js script.js, 97 JavaScript (Node.js script.js, "
-            "102 JavaScript (Node.js script.js, 67 Pascal (FPC main.pas, 71 Python (script.py, "
-            "92 Python (script.py, 100 Python (script.py, 109 Python (script.py, "
-            "113 Python (script.py, 73 Rust (main.rs, 108 Rust (main.rs, ");
+  EXPECT_THAT(
+      listed,
+      testing::AllOf(
+          HasSubstr(
+              "46 Bash (script.sh, 48 C (GCC main.c, 49 C (GCC main.c, 50 C (GCC main.c, "
+              "103 C (GCC main.c, 75 C (Clang main.c, 104 C (Clang main.c, 110 C (Clang main.c, "),
+          HasSubstr("52 C++ (GCC main.cpp, 53 C++ (GCC main.cpp, 54 C++ (GCC main.cpp, "
+                    "105 C++ (GCC main.cpp, 76 C++ (Clang main.cpp, 51 C# (Mono Main.cs, "),
+          HasSubstr("60 Go (main.go, 95 Go (main.go, 106 Go (main.go, 107 Go (main.go, "),
+          HasSubstr("62 Java (OpenJDK Main.java, 91 Java (OpenJDK Main.java, "
+                    "63 JavaScript (Node.js script.js, 93 JavaScript (Node.js script.js, "
+                    "97 JavaScript (Node.js script.js, 102 JavaScript (Node.js script.js, "
+                    "78 Kotlin (Main.kt, 111 Kotlin (Main.kt, "),
+          HasSubstr("67 Pascal (FPC main.pas, "),
+          HasSubstr("71 Python (script.py, 92 Python (script.py, 100 Python (script.py, "
+                    "109 Python (script.py, 113 Python (script.py, 70 Python (script.py, "),
+          HasSubstr("73 Rust (main.rs, 108 Rust (main.rs, ")));
 
   const nlohmann::json request = {{"language_id", 85}, {"source_code", kDoubles}, {"stdin", "21"}};
   const nlohmann::json judged =
       call("/submissions?wait=true&fields=stdout,language", request.dump());
   EXPECT_EQ(judged["stdout"], "42") << judged;
   EXPECT_THAT(judged["language"]["name"].get<std::string>(), testing::StartsWith("Perl (5."));
+}
+
+TEST_F(AddedLanguage, DoctorTestsAnOptionalLanguageOnlyWhenAsked) {
+  std::string keys =
+      "  rank: 200\nruby: {self_test: puts 41}\nlua: {tools: [no-such-lua], install: get lua}\n";
+  for (const char* id :
+       {"c", "cpp", "go", "java", "javascript", "pascal", "pypy", "python", "rust"})
+    absl::StrAppend(&keys, id, ": off\n");
+  const Finished usual = Run({"doctor"}, keys);
+  EXPECT_EQ(usual.status, 0) << usual.err;
+  EXPECT_THAT(usual.out, testing::ContainsRegex("\nok +bash .*Also installed:.* ruby.*"
+                                                "Missing or broken:.* lua"));
+  EXPECT_THAT(usual.out, testing::Not(HasSubstr("cpp17")));
+
+  const Finished named = Run({"doctor", "lua", "perl", "ruby"}, keys);
+  EXPECT_EQ(named.status, 1);
+  EXPECT_THAT(named.out, testing::AllOf(HasSubstr("(apt install lua5.4 && get lua)"),
+                                        HasSubstr("it gave \"41"), HasSubstr("Perl v5"),
+                                        testing::Not(HasSubstr("bash"))));
+  EXPECT_EQ(Run({"doctor", "perl"}, keys).status, 0);
+  EXPECT_EQ(Run({"doctor", "pearl"}, keys).status, 2);
+}
+
+TEST_F(AddedLanguage, DoctorTestsThemAllWhenAsked) {
+  const std::string keys = "  rank: 200\n" + AllOffButPerl();
+  EXPECT_THAT(Run({"doctor", "--json"}, keys).out, HasSubstr("\"untested\":true"));
+  EXPECT_THAT(Run({"doctor", "--all"}, keys).out, testing::ContainsRegex("\nok +perl .*Perl v5"));
 }
 
 TEST_F(AddedLanguage, TakesTheIncludedFilesOfItsFamily) {

@@ -123,7 +123,7 @@ TEST_F(Evaluate, RunsTheRequestsCheckerEvenWithNoAnswer) {
               ElementsAre("ACCEPTED", "WRONG_ANSWER", "JUDGE_ERROR"));
   *start.mutable_checker()->mutable_source() = StartOf("def (").source();
   EXPECT_EQ(Judge(start, {{"2", {}}}).summary.verdict(), v1::VERDICT_JUDGE_ERROR);
-  start.mutable_checker()->mutable_source()->set_language("cobol");
+  start.mutable_checker()->mutable_source()->set_language("swift");
   EXPECT_THAT(Refusal(start), HasSubstr("the checker"));
 }
 
@@ -254,7 +254,7 @@ TEST_F(Evaluate, OneStreamCarriesManyProgramsAndOutlivesABadOne) {
   constexpr int kPrograms = 200;
   Requests requests;
   for (int i = 0; i < kPrograms; ++i) {
-    v1::EvaluateStart start = StartOf(absl::StrCat("print(", i, ")"), i == 5 ? "cobol" : "python");
+    v1::EvaluateStart start = StartOf(absl::StrCat("print(", i, ")"), i == 5 ? "swift" : "python");
     start.set_many(i == 0);
     if (i == 6) start.set_problem("none");
     if (i == 7) start = StartOf("def (");

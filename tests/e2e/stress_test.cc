@@ -56,10 +56,10 @@ class Stress : public WithFiles {
 
 TEST_F(Stress, AValidatorThatCannotRunClearsNobody) {
   const std::string problem = WriteProblem();
-  Write("p/input_validators/v.hs", "main = return ()\n");
+  Write("p/input_validators/v.swift", "");
   const nlohmann::json summary =
       Summarize(3, {"stress", problem, "--source", Program("a.c", "return 0;"), "--tests", "3"});
-  EXPECT_THAT(summary["result"]["message"].get<std::string>(), HasSubstr("v.hs"));
+  EXPECT_THAT(summary["result"]["message"].get<std::string>(), HasSubstr("v.swift"));
 }
 
 TEST_F(Stress, AnImpossibleRuleIsNamedSoon) {

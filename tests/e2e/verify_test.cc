@@ -23,7 +23,7 @@ class Verify : public WithFiles {
     write("data/secret/1.ans", "6\n");
     write("input_validators/small.py", "exit(42 if int(input()) < 10 else 43)\n");
     write("submissions/accepted/double.py", "print(2 * int(input()))\n");
-    write("submissions/accepted/old.py", "#!/usr/bin/env python2\nprint 2 * input()\n");
+    write("submissions/accepted/other.swift", "print(2 * Int(readLine()!)!)\n");
     write("submissions/wrong_answer/square.py", "print(int(input()) ** 2)\n");
   }
 };
@@ -85,10 +85,11 @@ TEST_F(Verify, SaysHowToNameAFolder) {
 
 TEST_F(Verify, PassesOverAValidatorWhoseLanguageIsMissing) {
   WriteProblem("p");
-  Write("p/input_validators/old.py", "#!/usr/bin/env python2\n");
+  Write("p/input_validators/v.swift", "");
   const Finished run = RunJuiz({"verify", Path("p")});
   EXPECT_EQ(run.status, 0);
-  EXPECT_THAT(run.out, HasSubstr("inputs: 2 of 2 valid; input_validators/old.py is in a language"));
+  EXPECT_THAT(run.out,
+              HasSubstr("inputs: 2 of 2 valid; input_validators/v.swift is in a language"));
   std::filesystem::remove(Path("p/input_validators/small.py"));
   EXPECT_THAT(RunJuiz({"verify", Path("p")}).out, HasSubstr("inputs: not checked, since input_v"));
 }

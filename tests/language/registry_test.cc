@@ -62,17 +62,19 @@ TEST(LanguageRegistry, TheOperatorsLanguagesComeLastUnlessRanked) {
                Whole("cpp", "extensions: [.cpp]"));
   const Words ids = IdsOf(languages.supported());
   EXPECT_THAT(absl::MakeSpan(ids).first(3), ElementsAre("first", "c", "cpp"));
-  EXPECT_EQ(ids.back(), "later");
+  EXPECT_EQ(
+      ids.at(ids.size() - std::ranges::count_if(languages.supported(), &Language::is_optional) - 1),
+      "later");
   EXPECT_THAT(ids, testing::Not(testing::Contains("pascal")));
   EXPECT_EQ(IdOf(Must(languages.Choose("", "a.py"))), "first");
 }
 
 TEST(LanguageRegistry, AnAliasStandsForItsLanguageButNeverHidesAnId) {
-  const LanguageRegistry languages = LoadWith("c: {aliases: [gnu-c, cpp, d]}\nc99: {like: c}");
+  const LanguageRegistry languages = LoadWith("c: {aliases: [gnu-c, cpp, swift]}\nc89: {like: c}");
   EXPECT_EQ(IdOf(Must(languages.Choose("gnu-c", "a.py"))), "c");
-  EXPECT_EQ(IdOf(Must(languages.Choose("d", ""))), "c");
+  EXPECT_EQ(IdOf(Must(languages.Choose("swift", ""))), "c");
   EXPECT_EQ(IdOf(Must(languages.Choose("cpp", ""))), "cpp");
-  EXPECT_THAT(languages.Find("c99")->aliases, IsEmpty());
+  EXPECT_THAT(languages.Find("c89")->aliases, IsEmpty());
 }
 
 TEST(LanguageRegistry, AFamilyIsStatedOrElseFollowsTheExtensions) {
@@ -109,11 +111,12 @@ TEST(LanguageRegistry, PlatformIdsStayWithTheirLanguagesId) {
 }
 
 TEST(LanguageRegistry, RecognizesLanguagesThatItCannotChoose) {
-  const LanguageRegistry languages = LoadWith("pascal: off\n" + Whole("perl", "extensions: [.pl]"));
+  const LanguageRegistry languages =
+      LoadWith("pascal: off\nkotlin: off\n" + Whole("perl", "extensions: [.pl]"));
   EXPECT_EQ(IdOf(languages.FindByFile("a.pl")), "perl");
   EXPECT_EQ(IdOf(languages.FindByFile("a.txt")), "none");
   for (const auto& [file, id] : std::map<std::string, std::string>{
-           {"a.kt", "kotlin"}, {"a.hs", "haskell"}, {"a.pas", "pascal"}}) {
+           {"a.kt", "kotlin"}, {"a.swift", "swift"}, {"a.pas", "pascal"}}) {
     EXPECT_EQ(IdOf(languages.FindByFile(file)), id);
     const absl::Status unknown = languages.Choose(id, file).status();
     EXPECT_EQ(FactOf(unknown, kCauseKey), "there is no language \"" + id + "\"");
@@ -131,7 +134,7 @@ TEST(LanguageRegistry, FindsAScriptsLanguageByItsInterpreter) {
   EXPECT_EQ(IdOf(languages.FindByInterpreter({"/usr/bin/env", "own5"})), "own");
   EXPECT_EQ(IdOf(languages.FindByInterpreter({"/usr/bin/node"})), "javascript");
   EXPECT_EQ(IdOf(languages.FindByInterpreter({"/usr/bin/python3.11"})), "python");
-  EXPECT_EQ(IdOf(languages.FindByInterpreter({"/usr/bin/awk"})), "none");
+  EXPECT_EQ(IdOf(languages.FindByInterpreter({"/usr/bin/sed"})), "none");
   EXPECT_EQ(IdOf(languages.FindByInterpreter({"/opt/python2.7/bin/python"}, "a.py")), "python2");
   EXPECT_EQ(IdOf(languages.FindByInterpreter({"/usr/bin/pypy3"}, "a.py")), "none");
   EXPECT_EQ(IdOf(languages.FindByInterpreter({"/bin/sh"}, "a.py")), "none");
@@ -145,6 +148,77 @@ TEST(LanguageRegistry, AnOperatorsEntryGetsTheUsualPathsUnlessItNamesItsOwn) {
   EXPECT_THAT(languages.Find("own")->home_parts, testing::Contains("pkg"));
   EXPECT_THAT(languages.Find("bare")->mounts, IsEmpty());
   EXPECT_THAT(languages.Find("bare")->home_parts, IsEmpty());
+}
+
+TEST(LanguageRegistry, ASharedExtensionHasOneLanguageForContestantsAndOneForJuries) {
+  const LanguageRegistry languages = LoadWith("");
+  for (const auto& [file, ids] :
+       std::map<std::string, std::string>{{"a.c", "c c"},
+                                          {"a.cc", "cpp cpp"},
+                                          {"a.py", "python python"},
+                                          {"a.py2", "python2 python2"},
+                                          {"a.pl", "perl prolog"},
+                                          {"a.pm", "perl perl"},
+                                          {"a.m", "objectivec objectivec"}}) {
+    EXPECT_EQ(IdOf(languages.FindByFile(file)) + " " + IdOf(languages.FindByJuryFile(file)), ids);
+  }
+  EXPECT_EQ(IdOf(languages.FindByInterpreter({"/usr/bin/perl", "-w"}, "a.pl")), "perl");
+  EXPECT_EQ(IdOf(languages.FindByInterpreter({"/usr/bin/octave"}, "a.m")), "octave");
+}
+
+TEST(LanguageRegistry, AnOptionalLanguageGivesWayToTheOperators) {
+  const LanguageRegistry languages =
+      LoadWith(Whole("mine", "extensions: [.kt]") + Whole("kotlin", "extensions: [.kt]") +
+               Whole("perl", "extensions: [.pl]") + "strict: {like: perl}\ncpp17: {like: cpp}\n" +
+               "ruby: {time_factor: 2}");
+  EXPECT_EQ(IdOf(languages.FindByFile("a.kt")), "mine");
+  EXPECT_EQ(IdOf(languages.FindByFile("a.pl")), "perl");
+  EXPECT_EQ(IdOf(languages.FindByJuryFile("a.pl")), "perl");
+  EXPECT_THAT(languages.Find("kotlin")->install, IsEmpty());
+  EXPECT_EQ(languages.Find("cpp17")->flags, languages.Find("cpp")->flags);
+  EXPECT_FALSE(languages.Find("cpp17")->is_optional());
+  EXPECT_TRUE(languages.Find("ruby")->is_optional());
+}
+
+TEST(LanguageRegistry, TurningALanguageOffTakesItsVariantsUnlessTheOperatorNamesThem) {
+  const LanguageRegistry languages =
+      LoadWith("c: off\ncpp: off\ncpp17: {}\npython: off\npypy: off");
+  for (const char* file : {"a.c", "a.py"}) EXPECT_FALSE(languages.Choose("", file).ok()) << file;
+  EXPECT_FALSE(languages.Choose("cpp20", "").ok());
+  EXPECT_EQ(IdOf(Must(languages.Choose("", "a.cpp"))), "cpp17");
+}
+
+TEST(LanguageRegistry, ReadingTheOptionalLanguagesLaterChangesNoAnswer) {
+  const LanguageRegistry whole = LoadWith("");
+  const LanguageRegistry lazy = Must(LanguageRegistry::Load());
+  for (const Language& language : whole.known()) {
+    EXPECT_EQ(lazy.Find(language.id)->family, language.family);
+    for (const std::string& extension : language.extensions) {
+      EXPECT_EQ(IdOf(lazy.FindByFile(extension)), IdOf(whole.FindByFile(extension)));
+      EXPECT_EQ(IdOf(lazy.FindByJuryFile(extension)), IdOf(whole.FindByJuryFile(extension)));
+    }
+    if (std::filesystem::exists(InstallRoot() / "share/juiz/languages/optional" /
+                                (language.id + ".yaml"))) {
+      EXPECT_TRUE(language.is_optional()) << language.id;
+    }
+  }
+  EXPECT_EQ(IdsOf(lazy.known()), IdsOf(whole.known()));
+}
+
+TEST(LanguageRegistry, NoTwoLanguagesShareAnIdOfAnApi) {
+  const LanguageRegistry languages = LoadWith("");
+  for (const char* platform : {"dmoj", "jobe", "judge0", "sandbox-fusion"}) {
+    for (const Language& language : languages.supported()) {
+      for (const std::string& id : language.On(platform).ids)
+        EXPECT_EQ(IdOf(languages.FindByPlatformId(platform, id)), language.id) << id;
+    }
+  }
+}
+
+TEST(LanguageRegistry, AnErrorOnlyCountsTheOptionalLanguages) {
+  const std::string message(LoadWith("").Choose("none", "").status().message());
+  EXPECT_THAT(message, testing::ContainsRegex("rust \\(.rs\\).* and [0-9]+ that `juiz doctor`"));
+  EXPECT_LT(message.size(), 400);
 }
 
 TEST(Placeholders, MayHoldNulBytes) {

@@ -25,6 +25,10 @@ PROGRAMS = {
         println!("{}", 2 * line.trim().parse::<i32>().unwrap()); }""",
     (60, 95, 106, 107): """package main; import "fmt"
         func main() { var n int; fmt.Scan(&n); fmt.Print(2 * n) }""",
+    (64,): "print(2 * io.read('n'))",
+    (68, 98): "<?php echo 2 * (int) fgets(STDIN);",
+    (72,): "puts 2 * gets.to_i",
+    (85,): "print 2 * <STDIN>",
     (67,): "var n: longint; begin read(n); writeln(2 * n) end.",
 }
 SOURCES = {language: source for ids, source in PROGRAMS.items() for language in ids}
@@ -39,9 +43,10 @@ class Sdk(unittest.TestCase):
         cls.client = judge0.Client("http://" + server.address("API"), {"X-Auth-Token": token})
 
     def test_every_mapped_language_is_offered(self):
-        self.assertCountEqual([language.id for language in self.client.languages], SOURCES)
-        for language in self.client.languages:
-            self.assertRegex(language.name, r"\(.*\d+\.\d+.*\)$")
+        # The machine may have more toolchains than the tests need.
+        self.assertLessEqual(SOURCES.keys(), {language.id for language in self.client.languages})
+        for language in SOURCES:
+            self.assertRegex(self.client.get_language(language).name, r"\(.*\d+\.\d+.*\)$")
 
     def test_single_runs(self):
         for language, source in SOURCES.items():

@@ -243,7 +243,7 @@ class Requests(Door):
     def test_a_wrong_request_is_refused_with_its_cause(self):
         self.start()
         for status, words, fields in [
-            (422, "the languages are cpp, python", {"language": "php"}),
+            (422, "the languages are cpp, python", {"language": "verilog"}),
             (422, "code must be a string", {"code": None}),
             (422, "stdin must be a string", {"stdin": [1]}),
             (422, "run_timeout must be more than 0", {"run_timeout": 0}),

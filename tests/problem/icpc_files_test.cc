@@ -43,6 +43,24 @@ TEST(Icpc, ProgramsHaveLanguagesAndLeaveBinariesOut) {
   EXPECT_THAT(problem.notices, ElementsAre(HasSubstr("a.out")));
 }
 
+TEST(Icpc, AJuryFileWithASharedExtensionIsToldByItsText) {
+  const auto language = [](const std::string& name, const std::string& text,
+                           const char* yaml = "") {
+    return Read(With(Tests({"secret/1"}, yaml), {{"submissions/accepted/" + name, text}}))
+        .submissions.at(0)
+        .code.language;
+  };
+  for (const char* text :
+       {"print x", "if x: print'a'", "'''\n'''\nprint\t1", "#!/bin/python\nprint 1"})
+    EXPECT_EQ(language("a.py", text), "python2") << text;
+  for (const char* text : {"print (x)", "# print x", "'''it's\nprint x'''", "'\\' print x'", "'\\",
+                           "f = print if x else g", "print\nx", "#!/bin/python3\nprint x"})
+    EXPECT_EQ(language("a.py", text), "pypy") << text;
+  EXPECT_EQ(language("a.py", "print x", k2025), "pypy");
+  EXPECT_EQ(language("a.pl", "main."), "prolog");
+  EXPECT_EQ(language("a.pl", "#!/usr/bin/env perl"), "perl");
+}
+
 TEST(Icpc, Since2025NamesThatStartWithAPeriodOrADashAreNoPartOfThePackage) {
   const Problem problem = Read(With(Tests({"secret/1", "secret/.old/1", "secret/-2"}, k2025),
                                     {{"output_validator/.gitkeep", ""}}));

@@ -170,7 +170,7 @@ class EvaluateTest(Case):
     def test_errors_take_their_programs_places(self):
         def programs():
             yield doubling(0, checker=BROKEN)
-            yield Program(DOUBLE, language="cobol", tests=[("", "")])
+            yield Program(DOUBLE, language="swift", tests=[("", "")])
             yield Program("#" * (20 << 20), language="python", tests=[("", "")])
             yield Program(self.folder / "none.py", tests=[("", "")])
             for given in self.folder / "none", self.folder, 1:

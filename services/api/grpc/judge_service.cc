@@ -108,9 +108,9 @@ struct SolveMethod {
 }  // namespace
 
 RpcMethods JudgeMethods(const Services& services) {
-  const auto get_capabilities = [&judge = services.judge](const Call&, const auto&,
+  const auto get_capabilities = [&judge = services.judge](const Call&, const auto& request,
                                                           const auto& reply) {
-    judge.GetCapabilities(reply);
+    judge.GetCapabilities(request, reply);
   };
   const std::string service = "/juiz.v1.JudgeService/";
   return {

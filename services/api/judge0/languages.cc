@@ -62,9 +62,13 @@ bool Languages::Test(const Alias& alias) const {
 
 void Languages::AskVersions() const {
   const AbilitySet installed = Installed();
-  for (const Alias& alias : aliases_) {
-    if (installed.contains(Ability::Language(alias.language->id)))
-      Start(versions_, alias.language, FindVersion);
+  // The optional languages are many, and must not delay the others.
+  for (const bool optional : {false, true}) {
+    for (const Alias& alias : aliases_) {
+      if (alias.language->is_optional() == optional &&
+          installed.contains(Ability::Language(alias.language->id)))
+        Start(versions_, alias.language, FindVersion);
+    }
   }
 }
 

@@ -74,7 +74,7 @@ absl::Status UseOwnScripts(const Package& package, const std::string& folder, Co
 
 std::string LanguageOf(const LanguageRegistry& languages, absl::string_view path) {
   CheckReadBudget();
-  const Language* language = languages.FindByFile(path);
+  const Language* language = languages.FindByJuryFile(path);
   return language == nullptr ? "" : language->id;
 }
 

@@ -18,16 +18,18 @@ absl::Status AsJudgesFailure(const absl::Status& status) {
 
 // The start of a message, which goes on with the reason.
 std::string Unavailable(const Language& language) {
-  return absl::StrCat(
-      language.name, " is unavailable",
-      language.package.empty() ? "" : absl::StrCat(" (apt install ", language.package, ")"), ": ");
+  Words commands;
+  if (!language.package.empty()) commands.push_back("apt install " + language.package);
+  if (!language.install.empty()) commands.push_back(language.install);
+  return absl::StrCat(language.name, " is unavailable",
+                      commands.empty() ? "" : " (" + absl::StrJoin(commands, " && ") + ")", ": ");
 }
 
 }  // namespace
 
 Toolchains::Usable Toolchains::FindUsable() {
   Usable usable;
-  for (const Language& language : languages_) {
+  for (const Language& language : languages_.supported()) {
     FindToolchains(language, [&](const Toolchain& toolchain) {
       const absl::MutexLock lock(&mutex_);
       const auto test = self_tests_.find({language.id, toolchain.identity});
@@ -39,6 +41,23 @@ Toolchains::Usable Toolchains::FindUsable() {
     if (!usable.ids.empty() && usable.ids.back() == language.id) usable.to_retest.erase(&language);
   }
   return usable;
+}
+
+LanguageStatus Toolchains::Locate(const Language& language) {
+  std::filesystem::path untested;
+  FindToolchains(language, [&](const Toolchain& toolchain) {
+    const absl::MutexLock lock(&mutex_);
+    const auto test = self_tests_.find({language.id, toolchain.identity});
+    if (test == self_tests_.end()) untested = toolchain.tool;
+    return test == self_tests_.end() || test->second.compiler.ok();
+  });
+  if (untested.empty()) return Test(language);
+  return {.id = language.id,
+          .name = language.name,
+          .extensions = language.extensions,
+          .available = true,
+          .allowances = language.allowances,
+          .tool = untested};
 }
 
 LanguageStatus Toolchains::Test(const Language& language) {

@@ -55,7 +55,7 @@ class Toolchains {
   Toolchains(const LanguageRegistry& languages, const Options& options)
       : context_{options.sandbox, options.spool_folder, options.interpreters},
         cache_(options.cache_folder, options.cache_bytes),
-        languages_(languages.supported()) {}
+        languages_(languages) {}
 
   struct Usable {
     std::vector<std::string> ids;
@@ -71,6 +71,8 @@ class Toolchains {
   LanguageStatus Test(const Language& language);
   // The same, but an earlier pass does not count, since the toolchain may have lost a part.
   LanguageStatus Retest(const Language& language);
+  // The same as Test, but a toolchain that has never been tested passes, with no version.
+  LanguageStatus Locate(const Language& language);
   // The version of the first toolchain that has not failed its self-test, or "". It runs no test.
   std::string Version(const Language& language);
 
@@ -95,7 +97,7 @@ class Toolchains {
 
   const RunContext context_;
   const BuildCache cache_;
-  const absl::Span<const Language> languages_;
+  const LanguageRegistry& languages_;
   absl::Mutex mutex_;
   // By language id and toolchain identity.
   std::map<std::pair<std::string, std::string>, SelfTestResult> self_tests_ ABSL_GUARDED_BY(mutex_);

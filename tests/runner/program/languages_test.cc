@@ -166,6 +166,22 @@ TEST_F(ProgramTest, ALanguageSetsHowManyProcessesARunMayHave) {
   EXPECT_EQ(children("c: {processes: 100}"), "80");
 }
 
+TEST_F(ProgramTest, ChoosingACpuSucceedsAndChangesNothing) {
+  EXPECT_EQ(Output(Compile("c", "", R"(
+      #define _GNU_SOURCE
+      #include <sched.h>
+      #include <stdio.h>
+      int main() {
+        cpu_set_t before, after, one = {};
+        sched_getaffinity(0, sizeof before, &before);
+        CPU_SET(sched_getcpu(), &one);
+        const int result = sched_setaffinity(0, sizeof one, &one);
+        sched_getaffinity(0, sizeof after, &after);
+        printf("%d %d", result, CPU_EQUAL(&before, &after));
+      })")),
+            "0 1");
+}
+
 TEST_F(ProgramTest, ACommandCanNameItsWorkingFolder) {
   Reopen("bash: {run_environment: ['FILE={work}/a']}");
   EXPECT_EQ(Output(Compile("bash", "", "echo here > a; cd /; cat $FILE")), "here\n");
@@ -266,7 +282,7 @@ TEST_F(ProgramTest, ChoosesByIdOrExtension) {
   EXPECT_EQ(Must(languages_->Choose("pypy", "a.c"))->id, "pypy");
   EXPECT_THAT(languages_->Choose("", "a.txt").status().ToString(),
               AllOf(StartsWith("INVALID_ARGUMENT"), HasSubstr("a.txt"), HasSubstr("rust (.rs)")));
-  EXPECT_THAT(languages_->Choose("cobol", "a.c").status().ToString(), HasSubstr("\"cobol\""));
+  EXPECT_THAT(languages_->Choose("swift", "a.c").status().ToString(), HasSubstr("\"swift\""));
 }
 
 TEST_F(ProgramTest, AMistakeInTheOperatorsFileIsNamed) {
@@ -275,7 +291,7 @@ TEST_F(ProgramTest, AMistakeInTheOperatorsFileIsNamed) {
            {"c: {time_factor: 0}", "c: time_factor: must be from"},
            {"c: {flags: -O3}", "c: flags: the value has the wrong type"},
            {"d: {like: e}", "d: like: there is no such language"},
-           {"d: {name: D}", "d: needs extensions"},
+           {"own: {name: Own}", "own: needs extensions"},
            {"c: [", "languages.yaml:"}}) {
     EXPECT_THAT([&] { Reopen(text); }, testing::ThrowsMessage<std::exception>(HasSubstr(message)));
   }

@@ -4,6 +4,7 @@ bash:
   extensions: [.sh, .bash]
   interpreters: [sh, bash, dash]
   platforms:
+    dmoj: [BASH]
     judge0: {ids: [46], name: "Bash ({version})", file: script.sh, interpreted: true}
     sandbox-fusion: {ids: [bash], interpreted: true}
   # A script may call these programs, which need their settings.

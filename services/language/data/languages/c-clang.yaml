@@ -2,7 +2,8 @@ c-clang:
   like: c
   name: C (Clang)
   rank: 55
-  platforms: {judge0: {ids: [75, 104, 110], name: "C (Clang {version})"}}
+  off_with: c
+  platforms: {dmoj: [CLANG], judge0: {ids: [75, 104, 110], name: "C (Clang {version})"}}
   tools: [clang]
   places: [/usr/lib/llvm-*/bin]
   package: clang

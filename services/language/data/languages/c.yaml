@@ -5,6 +5,7 @@ c:
   family: c
   platforms:
     boca: [c]
+    jobe: [c]
     judge0: {ids: [48, 49, 50, 103], name: "C (GCC {version})"}
   tools: [gcc]
   package: gcc libc6-dev

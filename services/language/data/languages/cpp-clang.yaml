@@ -2,7 +2,8 @@ cpp-clang:
   like: cpp
   name: C++ (Clang)
   rank: 60
-  platforms: {judge0: {ids: [76], name: "C++ (Clang {version})"}}
+  off_with: cpp
+  platforms: {dmoj: [CLPP20], judge0: {ids: [76], name: "C++ (Clang {version})"}}
   tools: [clang++]
   places: [/usr/lib/llvm-*/bin]
   package: clang

@@ -6,6 +6,7 @@ cpp:
   family: cpp
   platforms:
     boca: [cpp, cc]
+    jobe: [cpp]
     judge0: {ids: [52, 53, 54, 105], name: "C++ (GCC {version})"}
     polygon: [cpp.*]
     sandbox-fusion: [cpp]

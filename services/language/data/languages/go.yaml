@@ -4,7 +4,7 @@ go:
   extensions: [.go]
   # Go passes over tests, and refuses or ignores a name that starts with a sign.
   reserved_names: ["*_test.go", "[[:punct:] ]*"]
-  platforms: {judge0: [60, 95, 106, 107], polygon: [go*], sandbox-fusion: [go]}
+  platforms: {dmoj: [GO], judge0: [60, 95, 106, 107], polygon: [go*], sandbox-fusion: [go]}
   home_parts: [pkg, src, VERSION, go.env]
   tools: [go]
   places: [/usr/local/go/bin, /usr/lib/go-*/bin, ~/sdk/go*/bin, /snap/go/current/bin]

@@ -4,6 +4,8 @@ java:
   extensions: [.java]
   platforms:
     boca: [java]
+    dmoj: [JAVA]
+    jobe: [java]
     judge0: {ids: [62, 91], name: "Java (OpenJDK {version})", file: Main.java}
     polygon: ["java[0-9.]*"]
     sandbox-fusion: {ids: [java], file: Main.java}

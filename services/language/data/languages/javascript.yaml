@@ -3,6 +3,8 @@ javascript:
   rank: 30
   extensions: [.js, .mjs, .cjs]
   platforms:
+    dmoj: [NODEJS]
+    jobe: [nodejs]
     judge0:
       {ids: [63, 93, 97, 102], name: "JavaScript (Node.js {version})", file: script.js, interpreted: true}
     sandbox-fusion: {ids: [nodejs], interpreted: true}

@@ -6,7 +6,12 @@ pascal:
   reserved_names:
     - "@(character|classes|contnrs|crt|dateutils|dos|fgl|heaptrc|math|matrix|objects|objpas).*"
     - "@(regexpr|strings|strutils|system|sysutils|types|typinfo|ucomplex|unix|variants).*"
-  platforms: {boca: [pas], judge0: {ids: [67], name: "Pascal (FPC {version})"}, polygon: [pas.*]}
+  platforms:
+    boca: [pas]
+    dmoj: [PAS]
+    jobe: [pascal]
+    judge0: {ids: [67], name: "Pascal (FPC {version})"}
+    polygon: [pas.*]
   mounts: [/etc/fpc*]
   tools: [fpc]
   package: fp-compiler

@@ -2,7 +2,7 @@ pypy:
   like: python
   name: PyPy 3
   rank: 20
-  platforms: {boca: [py3], icpc: [python3*], polygon: [python.pypy3*]}
+  platforms: {boca: [py3], dmoj: [PYPY3], icpc: [python3*], polygon: [python.pypy3*]}
   tools: [pypy3]
   places: [~/.pyenv/versions/pypy3*/bin, /opt/pypy3*/bin]
   package: pypy3

@@ -6,6 +6,8 @@ python:
   interpreters: [python*]
   platforms:
     boca: [py3]
+    dmoj: [PY3]
+    jobe: [python3]
     judge0:
       {ids: [71, 92, 100, 109, 113], name: "Python ({version})", file: script.py, interpreted: true}
     polygon: [python.3*]

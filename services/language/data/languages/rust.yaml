@@ -2,7 +2,7 @@ rust:
   name: Rust
   rank: 35
   extensions: [.rs]
-  platforms: {judge0: [73, 108], polygon: [rust*], sandbox-fusion: [rust]}
+  platforms: {dmoj: [RUST], judge0: [73, 108], polygon: [rust*], sandbox-fusion: [rust]}
   tools: [rustc]
   places: [~/.cargo/bin, ~/.rustup/toolchains/stable-*/bin]
   package: rustc

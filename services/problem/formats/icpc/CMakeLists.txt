@@ -1,2 +1,2 @@
 target_sources(juiz_problem PRIVATE data.cc domjudge.cc folder.cc importer.cc included.cc keys.cc
-  prepare.cc rules.cc scoring.cc self_tests.cc submissions.cc validators.cc)
+  prepare.cc python2.cc rules.cc scoring.cc self_tests.cc submissions.cc validators.cc)

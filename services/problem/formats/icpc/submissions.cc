@@ -10,6 +10,7 @@
 #include "services/base/status.h"
 #include "services/base/text.h"
 #include "services/problem/formats/icpc/parts.h"
+#include "services/problem/formats/icpc/python2.h"
 #include "services/problem/formats/programs.h"
 #include "services/problem/formats/yaml.h"
 #include "services/problem/package_files.h"
@@ -160,6 +161,10 @@ absl::Status ReadIcpcSubmissions(const Package& package, const IcpcPlan& plan, c
         continue;
       }
       submission.code = *std::move(code);
+      if (plan.version == IcpcPlan::Version::kLegacy && submission.code.language == "python" &&
+          IsPython2(ReadIfShort(submission.code.files[0].content, 0, kMiB))) {
+        submission.code.language = "python2";
+      }
       // The format's code for a Python file is python3, which Kattis runs on PyPy.
       if (submission.code.language == "python" && !plan.juiz) {
         submission.code.language = IcpcLanguage(plan.languages, "python3");

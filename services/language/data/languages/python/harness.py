@@ -1,6 +1,6 @@
 """Runs one test of a program: a call of one of its functions, or assertions about them.
 
-Usage: harness.py call|assertions MAIN_FILE [FUNCTION]. docs/languages.md says what it reads and
+Usage: harness.py call|assertions MAIN_FILE [FUNCTION]. docs/adding-languages.md says what it reads and
 writes.
 """
 

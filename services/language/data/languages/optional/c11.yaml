@@ -1,0 +1,11 @@
+c11:
+  like: c
+  name: C11
+  rank: 110
+  off_with: c
+  platforms: {dmoj: [C11]}
+  flags: [-O2, -std=gnu11, -pipe, -fstack-clash-protection, -fsigned-char, -DONLINE_JUDGE]
+  # No judge's standard replaces the one that was chosen.
+  dialects:
+    "@(icpc|cms|boca|judge0/*|sandbox-fusion)": {drop: [-DONLINE_JUDGE]}
+    cms: {flags: [-DEVAL]}
