@@ -57,10 +57,10 @@ std::string SuggestLanguage(absl::Span<const Language> languages, absl::string_v
 std::string List(absl::Span<const Language> languages) {
   Words shown;
   for (const Language& language : languages) {
-    if (language.is_optional()) continue;
+    if (language.is_optional() || language.unlisted) continue;
     shown.push_back(absl::StrCat(language.id, " (", absl::StrJoin(language.extensions, " "), ")"));
   }
-  if (const size_t more = languages.size() - shown.size(); more > 0)
+  if (const auto more = std::ranges::count_if(languages, &Language::is_optional); more > 0)
     shown.push_back(
         absl::StrCat(shown.empty() ? "the " : "and ", more, " that `juiz doctor` lists"));
   return absl::StrJoin(shown, ", ");

@@ -163,8 +163,8 @@ class Trial:
 
 def languages_without_cases() -> Iterator[str]:
     for definition in sorted(DEFINITIONS.rglob("*.yaml")):
-        # `scripts` runs a program's own build and run scripts, and is not a language.
-        if definition.stem != "scripts" and not (CASES / f"{definition.stem}.txt").exists():
+        is_listed = "unlisted: true" not in definition.read_text()
+        if is_listed and not (CASES / f"{definition.stem}.txt").exists():
             yield definition.stem
 
 
