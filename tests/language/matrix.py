@@ -173,7 +173,9 @@ def main() -> int:
     parser = argparse.ArgumentParser(description="Checks that languages give every verdict.")
     parser.add_argument("languages", nargs="*", metavar="LANGUAGE", help="by default, all")
     parser.add_argument("--juiz", required=True, help="the program to test")
-    parser.add_argument("--data", required=True, help="a data folder, which keeps compiled programs")
+    parser.add_argument(
+        "--data", required=True, help="a data folder, which keeps compiled programs"
+    )
     parser.add_argument("--sandbox", choices=["namespaces", "landlock"], help="by default, both")
     parser.add_argument("--jobs", type=int, default=1, help="how many languages to try at once")
     arguments = parser.parse_args()

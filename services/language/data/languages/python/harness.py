@@ -1,7 +1,7 @@
 """Runs one test of a program: a call of one of its functions, or assertions about them.
 
-Usage: harness.py call|assertions MAIN_FILE [FUNCTION]. docs/adding-languages.md says what it reads and
-writes.
+Usage: harness.py call|assertions MAIN_FILE [FUNCTION]. docs/adding-languages.md says what it
+reads and writes.
 """
 
 import os
