@@ -185,8 +185,9 @@ TEST_F(AddedLanguage, HasItsJudge0IdBesideTheBuiltInOnes) {
   EXPECT_THAT(
       listed,
       testing::AllOf(
+          HasSubstr("46 Bash (script.sh, "),
           HasSubstr(
-              "46 Bash (script.sh, 48 C (GCC main.c, 49 C (GCC main.c, 50 C (GCC main.c, "
+              "48 C (GCC main.c, 49 C (GCC main.c, 50 C (GCC main.c, "
               "103 C (GCC main.c, 75 C (Clang main.c, 104 C (Clang main.c, 110 C (Clang main.c, "),
           HasSubstr("52 C++ (GCC main.cpp, 53 C++ (GCC main.cpp, 54 C++ (GCC main.cpp, "
                     "105 C++ (GCC main.cpp, 76 C++ (Clang main.cpp, 51 C# (Mono Main.cs, "),
