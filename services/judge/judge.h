@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "services/base/future.h"
 #include "services/judge/code_compiler.h"
 #include "services/judge/evaluation.h"
 #include "services/judge/requests.h"
@@ -46,6 +47,15 @@ class Judge {
   void Run(RunRequest request, const Cancellation& cancellation,
            std::function<void(absl::StatusOr<RunResult>)> done, Priority priority = Priority::kLive,
            const std::string& caller = "");
+
+  // Does `job` in a slot, and gives its result. The judge must have slots, and the caller none.
+  template <typename Job>
+  auto InSlot(const std::string& caller, Job job) {
+    return Ask<decltype(job())>([&](const auto& reply) {
+             scheduler_.Post([&job, reply] { reply(job()); }, Priority::kLive, caller);
+           })
+        .get();
+  }
 
   // It tests the languages on all the slots at once, which can take many seconds.
   void GetCapabilities(const v1::GetCapabilitiesRequest& request,

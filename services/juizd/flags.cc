@@ -89,9 +89,9 @@ void DefineServing(CLI::App& app, Flags& flags) {
   app.add_option("--drain-time", flags.drain_seconds, "How long open calls get after SIGTERM")
       ->type_name("SECONDS")
       ->check(Number(0, 86'400));
-  CLI::Option* http =
-      app.add_option("--http", flags.http, "HOST:PORT for Judge0's and SandboxFusion's APIs")
-          ->type_name("ADDR");
+  CLI::Option* http = app.add_option("--http", flags.http,
+                                     "HOST:PORT for Judge0's, Jobe's and SandboxFusion's APIs")
+                          ->type_name("ADDR");
   app.add_option("--http-origin", flags.http_origins,
                  "A site whose pages may call it, as https://site.example; may be repeated")
       ->type_name("ORIGIN")
@@ -177,6 +177,45 @@ void DefineQueue(CLI::App& app, Flags& flags) {
       ->needs(secret);
 }
 
+void DefinePlatforms(CLI::App& app, Flags& flags) {
+  app.option_defaults()->group("Contest platforms");
+  CLI::Option* domjudge =
+      app.add_option("--domjudge", flags.domjudge, "Be a judgehost of this DOMjudge server")
+          ->type_name("URL");
+  app.add_option("--domjudge-secret-file", flags.domjudge_secret_file,
+                 "Holds the password, unless JUIZ_DOMJUDGE_SECRET does")
+      ->type_name("FILE")
+      ->needs(domjudge);
+  app.add_option("--domjudge-user", flags.domjudge_user, "Whose it is; the default is judgehost")
+      ->type_name("NAME")
+      ->needs(domjudge);
+  app.add_option("--domjudge-name", flags.domjudge_name,
+                 "How its judgehosts' names start; the default is this host's name")
+      ->type_name("NAME")
+      ->needs(domjudge);
+  CLI::Option* dmoj = app.add_option("--dmoj", flags.dmoj,
+                                     "Be a judge of the DMOJ site whose bridge is at HOST:PORT")
+                          ->type_name("ADDR");
+  dmoj->needs(app.add_option("--dmoj-name", flags.dmoj_name, "The judge's name on the site")
+                  ->type_name("NAME")
+                  ->needs(dmoj));
+  app.add_option("--dmoj-key-file", flags.dmoj_key_file, "Holds its key, unless JUIZ_DMOJ_KEY does")
+      ->type_name("FILE")
+      ->needs(dmoj);
+  dmoj->needs(app.add_option("--dmoj-problems", flags.dmoj_problems,
+                             "A folder of the site's problems; may be repeated")
+                  ->type_name("DIR")
+                  ->allow_extra_args(false)
+                  ->needs(dmoj));
+  app.add_flag("--dmoj-tls", flags.dmoj_tls, "Connect to the bridge with TLS")->needs(dmoj);
+  app.add_option("--platform-ca", flags.platform_ca,
+                 "The certificates that vouch for a platform, in place of the system's")
+      ->type_name("FILE");
+  app.add_option("--platform-timeout", flags.platform_seconds, "How long a platform may be silent")
+      ->type_name("SECONDS")
+      ->check(WholeNumber(1, 3600));
+}
+
 void DefineTokens(CLI::App& app, Flags& flags) {
   CLI::App& token = AddSubcommand(
       app, "token", "Add, list or revoke the tokens of the store that --data or --database names",
@@ -231,6 +270,7 @@ std::variant<Flags, int> ParseFlags(int argc, char** argv) {
   DefineServing(app, flags);
   DefineJudging(app, flags);
   DefineQueue(app, flags);
+  DefinePlatforms(app, flags);
   if (const std::optional<int> status = ParseCommandLine(app, argc, argv)) return *status;
   if (flags.data.empty()) {
     std::cerr << "juizd: there is no home folder; give --data\n";

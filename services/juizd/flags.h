@@ -48,6 +48,18 @@ struct Flags {
   std::vector<std::string> webhook_hosts;
   std::string webhook_secret_file;
 
+  std::string domjudge;
+  std::string domjudge_user;
+  std::string domjudge_name;
+  std::string domjudge_secret_file;
+  std::string dmoj;
+  bool dmoj_tls = false;
+  std::string dmoj_name;
+  std::string dmoj_key_file;
+  std::vector<std::string> dmoj_problems;
+  std::string platform_ca;
+  int platform_seconds = 60;
+
   std::string token_name;
   std::string role;
   std::string feedback = "full";

@@ -6,6 +6,7 @@
 #include "services/api/auth/authenticator.h"
 #include "services/api/grpc/server.h"
 #include "services/api/http/status_pages.h"
+#include "services/api/jobe/api.h"
 #include "services/api/judge0/api.h"
 #include "services/api/sandbox_fusion/api.h"
 #include "services/base/cli/hints.h"
@@ -13,6 +14,7 @@
 #include "services/base/status.h"
 #include "services/juizd/commands.h"
 #include "services/juizd/logging.h"
+#include "services/juizd/platforms.h"
 #include "services/juizd/stores.h"
 #include "services/queue/webhook/sender.h"
 #include "services/sandbox/sandbox.h"
@@ -102,7 +104,7 @@ void RunUntilStopped(const Flags& flags, const StopSignals& stop, const NodeHeal
 }
 
 void Drain(const Flags& flags, const StopSignals& stop, Queue& queue, RpcServer& server,
-           Router& router) {
+           Router& router, const Workers& workers) {
   constexpr absl::Duration kStep = absl::Milliseconds(50);
   absl::Time deadline = SteadyNow() + absl::Seconds(flags.drain_seconds);
   const auto may_wait = [&] {
@@ -111,12 +113,20 @@ void Drain(const Flags& flags, const StopSignals& stop, Queue& queue, RpcServer&
   };
   server.Drain(absl::ZeroDuration());
   router.Drain(absl::ZeroDuration());
+  const auto drain_workers = [&] {
+    return std::ranges::count(workers, false, &Worker::Drain) == 0;
+  };
+  drain_workers();
   spdlog::info("draining; signal again to stop at once");
   // A caller that has asked an HTTP API to wait expects a verdict, and seldom knows how to poll.
   while (!router.Drain(kStep) && may_wait()) continue;
   queue.Close();
   while (!server.Drain(kStep)) {
     if (!may_wait()) return spdlog::warn("cancelling the calls that are still open");
+  }
+  while (!drain_workers()) {
+    if (!may_wait()) return spdlog::warn("abandoning what is still held for a platform");
+    absl::SleepFor(kStep);
   }
 }
 
@@ -125,6 +135,7 @@ void Drain(const Flags& flags, const StopSignals& stop, Queue& queue, RpcServer&
 absl::Status Serve(const Flags& flags) {
   const StopSignals stop;
   StartLogging();
+  JUIZ_ASSIGN_OR_RETURN(Platforms platforms, Platforms::Read(flags));
   for (const std::string& address : {flags.listen, flags.metrics, flags.http}) {
     if (!address.empty()) JUIZ_RETURN_IF_ERROR(CheckAddress(address));
   }
@@ -138,7 +149,8 @@ absl::Status Serve(const Flags& flags) {
     JUIZ_ASSIGN_OR_RETURN(secrets, ReadWebhookSecrets(flags.webhook_secret_file));
   }
 
-  const bool is_local = IsLocal(flags.listen) && (flags.http.empty() || IsLocal(flags.http));
+  const bool is_local = IsLocal(flags.listen) && (flags.http.empty() || IsLocal(flags.http)) &&
+                        platforms.statuses().empty();
   JUIZ_ASSIGN_OR_RETURN(const std::unique_ptr<Judge> judge, OpenJudge(flags, is_local));
   if (const absl::Status can_run = judge->CheckCanRunPrograms(); flags.slots > 0 && !can_run.ok()) {
     spdlog::error("no source will be judged{}: {}",
@@ -158,9 +170,9 @@ absl::Status Serve(const Flags& flags) {
 
   // A node that judges nothing keeps little in its data folder, unless the store is there.
   const bool needs_room = flags.database.empty() || flags.slots > 0;
-  const NodeHealth health(database, *judge, needs_room ? flags.data : "");
+  const NodeHealth health(database, *judge, needs_room ? flags.data : "", platforms.statuses());
   Library library(*judge, *stores.problems, PluginFolders(flags));
-  Metrics metrics(database, *judge, library);
+  Metrics metrics(database, *judge, library, platforms.statuses());
   JUIZ_ASSIGN_OR_RETURN(const auto status_pages,
                         StartStatusPages(flags, tls, metrics, *authenticator, health));
   Queue queue(database, *judge, library, QueueOptionsOf(flags, hosts, metrics));
@@ -172,12 +184,15 @@ absl::Status Serve(const Flags& flags) {
       const std::unique_ptr<RpcServer> server,
       RpcServer::Start(*judge, library, queue, {flags.listen, tls, authenticator.get()}));
   std::vector<HttpApi> apis;
-  if (!flags.http.empty())
-    apis = {judge0::MakeApi(*judge, queue), sandbox_fusion::MakeApi(*judge, queue)};
+  if (!flags.http.empty()) {
+    apis = {judge0::MakeApi(*judge, queue), sandbox_fusion::MakeApi(*judge, queue),
+            jobe::MakeApi(*judge, queue, flags.data + "/jobe", flags.cache_mib * kMiB)};
+  }
   Router router(*authenticator, flags.http_origins, std::move(apis));
   if (!flags.http.empty()) JUIZ_RETURN_IF_ERROR(router.Listen(flags.http, tls));
+  JUIZ_ASSIGN_OR_RETURN(const Workers workers, platforms.Start(*judge, library));
   RunUntilStopped(flags, stop, health, library, *server);
-  Drain(flags, stop, queue, *server, router);
+  Drain(flags, stop, queue, *server, router, workers);
   return absl::OkStatus();
 }
 

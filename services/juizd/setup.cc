@@ -39,9 +39,15 @@ absl::StatusOr<std::unique_ptr<Judge>> OpenJudge(const Flags& flags, bool is_loc
       return absl::InvalidArgumentError(absl::StrCat("--plugins: ", folder, " is not a folder"));
     }
   }
+  std::vector<std::filesystem::path> hidden = PluginFolders(flags);
+  hidden.insert(hidden.end(), flags.dmoj_problems.begin(), flags.dmoj_problems.end());
+  for (const std::string& secret : {flags.tls_key, flags.webhook_secret_file,
+                                    flags.domjudge_secret_file, flags.dmoj_key_file}) {
+    if (!secret.empty()) hidden.emplace_back(secret);
+  }
   return Judge::Open(
       {.data_folder = flags.data,
-       .hidden_folders = PluginFolders(flags),
+       .hidden_folders = std::move(hidden),
        .slots = flags.slots,
        .caller_slots = flags.caller_slots,
        .compiler = {.languages_file = flags.languages,

@@ -18,6 +18,10 @@ inline constexpr char kLimitsPath[] = ".juiz/limits";
 inline constexpr char kArchiveFolder[] = ".juiz/archive/";
 // This file shows that the archive was unpacked, even if it held nothing.
 inline constexpr char kUnpackedMark[] = ".juiz/unpacked";
+// DMOJ's worker adds this file to a problem's folder, which is then read by its init.yml whatever
+// else it holds. If the file is not empty, the pretests are the only tests, if there are any.
+inline constexpr char kDmojMark[] = ".juiz/dmoj";
+
 std::string InputPath(const Test& test);
 std::string AnswerPath(const Test& test);
 

@@ -107,6 +107,7 @@ absl::StatusOr<Problem> Read(const Package& package, const LanguageRegistry& lan
   };
   // A package that release 1.0.0 stored may have an init.yml beside its problem.
   std::vector<MarkedFolder> found = find(/*heeds_dmoj=*/false);
+  if (package.contains(kDmojMark)) found = {{"", PackageFormat::kDmoj}};
   if (found.empty()) found = find(/*heeds_dmoj=*/true);
   if (found.size() > 1) {
     return Refuse("this is a folder of several problems (", found.size(), "), such as ",

@@ -52,6 +52,8 @@ struct TestSettings {
   // Whether the checker may give points for what a run printed before it failed.
   bool scores_failed_runs = false;
   Text text = Text::kAsSaved;
+  // How much of a failed output a DMOJ site is sent.
+  size_t shown_output_bytes = 0;
 };
 
 struct Test {

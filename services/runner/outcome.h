@@ -4,7 +4,9 @@
 #define JUIZ_SERVICES_RUNNER_OUTCOME_H_
 
 #include <map>
+#include <set>
 #include <string>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "juiz/v1/result.pb.h"
@@ -18,6 +20,13 @@ namespace juiz {
 // How much standard error is shown. A runtime names an error either before its trace or after it.
 inline constexpr size_t kShownHeadBytes = 512;
 inline constexpr size_t kShownTailBytes = 1024;
+
+// What a program wrote to another at one time.
+struct SentBytes {
+  // A SteadyNow.
+  absl::Time time;
+  std::string bytes;
+};
 
 struct Outcome {
   bool ended_well() const { return verdict == v1::VERDICT_UNCHECKED; }
@@ -46,6 +55,8 @@ struct Outcome {
   Excerpt errors;
   // The files that it was asked for, and left.
   std::map<std::string, Content> files;
+  // The names of those that are executable.
+  std::set<std::string> executables;
   // It failed, and a process that read from it went on to wait for more. If this is false, what
   // that process decided owes nothing to the failure.
   bool cut_short = false;
@@ -55,6 +66,10 @@ struct Outcome {
   Content all_errors;
   // It filled the room for its files, so some of `files` may be missing or cut short.
   bool lost_files = false;
+  // What it printed past the output limit, where that does not end a run.
+  int64_t dropped_output_bytes = 0;
+  // The start of what it wrote to the others of its group, if that was asked for.
+  std::vector<SentBytes> sent;
 };
 
 inline Outcome JudgeError(const absl::Status& status) {

@@ -20,13 +20,13 @@ constexpr size_t kMaxLinkNotices = 20;
 
 // Each list holds shell patterns, with spaces between them.
 
-// Names of files that are for people, that a build left, or that are in a language Juiz never runs.
+// Names of files that are for people, that a build left, or that judging can do without.
 constexpr char kNeverRead[] =
     "readme* license* *.md *.tex *.sty *.cls *.ftl *.html *.css *.pdf *.png *.jpg *.jpeg *.gif "
-    "*.svg *.eps *.desc *.hint *.interaction *.download *.o *.pyc *.class *.exe *.viva";
+    "*.svg *.eps *.desc *.hint *.interaction *.download *.o *.pyc *.class *.exe *.ctd *.viva";
 // Other names that no folder has.
 constexpr char kSurelyFiles[] =
-    "makefile *.statement *.txt *.log *.zip *.c *.cc *.cpp *.h *.java *.py *.sh *.ctd";
+    "makefile *.statement *.txt *.log *.zip *.c *.cc *.cpp *.h *.java *.py *.sh";
 // Files that keep tests from being judged as bare ones.
 constexpr char kNotBare[] = "check* corret* grader* interactor* manager* problem.conf problem.json";
 
@@ -35,13 +35,12 @@ const char* PartsThatAreRead(PackageFormat format) {
   switch (format) {
     case PackageFormat::kIcpc:
       return "problem.yaml problem.yml juiz.yaml domjudge-problem.ini .timelimit data/*.yaml "
-             "data/sample data/secret data/*valid_*put* submissions include graders "
-             "input_*validators "
+             "data/sample data/secret submissions include graders input_*validators "
              "output_validator* static_validator*";
     case PackageFormat::kPolygon:
       return "problem.xml files solutions *tests* check* interactor* valid* *.h";
     case PackageFormat::kCms:
-      return "task.yaml gen input output sol check cor";
+      return "task.yaml gen/GEN input output sol check cor";
     case PackageFormat::kBoca:
       return "description/problem.info input output limits compare compile run interactor*";
     case PackageFormat::kDmoj:

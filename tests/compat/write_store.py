@@ -25,6 +25,7 @@ SOURCES = {
     "right.sh": RIGHT,
     "partly.sh": "read -r a b; echo $((a == 20 ? 0 : a + b))\n",
     "slow.sh": "sleep 1\n" + RIGHT,
+    "1.out": "3\n",
     "own.in": "4 5\n",
     "own.ans": "9\n",
     "secret": "whsec_" + "A" * 32,
@@ -90,6 +91,11 @@ PACKAGES = {
         **tests(
             ("input/input0.txt", "output/output0.txt"), ("input/input1.txt", "output/output1.txt")
         ),
+    },
+    "outputs": {
+        "problem.yaml": "problem_format_version: 2025-09\ntype: submit-answer\n",
+        "data/secret/1.in": "1 2\n",
+        "data/secret/1.ans": "3\n",
     },
     "bare": tests(("1/1.in", "1/1.sol"), ("2/1.in", "2/1.sol")),
 }
@@ -169,7 +175,7 @@ def fill(store: Store, receiver: str) -> None:
         for name, files in PACKAGES.items():
             store.write(files, name)
             store.juiz("jury", "import", f"./{name}")
-            store.submit(name, "partly.sh")
+            store.submit(name, *(["--outputs", "1.out"] if name == "outputs" else ["partly.sh"]))
         store.juiz("jury", "rejudge", first)
         store.await_event("judged", f"{first} attempt=2")
         store.submit("right.sh", "--input", "own.in", "--answer", "own.ans")

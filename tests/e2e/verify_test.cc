@@ -180,11 +180,11 @@ TEST_F(Verify, FindsEachFaultOfAContestAndKeepsItsTextAsText) {
   Write("contest/day 2/b/submissions/accepted/<b>.py", "raise SystemExit('<img src=x>')\n");
   Write("contest/c/data/secret/2.in", "50\n");
   Write("contest/c/data/secret/2.ans", "100\n");
-  Write("contest/d/problem.yaml", "problem_format_version: 2025-09\ntype: multi-pass\n");
+  Write("contest/d/problem.yaml", "problem_format_version: 2025-09\ntype: no-such-type\n");
   const Finished run = RunJuiz({"verify", Path("contest"), "--html", Path("report.html")});
   EXPECT_EQ(run.status, 1) << run.err;
   for (const char* fault : {"it got runtime error, not accepted", "inputs: 2 of 3 valid",
-                            "multi-pass", "1 of 4 problems verified"}) {
+                            "no-such-type", "1 of 4 problems verified"}) {
     EXPECT_THAT(run.out, HasSubstr(fault));
   }
 

@@ -34,6 +34,7 @@ TEST_F(Access, EveryMethodAgainstEveryRole) {
       {"juiz.v1.ProblemService/ListProblems", Admits::kAnyToken},
       {"juiz.v1.ProblemService/GetProblem", Admits::kAnyToken},
       {"juiz.v1.SubmissionService/CreateSubmission", Admits::kAnyToken},
+      {"juiz.v1.SubmissionService/SubmitOutputs", Admits::kAnyToken},
       {"juiz.v1.SubmissionService/GetSubmission", Admits::kAnyToken},
       {"juiz.v1.SubmissionService/WatchSubmission", Admits::kAnyToken},
       {"juiz.v1.SubmissionService/ListSubmissions", Admits::kAnyToken},

@@ -19,8 +19,10 @@ void LogStoreHealth(const absl::Status& health) {
 
 }  // namespace
 
-NodeHealth::NodeHealth(Database& database, const Judge& judge, std::filesystem::path folder)
+NodeHealth::NodeHealth(Database& database, const Judge& judge, std::filesystem::path folder,
+                       const std::list<WorkerStatus>& workers)
     : judge_(judge),
+      workers_(workers),
       store_(database, std::move(folder), LogStoreHealth),
       loop_([this] { return CheckSandbox(); }) {}
 
@@ -34,7 +36,9 @@ absl::Status NodeHealth::Check() const {
                                              ? "programs cannot be confined here"
                                              : "programs cannot run from the data folder");
   }
-  return sandbox_works_ ? absl::OkStatus() : absl::UnavailableError("the sandbox runs no programs");
+  if (!sandbox_works_) return absl::UnavailableError("the sandbox runs no programs");
+  for (const WorkerStatus& worker : workers_) JUIZ_RETURN_IF_ERROR(worker.Check());
+  return absl::OkStatus();
 }
 
 absl::Duration NodeHealth::CheckSandbox() {

@@ -53,6 +53,22 @@ void MeasureStore(Database& database, prom::Registry& registry) {
       .Set(deliveries);
 }
 
+void MeasureWorker(const WorkerStatus& worker, prom::Registry& registry) {
+  const prom::Labels labels = {{"platform", absl::AsciiStrToLower(worker.platform())}};
+  Gauge(registry, "juiz_worker_up", "Whether it can judge for the platform")
+      .Add(labels)
+      .Set(worker.Check().ok());
+  Gauge(registry, "juiz_worker_submissions", "The platform's submissions that it is judging")
+      .Add(labels)
+      .Set(worker.held);
+  Counter(registry, "juiz_worker_results_total", "Results of tests that the platform was given")
+      .Add(labels)
+      .Increment(worker.results);
+  Counter(registry, "juiz_worker_errors_total", "Internal errors that the platform was told of")
+      .Add(labels)
+      .Increment(worker.errors);
+}
+
 }  // namespace
 
 struct Metrics::Counters {
@@ -69,10 +85,12 @@ struct Metrics::Counters {
           .Add({}, prom::Histogram::BucketBoundaries{0.005, 0.02, 0.1, 0.5, 2, 10, 60, 300, 1800});
 };
 
-Metrics::Metrics(Database& database, const Judge& judge, Library& library)
+Metrics::Metrics(Database& database, const Judge& judge, Library& library,
+                 const std::list<WorkerStatus>& workers)
     : database_(database),
       judge_(judge),
       library_(library),
+      workers_(workers),
       counters_(std::make_unique<Counters>()) {
   // A series that first appears at 1 shows no increase.
   for (int verdict = 1; v1::Verdict_IsValid(verdict); ++verdict) {
@@ -102,6 +120,7 @@ std::string Metrics::Render() {
   files.Add({{"result", "hit"}}).Increment(library_.cache_hits());
   files.Add({{"result", "miss"}}).Increment(library_.cache_misses());
   MeasureStore(database_, now);
+  for (const WorkerStatus& worker : workers_) MeasureWorker(worker, now);
   const prom::TextSerializer serializer;
   return serializer.Serialize(counters_->registry.Collect()) + serializer.Serialize(now.Collect());
 }

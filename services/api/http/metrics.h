@@ -1,6 +1,7 @@
 #ifndef JUIZ_SERVICES_API_HTTP_METRICS_H_
 #define JUIZ_SERVICES_API_HTTP_METRICS_H_
 
+#include <list>
 #include <memory>
 #include <string>
 
@@ -8,13 +9,15 @@
 #include "juiz/v1/judge.pb.h"
 #include "services/library/library.h"
 #include "services/store/database.h"
+#include "services/workers/worker.h"
 
 namespace juiz {
 
 // What Prometheus reads; docs/operations.md lists it. The arguments must outlive it. Thread-safe.
 class Metrics {
  public:
-  Metrics(Database& database, const Judge& judge, Library& library);
+  Metrics(Database& database, const Judge& judge, Library& library,
+          const std::list<WorkerStatus>& workers);
   ~Metrics();
 
   void CountWait(absl::Duration wait);
@@ -29,6 +32,7 @@ class Metrics {
   Database& database_;
   const Judge& judge_;
   Library& library_;
+  const std::list<WorkerStatus>& workers_;
   const std::unique_ptr<Counters> counters_;
 };
 

@@ -92,7 +92,7 @@ std::optional<HttpResponse> Router::Screen(const HttpRequest& request) const {
   if (request.method == "OPTIONS") {
     const std::string asked = request.Header("access-control-request-headers");
     return WithCorsHeaders(request,
-                           {.headers = {{"Access-Control-Allow-Methods", "GET, POST, DELETE"},
+                           {.headers = {{"Access-Control-Allow-Methods", "GET, POST, PUT, DELETE"},
                                         {"Access-Control-Allow-Headers", asked},
                                         {"Access-Control-Max-Age", "600"}}});
   }
@@ -105,7 +105,7 @@ std::optional<HttpResponse> Router::Screen(const HttpRequest& request) const {
     if (matched != nullptr && matched != &api) continue;
     if (Admit(api, request, Role::kSubmitter).ok()) return std::nullopt;
   }
-  return WithCorsHeaders(request, {.status = 401});
+  return WithCorsHeaders(request, matched != nullptr ? matched->refusal : HttpApi().refusal);
 }
 
 Router::Match Router::Find(const HttpRequest& request) const {
@@ -133,7 +133,7 @@ HttpResponse Router::Dispatch(const HttpRequest& request) {
   const auto [api, route, subject] = Find(request);
   if (route == nullptr) return NotFound();
   absl::StatusOr<Caller> caller = Admit(*api, request, Role::kSubmitter);
-  if (!caller.ok()) return {.status = 401};
+  if (!caller.ok()) return api->refusal;
   if (route->role == Role::kAdmin) {
     // On a server with no tokens these routes are closed, and a proxy in front may count on that.
     caller = Admit(*api, request, Role::kAdmin);

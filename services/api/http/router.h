@@ -50,6 +50,8 @@ struct HttpApi {
   std::string optional_suffix;
   // The status that makes its clients try again, for a large request that finds no room.
   int busy_status = 503;
+  // The answer to a caller with no good token.
+  HttpResponse refusal = {.status = 401};
 };
 
 // A Router serves any number of APIs on one port.

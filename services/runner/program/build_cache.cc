@@ -53,7 +53,7 @@ void Remove(const fs::path& path) {
   fs::remove_all(path, ignored);
 }
 
-std::optional<BuildCache::Result> Find(const fs::path& path) {
+std::optional<BuildCache::Result> FindEntry(const fs::path& path) {
   absl::StatusOr<Fd> pin = Open(path, O_RDONLY | O_DIRECTORY);
   if (!pin.ok() || !TryLock(*pin, LOCK_SH) || !IsAt(*pin, path)) return std::nullopt;
   futimens(pin->get(), nullptr);
@@ -140,7 +140,7 @@ absl::StatusOr<BuildCache::Result> BuildCache::Get(
   const fs::path turn_path = folder_ / (key + ".turn");
   Fd turn;
   while (true) {
-    if (std::optional<Result> found = Find(folder_ / key)) return *std::move(found);
+    if (std::optional<Result> found = Find(key)) return *std::move(found);
     JUIZ_RETURN_IF_ERROR(MakeFolders(folder_));
     JUIZ_ASSIGN_OR_RETURN(turn, Open(turn_path, O_RDWR | O_CREAT, 0600));
     const absl::Status locked = LockWithin(turn, LOCK_EX, patience_, cancellation);
@@ -157,11 +157,11 @@ absl::StatusOr<BuildCache::Result> BuildCache::Get(
   absl::Cleanup end_turn = [&] {
     if (IsAt(turn, turn_path)) unlink(turn_path.c_str());
   };
-  if (std::optional<Result> found = Find(folder_ / key)) return *std::move(found);
+  if (std::optional<Result> found = Find(key)) return *std::move(found);
   JUIZ_ASSIGN_OR_RETURN(Build built, build());
   if (built.succeeded) {
     // Somebody may have given up waiting for this build, and finished first.
-    if (std::optional<Result> found = Find(folder_ / key)) return *std::move(found);
+    if (std::optional<Result> found = Find(key)) return *std::move(found);
     absl::StatusOr<Result> stored = Store(key, std::move(built));
     if (stored.ok()) return stored;
     const absl::Status failure = WithContext("cannot write to the compile cache", stored.status());
@@ -172,6 +172,12 @@ absl::StatusOr<BuildCache::Result> BuildCache::Get(
   WriteAll(turn.get(), built.log).IgnoreError();
   return Result{.log = std::move(built.log)};
 }
+
+std::optional<BuildCache::Result> BuildCache::Find(const std::string& key) const {
+  return FindEntry(folder_ / key);
+}
+
+void BuildCache::Forget(const std::string& key) const { Remove(folder_ / key); }
 
 absl::StatusOr<BuildCache::Result> BuildCache::Store(const std::string& key, Build build) const {
   int64_t bytes = 5 * kNodeBytes + std::ssize(build.log);
@@ -195,7 +201,7 @@ absl::StatusOr<BuildCache::Result> BuildCache::Store(const std::string& key, Bui
   JUIZ_RETURN_IF_ERROR(WriteEntry(build, part));
   if (rename(part.c_str(), path.c_str()) != 0) {
     absl::Status failure = ErrnoError(path.native());
-    if (std::optional<Result> found = Find(path)) return *std::move(found);
+    if (std::optional<Result> found = Find(key)) return *std::move(found);
     return failure;
   }
   std::move(discard).Cancel();

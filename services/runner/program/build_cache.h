@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -54,6 +55,10 @@ class BuildCache {
   // it returns an error or takes too long, or its process dies, one of them builds instead.
   absl::StatusOr<Result> Get(const std::string& key, const Cancellation& cancellation,
                              absl::FunctionRef<absl::StatusOr<Build>()> build) const;
+  // The entry for `key`, if it is there.
+  std::optional<Result> Find(const std::string& key) const;
+  // Removes it at once. Those who pin it find out when they check it.
+  void Forget(const std::string& key) const;
 
  private:
   absl::StatusOr<Result> Store(const std::string& key, Build build) const;

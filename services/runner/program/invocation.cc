@@ -30,6 +30,49 @@ class Tee final : public ByteSink {
   ByteSink& second_;
 };
 
+// Gathers what a program prints, up to the output limit.
+class Capture final : public ByteSink {
+ public:
+  Capture(const RunContext& context, const Invocation& invocation)
+      : invocation_(invocation), spool_(context.spool_folder, invocation.limits.output_bytes) {}
+
+  absl::Status Write(absl::string_view bytes) override {
+    if (!invocation_.truncates_output) return spool_.Write(bytes);
+    const absl::string_view kept = bytes.substr(0, invocation_.limits.output_bytes - spool_.size());
+    dropped_bytes_ += std::ssize(bytes) - std::ssize(kept);
+    return kept.empty() ? absl::OkStatus() : spool_.Write(kept);
+  }
+
+  Content Take() { return spool_.Take(); }
+  int64_t dropped_bytes() const { return dropped_bytes_; }
+
+ private:
+  const Invocation& invocation_;
+  Spool spool_;
+  int64_t dropped_bytes_ = 0;
+};
+
+// The program's command, with what the invocation changes in it apart from files and limits.
+Command CommandOf(const Program& program, const Invocation& invocation) {
+  Command command = program.MakeCommand(invocation.limits, invocation.harness);
+  Words& argv = command.argv;
+  if (!invocation.command.empty()) argv = invocation.command;
+  argv.insert(argv.end(), invocation.arguments.begin(), invocation.arguments.end());
+  argv.insert(argv.begin(), invocation.launcher.begin(), invocation.launcher.end());
+  for (const Mount& mount : invocation.mounts) {
+    if (std::ranges::count(command.mounts, mount.target, &Mount::target) == 0)
+      command.mounts.push_back(mount);
+  }
+  for (const std::string& variable : invocation.environment) {
+    const std::string name = variable.substr(0, variable.find('=') + 1);
+    std::erase_if(command.environment, [&](const auto& own) { return own.starts_with(name); });
+    command.environment.push_back(variable);
+  }
+  if (!invocation.launcher.empty() || !invocation.command.empty() || !invocation.mounts.empty())
+    command.interpreter.reset();
+  return command;
+}
+
 absl::StatusOr<Fd> SealAll(ByteSource&& source) {
   JUIZ_ASSIGN_OR_RETURN(Fd file, MakeMemoryFile());
   for (absl::string_view piece = source.Next(); !piece.empty(); piece = source.Next()) {
@@ -46,16 +89,11 @@ class StagedRun {
   explicit StagedRun(const Participant& participant)
       : participant_(participant),
         invocation_(participant.invocation),
-        output_(participant.program.context().spool_folder, invocation_.limits.output_bytes),
-        all_errors_(participant.program.context().spool_folder, invocation_.limits.output_bytes) {}
+        output_(participant.program.context(), invocation_),
+        all_errors_(participant.program.context(), invocation_) {}
 
   absl::StatusOr<GroupMember> MakeMember() {
-    Command command = participant_.program.MakeCommand(invocation_.limits, invocation_.harness);
-    command.argv.insert(command.argv.end(), invocation_.arguments.begin(),
-                        invocation_.arguments.end());
-    command.argv.insert(command.argv.begin(), invocation_.launcher.begin(),
-                        invocation_.launcher.end());
-    if (!invocation_.launcher.empty()) command.interpreter.reset();
+    Command command = CommandOf(participant_.program, invocation_);
     // A program's own data may neither block a file that it is given, nor pass for its output.
     const auto make_room = [&](const std::filesystem::path& name) {
       std::erase_if(command.files,
@@ -75,7 +113,7 @@ class StagedRun {
     make_room(output_file_);
     for (const auto& [name, file] : files) {
       JUIZ_ASSIGN_OR_RETURN(const int content, Hold(file));
-      command.files.push_back({name, content});
+      command.files.push_back({name, content, file.executable});
     }
     JUIZ_ASSIGN_OR_RETURN(const int input, Hold(reads_file ? InputFile() : invocation_.input));
     command.descriptors.push_back(input);
@@ -116,8 +154,13 @@ class StagedRun {
                                                    invocation_.limits, wall_limit_);
     if (outcome.exited()) outcome.exit_code = exit_code;
     outcome.files = std::move(files);
+    for (const CollectedFile& file : run.report.files) {
+      if (file.executable) outcome.executables.insert(file.name);
+    }
     outcome.lost_files = run.report.disk_full;
     outcome.all_errors = all_errors_.Take();
+    outcome.dropped_output_bytes = output_.dropped_bytes();
+    outcome.sent = std::move(run.sent);
     // A program may open the file, and then write to standard output all the same.
     const bool used_file = written && written.mapped().size() > 0;
     outcome.output = used_file ? std::move(written.mapped()) : output_.Take();
@@ -145,8 +188,8 @@ class StagedRun {
   // The file that is, or may be, the output. It is empty if there is none.
   std::string output_file_;
   absl::Duration wall_limit_;
-  Spool output_;
-  Spool all_errors_;
+  Capture output_;
+  Capture all_errors_;
   Excerpt errors_;
   Excerpt events_;
   Tee both_{errors_, output_};

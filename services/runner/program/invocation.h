@@ -30,6 +30,7 @@ struct InputFile {
   std::shared_ptr<const Content> content;
   // If false, it is a file that a person saved, and loses its byte-order mark and its CRLF.
   bool verbatim = false;
+  bool executable = false;
 };
 
 struct Invocation {
@@ -68,6 +69,13 @@ struct Invocation {
   bool keeps_errors = false;
   // It replaces the usual room for the run's files.
   std::optional<int64_t> disk_bytes;
+  // Whether what it prints past the output limit is dropped. Otherwise that ends the run.
+  bool truncates_output = false;
+  // If set, it is run in place of the program's own command.
+  Words command;
+  // These are added to the program's. A variable replaces one of the same name.
+  std::vector<Mount> mounts;
+  Words environment;
 };
 
 // A program's part in a process group.

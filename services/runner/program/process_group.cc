@@ -14,6 +14,7 @@
 #include "services/base/status.h"
 #include "services/runner/program/activity.h"
 #include "services/runner/program/named_pipe.h"
+#include "services/runner/program/pipe_recorder.h"
 
 namespace juiz {
 namespace {
@@ -54,8 +55,9 @@ class ServiceClock {
 // judge alone decides when the reader finds the end.
 struct Channel {
   int Unread() const {
+    const int held = recorder ? recorder->held_bytes() : 0;
     int bytes = 0;
-    return ioctl(pipe.read.get(), FIONREAD, &bytes) == 0 ? bytes : 0;
+    return held + (ioctl(pipe.read.get(), FIONREAD, &bytes) == 0 ? bytes : 0);
   }
   bool IsFull() const {
     pollfd room{.fd = pipe.write.get(), .events = POLLOUT};
@@ -66,6 +68,7 @@ struct Channel {
   std::optional<size_t> reader;
   ByteSink* sink = nullptr;
   Pipe pipe;
+  std::unique_ptr<PipeRecorder> recorder;
   bool widened = false;
   int idle_checks = 0;
   int unread_at_sample = 0;
@@ -119,8 +122,13 @@ class ProcessGroup {
     for (const GroupFifo& fifo : links.fifos) JUIZ_RETURN_IF_ERROR(AddFifo(fifo));
     for (const GroupPipe& pipe : links.pipes) {
       JUIZ_RETURN_IF_ERROR(Open({pipe.writer, pipe.reader}, pipe.writer_descriptor));
-      Descriptor(pipe.reader, pipe.reader_descriptor) = channels_.back().pipe.read.get();
-      Widen(channels_.back());
+      Channel& channel = channels_.back();
+      Widen(channel);
+      if (links.recorded_bytes > 0) {
+        JUIZ_ASSIGN_OR_RETURN(channel.recorder,
+                              PipeRecorder::Insert(channel.pipe, links.recorded_bytes));
+      }
+      Descriptor(pipe.reader, pipe.reader_descriptor) = channel.pipe.read.get();
     }
     for (size_t i = 0; i < members_.size(); ++i) {
       RunningMember& member = members_[i];
@@ -148,6 +156,9 @@ class ProcessGroup {
         if (members_[ends.first].ended != members_[ends.second].ended) pipe.ServeSurvivor();
       }
       JUIZ_RETURN_IF_ERROR(Poll(ClosePipesOfEnded() ? kCancellationCheckMs : kIdleCheckMs));
+    }
+    for (Channel& channel : channels_) {
+      if (channel.recorder) members_[channel.writer].result.sent = channel.recorder->Finish();
     }
     std::vector<MemberReport> reports;
     reports.reserve(members_.size());
@@ -326,6 +337,7 @@ class ProcessGroup {
     };
     return std::ranges::all_of(members_, is_still) &&
            std::ranges::none_of(channels_, [&](const Channel& channel) {
+             if (channel.recorder && channel.recorder->is_busy()) return true;
              return (!channel.reader || members_[*channel.reader].ended) && channel.IsFull();
            });
   }

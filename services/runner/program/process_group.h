@@ -11,6 +11,7 @@
 
 #include "services/base/cancellation.h"
 #include "services/base/stream.h"
+#include "services/runner/outcome.h"
 #include "services/sandbox/sandbox.h"
 
 namespace juiz {
@@ -48,6 +49,8 @@ struct GroupLinks {
   std::vector<GroupPipe> pipes;
   // The rules below on SIGPIPE and on the end of a failed member's output do not hold for these.
   std::vector<GroupFifo> fifos;
+  // About how much is kept of what goes through each of `pipes`. Keeping any slows an exchange.
+  int64_t recorded_bytes = 0;
 };
 
 struct MemberReport {
@@ -58,6 +61,8 @@ struct MemberReport {
   bool cut_short = false;
   // It was stopped at the wall limit because the jury spent too long on its queries.
   bool flooded = false;
+  // As in Outcome.
+  std::vector<SentBytes> sent;
 };
 
 // Runs every member to its end. No report depends on which of them happens to exit first: none gets

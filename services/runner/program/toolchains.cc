@@ -104,6 +104,12 @@ std::string Toolchains::Version(const Language& language) {
   return version;
 }
 
+absl::StatusOr<Toolchain> Toolchains::Find(const Language& language,
+                                           const Cancellation& cancellation) {
+  JUIZ_ASSIGN_OR_RETURN(const auto compiler, FindCompiler(language, cancellation));
+  return compiler->toolchain();
+}
+
 absl::StatusOr<Compilation> Toolchains::Compile(const Language& language,
                                                 const std::vector<CodeFile>& files,
                                                 const Cancellation& cancellation,

@@ -76,6 +76,9 @@ class Toolchains {
   // The version of the first toolchain that has not failed its self-test, or "". It runs no test.
   std::string Version(const Language& language);
 
+  // The toolchain that Compile uses. The errors are the same.
+  absl::StatusOr<Toolchain> Find(const Language& language, const Cancellation& cancellation);
+
   // `language` comes from the registry, and the first file is the main one. FAILED_PRECONDITION
   // means that the language is unavailable. Any other error is CANCELLED or INTERNAL.
   absl::StatusOr<Compilation> Compile(const Language& language, const std::vector<CodeFile>& files,

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "services/base/status.h"
+#include "services/problem/chores.h"
 #include "services/problem/formats/dmoj/parts.h"
 #include "services/problem/formats/group_builder.h"
 #include "services/problem/package_files.h"
@@ -40,13 +41,17 @@ class CaseReader {
         builder_(problem_, {.aggregation = Group::Aggregation::kSum}) {}
 
   absl::Status Read() {
-    YAML::Node cases = root_["test_cases"];
+    const PackageFile* mark = FindFile(package_, kDmojMark);
+    const YAML::Node pretests = root_["pretest_test_cases"];
+    const bool only_pretests =
+        mark != nullptr && mark->content.size() > 0 && pretests && pretests.size() > 0;
+    YAML::Node cases = only_pretests ? pretests : root_["test_cases"];
     if (!cases || !cases.IsSequence()) {
       JUIZ_ASSIGN_OR_RETURN(const YAML::Node matched, MatchCases(package_, Config(cases, &root_)));
       cases.reset(matched);
     }
     // Pretests are judged first, but are numbered last.
-    if (const YAML::Node pretests = root_["pretest_test_cases"]) {
+    if (pretests && !only_pretests) {
       JUIZ_RETURN_IF_ERROR(AddList(pretests, CountCases(cases), /*are_pretests=*/true));
     }
     JUIZ_RETURN_IF_ERROR(AddList(cases, {}, /*are_pretests=*/false));
@@ -116,6 +121,8 @@ class CaseReader {
     using Text = TestSettings::Text;
     TestSettings settings{.text =
                               test.Flag("binary_data", false) ? Text::kBinary : Text::kWholeLines};
+    const double shown = test.Number("output_prefix_length", root_["signature_grader"] ? 0 : 64);
+    settings.shown_output_bytes = static_cast<size_t>(std::clamp<double>(shown, 0, kMiB));
     JUIZ_RETURN_IF_ERROR(programs_.UseChecker(test, position, batch, settings));
     SpendMemory(sizeof(TestSettings));
     SpendMemory(settings.checker_arguments);

@@ -75,12 +75,18 @@ std::string RealPathOf(const Descriptor& file) {
   return {link, static_cast<size_t>(std::max<ssize_t>(size, 0))};
 }
 
-Confinement::HostRoom RoomBeside(const Descriptor& file) {
+// A file system that has no limit on its blocks or its files gives a total of zero.
+int64_t FreeBytesBeside(const Descriptor& file, struct statfs& disk) {
+  if (fstatfs(*file, &disk) != 0 || disk.f_blocks == 0) return INT64_MAX;
+  return disk.f_bavail * disk.f_frsize;
+}
+
+// `left` is the room that the run had at its start, less its files. It shows a disk that the run
+// filled, even if something else has made room since.
+Confinement::HostRoom RoomBeside(const Descriptor& file, int64_t left) {
   using enum Confinement::HostRoom;
   struct statfs disk{};
-  // A file system that has no limit on its blocks or its files gives a total of zero.
-  if (fstatfs(*file, &disk) != 0 || disk.f_blocks == 0) return kEnough;
-  const int64_t room = disk.f_bavail * disk.f_frsize;
+  const int64_t room = std::min(FreeBytesBeside(file, disk), left);
   if (room < (64 << 10) || (disk.f_files > 0 && disk.f_ffree == 0)) return kNone;
   // A small disk that is mostly empty has all the room that it will ever have.
   return room < 64 * kMebibyte && disk.f_bavail < disk.f_blocks / 2 ? kLittle : kEnough;
@@ -145,6 +151,8 @@ void RunFolder::Prepare(const protocol::Run& run) {
   // Whatever cleans the host's temporary folder may have removed this one, or a part of it.
   const std::string old_path = std::exchange(path_, NewPath());
   if (Examine(folder_).st_nlink == 0 || rename(old_path.c_str(), path_.c_str()) != 0) Create();
+  struct statfs disk{};
+  room_at_start_ = FreeBytesBeside(folder_, disk);
   if (!writable_.empty() && run.mounts == mounts_ &&
       InNanoseconds(Examine(folder_).st_mtim) == filled_at_)
     return;
@@ -197,7 +205,7 @@ Confinement::DiskUsage RunFolder::Measure(const std::vector<pid_t>& processes) c
   usage_ = {.bytes_in_memory = in_memory_ ? tally.bytes : 0,
             .full = exceeded,
             .exceeded = exceeded,
-            .host_room = RoomBeside(folder_)};
+            .host_room = RoomBeside(folder_, room_at_start_ - tally.bytes)};
   usage_expiry_ = start + 4 * (Now() - start);
   return usage_;
 }

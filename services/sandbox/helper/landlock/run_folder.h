@@ -54,6 +54,7 @@ class RunFolder {
   std::vector<protocol::Mount> mounts_;
   int64_t max_bytes_ = 0;
   int64_t max_files_ = 0;
+  int64_t room_at_start_ = 0;
 
   // It changes if somebody removes an entry of the folder.
   int64_t filled_at_ = 0;
