@@ -56,6 +56,9 @@ class Runs(JobeCase):
             with self.subTest(language):
                 self.assertRegex(versions[language], r"^\d+\.\d")
                 self.assertEqual(self.result(source, language, input="21"), (15, "42\n", "", ""))
+                # CodeRunner gives this name to all but Java.
+                named = {"sourcefilename": f"__tester__.{language}"} if language != "java" else {}
+                self.assertEqual(self.result(source, language, input="1", **named)[:2], (15, "2\n"))
                 outcome = 12 if language == "nodejs" else 11
                 self.assertEqual(self.result("<?php this ( is wrong", language)[0], outcome)
 
@@ -75,7 +78,8 @@ class Runs(JobeCase):
     def test_limits(self):
         endless = "print('early', flush=True)\nwhile True: pass"
         self.assertEqual(self.result(endless, parameters={"cputime": 0.3}), (13, "early\n", "", ""))
-        self.assertEqual(self.result("b'x' * 10**8", parameters={"memorylimit": "50"})[0], 17)
+        large = self.result("b'x' * 10**8", parameters={"memorylimit": "50"})
+        self.assertEqual(large, (12, "", "Memory limit exceeded\n", ""))
         self.assertEqual(self.result("b'x' * 10**8", parameters={"memorylimit": 0})[0], 15)
         outcome, output, *_ = self.result("print('x' * 10**7)", parameters={"streamsize": 1})
         self.assertEqual((outcome, len(output)), (15, 1_024_000))
@@ -102,7 +106,7 @@ subprocess.run("echo 2 | ./a.out | python3 -c 'print(input() * 2)'", shell=True)
 
     def test_files(self):
         listed = {"file_list": [["0123abcd", "data.txt"]], "sourcefilename": "my prog.py"}
-        source = "print(__file__.split('/')[-1], open('data.txt', 'rb').read())"
+        source = "print(__file__, open('data.txt', 'rb').read())"
         self.assertEqual(self.call("HEAD", "files/0123abcd")[0], 404)
         self.assertEqual(self.post(source, **listed)[0], 404)
         for content in (b"first\r\n", b""):
@@ -145,6 +149,12 @@ class Operators(JobeCase):
         self.assertEqual(self.call("HEAD", "files/file0001")[0], 404)
         kept = sum(file.stat().st_size for file in self.server.data.glob("jobe/*/files/*"))
         self.assertLess(kept, 1 << 20)
+
+    def test_tracebacks_name_no_folder_in_either_sandbox(self):
+        for sandbox in ("auto", "landlock"):
+            self.server = Server(self.addCleanup)
+            self.server.start("--http", "127.0.0.1:0", "--sandbox", sandbox)
+            self.assertIn('File "prog.py", line 1', self.result("1 / 0")[2])
 
     def test_a_server_that_takes_no_own_tests(self):
         self.server = Server(self.addCleanup).start("--http", "127.0.0.1:0", "--no-own-tests")

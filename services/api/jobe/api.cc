@@ -43,6 +43,17 @@ HttpResponse RespondWithResult(const Result& result) {
                        {"stderr", AsText(result.errors)}});
 }
 
+Json FindVersions(const Judge& judge) {
+  Json list = Json::array();
+  for (const Commands& commands : AllCommands()) {
+    const Language* language = FindInstalled(judge.languages(), commands.id);
+    if (language == nullptr) continue;
+    const std::string version = (*judge.compiler().toolchains())->Version(*language);
+    if (!version.empty()) list.push_back(Json::array({commands.id, VersionNumberIn(version)}));
+  }
+  return list;
+}
+
 class Handlers {
  public:
   Handlers(Judge& judge, const Queue& queue, const std::filesystem::path& folder, int64_t bytes)
@@ -50,16 +61,13 @@ class Handlers {
 
   absl::StatusOr<HttpResponse> ListLanguages(const HttpCall& call) const {
     JUIZ_RETURN_IF_ERROR(judge_.CheckCanRunPrograms());
-    return Respond(200, judge_.InSlot(call.caller.name, [&] {
-      Json list = Json::array();
-      for (const Commands& commands : AllCommands()) {
-        const Language* language = FindInstalled(judge_.languages(), commands.id);
-        if (language == nullptr) continue;
-        const std::string version = (*judge_.compiler().toolchains())->Version(*language);
-        if (!version.empty()) list.push_back(Json::array({commands.id, VersionNumberIn(version)}));
-      }
-      return list;
-    }));
+    // CodeRunner may ask before every run, and should not wait for a slot twice.
+    const std::lock_guard lock(languages_->mutex);
+    if (SteadyNow() >= languages_->expiry) {
+      languages_->list = judge_.InSlot(call.caller.name, [&] { return FindVersions(judge_); });
+      languages_->expiry = SteadyNow() + absl::Minutes(1);
+    }
+    return Respond(200, languages_->list);
   }
 
   absl::StatusOr<HttpResponse> PutFile(const HttpCall& call) const {
@@ -112,6 +120,12 @@ class Handlers {
   }
 
  private:
+  struct Languages {
+    std::mutex mutex;
+    Json list;
+    absl::Time expiry;
+  };
+
   absl::Status CheckTakesRuns() const {
     if (queue_.options().own_tests) return judge_.CheckCanRunPrograms();
     return absl::PermissionDeniedError("this server runs no program on a caller's own input");
@@ -120,6 +134,7 @@ class Handlers {
   Judge& judge_;
   const Queue& queue_;
   const std::shared_ptr<const FileCache> files_;
+  const std::shared_ptr<Languages> languages_ = std::make_shared<Languages>();
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "absl/strings/match.h"
+#include "absl/strings/str_replace.h"
 #include "services/base/api_limits.h"
 #include "services/base/status.h"
 #include "services/judge/command_runner.h"
@@ -47,17 +48,32 @@ absl::StatusOr<std::string> CompilerMessages(const RunSpec& spec, const Step& st
   return printed.empty() ? "the compiler " + outcome.message : printed;
 }
 
+// Python names a file by its whole path. CodeRunner takes Jobe's working folder out of all that is
+// printed, and its templates count on that, but it does not know ours.
+std::string WithPlainNames(const std::string& text, const Files& files) {
+  std::vector<std::pair<std::string, std::string>> names;
+  const size_t box = text.find("/box/");
+  if (box == text.npos) return text;
+  const size_t start = text.find_last_of(" \t\n\"'(", box) + 1;
+  std::string folder = text.substr(start, box - start);
+  if (!absl::StrContains(folder, "/juiz-run-")) folder.clear();
+  for (const auto& [name, file] : files)
+    names.emplace_back(absl::StrCat(folder, "/box/", name), name);
+  return absl::StrReplaceAll(text, names);
+}
+
 // Jobe goes by standard error alone, and some of CodeRunner's templates count on that.
-Result ResultOf(const RunSpec& spec, Step run) {
-  Result result{.output = std::move(run.output),
-                .errors = TidyErrors(*spec.commands, std::move(run.errors))};
+Result ResultOf(const RunSpec& spec, const Files& files, const Step& run) {
+  Result result{.output = WithPlainNames(run.output, files),
+                .errors = TidyErrors(*spec.commands, WithPlainNames(run.errors, files))};
   if (run.outcome.verdict == v1::VERDICT_TIME_LIMIT_EXCEEDED ||
       absl::StrContains(result.errors, "timelimit exceeded") ||
       absl::StrContains(result.errors, "time limit exceeded")) {
     result.outcome = Result::kTimeLimit;
     result.errors.clear();
   } else if (run.outcome.ending == v1::Run::ENDING_MEMORY_LIMIT) {
-    result.outcome = Result::kMemoryLimit;
+    result.outcome = Result::kRuntimeError;
+    result.errors += "Memory limit exceeded\n";
   } else if (run.outcome.signal != 0 || !result.errors.empty()) {
     result.outcome = Result::kRuntimeError;
     if (run.outcome.signal != 0)
@@ -124,8 +140,8 @@ absl::StatusOr<Result> Run(const Judge& judge, const RunSpec& spec, Files files,
     if (program == call.files.end() || !program->second.executable)
       return Result{Result::kCompileError, "the compiler made no program"};
   }
-  JUIZ_ASSIGN_OR_RETURN(Step run, RunStep(runner, call, cancellation));
-  return ResultOf(spec, std::move(run));
+  JUIZ_ASSIGN_OR_RETURN(const Step run, RunStep(runner, call, cancellation));
+  return ResultOf(spec, call.files, run);
 }
 
 }  // namespace juiz::jobe

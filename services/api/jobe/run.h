@@ -15,7 +15,6 @@ struct Result {
     kRuntimeError = 12,
     kTimeLimit = 13,
     kSuccess = 15,
-    kMemoryLimit = 17,
     kOverload = 21
   };
 

@@ -73,16 +73,6 @@ Command CommandOf(const Program& program, const Invocation& invocation) {
   return command;
 }
 
-absl::StatusOr<Fd> SealAll(ByteSource&& source) {
-  JUIZ_ASSIGN_OR_RETURN(Fd file, MakeMemoryFile());
-  for (absl::string_view piece = source.Next(); !piece.empty(); piece = source.Next()) {
-    JUIZ_RETURN_IF_ERROR(WriteAll(file.get(), piece));
-  }
-  JUIZ_RETURN_IF_ERROR(source.status());
-  JUIZ_RETURN_IF_ERROR(Seal(file));
-  return file;
-}
-
 // What one participant's command borrows, and where its output goes.
 class StagedRun {
  public:
@@ -224,6 +214,16 @@ absl::StatusOr<std::vector<Outcome>> InvokeOnce(absl::Span<const Participant> pa
 }
 
 }  // namespace
+
+absl::StatusOr<Fd> SealAll(ByteSource&& source) {
+  JUIZ_ASSIGN_OR_RETURN(Fd file, MakeMemoryFile());
+  for (absl::string_view piece = source.Next(); !piece.empty(); piece = source.Next()) {
+    JUIZ_RETURN_IF_ERROR(WriteAll(file.get(), piece));
+  }
+  JUIZ_RETURN_IF_ERROR(source.status());
+  JUIZ_RETURN_IF_ERROR(Seal(file));
+  return file;
+}
 
 absl::StatusOr<std::vector<Outcome>> InvokeGroup(absl::Span<const Participant> participants,
                                                  const GroupLinks& links,

@@ -78,6 +78,9 @@ struct Invocation {
   Words environment;
 };
 
+// A sealed memory file that holds the bytes.
+absl::StatusOr<Fd> SealAll(ByteSource&& source);
+
 // A program's part in a process group.
 struct Participant {
   const Program& program;

@@ -63,10 +63,6 @@ constexpr int kKeyed[] = {S(clone3), S(openat2), S(flock), S(ioctl), S(socket), 
 // These are safe only behind a listener's filter.
 constexpr int kHeld[] = {S(bind), S(connect), S(listen), S(prlimit64)};
 
-// These answer EPERM, which programs expect, and so does setpriority. A lower priority would let a
-// run keep its slot longer.
-constexpr int kForbidden[] = {S(sched_setscheduler)};
-
 // An extended attribute would stay on the writable folders, which the next run may get.
 constexpr int kUnsupported[] = {
     S(getxattr), S(lgetxattr), S(fgetxattr), S(listxattr), S(llistxattr), S(flistxattr),
@@ -110,6 +106,10 @@ void AddRulesOnArguments(scmp_filter_ctx filter) {
   // thread may ask.
   AddRule(filter, kSucceed, SCMP_SYS(sched_setaffinity), {{0, SCMP_CMP_EQ, 0}});
   AddRule(filter, SCMP_ACT_ERRNO(EPERM), SCMP_SYS(sched_setaffinity), {{0, SCMP_CMP_NE, 0}});
+
+  // A lower priority would let a run keep its slot longer. But Mono complains on standard output
+  // unless its threads may ask.
+  AddRule(filter, kSucceed, SCMP_SYS(sched_setscheduler));
 
   // A lock on a file that all runs see would show to a neighbour. Go and Java insist on locking.
   AddRule(filter, kSucceed, SCMP_SYS(flock), {{5, SCMP_CMP_NE, FilterKey()}});
@@ -160,7 +160,6 @@ void LoadFilter(bool has_listener, void (*add_rules)(scmp_filter_ctx filter)) {
   CheckSeccomp(seccomp_attr_set(filter, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_KILL_PROCESS));
   for (const int call : kAllowed) AddRule(filter, SCMP_ACT_ALLOW, call);
   for (const int call : kKeyed) AllowKeyed(filter, call);
-  for (const int call : kForbidden) AddRule(filter, SCMP_ACT_ERRNO(EPERM), call);
   for (const int call : kUnsupported) AddRule(filter, SCMP_ACT_ERRNO(ENOTSUP), call);
   if (has_listener) {
     for (const int call : kHeld) AddRule(filter, SCMP_ACT_ALLOW, call);

@@ -34,7 +34,7 @@ absl::StatusOr<Submission> ReadSubmission(const Packet& request) {
                       request.at("language"),
                       request.at("source"),
                       {absl::Seconds(request.at("time-limit").get<double>()),
-                       static_cast<int64_t>(std::max(kibibytes, 0.0)) * kKiB},
+                       static_cast<int64_t>(std::max<double>(kibibytes, kMiB / kKiB)) * kKiB},
                       request.at("short-circuit"),
                       request.at("meta").value("pretests-only", false)};
   } catch (const Packet::exception& error) {
@@ -49,6 +49,8 @@ Packet DescribeCase(const Test& test, const v1::TestResult& result) {
                         : result.verdict() == v1::VERDICT_ACCEPTED ? worth
                                                                    : 0;
   std::string feedback = result.feedback();
+  if (result.verdict() == v1::VERDICT_PRESENTATION_ERROR && feedback.empty())
+    feedback = "Presentation Error";
   const int signal = result.solution_run().signal();
   if (result.verdict() == v1::VERDICT_RUNTIME_ERROR && signal != 0)
     feedback = absl::AsciiStrToLower(strsignal(signal));

@@ -14,7 +14,6 @@ namespace juiz::domjudge {
 namespace {
 
 constexpr char kProgramFile[] = "program";
-constexpr int64_t kCompileDiskBytes = 512 * kMiB;
 // A shell's statuses for a command that it cannot execute, and for one that it cannot find.
 constexpr int kNotExecutable = 126;
 constexpr int kNotFound = 127;
@@ -64,7 +63,6 @@ absl::StatusOr<Build> Compile(const CommandRunner& runner, const Program& script
                               const Cancellation& cancellation) {
   Invocation call = ScriptInvocation(task.compile);
   call.collect = {"."};
-  call.disk_bytes = kCompileDiskBytes;
   if (!task.entry_point.empty()) call.environment = {"ENTRY_POINT=" + task.entry_point};
   for (const CodeFile& source : sources) {
     call.files[source.name] = InputFile::Borrow(&source.content, /*verbatim=*/true);
@@ -105,8 +103,7 @@ absl::StatusOr<Build> Compile(const CommandRunner& runner, const Program& script
   Build build = CompileReport(succeeded, output, MetadataOf(outcome), entry_point);
   if (!succeeded) return build;
   for (const auto& [name, content] : outcome.files) {
-    JUIZ_ASSIGN_OR_RETURN(const std::string bytes, content.ReadAll());
-    JUIZ_ASSIGN_OR_RETURN(Fd file, MakeSealedFile(bytes));
+    JUIZ_ASSIGN_OR_RETURN(Fd file, SealAll(ContentReader(content)));
     build.files.push_back({name, std::move(file), outcome.executables.contains(name)});
   }
   return build;

@@ -8,8 +8,6 @@
 namespace juiz::domjudge {
 namespace {
 
-constexpr int64_t kDebugPackageBytes = 256 * kMiB;
-
 std::string FolderOfTest(const Task& task) { return absl::StrCat("testcase", task.test, "/"); }
 
 }  // namespace
@@ -146,7 +144,6 @@ absl::Status Judging::SendDebugInfo(const Task& task) {
       call.files[absl::StrCat(id_, "/", name)] = InputFile::Of(content, /*verbatim=*/true);
     call.arguments = {WorkingFolder() + "/" + id_, WorkingFolder() + "/" + wanted};
     call.collect = {wanted};
-    call.disk_bytes = kDebugPackageBytes;
     Outcome outcome = InSlot([&] { return Invoke(*script->program, call, shared_.stopping); });
     if (!outcome.ended_well())
       return absl::InternalError("the debug script: " + outcome.Explanation());

@@ -41,7 +41,8 @@ Script ScriptIn(const Json& task, const std::string& kind) {
       {.time = time,
        .memory_bytes = FromKibibytes(config.value("script_memory_limit", 2.0 * kMiB), 64 * kGiB),
        .output_bytes = kMiB,
-       .wall = time}};
+       .wall = time},
+      FromKibibytes(config.value("script_filesize_limit", 1.0 * kMiB), 64 * kGiB)};
 }
 
 void ReadRunConfig(const Json& json, Task& task) {
@@ -61,6 +62,7 @@ void ReadRunConfig(const Json& json, Task& task) {
   task.compare_arguments = SplitWords(TextIn(compare, "compare_args"));
   task.is_interactive = compare.at("combined_run_compare");
   task.run.limits = task.compare.limits;
+  task.run.file_bytes = task.compare.file_bytes;
 }
 
 // A number of seconds with an s, or a percentage of `limit`.

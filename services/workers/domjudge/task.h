@@ -18,6 +18,8 @@ struct Script {
   std::string id;
   std::string hash;
   Limits limits;
+  // The most that it may write to files.
+  int64_t file_bytes = 0;
 };
 
 // One piece of work: most often, one test of one submission.

@@ -13,7 +13,6 @@ constexpr int kAcceptedStatus = 42;
 constexpr int kRejectedStatus = 43;
 // Linkers and JVMs start threads for each of the host's cores.
 constexpr int kScriptProcesses = 1024;
-constexpr int64_t kFeedbackDiskBytes = 512 * kMiB;
 constexpr int64_t kTranscriptBytes = kMiB;
 constexpr char kJudgeMessageFile[] = "feedback/judgemessage.txt";
 
@@ -105,7 +104,6 @@ class TestRun {
     for (const char* name : {"testdata.in", "testdata.out", "feedback/"})
       call.arguments.push_back(WorkingFolder() + "/" + name);
     call.collect = {"feedback"};
-    call.disk_bytes = kFeedbackDiskBytes;
     return call;
   }
 
@@ -210,6 +208,8 @@ Invocation ScriptInvocation(const Script& script) {
   return {.limits = script.limits,
           .errors_to_output = true,
           .processes = kScriptProcesses,
+          // Its files are in memory too.
+          .disk_bytes = std::min(script.file_bytes, script.limits.memory_bytes),
           .truncates_output = true};
 }
 

@@ -14,11 +14,10 @@ csharp:
   flags: [-optimize+, -unsafe, -r:System.Numerics, -d:ONLINE_JUDGE]
   dialects: {"@(icpc|cms|boca|judge0/*|sandbox-fusion)": {drop: [-d:ONLINE_JUDGE]}}
   compile: ["{tool}", "{flags}", -out:solution.exe, "{sources}"]
-  # Mono would warn on standard output that it may not set a thread's priority.
-  compile_environment: [MONO_DISABLE_SHARED_AREA=1, MONO_LOG_DEST=/dev/null]
+  compile_environment: [MONO_DISABLE_SHARED_AREA=1]
   keep: [solution.exe]
   run: ["{home}/bin/mono", "{program}/solution.exe"]
-  run_environment: [MONO_DISABLE_SHARED_AREA=1, MONO_LOG_DEST=/dev/null, MONO_DEBUG=no-gdb-backtrace,
+  run_environment: [MONO_DISABLE_SHARED_AREA=1, MONO_DEBUG=no-gdb-backtrace,
                     "MONO_GC_PARAMS=major=marksweep,soft-heap-limit={memory_mib}m"]
   extra_seconds: 0.1
   extra_memory_mib: 32
