@@ -139,7 +139,10 @@ v1::TestResult ReadBridged(const Exited& exited) {
   v1::TestResult result = ReadBridgedStatus(exited, printed.Bytes());
   const bool shows =
       exited.program.gives_feedback && exited.program.convention != Convention::kDmojPeg;
-  return shows ? WithFeedback(printed, std::move(result)) : result;
+  if (shows) result = WithFeedback(printed, std::move(result));
+  if (result.verdict() == v1::VERDICT_PRESENTATION_ERROR && result.feedback().empty())
+    result.set_feedback("Presentation Error");
+  return result;
 }
 
 Invocation CallDmojPython(const JuryProgram& /*checker*/, const ReadyTest& test,

@@ -49,8 +49,6 @@ Packet DescribeCase(const Test& test, const v1::TestResult& result) {
                         : result.verdict() == v1::VERDICT_ACCEPTED ? worth
                                                                    : 0;
   std::string feedback = result.feedback();
-  if (result.verdict() == v1::VERDICT_PRESENTATION_ERROR && feedback.empty())
-    feedback = "Presentation Error";
   const int signal = result.solution_run().signal();
   if (result.verdict() == v1::VERDICT_RUNTIME_ERROR && signal != 0)
     feedback = absl::AsciiStrToLower(strsignal(signal));
