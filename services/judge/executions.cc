@@ -98,6 +98,9 @@ class GivenOutputExecution final : public Execution {
     if (given == outputs_->end()) {
       if (program_ != nullptr && test.test.output != Test::Output::kHandedIn)
         return program_->Run(test, output);
+      // Its answer is public, and it earns nothing.
+      if (test.test.group == "sample" && test.test.points.value_or(0) == 0)
+        return ResultOf({v1::VERDICT_ACCEPTED, "a sample needs no output"});
       return ResultOf({v1::VERDICT_WRONG_ANSWER, "no output was handed in for this test"});
     }
     if (const absl::Status text = CheckIsText(given->second); !text.ok())

@@ -174,10 +174,14 @@ void GroupScorer::SetGrade(Membership membership, Grade grade) {
   const bool mild = grade.verdict == v1::VERDICT_PRESENTATION_ERROR &&
                     group.verdict_rule == Group::VerdictRule::kWorstFailure;
   const Member& member = group.members[membership.position];
-  const bool ends_group =
-      (group.stop_on_failure && !mild) || (member.is_vital && grade.failure.has_value());
-  if (grade.stops && !grade.provisional && ends_group && member.counts) {
-    node.last_position = std::min(node.last_position, membership.position);
+  const bool is_fatal = member.is_vital && grade.failure.has_value();
+  const bool ends_group = (group.stop_on_failure && !mild) || is_fatal;
+  if (grade.stops && !grade.provisional && ends_group && member.counts &&
+      membership.position <= node.last_position) {
+    node.last_position = membership.position;
+    // A vital member of a group also ends the groups that hold that group.
+    for (const auto [outer, position] : is_fatal ? node.memberships : std::vector<Membership>())
+      nodes_[outer].last_position = std::min(nodes_[outer].last_position, position);
   }
   if (--node.pending == 0) Settle(membership.group);
 }

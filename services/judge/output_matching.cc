@@ -24,6 +24,11 @@ std::optional<int64_t> NumberOfName(absl::string_view name) {
   return number;
 }
 
+absl::string_view WithoutFirstStep(absl::string_view path) {
+  const size_t slash = path.find('/');
+  return slash == path.npos ? "" : path.substr(slash + 1);
+}
+
 // The tests that take an output, under each name by which a file may mean them.
 class TestIndex {
  public:
@@ -31,34 +36,41 @@ class TestIndex {
     for (const Test& test : problem.tests) {
       if (test.output == Test::Output::kProgram) continue;
       if (example_.empty() || !test.sample) example_ = test.name;
-      by_path_[test.name].push_back(&test);
-      by_last_step_[NameOf(test.name)].push_back(&test);
+      for (absl::string_view rest = test.name; !rest.empty(); rest = WithoutFirstStep(rest))
+        by_ending_[rest].push_back(&test);
       if (const auto number = NumberOfName(NameOf(test.name))) by_number_[*number].push_back(&test);
     }
   }
 
   // The file may mean any of them.
-  std::vector<const Test*> Find(absl::string_view path) const {
+  std::vector<const Test*> Find(absl::string_view path, bool is_source) const {
     const absl::string_view name = NameOf(path);
     const FileRole role = FileName::Parse(name, TestNames::kAll).role;
-    if (role == FileRole::kInput && !by_last_step_.contains(name)) return {};
-    const absl::string_view bare = path.substr(0, path.size() - ExtensionOf(name).size());
-    for (absl::string_view rest : {path, bare}) {
-      for (; !by_path_.contains(rest) && rest != NameOf(rest);)
-        rest.remove_prefix(rest.find('/') + 1);
-      if (by_path_.contains(rest)) return by_path_.at(rest);
+    if ((role == FileRole::kInput || is_source) && !by_ending_.contains(name)) return {};
+    for (absl::string_view rest = path; !rest.empty(); rest = WithoutFirstStep(rest)) {
+      // "1.out.txt" is how Windows saves "1.out".
+      for (const absl::string_view step : {name, StemOf(name), StemOf(StemOf(name))}) {
+        const absl::string_view ending = rest.substr(0, rest.size() - name.size() + step.size());
+        const auto found = by_ending_.find(ending);
+        if (found == by_ending_.end()) continue;
+        const auto whole = std::ranges::find(found->second, ending, &Test::name);
+        return whole == found->second.end() ? Secret(found->second) : Tests{*whole};
+      }
     }
-    // "1.out.txt" is how Windows saves "1.out".
-    for (const absl::string_view step : {name, StemOf(name), StemOf(StemOf(name))}) {
-      if (by_last_step_.contains(step)) return Secret(by_last_step_.at(step));
-    }
-    absl::string_view digits = StemOf(name);
+    Words numbers = {std::string(StemOf(name))};
     if (role == FileRole::kAnswer) {
-      digits = name.substr(0, name.find_last_of(kDigits) + 1);
-      digits.remove_prefix(digits.find_last_not_of(kDigits) + 1);
+      std::string spaced(name);
+      std::ranges::replace_if(spaced, std::not_fn(absl::ascii_isdigit), ' ');
+      numbers = SplitWords(spaced);
     }
-    const auto found = by_number_.find(NumberOfName(digits).value_or(-1));
-    return found == by_number_.end() ? Tests() : Secret(found->second);
+    Tests tests;
+    for (const std::string& digits : numbers) {
+      const auto found = by_number_.find(NumberOfName(digits).value_or(-1));
+      for (const Test* test : found == by_number_.end() ? Tests() : found->second) {
+        if (std::ranges::count(tests, test) == 0) tests.push_back(test);
+      }
+    }
+    return Secret(std::move(tests));
   }
 
   std::string Advice() const {
@@ -75,8 +87,8 @@ class TestIndex {
     return tests;
   }
 
-  absl::flat_hash_map<absl::string_view, Tests> by_path_;
-  absl::flat_hash_map<absl::string_view, Tests> by_last_step_;
+  // By the last steps of their paths: one, two and so on.
+  absl::flat_hash_map<absl::string_view, Tests> by_ending_;
   absl::flat_hash_map<int64_t, Tests> by_number_;
   std::string example_;
 };
@@ -88,19 +100,23 @@ absl::StatusOr<std::vector<CodeFile>> UnpackAll(const std::vector<CodeFile>& giv
   int64_t bytes = 0;
   const auto add = [&](const CodeFile& file) {
     files.push_back(file);
-    if ((bytes += file.content.size()) <= kMaxOutputsBytes && std::ssize(files) <= kMaxOutputFiles)
-      return absl::OkStatus();
+    bytes += file.content.size();
+    if (bytes <= kMaxOutputsBytes && std::ssize(files) <= kMaxOutputFiles) return absl::OkStatus();
     return Refuse("the outputs unpack to more than ", FormatBytes(kMaxOutputsBytes), " or ",
                   kMaxOutputFiles, " files");
   };
+  // What is unpacked and not kept costs time too, so the archives share the limits. Folders and
+  // litter are entries.
+  const int64_t count =
+      std::max<int64_t>(std::ranges::count_if(given, IsArchiveName, &CodeFile::name), 1);
+  const TreeOptions share{.max_bytes = std::min(kMaxOutputsBytes, 4 * kMaxOutputsBytes / count),
+                          .max_files = 4 * int64_t{kMaxOutputFiles} / count};
   for (const CodeFile& file : given) {
     if (!IsArchiveName(file.name)) {
       JUIZ_RETURN_IF_ERROR(add(file));
       continue;
     }
-    // Folders and litter are entries too.
-    absl::StatusOr<UnpackedFiles> unpacked =
-        Unpack(file.content, {.max_bytes = kMaxOutputsBytes, .max_files = 4 * kMaxOutputFiles});
+    absl::StatusOr<UnpackedFiles> unpacked = Unpack(file.content, share);
     JUIZ_RETURN_IF_ERROR(WithContext(Quoted(file.name, 200), unpacked.status()));
     for (const CodeFile& inner : unpacked->files) JUIZ_RETURN_IF_ERROR(add(inner));
     archives.push_back(std::move(unpacked->tree));
@@ -111,6 +127,7 @@ absl::StatusOr<std::vector<CodeFile>> UnpackAll(const std::vector<CodeFile>& giv
 }  // namespace
 
 absl::StatusOr<MatchedOutputs> MatchOutputs(const Problem& problem,
+                                            const LanguageRegistry& languages,
                                             std::shared_ptr<const OutputFiles> given) {
   MatchedOutputs matched{.given = std::move(given)};
   JUIZ_ASSIGN_OR_RETURN(const std::vector<CodeFile> files,
@@ -119,7 +136,8 @@ absl::StatusOr<MatchedOutputs> MatchOutputs(const Problem& problem,
   absl::flat_hash_map<const Test*, const CodeFile*> taken;
   size_t strays = 0;
   for (const CodeFile& file : files) {
-    const std::vector<const Test*> tests = index.Find(file.name);
+    const std::vector<const Test*> tests =
+        index.Find(file.name, languages.FindByFile(file.name) != nullptr);
     const std::string name = Quoted(file.name, 200);
     if (tests.empty()) {
       if (++strays <= kMostStraysNamed)
@@ -128,7 +146,7 @@ absl::StatusOr<MatchedOutputs> MatchOutputs(const Problem& problem,
     }
     if (tests.size() > 1) {
       return Refuse(name, " may be the output of ", Printable(tests[0]->name), " or of ",
-                    Printable(tests[1]->name), "; put it in folders as its test is");
+                    Printable(tests[1]->name), "; give it the name and the folders of its test");
     }
     if (const auto [other, is_new] = taken.try_emplace(tests[0], &file); !is_new) {
       return Refuse("both ", Quoted(other->second->name, 200), " and ", name, " are the output of ",

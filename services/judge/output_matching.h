@@ -10,6 +10,7 @@
 
 #include "absl/status/statusor.h"
 #include "services/judge/output_files.h"
+#include "services/language/registry.h"
 #include "services/problem/problem.h"
 #include "services/testset/file_tree.h"
 
@@ -25,9 +26,10 @@ struct MatchedOutputs {
   std::vector<FileTree> archives;
 };
 
-// Unpacks the archives among the files, and matches names as docs/judging.md says. INVALID_ARGUMENT
+// Unpacks the archives among the files, and matches names as docs/kinds.md says. INVALID_ARGUMENT
 // is the contestant's fault, and says how to mend it.
 absl::StatusOr<MatchedOutputs> MatchOutputs(const Problem& problem,
+                                            const LanguageRegistry& languages,
                                             std::shared_ptr<const OutputFiles> given);
 
 }  // namespace juiz

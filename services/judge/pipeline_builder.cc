@@ -55,7 +55,8 @@ class PipelineBuilder {
   // Outputs that cannot be judged are a compile error, as a source that cannot be run is.
   absl::StatusOr<v1::CompileResult> ReadOutputs() {
     JUIZ_ASSIGN_OR_RETURN(std::shared_ptr<const OutputFiles> files, spec_.outputs());
-    absl::StatusOr<MatchedOutputs> matched = MatchOutputs(problem_, std::move(files));
+    absl::StatusOr<MatchedOutputs> matched =
+        MatchOutputs(problem_, judge_.languages(), std::move(files));
     v1::CompileResult result;
     if (absl::IsInvalidArgument(matched.status())) {
       result.set_verdict(v1::VERDICT_COMPILE_ERROR);

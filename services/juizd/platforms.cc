@@ -1,5 +1,6 @@
 #include "services/juizd/platforms.h"
 
+#include <curl/curl.h>
 #include <unistd.h>
 
 #include <array>
@@ -56,9 +57,14 @@ PlatformAccess AccessOf(const Flags& flags, std::string address, std::string nam
           .timeout = absl::Seconds(flags.platform_seconds)};
 }
 
+bool IsUrl(const std::string& text) {
+  const std::unique_ptr<CURLU, void (*)(CURLU*)> url(curl_url(), curl_url_cleanup);
+  return curl_url_set(url.get(), CURLUPART_URL, text.c_str(), 0) == CURLUE_OK;
+}
+
 absl::StatusOr<domjudge::Options> ReadDomjudge(const Flags& flags, std::string secret) {
   // The address is not shown, since it may hold a password.
-  if (!MatchesAny({"http?(s)://[!/]*"}, flags.domjudge) ||
+  if (!MatchesAny({"http?(s)://[!/]*"}, flags.domjudge) || !IsUrl(flags.domjudge) ||
       flags.domjudge.find_first_of("@?# ") != std::string::npos)
     return Refuse(
         "--domjudge must be a URL such as https://contest.example/domjudge, with no user or "
@@ -81,7 +87,9 @@ absl::StatusOr<domjudge::Options> ReadDomjudge(const Flags& flags, std::string s
     return Refuse(
         "DOMjudge's secret must be one line: a password, or one server's line of restapi.secret");
   options.access.secret = lines[0];
-  if (const Words words = SplitWords(lines[0]); words.size() == 4 && words[1].starts_with("http")) {
+  if (const Words words = SplitWords(lines[0]); words.size() >= 4 && words[1].starts_with("http")) {
+    if (words.size() > 4 || lines[0][0] == '#')
+      return Refuse("the server's line of restapi.secret must have four words, and no comment");
     options.user = words[2];
     options.access.secret = words[3];
   }
@@ -90,7 +98,7 @@ absl::StatusOr<domjudge::Options> ReadDomjudge(const Flags& flags, std::string s
 }
 
 absl::StatusOr<dmoj::Options> ReadDmoj(const Flags& flags, std::string key) {
-  if (!MatchesAny({"+([!/@ ]):+([0-9])"}, flags.dmoj))
+  if (!MatchesAny({"+([!/@ ]):+([0-9])"}, flags.dmoj) || !IsUrl("http://" + flags.dmoj))
     return Refuse("--dmoj must be the bridge's HOST:PORT, such as dmoj.example:9999");
   dmoj::Options options{AccessOf(flags, flags.dmoj, flags.dmoj_name), flags.dmoj_tls};
   JUIZ_ASSIGN_OR_RETURN(const Words lines, ReadSecret("--dmoj-key-file", flags.dmoj_key_file,

@@ -54,7 +54,7 @@ struct StoredOutputs::Reader {
   }
 
   absl::StatusOr<std::shared_ptr<const OutputFiles>> ReadAll() {
-    const auto files = std::make_shared<OutputFiles>();
+    auto files = std::make_shared<OutputFiles>();
     for (int64_t next = 0;;) {
       JUIZ_ASSIGN_OR_RETURN(const std::vector<StoredPiece> pieces, ReadFrom(next));
       if (pieces.empty()) break;

@@ -84,14 +84,18 @@ def bench_domjudge(options, later):
     password = options.admin_secret_file.read_text().strip()
 
     def call(path, file=None, **fields):
-        headers = {"Authorization": "Basic " + base64.b64encode(f"admin:{password}".encode()).decode()}
+        headers = {
+            "Authorization": "Basic " + base64.b64encode(f"admin:{password}".encode()).decode()
+        }
         parts = [(f'"{name}"', value.encode()) for name, value in fields.items()]
         parts += [(f'"{file[0]}"; filename="{file[1]}"', file[2])] if file else []
         start = b"--boundary\r\nContent-Disposition: form-data; name=%s\r\n\r\n%s\r\n"
         body = b"".join(start % (name.encode(), value) for name, value in parts) + b"--boundary--"
         headers["Content-Type"] = "multipart/form-data; boundary=boundary"
         url = f"{options.url}/api/v4/contests/{options.contest}/{path}"
-        with urllib.request.urlopen(urllib.request.Request(url, body if file else None, headers)) as r:
+        with urllib.request.urlopen(
+            urllib.request.Request(url, body if file else None, headers)
+        ) as r:
             return json.load(r)
 
     package, name = io.BytesIO(), f"sums{uuid.uuid4().hex[:8]}"
@@ -134,7 +138,9 @@ def main():
     cases = parser.add_subparsers(required=True)
     dmoj = cases.add_parser("dmoj")
     dmoj.set_defaults(run=bench_dmoj)
-    dmoj.add_argument("problems", type=Path, help="a folder in which the stock judge finds problems")
+    dmoj.add_argument(
+        "problems", type=Path, help="a folder in which the stock judge finds problems"
+    )
     dmoj.add_argument("stock", help="the stock judge's command, with {port} and {key}")
     domjudge = cases.add_parser("domjudge")
     domjudge.set_defaults(run=bench_domjudge)

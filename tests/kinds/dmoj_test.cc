@@ -43,6 +43,10 @@ TEST_F(Dmoj, FailingAPretestOrACaseThatIsWorthNothingSkipsTheRest) {
   EXPECT_EQ(Judge("cat"), "ACCEPTED ACCEPTED ACCEPTED: 1");
   EXPECT_EQ(Judge(FailsOn("1")), "WRONG_ANSWER SKIPPED SKIPPED: 0");
   EXPECT_EQ(Judge(FailsOn("2")), "ACCEPTED WRONG_ANSWER SKIPPED: 0");
+  Describe(
+      "test_cases: [{batched: [{in: 1, out: 1}, {in: 2, out: 2, points: 0}]}, {in: 3, out: 3}]");
+  EXPECT_EQ(Judge(FailsOn("1")), "WRONG_ANSWER SKIPPED ACCEPTED: 1");
+  EXPECT_EQ(Judge(FailsOn("2")), "ACCEPTED WRONG_ANSWER SKIPPED: 0");
 }
 
 TEST_F(Dmoj, CasesAreFoundInTheArchiveByTheirNamesAndALooseFileWins) {

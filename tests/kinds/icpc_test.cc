@@ -173,6 +173,34 @@ TEST_F(IcpcKinds, ASubmitAnswerProblemTakesFilesFromContestantsAndFromTheJury) {
   EXPECT_THAT(Verify(), HasSubstr("3 as expected, 0 mismatches"));
 }
 
+TEST_F(IcpcKinds, ASampleNeedsNoOutputAndAFolderTellsTestsApart) {
+  Describe2025("submit-answer");
+  for (const std::string test : {"sample/1", "secret/easy/2", "secret/hard/2"})
+    Put({{"data/" + test + ".in", "7\n"}, {"data/" + test + ".ans", "7\n"}});
+  Write("mine/1.out", "7");
+  Write("mine/easy/2.out", "7");
+  Write("mine/hard/2.out.txt", "8");
+  EXPECT_EQ(Evaluate({"--outputs", Path("mine")}), "ACCEPTED ACCEPTED ACCEPTED WRONG_ANSWER: 0");
+}
+
+TEST_F(IcpcKinds, AListOfDependenciesOrAPlotIsNoValidator) {
+  Describe2025("pass-fail");
+  for (const std::string folder : {"output_validators/", "output_validator/"}) {
+    Put({{folder + "v.c", "int main() { return 42; }"},
+         {folder + "v.d", "v.o: v.c"},
+         {folder + "a.r", "plot(1)"},
+         {folder + "b.r", "plot(2)"}});
+    EXPECT_EQ(Judge("echo other"), "ACCEPTED: 100") << folder;
+  }
+}
+
+TEST_F(IcpcKinds, AProgramThatCannotBeLoadedIsARuntimeError) {
+  Describe2025("pass-fail");
+  const std::string source = Write(
+      "a.c", "const char a[] __attribute__((section(\".interp\"))) = \"/none\"; int main() {}");
+  EXPECT_EQ(Evaluate({"--source", source}), "RUNTIME_ERROR: 0");
+}
+
 TEST_F(IcpcKinds, VerifyTriesTheValidatorsOnThePackagesOwnCases) {
   Describe2025("pass-fail");
   Put({{"input_validators/digit.sh", "grep -qx '[0-9]' && exit 42; exit 43"},

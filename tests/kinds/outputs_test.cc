@@ -55,6 +55,9 @@ TEST_F(Outputs, AFolderOrAZipGivesWhatItsFilesGive) {
 TEST_F(Outputs, FilesThatCannotBeMatchedAreNamed) {
   EXPECT_THAT(Log({Write("1.out", "5"), Write("output_001.txt", "5")}),
               HasSubstr("hand in one of them"));
+  EXPECT_THAT(Log({Write("output_000 (1).txt", "7")}), HasSubstr("of 000 or of 001"));
+  EXPECT_THAT(Log({Path("1.out"), Write("1.cpp", "")}),
+              HasSubstr("1.cpp\" is the output of no test"));
   EXPECT_THAT(Log({Write("notes.txt", "5")}), HasSubstr("name each after its test"));
   EXPECT_THAT(Log({Write("all.zip", "PK\3\4 cut short")}), HasSubstr("not a whole zip"));
   EXPECT_THAT(Log({Path("gone")}), HasSubstr("is no file or folder"));
@@ -62,6 +65,18 @@ TEST_F(Outputs, FilesThatCannotBeMatchedAreNamed) {
   EXPECT_THAT(Log({Path("big.out")}), HasSubstr("256 MiB"));
   Put({{"task.yaml", "name: task\ntime_limit: 1\nmemory_limit: 64"}});
   EXPECT_THAT(Log({Path("1.out")}), HasSubstr("takes a program, not outputs"));
+}
+
+TEST_F(Outputs, ArchivesShareTheLimitOnWhatIsUnpackedAndNotKept) {
+  std::filesystem::resize_file(Write("litter/__MACOSX/x", ""), 20 * kMiB);
+  Write("litter/notes.txt", "");
+  std::vector<std::string> paths = {Write("1.out", "5"), Zip("litter", "0.zip")};
+  EXPECT_THAT(Log(paths), HasSubstr("score 50"));
+  for (int copy = 1; copy < 64; ++copy) {
+    paths.push_back(Path(absl::StrCat(copy, ".zip")));
+    std::filesystem::copy_file(paths[1], paths.back());
+  }
+  EXPECT_THAT(Log(paths), HasSubstr("16 MiB"));
 }
 
 class QueuedOutputs : public ContestTest {

@@ -140,6 +140,10 @@ class Grading(DmojCase):
             self.assertIn(words, site.judge(*arguments, **fields).last["message"])
         self.assertEqual(site.judge("one", ECHO).points, 10)
 
+    def test_a_link_that_leads_nowhere_is_passed_over(self):
+        (self.server.folder / "problems/one/.#init.yml").symlink_to("/no/such/file")
+        self.assertEqual(self.connect().judge("one", ECHO).points, 10)
+
     def test_notices_changed_folders(self):
         site = self.connect()
         self.assertEqual(site.judge("one", ECHO).statuses, "AC")
@@ -203,15 +207,18 @@ class Connections(DmojCase):
 
     def test_connects_again_whatever_ended_the_connection(self):
         site = self.connect("--platform-timeout", "3")
-        for end in (
-            lambda: site.close(),
-            lambda: site.peer.sendall(b"HTTP/1.1 400 Bad Request\r\n"),
-            lambda: site.peer.sendall(b"\0\0\0\4junk"),
-            lambda: site.peer.sendall(b"\0\0\1\0half of a packet, and then silence"),
+        for junk in (
+            b"",
+            b"HTTP/1.1 400 Bad Request\r\n",
+            b"\0\0\0\4junk",
+            b"\0\0\1\0half of a packet, and then silence",
         ):
             site.request("one", "sleep 100", time_limit=60)
             site.until("grading-begin")
-            end()
+            if junk:
+                site.peer.sendall(junk)
+            else:
+                site.close()
             site = self.bridge.accept()
             self.assertEqual(site.judge("one", ECHO).points, 10)
         self.assertEqual(self.status_page("health"), "serving\n")

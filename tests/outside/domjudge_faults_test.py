@@ -76,10 +76,15 @@ class Settings(DomjudgeCase):
         wide = ["--domjudge-secret-file", self.write("wide", PASSWORD.encode("utf-16"))]
         self.assertIn("JUIZ_DOMJUDGE_SECRET", self.refusal(*url))
         self.assertIn("UTF-16", self.refusal(*url, *wide))
+        for line in ("#default http://x/api user word", "default http://x/api user word # old"):
+            self.assertIn("four words", self.refusal(*url, good[0], self.write("odd", line)))
+        self.assertIn("a URL", self.refusal("--domjudge", "http://localhost:99999", *good))
         self.assertIn("no slots", self.refusal(*url, *good, "--slots", "0"))
         self.assertIn("letters", self.refusal(*url, *good, "--domjudge-name", "a/b"))
         self.assertIn("PEM", self.refusal(*url, *good, "--platform-ca", good[1]))
-        self.assertNotIn("hunter2", self.refusal("--domjudge", "http://me:hunter2@localhost", *good))
+        self.assertNotIn(
+            "hunter2", self.refusal("--domjudge", "http://me:hunter2@localhost", *good)
+        )
 
 
 class Faults(DomjudgeCase):
@@ -120,6 +125,44 @@ class Faults(DomjudgeCase):
         self.eventually(lambda: self.site.errors and not self.site.claims)
         self.assertEqual(self.site.errors[0]["hostname"], "host-0")
         self.assertIn("status 413", self.site.errors[0]["description"])
+        self.eventually(lambda: "every judgehost is disabled" in self.server.log())
+        self.assertIn("503", self.status_page("health"))
+
+    def test_a_first_result_outlasts_two_failed_posts(self):
+        self.start()
+        statuses = [500, 502]
+        self.site.before = lambda path, handler: (
+            "add-judging-run" in path and statuses and handler.reply(statuses.pop())
+        )
+        self.expect_correct(self.site.submit(SUM, sums(2)))
+
+    def test_an_overloaded_server_disables_nothing(self):
+        self.start()
+        statuses = [503] * 6
+        self.site.before = lambda path, handler: (
+            "add-judging-run" in path and statuses and handler.reply(statuses.pop())
+        )
+        self.expect_correct(self.site.submit(SUM))
+
+    def test_a_task_is_kept_while_the_server_takes_no_writes(self):
+        self.start()
+        refused = []
+
+        def refuse(path, handler):
+            is_refused = judging.runs and handler.command != "GET" and "judgehosts" not in refused
+            return is_refused and (refused.append(path) or handler.reply(500))
+
+        with self.site.lock:
+            judging = self.site.submit(SUM, sums(2))
+            self.site.before = refuse
+        self.expect_correct(judging)
+        self.assertIn("judgehosts/internal-error", refused)
+
+    def test_a_reply_that_holds_no_task_is_an_error(self):
+        odd = b'[{"judgetaskid": "7"}]'
+        self.site.before = lambda path, handler: "fetch-work" in path and handler.reply(200, odd)
+        self.start()
+        self.expect_one_error("no list of tasks")
 
     def test_the_server_restarts(self):
         self.start(slots=2)

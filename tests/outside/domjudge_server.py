@@ -28,7 +28,9 @@ chmod +x "$target"
 """
 }
 COMPILE_C = {"build": "#!/bin/sh\n", "run": '#!/bin/sh\nout=$1; shift 2\ngcc -o "$out" "$@"\n'}
-REDIRECT = {"run": '#!/bin/sh\n# Usual.\nin="$1"; shift\nout="$1"; shift\nexec "$@" <"$in" >"$out"\n'}
+REDIRECT = {
+    "run": '#!/bin/sh\n# Usual.\nin="$1"; shift\nout="$1"; shift\nexec "$@" <"$in" >"$out"\n'
+}
 COMPARE = {
     "build": "#!/bin/sh\ncp compare.sh run\n",
     "compare.sh": """#!/bin/sh
@@ -45,7 +47,9 @@ def md5(data):
 
 
 def as_bytes(files):
-    return {name: text if isinstance(text, bytes) else text.encode() for name, text in files.items()}
+    return {
+        name: text if isinstance(text, bytes) else text.encode() for name, text in files.items()
+    }
 
 
 class Refused(Exception):
@@ -161,7 +165,11 @@ class Domjudge:
         if name in ("update-judging", "add-judging-run") and parts[0] not in self.hosts:
             raise Refused(400, "Register yourself first.")
         if name == "judgehosts" and method == "GET":
-            return [{"hostname": h} for h in self.hosts if parts == [f"hostname={h}"]]
+            return [
+                {"hostname": h, "enabled": on}
+                for h, on in self.hosts.items()
+                if parts == [f"hostname={h}"]
+            ]
         if not hasattr(self, "on_" + name.replace("-", "_")):
             raise Refused(404, "No route found")
         return getattr(self, "on_" + name.replace("-", "_"))(form, *parts)
@@ -252,10 +260,12 @@ class Domjudge:
     def on_add_debug_info(self, form, _host, _task):
         self.debug.append({name: base64.b64decode(value) for name, value in form.items()})
 
-    def on_contests(self, _, contest=None, _runs=None, query=""):
+    def on_contests(self, _, contest=None, kind=None, query=""):
         if contest is None:
             return [{"id": "other"}, {"id": "demo"}]
-        judging = self.judgings[query.removeprefix("judging_id=")]
+        judging = self.judgings[query.partition("=")[2]]
+        if kind == "judgements":
+            return [{"id": judging.id}] if contest == "demo" and judging.is_visible else []
         return [
             {
                 "run_time": float(run["runtime"]),

@@ -60,7 +60,8 @@ class Verdicts(DomjudgeCase):
         self.assertEqual(set(self.site.claims.values()), {"host-0", "host-1"})
         self.assertIn("exitcode: 139\nsignal: 11\n", judgings[4].text("metadata"))
         self.assertEqual(
-            judgings[6].text("output_run"), "x" * 1000 + "\n[output storage truncated after 1000 B]\n"
+            judgings[6].text("output_run"),
+            "x" * 1000 + "\n[output storage truncated after 1000 B]\n",
         )
         self.assertIn("Syntax error", judgings[-1].compile["text"])
 
@@ -105,7 +106,10 @@ class Verdicts(DomjudgeCase):
         self.start()
         source = self.write("yes.c", "int main(void) { return 42; }")
         subprocess.run(["gcc", "-o", source.with_suffix(""), source], check=True)
-        for compare in ({"yes.c": source.read_text()}, {"run": source.with_suffix("").read_bytes()}):
+        for compare in (
+            {"yes.c": source.read_text()},
+            {"run": source.with_suffix("").read_bytes()},
+        ):
             self.assertEqual(self.judge("true", compare=compare).result, "correct")
 
     def test_interactive(self):
@@ -131,7 +135,9 @@ class Verdicts(DomjudgeCase):
         double = "read -r n; [ -e $TMPDIR/seen ] && exit 1; touch $TMPDIR/seen; echo $((2 * n))"
 
         def judge(answer, limit):
-            return self.judge(double, [("3\n", answer)], compare=TWO_PASSES, pass_limit=limit).result
+            return self.judge(
+                double, [("3\n", answer)], compare=TWO_PASSES, pass_limit=limit
+            ).result
 
         self.assertEqual([judge("12\n", 2), judge("6\n", 2)], ["correct", "wrong-answer"])
         self.assertEqual(judge("12\n", 1), "internal-error")
@@ -146,7 +152,9 @@ class Verdicts(DomjudgeCase):
         self.site.is_lazy = False
         full = self.site.submit(SUM, tests)
         self.eventually(lambda: len(full.runs) == 12)
-        self.eventually(lambda: 'results_total{platform="domjudge"} 14' in self.status_page("metrics"))
+        self.eventually(
+            lambda: 'results_total{platform="domjudge"} 14' in self.status_page("metrics")
+        )
         self.assertEqual(self.status_page("health"), "serving\n")
 
     def test_a_broken_script_disables_that_script(self):
@@ -171,6 +179,19 @@ class Verdicts(DomjudgeCase):
         self.assertIn("sorry", self.site.errors[-1]["log"])
         self.judge(SUM, run={"run": "#!/bin/sh\nexit 7"}, interactive=True)
         self.assertEqual(self.site.errors[-1]["kind"], "run_script")
+
+    def test_a_limit_out_of_range_disables_only_its_problem(self):
+        self.start()
+        for limits in ({"time_limit": 4000}, {"output_limit": 0}):
+            self.judge(SUM, **limits)
+            self.assertEqual(self.site.errors[-1]["kind"], "testcase")
+        self.assertEqual(self.judge(SUM).result, "correct")
+
+    def test_a_program_that_the_kernel_cannot_load(self):
+        self.start()
+        copy = {"run": '#!/bin/sh\ncp "$3" "$1"; chmod +x "$1"'}
+        self.assertEqual(self.judge(SUM, compile=copy).result, "correct")
+        self.assertEqual(self.judge("#!/none\n" + SUM, compile=copy).result, "run-error")
 
     def test_files_are_kept_by_hash_and_checked(self):
         self.start()
@@ -203,7 +224,9 @@ class Verdicts(DomjudgeCase):
         self.start()
         same = {name: task[name] for name in ("submitid", "jobid", "uuid")}
         number, config = self.site.script({"run": '#!/bin/sh\ntar czf "$2" -C "$1" .\n'})
-        self.site.add_task("debug_info", **{**same, "uuid": "gone"}, testcase_id=task["testcase_id"])
+        self.site.add_task(
+            "debug_info", **{**same, "uuid": "gone"}, testcase_id=task["testcase_id"]
+        )
         self.site.add_task("debug_info", **same, testcase_id=task["testcase_id"])
         self.site.add_task("debug_info", **same, run_script_id=number, run_config=config)
         self.eventually(lambda: len(self.site.debug) == 2)

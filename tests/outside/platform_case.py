@@ -68,7 +68,9 @@ class PlatformCase(unittest.TestCase):
         for folder in Path("/proc").glob("[0-9]*"):
             try:
                 if b"juiz" in (folder / "comm").read_bytes():
-                    shown.append(b"".join((folder / n).read_bytes() for n in ("cmdline", "environ")))
+                    shown.append(
+                        b"".join((folder / n).read_bytes() for n in ("cmdline", "environ"))
+                    )
             except OSError:
                 continue
         self.assertTrue(any(str(self.server.data).encode() in text for text in shown))

@@ -146,6 +146,16 @@ TEST_P(SandboxTest, ItsOwnFailureIsAnError) {
   EXPECT_THAT(Run(Probe("trivial")), ExitedWith(0));
 }
 
+TEST_P(SandboxTest, AFileThatCannotBeLoadedEndsAsUnderAShell) {
+  for (const char* bytes : {"#!/no/such/interpreter\n", "\177ELF and no more"}) {
+    const Fd file = Must(MakeSealedFile(bytes));
+    Command command = Probe("trivial");
+    command.argv = {"./program"};
+    command.files = {{"program", file.get(), /*executable=*/true}};
+    EXPECT_THAT(Run(command), ExitedWith(126));
+  }
+}
+
 TEST_P(SandboxTest, RefusesAMalformedCommand) {
   const Fd data = Must(MakeSealedFile("data"));
   std::vector<Command> commands(13, Probe("trivial"));

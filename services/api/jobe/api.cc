@@ -62,10 +62,14 @@ class Handlers {
   absl::StatusOr<HttpResponse> ListLanguages(const HttpCall& call) const {
     JUIZ_RETURN_IF_ERROR(judge_.CheckCanRunPrograms());
     // CodeRunner may ask before every run, and should not wait for a slot twice.
-    const std::lock_guard lock(languages_->mutex);
-    if (SteadyNow() >= languages_->expiry) {
-      languages_->list = judge_.InSlot(call.caller.name, [&] { return FindVersions(judge_); });
+    std::unique_lock lock(languages_->mutex);
+    if (SteadyNow() >= languages_->expiry || languages_->list.is_null()) {
+      // Other calls get the old list in the meantime.
       languages_->expiry = SteadyNow() + absl::Minutes(1);
+      lock.unlock();
+      Json list = judge_.InSlot(call.caller.name, [&] { return FindVersions(judge_); });
+      lock.lock();
+      languages_->list = std::move(list);
     }
     return Respond(200, languages_->list);
   }

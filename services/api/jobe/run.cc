@@ -92,7 +92,8 @@ absl::StatusOr<Files> GatherFiles(const RunSpec& spec, const FileCache& cache,
     std::optional<Content> content = cache.Find(caller, id);
     if (!content)
       return absl::NotFoundError("One or more of the specified files is missing/unavailable");
-    if ((bytes += content->size()) > kMostListedBytes) {
+    bytes += content->size();
+    if (bytes > kMostListedBytes) {
       return absl::InvalidArgumentError(absl::StrCat("the files of file_list may have ",
                                                      FormatBytes(kMostListedBytes), " in all"));
     }

@@ -78,6 +78,10 @@ std::string LanguageOf(const LanguageRegistry& languages, absl::string_view path
   return language == nullptr ? "" : language->id;
 }
 
+bool IsLikelyAuxiliary(absl::string_view path) {
+  return IsOneOf(ExtensionOf(path), ".asm .awk .d .pm .pro .r .R .sql .tcl");
+}
+
 bool IsCOrCpp(const LanguageRegistry& languages, const std::string& id) {
   const Language* language = languages.Find(id);
   return language != nullptr && IsOneOf(language->family, "c cpp");
@@ -103,12 +107,17 @@ absl::StatusOr<Code> ReadProgram(const Package& package, const LanguageRegistry&
     std::erase_if(code.files, IsBinary);
   }
 
-  // A shell script beside other sources only builds or tries them.
+  // A shell script beside other sources only builds or tries them, and matters least.
   std::map<std::string, int> weights;
   for (const CodeFile& file : code.files) {
     const std::string language = LanguageOf(languages, file.name);
-    if (!language.empty())
-      weights[language] += file.name.ends_with(".sh") || file.name.ends_with(".bash") ? 0 : 1;
+    if (language.empty()) continue;
+    int& weight = weights[language];
+    if (IsLikelyAuxiliary(file.name)) {
+      weight = 1;
+    } else if (!IsOneOf(ExtensionOf(file.name), ".sh .bash")) {
+      weight += 2;
+    }
   }
   if (weights.empty()) return Refuse(code.name, ": it is not source code in a known language");
   // A tie is broken as problemtools breaks it.

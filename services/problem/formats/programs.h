@@ -19,6 +19,10 @@ namespace juiz {
 // language. Empty for a header, a binary or anything else.
 std::string LanguageOf(const LanguageRegistry& languages, absl::string_view path);
 
+// Whether the extension, though a language's, is more often that of a file which serves other
+// sources, such as make's list of dependencies or a plot.
+bool IsLikelyAuxiliary(absl::string_view path);
+
 // Whether the language with this id is in the family of C or of C++.
 bool IsCOrCpp(const LanguageRegistry& languages, const std::string& id);
 

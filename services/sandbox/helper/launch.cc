@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <csignal>
 #include <string>
+#include <string_view>
 
 #include "services/sandbox/helper/filter.h"
 
@@ -31,6 +32,17 @@ struct ChildSetup {
   int error = 0;
 };
 
+// After execve has failed: whether the fault is in the file's own bytes, as when it names a loader
+// that does not exist. Whoever wrote the program chose those.
+bool IsUnloadable(const char* path) {
+  const int error = errno;
+  const bool is_hosts =
+      error == ENOMEM || error == EAGAIN || error == E2BIG || error == ENFILE || error == ETXTBSY;
+  const bool is_there = KeyedCall(SYS_faccessat, AT_FDCWD, path, X_OK) == 0;
+  errno = error;
+  return is_there && !is_hosts;
+}
+
 // Returns only if it fails, with what it could not do, or with null if `enter` failed.
 const char* Execute(ChildSetup& setup) {
   if (setup.cgroup != nullptr && !setup.cgroup->Join()) return "join a cgroup for";
@@ -41,7 +53,11 @@ const char* Execute(ChildSetup& setup) {
   }
   if (!setup.enter()) return nullptr;
   execve(setup.argv[0], setup.argv.data(), setup.environment.data());
-  return "execute";
+  if (!IsUnloadable(setup.argv[0])) return "execute";
+  // It ends as it would under a shell.
+  constexpr std::string_view kMessage = "the system cannot load the program's file\n";
+  KeyedCall(SYS_write, STDERR_FILENO, kMessage.data(), kMessage.size());
+  _exit(126);
 }
 
 [[noreturn]] void RunChild(ChildSetup* setup) {

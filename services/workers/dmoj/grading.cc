@@ -29,12 +29,13 @@ struct Submission {
 
 absl::StatusOr<Submission> ReadSubmission(const Packet& request) {
   try {
-    const double kibibytes = std::min<double>(request.at("memory-limit").get<double>(), kGiB);
+    const double bytes = request.at("memory-limit").get<double>() * kKiB;
+    const double seconds = request.at("time-limit");
     return Submission{request.at("problem-id"),
                       request.at("language"),
                       request.at("source"),
-                      {absl::Seconds(request.at("time-limit").get<double>()),
-                       static_cast<int64_t>(std::max<double>(kibibytes, kMiB / kKiB)) * kKiB},
+                      {seconds == 0 ? absl::Milliseconds(1) : absl::Seconds(seconds),
+                       static_cast<int64_t>(std::clamp<double>(bytes, kMiB, 1024 * kGiB))},
                       request.at("short-circuit"),
                       request.at("meta").value("pretests-only", false)};
   } catch (const Packet::exception& error) {

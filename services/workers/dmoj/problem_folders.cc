@@ -33,7 +33,7 @@ class LocalOwner final : public PackageOwner {
       digester.Add(piece);
     }
     JUIZ_RETURN_IF_ERROR(reader.status());
-    const Blob blob{digester.Finish(), content.size()};
+    Blob blob{digester.Finish(), content.size()};
     contents_[blob.digest] = content;
     return blob;
   }
@@ -120,7 +120,10 @@ Library::Found ProblemFolders::Load(const std::string& code, bool only_pretests,
   Package package;
   for (const std::string& path : tree.files()) {
     struct stat facts{};
-    if (stat(tree.DiskPath(path).c_str(), &facts) != 0) return ErrnoError(Quoted(path, 200));
+    // The importer says so if the problem needs a file that cannot be read.
+    if (stat(tree.DiskPath(path).c_str(), &facts) != 0 ||
+        access(tree.DiskPath(path).c_str(), R_OK) != 0)
+      continue;
     stamp.Add(facts);
     package[path] = {.content = Content::AtPath(tree.DiskPath(path), facts.st_size),
                      .executable = tree.executable(path)};

@@ -113,6 +113,9 @@ class DmojWorker final : public Worker {
     if (draining_) return absl::OkStatus();
     JUIZ_ASSIGN_OR_RETURN(const auto bridge, Bridge::Connect(access, options_.uses_tls, stopping_));
     offered_ = problems_.List();
+    if (offered_.empty() && !has_warned_)
+      spdlog::warn("DMOJ: the folders of --dmoj-problems hold no init.yml that can be read");
+    has_warned_ = offered_.empty();
     bridge->Send({{"name", "handshake"},
                   {"id", access.name},
                   {"key", access.secret},
@@ -192,6 +195,7 @@ class DmojWorker final : public Worker {
 
   // Only the connection's thread uses these.
   bool has_tested_ = false;
+  bool has_warned_ = false;
   bool is_admitted_ = false;
   absl::Duration wait_ = kFirstWait;
   std::map<std::string, int64_t> offered_;

@@ -53,12 +53,14 @@ absl::StatusOr<Json> ReadReply(const Access& access, const Request& request, con
   Json json = Json::parse(reply.body, is_shallow, /*allow_exceptions=*/false);
   if (reply.status == 200 && !json.is_discarded()) return json;
   const std::string message = TextIn(json, "message");
-  return absl::Status(
-      reply.status == 404 ? absl::StatusCode::kNotFound : absl::StatusCode::kUnknown,
-      absl::StrCat(server, " answers ", request.path, " with ",
-                   reply.status == 200 ? "something that is not JSON"
-                                       : absl::StrCat("status ", reply.status),
-                   message.empty() ? "" : ": " + Quoted(message, 200)));
+  const bool is_away = reply.status >= 502 && reply.status <= 504;
+  return absl::Status(reply.status == 404 ? absl::StatusCode::kNotFound
+                      : is_away           ? absl::StatusCode::kUnavailable
+                                          : absl::StatusCode::kUnknown,
+                      absl::StrCat(server, " answers ", request.path, " with ",
+                                   reply.status == 200 ? "something that is not JSON"
+                                                       : absl::StrCat("status ", reply.status),
+                                   message.empty() ? "" : ": " + Quoted(message, 200)));
 }
 
 std::string TextIn(const Json& object, const char* name) {

@@ -34,8 +34,13 @@ struct Reply {
 };
 
 // The reply's JSON, which is null if it has no body. An error is in words for the operator. It is
-// UNAVAILABLE if no reply came.
+// UNAVAILABLE if no reply came, or if a proxy says that the server is away.
 absl::StatusOr<Json> ReadReply(const Access& access, const Request& request, const Reply& reply);
+
+// JSON on one line, with any bytes that are not UTF-8 replaced.
+inline std::string LineOf(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
 
 // The text of a member, whether it is a string or a number. Empty if there is none.
 std::string TextIn(const Json& object, const char* name);

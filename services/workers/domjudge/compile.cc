@@ -24,7 +24,14 @@ Build CompileReport(bool succeeded, const std::string& output, const std::string
                        {"output", absl::Base64Escape(output)},
                        {"metadata", metadata},
                        {"entry_point", entry_point}};
-  return {.succeeded = true, .log = report.dump(-1, ' ', false, Json::error_handler_t::replace)};
+  return {.succeeded = true, .log = LineOf(report)};
+}
+
+// The stock judge has a shell run a program that the kernel does not know.
+absl::StatusOr<Fd> SealProgram(const Content& program) {
+  JUIZ_ASSIGN_OR_RETURN(std::string bytes, program.ReadAll());
+  if (!bytes.starts_with("#!") && !bytes.starts_with("\177ELF")) bytes.insert(0, "#!/bin/sh\n");
+  return MakeSealedFile(bytes);
 }
 
 // Why no program came of it, or nothing.
@@ -103,7 +110,8 @@ absl::StatusOr<Build> Compile(const CommandRunner& runner, const Program& script
   Build build = CompileReport(succeeded, output, MetadataOf(outcome), entry_point);
   if (!succeeded) return build;
   for (const auto& [name, content] : outcome.files) {
-    JUIZ_ASSIGN_OR_RETURN(Fd file, SealAll(ContentReader(content)));
+    JUIZ_ASSIGN_OR_RETURN(
+        Fd file, name == kProgramFile ? SealProgram(content) : SealAll(ContentReader(content)));
     build.files.push_back({name, std::move(file), outcome.executables.contains(name)});
   }
   return build;

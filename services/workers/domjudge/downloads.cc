@@ -32,7 +32,7 @@ absl::StatusOr<std::vector<ServedFile>> GetFiles(Client& client, const std::stri
                                                  const std::string& id) {
   const std::string path = absl::StrCat("judgehosts/get_files/", kind, "/", id);
   JUIZ_ASSIGN_OR_RETURN(const Json list, client.Call({"GET", path}));
-  const absl::Status malformed = absl::DataLossError("the reply to " + path + " is malformed");
+  absl::Status malformed = absl::DataLossError("the reply to " + path + " is malformed");
   if (!list.is_array() || list.empty()) return malformed;
   std::vector<ServedFile> files;
   for (const Json& item : list) {

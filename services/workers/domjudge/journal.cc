@@ -17,10 +17,6 @@
 namespace juiz::domjudge {
 namespace {
 
-absl::Status WriteLine(const Fd& socket, const Json& json) {
-  return WriteAll(socket.get(), json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n");
-}
-
 Reply ReplyIn(const Json& record) {
   return {record.value("status", 0), record.value("body", ""), record.value("was_sent", true)};
 }
@@ -56,19 +52,19 @@ absl::Status Journal::StartRelay() {
                                       .descriptors = {far, far, -1, file_.get()}}));
   if (child.Wait() != 0) return absl::InternalError("cannot start juiz-domjudge-relay");
   relay_ = std::move(ends.first);
-  return WriteLine(relay_, {{"address", access_.address},
-                            {"user", access_.user},
-                            {"secret", access_.secret},
-                            {"ca_file", access_.ca_file},
-                            {"timeout", absl::ToDoubleSeconds(access_.timeout)}});
+  return WriteAll(relay_.get(), LineOf({{"address", access_.address},
+                                        {"user", access_.user},
+                                        {"secret", access_.secret},
+                                        {"ca_file", access_.ca_file},
+                                        {"timeout", absl::ToDoubleSeconds(access_.timeout)}}));
 }
 
 absl::StatusOr<Json> Journal::Exchange(const Request& request, const Json& note) {
   // Unless the exchange is whole, only the file knows what happened.
   Fd relay = std::move(relay_);
   absl::Status lost = absl::InternalError("juiz-domjudge-relay has ended");
-  if (!WriteLine(relay, {{"path", request.path}, {"form", request.form}, {"note", note}}).ok())
-    return lost;
+  const Json order = {{"path", request.path}, {"form", request.form}, {"note", note}};
+  if (!WriteAll(relay.get(), LineOf(order)).ok()) return lost;
   std::string line;
   std::array<char, 16 << 10> buffer;
   while (!line.ends_with('\n')) {
@@ -105,9 +101,12 @@ absl::StatusOr<bool> Journal::Fetch(const std::string& hostname) {
   const Reply reply = ReplyIn(record);
   if (tasks_.empty() && reply.body != "[]") JUIZ_RETURN_IF_ERROR(Clear());
   const absl::StatusOr<Json> work = ReadReply(access_, request, reply);
-  if (work.ok() && work->is_array()) return !work->empty();
-  const absl::Status fault =
-      work.ok() ? absl::UnknownError("the reply to fetch-work is no list") : work.status();
+  if (work.ok() && work->is_array()) {
+    if (work->empty()) return false;
+    if (!tasks_.empty() || TextIn(work->front(), "type") == "try_again") return true;
+  }
+  absl::Status fault =
+      work.ok() ? absl::UnknownError("the reply to fetch-work is no list of tasks") : work.status();
   if (!reply.was_sent || reply.status / 100 == 4) return fault;
   return absl::Status(fault.code(),
                       absl::StrCat(fault.message(),

@@ -15,6 +15,9 @@ constexpr absl::Duration kShortestWait = absl::Milliseconds(100);
 constexpr absl::Duration kLongestWait = absl::Seconds(10);
 // A task that fails this often is given up, as an internal error. The waits between come to 6 s.
 constexpr int kMostFailures = 6;
+// A server that is overloaded or slow gets ten minutes.
+constexpr int kMostOutages = 66;
+constexpr absl::Duration kAskEnabledEvery = absl::Seconds(10);
 
 std::string SubmissionOf(const Json& task) { return "domjudge/" + TextIn(task, "submitid"); }
 
@@ -48,7 +51,7 @@ void Judgehost::Wake() {
 absl::Duration Judgehost::Step() {
   if (is_done_) return absl::InfiniteDuration();
   const absl::StatusOr<bool> has_more = Poll();
-  if (shared_.stopping.cancelled()) return absl::InfiniteDuration();
+  if (is_done_ || shared_.stopping.cancelled()) return absl::InfiniteDuration();
   if (is_failing_.exchange(!has_more.ok()) == has_more.ok() || has_more.value_or(false))
     wait_ = kShortestWait;
   shared_.status.Report(options_.hostname, has_more.status());
@@ -79,8 +82,10 @@ absl::StatusOr<bool> Judgehost::Poll() {
     absl::StatusOr<bool> has_more = journal_->Fetch(options_.hostname);
     if (journal_->tasks().empty()) {
       judging_.reset();
+      if (has_more.ok() && SteadyNow() >= ask_enabled_at_) AskEnabled();
       return has_more;
     }
+    shared_.SetEnabled(options_.hostname, true);
     options_.on_work();
   }
   if (failures_ == 0) shared_.status.Report(options_.hostname, absl::OkStatus());
@@ -113,6 +118,15 @@ absl::Status Judgehost::Connect() {
   return absl::OkStatus();
 }
 
+// The server gives a judgehost that is disabled no work, and no sign.
+void Judgehost::AskEnabled() {
+  ask_enabled_at_ = SteadyNow() + kAskEnabledEvery;
+  const Json hosts =
+      client_.Call({"GET", "judgehosts?hostname=" + options_.hostname}).value_or(Json());
+  for (const Json& host : hosts)
+    shared_.SetEnabled(options_.hostname, !host.contains("enabled") || host["enabled"] != false);
+}
+
 // This also gives back the host's tasks of each judging that has a verdict.
 absl::Status Judgehost::Register() {
   JUIZ_RETURN_IF_ERROR(
@@ -129,15 +143,28 @@ absl::Status Judgehost::FinishTasks() {
     if (shared_.stopping.cancelled()) return absl::CancelledError("cancelled");
     if (goes_on.value_or(false)) continue;
     if (!goes_on.ok()) {
-      if (!IsBroken(goes_on.status()) && ++failures_ < kMostFailures) return goes_on.status();
-      const absl::Status reported = ReportError(task, goes_on.status());
-      // A server that will not take even this has most likely lost the submission.
-      if (!reported.ok() && ++failures_ < 2 * kMostFailures) return reported;
+      const absl::Status& error = goes_on.status();
+      const int most = absl::IsUnavailable(error) ? kMostOutages : kMostFailures;
+      if (!IsBroken(error) && ++failures_ < most) return error;
+      JUIZ_RETURN_IF_ERROR(GiveUp(task, error));
       judging_.reset();
       if (TextIn(task, "type") != "judging_run") continue;
     }
     return &task == &journal_->tasks().back() ? absl::OkStatus() : Register();
   }
+  return absl::OkStatus();
+}
+
+absl::Status Judgehost::GiveUp(const Json& task, const absl::Status& error) {
+  const absl::StatusOr<bool> was_taken = ReportError(task, error);
+  if (was_taken.value_or(false)) return absl::OkStatus();
+  // A server that takes other writes, but not even this, has most likely lost the submission.
+  if (!was_taken.ok() && (absl::IsUnavailable(was_taken.status()) ||
+                          ++failures_ < 2 * kMostFailures || !Register().ok()))
+    return was_taken.status();
+  LogEvent("platform_abandoned", SubmissionOf(task),
+           {{"reason", "the server took no internal error for it; rejudge it if it stays pending"}},
+           /*is_warning=*/true);
   return absl::OkStatus();
 }
 
@@ -195,7 +222,16 @@ absl::StatusOr<bool> Judgehost::WasStored(const Task& task) {
     JUIZ_ASSIGN_OR_RETURN(
         const Json runs,
         client_.Call({"GET", absl::StrCat("contests/", id, "/runs?judging_id=", task.judging)}));
-    if (!runs.is_array() || runs.empty()) continue;
+    if (!runs.is_array() || runs.empty()) {
+      JUIZ_ASSIGN_OR_RETURN(
+          const Json judgings,
+          client_.Call({"GET", absl::StrCat("contests/", id,
+                                            "/judgements?submission_id=", task.submission)}));
+      // The server shows the runs of each judging that it lists.
+      const auto is_ours = [&](const Json& any) { return TextIn(any, "id") == task.judging; };
+      if (std::ranges::any_of(judgings, is_ours)) return false;
+      continue;
+    }
     return std::ranges::any_of(runs, [&](const Json& run) {
       return std::ranges::any_of(posts, std::bind_front(IsRunOf, std::cref(run)));
     });
@@ -205,10 +241,14 @@ absl::StatusOr<bool> Judgehost::WasStored(const Task& task) {
   const auto was_lost = [](const Journal::Post& post) {
     return post.reply.status != 500 && post.reply.status / 100 != 4;
   };
-  return posts.back().reply.status == 500 && std::ranges::any_of(posts, was_lost);
+  if (posts.back().reply.status != 500 || std::ranges::none_of(posts, was_lost)) return false;
+  LogEvent("platform_unconfirmed", "domjudge/" + task.submission,
+           {{"reason", "a result is taken as stored; rejudge the submission if it stays pending"}},
+           /*is_warning=*/true);
+  return true;
 }
 
-absl::Status Judgehost::ReportError(const Json& task, const absl::Status& error) {
+absl::StatusOr<bool> Judgehost::ReportError(const Json& task, const absl::Status& error) {
   const absl::string_view message = error.message();
   // The server ignores an error that reads like an open one, and would then keep the tasks claimed.
   const std::string description =
@@ -221,12 +261,15 @@ absl::Status Judgehost::ReportError(const Json& task, const absl::Status& error)
                      {"disabled", disabled.dump()},
                      {"hostname", options_.hostname},
                      {"judgetaskid", TextIn(task, "judgetaskid")}};
-  JUIZ_RETURN_IF_ERROR(client_.Call({"POST", "judgehosts/internal-error", form}).status());
+  JUIZ_ASSIGN_OR_RETURN(const Json id, client_.Call({"POST", "judgehosts/internal-error", form}));
+  // The jury has replaced the script in the meantime.
+  if (id.is_null()) return false;
+  ask_enabled_at_ = absl::InfinitePast();
   LogEvent("platform_error", SubmissionOf(task),
            {{"disabled", TextIn(disabled, "kind")}, {"reason", description}},
            /*is_warning=*/true);
   ++shared_.status.errors;
-  return absl::OkStatus();
+  return true;
 }
 
 }  // namespace juiz::domjudge

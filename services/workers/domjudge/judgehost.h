@@ -45,12 +45,16 @@ class Judgehost {
   absl::StatusOr<bool> Poll();
   absl::Status Connect();
   absl::Status Register();
+  void AskEnabled();
   absl::Status FinishTasks();
+  // An error means that the task must be kept.
+  absl::Status GiveUp(const Json& task, const absl::Status& error);
   // These give whether the tasks that follow are still wanted.
   absl::StatusOr<bool> DoTask(const Json& json);
   absl::StatusOr<bool> DoTest(const Task& task);
   absl::StatusOr<bool> WasStored(const Task& task);
-  absl::Status ReportError(const Json& task, const absl::Status& error);
+  // Gives whether the server made an internal error of it.
+  absl::StatusOr<bool> ReportError(const Json& task, const absl::Status& error);
 
   Shared& shared_;
   const Options options_;
@@ -62,6 +66,7 @@ class Judgehost {
   // How many times in a row a task has failed, though the server could be reached.
   int failures_ = 0;
   absl::Duration wait_;
+  absl::Time ask_enabled_at_;
   std::atomic<bool> is_failing_ = false;
   std::atomic<bool> is_done_ = false;
   Loop loop_;

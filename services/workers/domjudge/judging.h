@@ -4,6 +4,7 @@
 #include <atomic>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "services/workers/domjudge/kept_outputs.h"
@@ -19,6 +20,19 @@ struct Shared {
     return last_end = std::max(last_end + 1, absl::ToUnixMillis(absl::Now()));
   }
 
+  // The jury may disable some judgehosts, but with none enabled the worker is of no use.
+  void SetEnabled(const std::string& hostname, bool is_enabled) {
+    const std::lock_guard lock(mutex);
+    disabled.erase(hostname);
+    if (!is_enabled) disabled.insert(hostname);
+    status.Report(
+        "judgehosts",
+        std::ssize(disabled) < judge.scheduler().caller_slots()
+            ? absl::OkStatus()
+            : absl::FailedPreconditionError(
+                  "every judgehost is disabled; enable them on the jury's page of judgehosts"));
+  }
+
   Judge& judge;
   WorkerStatus& status;
   const Access access;
@@ -31,6 +45,7 @@ struct Shared {
   std::atomic<bool> draining = false;
   std::mutex mutex;
   int64_t last_end = 0;
+  std::set<std::string> disabled;
 };
 
 // A Judging does the tasks that one judgehost gets of one judging, and keeps what they share. Its

@@ -38,8 +38,9 @@ fs::path KeptOutputs::FolderOf(const Task& task) const {
 }
 
 void KeptOutputs::Keep(const Task& task, const Files& files) {
-  if (const std::lock_guard lock(mutex_); (used_bytes_ += SizeOf(files)) > max_bytes_) {
-    Trim();
+  {
+    const std::lock_guard lock(mutex_);
+    if (used_bytes_ + SizeOf(files) > max_bytes_) Trim();
     used_bytes_ += SizeOf(files);
   }
   for (const auto& [name, content] : files) {

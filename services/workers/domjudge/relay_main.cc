@@ -18,13 +18,9 @@ namespace {
 
 constexpr int kJournal = 3;
 
-std::string Line(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
-}
-
 // A record that a crash cut short spoils only its own line. A full disk does not stop the judging.
 void Record(const Json& note, bool must_last) {
-  WriteAll(kJournal, "\n" + Line(note)).IgnoreError();
+  WriteAll(kJournal, "\n" + LineOf(note)).IgnoreError();
   if (must_last) fdatasync(kJournal);
 }
 
@@ -47,7 +43,7 @@ void Relay() {
     const Reply reply = client.Send({"POST", request.at("path"), request.at("form")});
     note.update({{"status", reply.status}, {"body", reply.body}, {"was_sent", reply.was_sent}});
     if (is_result || (reply.status == 200 && reply.body != "[]")) Record(note, !is_result);
-    if (!WriteAll(STDOUT_FILENO, Line(note)).ok()) return;
+    if (!WriteAll(STDOUT_FILENO, LineOf(note)).ok()) return;
   }
 }
 

@@ -113,8 +113,11 @@ absl::StatusOr<Task> ReadTask(const Json& json) {
   } catch (const std::exception& error) {
     return Broken("the server sent a malformed task", error.what());
   }
-  for (const Limits* limits : {&task.limits, &task.compile.limits, &task.compare.limits})
-    JUIZ_RETURN_IF_ERROR(limits->Check());
+  if (const absl::Status limits = task.limits.Check(); !limits.ok()) return BlameTest(task, limits);
+  for (const Script* script : {&task.compile, &task.compare}) {
+    if (const absl::Status limits = script->limits.Check(); !limits.ok())
+      return Blame(*script, WithContext("for scripts", limits));
+  }
   return task;
 }
 

@@ -19,7 +19,9 @@ constexpr int kMaxProcesses = 64;
 // The path of the source that has this stem, or else of the file with no extension, or else empty.
 std::string FindProgram(const Package& package, const LanguageRegistry& languages,
                         const std::string& stem) {
-  for (const std::string& path : EntriesOf(package, std::string(FolderOf(stem)))) {
+  Words paths = EntriesOf(package, std::string(FolderOf(stem)));
+  std::ranges::stable_partition(paths, std::not_fn(IsLikelyAuxiliary));
+  for (const std::string& path : paths) {
     if (StemOf(path) == NameOf(stem) && !LanguageOf(languages, path).empty()) return path;
   }
   return package.contains(stem) ? stem : "";
@@ -48,7 +50,7 @@ absl::Status ReadChecker(const Package& package, const LanguageRegistry& languag
   // CMS runs the binary, which a checkout often lacks.
   for (const char* folder : {"check/", "cor/"}) {
     for (const std::string& path : EntriesOf(package, folder)) {
-      if (LanguageOf(languages, path).empty()) continue;
+      if (LanguageOf(languages, path).empty() || IsLikelyAuxiliary(path)) continue;
       return Refuse(path, ": a checker must be named check/checker or cor/correttore");
     }
   }
@@ -134,6 +136,9 @@ absl::Status ReadSolutions(const Package& package, const LanguageRegistry& langu
         IsPascalLibrary(path)) {
       continue;
     }
+    if (IsLikelyAuxiliary(path) &&
+        FindProgram(package, languages, absl::StrCat("sol/", stem)) != path)
+      continue;
     JurySubmission& submission = problem.submissions.emplace_back();
     JUIZ_ASSIGN_OR_RETURN(submission.code, ReadProgram(package, languages, path));
     // The format labels none but the official one.

@@ -112,6 +112,7 @@ class CaseReader {
       const Config test(node, &batch);
       const double points = test.Number("points", 1);
       JUIZ_RETURN_IF_ERROR(AddCase(index, test, points, next.position++, next.batch));
+      problem_.groups[index].members.back().is_vital = points == 0;
       most = std::max(most, points);
     }
     return problem_.groups[index].max_score = most;

@@ -135,7 +135,9 @@ def linematches(
         raise ValueError("point_distribution needs a share for each line, and not all may be 0")
     if filler_lines_required and len(ours) != len(theirs):
         return False
-    earned = sum(point_distribution[i] for i, line in enumerate(theirs) if ours[i : i + 1] == [line])
+    earned = sum(
+        point_distribution[i] for i, line in enumerate(theirs) if ours[i : i + 1] == [line]
+    )
     return CheckerResult(earned > 0, point_value * (earned / sum(point_distribution)))
 
 

@@ -98,6 +98,7 @@ def main() -> None:
     is_own = name not in dmoj_checkers.BY_NAME
     check = load_problem_checker() if is_own else dmoj_checkers.BY_NAME[name]
     keywords = describe_run(facts, output, int(position), int(batch)) if is_own else facts
+    ruling: object
     try:
         if failed and is_own and not getattr(check, "run_on_error", False):
             ruling = False
@@ -107,7 +108,9 @@ def main() -> None:
         ruling = CheckerResult(False, 0, "invalid unicode")
     if ruling is None:
         raise InternalError("the checker returned nothing")
-    result = ruling if isinstance(ruling, CheckerResult) else CheckerResult(ruling, worth * bool(ruling))
+    result = (
+        ruling if isinstance(ruling, CheckerResult) else CheckerResult(ruling, worth * bool(ruling))
+    )
     for path, text in (
         ("feedback", result.feedback),
         ("extended_feedback", result.extended_feedback),

@@ -20,6 +20,7 @@ std::vector<std::string> ProgramsIn(const Package& package, const IcpcPlan& plan
   std::erase_if(paths, [&](const std::string& path) {
     return path.back() != '/' && LanguageOf(plan.languages, path).empty();
   });
+  if (!std::ranges::all_of(paths, IsLikelyAuxiliary)) std::erase_if(paths, IsLikelyAuxiliary);
   return paths;
 }
 
