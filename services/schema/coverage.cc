@@ -78,7 +78,8 @@ void ReportBounds(const std::string& name, const Bounds& bounds, const Extremes&
 
 class Tally final : public Observer {
  public:
-  explicit Tally(const Plan& plan) : fields_(plan.field_count + 1) {}
+  explicit Tally(const Plan& plan)
+      : is_of_group_(!plan.group.empty()), fields_(plan.field_count + 1) {}
 
   void OnValue(const Field& field, Number value, const Cursor& cursor) override {
     FieldTally& tally = fields_[field.id];
@@ -105,7 +106,7 @@ class Tally final : public Observer {
     for (size_t i = 0; i < margins.size(); ++i) {
       const Expression& condition = record.requirements[i];
       if (margins[i] == 0 || condition.relation() != Expression::Relation::kInclusive) continue;
-      margins[i] = std::min(margins[i], std::abs(condition.Difference(cursor.registers())));
+      margins[i] = std::min(margins[i], std::abs(cursor.Difference(condition)));
     }
   }
 
@@ -126,12 +127,19 @@ class Tally final : public Observer {
   void Clear() { std::ranges::fill(fields_, FieldTally()); }
 
   void Report(const Record& record, std::vector<std::string>& gaps) const {
-    for (const Field& field : record.fields) Report(field, gaps);
+    for (const Field& field : record.fields) {
+      if (!is_of_group_) Report(field, gaps);
+      if (is_of_group_ && field.record) Report(*field.record, gaps);
+    }
     const std::vector<Number>& margins = fields_[IndexOf(record)].margins;
-    for (size_t i = 0; i < margins.size(); ++i) {
+    const size_t first = is_of_group_ ? record.requirements.size() - record.group_rules : 0;
+    for (size_t i = first; i < margins.size(); ++i) {
       if (margins[i] == 0 || margins[i] == kFar) continue;
-      gaps.push_back(absl::StrCat("no test is at the limit of ", record.requirements[i].text(),
-                                  "; the nearest is ", FormatNumber(margins[i]), " away"));
+      const Expression& condition = record.requirements[i];
+      gaps.push_back(absl::StrCat(
+          "no test is at the limit of ",
+          is_of_group_ ? std::string(condition.TextOf(condition.root())) : condition.text(),
+          "; the nearest is ", FormatNumber(margins[i]), " away"));
     }
   }
 
@@ -158,6 +166,7 @@ class Tally final : public Observer {
     if (field.record) Report(*field.record, gaps);
   }
 
+  const bool is_of_group_;
   std::vector<FieldTally> fields_;  // The last stands for the whole input.
 };
 

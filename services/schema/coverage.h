@@ -29,6 +29,7 @@ class Coverage {
 
   // A sentence for each bound, enum word and oneof member that no input reaches, in the order of
   // the fields: "no test has cities = 10000; the largest is 9999". None if no input was counted.
+  // For the plan of a group, only the limits of that group's own conditions count.
   std::vector<std::string> Gaps() const;
 
  private:

@@ -24,8 +24,7 @@ struct Violation {
 class ListRules {
  public:
   static bool Apply(const Field& list) {
-    return list.distinct || list.increasing || list.non_decreasing || list.graph ||
-           !list.distinct_fields.empty();
+    return list.distinct || list.ordered || list.graph || !list.distinct_fields.empty();
   }
 
   ListRules(const Field& list, Cursor& cursor) : list_(list), cursor_(cursor) {}
@@ -40,13 +39,20 @@ class ListRules {
     Number from;
     Number to;
     int64_t line;
+    // The position of the item that states it.
+    int64_t item;
   };
 
   std::optional<Violation> CheckOrder(absl::string_view bytes, int64_t line);
   std::optional<Violation> CheckDistinctFields(int64_t line);
+  void AddEdges(int64_t line);
+  // These leave one edge for each child, and for each two nodes that list each other.
+  std::optional<Violation> ResolveParents(Number nodes);
+  std::optional<Violation> ResolveNeighbors(Number nodes, int64_t line);
 
   // These take the edges once their ends are known to be nodes, numbered from 0.
   using Ends = std::pair<size_t, size_t>;
+  std::optional<Violation> CheckDegrees(const std::vector<Ends>& ends, size_t nodes);
   std::optional<Violation> CheckSimple(const std::vector<Ends>& ends);
   std::optional<Violation> CheckComponents(const std::vector<Ends>& ends, size_t nodes,
                                            int64_t line);

@@ -25,6 +25,7 @@ Outline::Outline(const Plan& plan)
       facts_(plan.field_count) {
   Visit(*plan.root, nullptr);
   for (const Register& size : registers_) {
+    for (const Expression& condition : size.conditions) FindCompetitors(condition);
     const auto is_list = [](const Register::Sized& sized) { return !sized.word; };
     if (std::ranges::none_of(size.sized, is_list)) continue;
     for (const Field* list = size.scope; list != nullptr; list = list->owner->parent) {
@@ -86,8 +87,8 @@ void Outline::Visit(const Field& field, const Field* scope) {
     if (integer && field.bounds.max) AddName(*field.bounds.max, field);
     if (field.slot >= 0) {
       Register& value = Settle(field.slot, kValue, field, inner);
-      value.least = facts.least;
-      value.most = facts.most;
+      value.least = field.words.empty() ? facts.least : 0;
+      value.most = field.words.empty() ? facts.most : std::ssize(field.words) - 1;
     }
   }
 
@@ -95,6 +96,7 @@ void Outline::Visit(const Field& field, const Field* scope) {
   if (field.graph) {
     for (const int slot : Sources(field.graph->nodes)) registers_[slot].is_size = true;
     for (const Field* end : {field.graph->from, field.graph->to}) {
+      if (end == nullptr) continue;
       AddName(field.graph->nodes, *end);
       facts_[end->id].least = field.graph->first_node;
       Estimate({.max = field.graph->nodes}, facts_[end->id].least, facts_[end->id].most);
@@ -130,16 +132,67 @@ void Outline::AttachConditions(const Record& record, int begin) {
   for (const auto* conditions : {&record.requirements, &record.produce_only}) {
     for (const Expression& condition : *conditions) {
       for (Expression& part : condition.Conjuncts()) {
-        if (part.constant()) continue;
-        Register& last =
-            registers_[std::ranges::max(part.variables(), {}, [&](const auto& variable) {
-                         return registers_[variable.slot].moment;
-                       }).slot];
         // What is settled before the message cannot know whether the message will be there.
-        if (last.moment > begin) last.conditions.push_back(std::move(part));
+        part.reads_lists() ? AttachToItems(part, begin, moment_)
+                           : Attach(std::move(part), begin, moment_);
       }
     }
   }
+}
+
+void Outline::Attach(Expression condition, int begin, int end) {
+  if (condition.constant()) return;
+  Register& last =
+      registers_[std::ranges::max(condition.variables(), {}, [&](const auto& variable) {
+                   return registers_[variable.slot].moment;
+                 }).slot];
+  if (last.moment > begin && last.moment <= end) last.conditions.push_back(std::move(condition));
+}
+
+void Outline::AttachToItems(const Expression& condition, int begin, int end) {
+  using enum Expression::Operator;
+  const auto& nodes = condition.nodes();
+  const Expression::Node& root = nodes.back();
+  // Narrows the span to the loop's list.
+  const auto enter = [&](const Expression::Node& loop) {
+    const Expression::Node& list = nodes[loop.operands[0]];
+    if (list.op != kField && list.op != kMember) return false;
+    begin = std::max(begin, facts_[list.field->id].begin);
+    end = std::min(end, facts_[list.field->id].end);
+    return begin < end;
+  };
+  if (std::optional<Expression> plain = condition.ForCurrentItems(condition.root()))
+    return Attach(*std::move(plain), begin, end);
+  if (root.op == kAll && enter(root)) {
+    for (const Expression& part : condition.Part(root.operands[1]).Conjuncts())
+      AttachToItems(part, begin, end);
+  }
+  if (condition.relation() == Expression::Relation::kNone) return;
+  for (const int side : {0, 1}) {
+    const Expression::Node& loop = nodes[root.operands.at(side)];
+    const bool is_upper =
+        root.op != kEqual && (root.op == kLess || root.op == kLessOrEqual) == (side == 0);
+    const bool is_lower = root.op != kEqual && !is_upper;
+    // A bound on the greatest or the least holds for each.
+    if (((loop.op == kGreatest && is_upper) || (loop.op == kLeast && is_lower)) && enter(loop))
+      return AttachToItems(condition.WithOperand(side, loop.operands[1]), begin, end);
+    if (loop.op != kSum || !is_upper || !enter(loop)) continue;
+    std::optional<Expression> term = condition.ForCurrentItems(loop.operands[1]);
+    std::optional<Expression> total = condition.ForCurrentItems(root.operands.at(1 - side));
+    if (term && total && Settled(*total, begin) && Settled(*term, end))
+      sum_bounds_.push_back({nodes[loop.operands[0]].field, *std::move(term), *std::move(total)});
+  }
+}
+
+void Outline::FindCompetitors(const Expression& condition) {
+  std::vector<Number> largest(registers_.size());
+  for (const Expression::Variable& variable : condition.variables()) {
+    if (!registers_[variable.slot].is_size && registers_[variable.slot].sized.empty()) return;
+    largest[variable.slot] = registers_[variable.slot].most;
+  }
+  if (condition.variables().size() < 2 || condition.Evaluate(largest) != 0) return;
+  for (const Expression::Variable& variable : condition.variables())
+    registers_[variable.slot].competes = true;
 }
 
 std::vector<int> Outline::Sources(const Expression& expression) const {

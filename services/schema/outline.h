@@ -51,6 +51,16 @@ struct Register {
   std::vector<const Field*> names;
   // It decides how much text there is, or how many nodes.
   bool is_size = false;
+  // A condition keeps it and another size from being at their largest at once.
+  bool competes = false;
+};
+
+// A bound on the sum of an expression over a list, as in sum(c in cases: c.n * c.m) <= 1e6.
+struct SumBound {
+  const Field* list;
+  // It reads the registers of the current item.
+  Expression term;
+  Expression total;
 };
 
 // What the outline knows of one field.
@@ -72,6 +82,7 @@ class Outline {
   // In the order of the text.
   const std::vector<const Field*>& fields() const { return fields_; }
   const std::vector<Register>& registers() const { return registers_; }
+  const std::vector<SumBound>& sum_bounds() const { return sum_bounds_; }
   const Register& operator[](int slot) const { return registers_[slot]; }
   const Facts& operator[](const Field& field) const { return facts_[field.id]; }
 
@@ -83,7 +94,13 @@ class Outline {
   void Visit(const Field& field, const Field* scope);
   void VisitExtent(const Field& field, bool word, const Field* scope);
   Register& Settle(int slot, Register::Kind kind, const Field& field, const Field* scope);
+  // The record's text starts after the moment `begin`.
   void AttachConditions(const Record& record, int begin);
+  // Gives the condition to the last register that it reads, if that is settled in this span.
+  void Attach(Expression condition, int begin, int end);
+  // Attaches what a condition on a whole list asks of each item.
+  void AttachToItems(const Expression& condition, int begin, int end);
+  void FindCompetitors(const Expression& condition);
   // The registers that are free to choose and that decide what the expression reads.
   std::vector<int> Sources(const Expression& expression) const;
   bool ReadsPosition(const Expression& expression) const;
@@ -96,6 +113,7 @@ class Outline {
   // By the register of a count or a length, the Sources() that decide it.
   std::vector<std::vector<int>> sources_;
   std::vector<Facts> facts_;
+  std::vector<SumBound> sum_bounds_;
   int moment_ = 0;
 };
 

@@ -5,12 +5,15 @@
 #include <charconv>
 #include <cmath>
 #include <limits>
+#include <span>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "services/base/text.h"
+#include "services/schema/circumstances.h"
+#include "services/schema/value.h"
 #include "services/schema/wire.h"
 
 namespace juiz::schema {
@@ -22,6 +25,9 @@ constexpr int64_t kMaxEmptyItems = 1'000'000;
 // Nor does it bound the work on an item, whose message may have thousands of parts with no text.
 constexpr int64_t kFreeSteps = 16'000'000;
 constexpr int64_t kStepsPerToken = 256;
+// The numbers, letters and messages that rules look into. Each takes at least 16 bytes.
+constexpr int64_t kMaxKeptValues = 40'000'000;
+constexpr int64_t kMaxLoopSteps = 200'000'000;
 
 bool AllDigits(absl::string_view text) {
   return !text.empty() && std::ranges::all_of(text, absl::ascii_isdigit);
@@ -54,8 +60,9 @@ std::optional<Violation> Parser::Parse(ByteSource& text, std::string& wire) {
   scanner_.Reset(text);
   wire_ = &wire;
   wire_limit_ = start + kMaxWire;
-  empty_items_ = steps_ = 0;
-  if (ReadRecord(*plan_.root)) {
+  empty_items_ = steps_ = kept_values_ = 0;
+  cursor_.kept().steps_left = kMaxLoopSteps;
+  if (ReadRecord(*plan_.root, nullptr)) {
     const absl::string_view extra = scanner_.Token();
     if (extra.empty()) return std::nullopt;
     Fail(absl::StrCat("found ", Quoted(extra), " where the input should have ended"));
@@ -73,7 +80,9 @@ std::optional<int64_t> Parser::Locate(ByteSource& text, absl::string_view path) 
   return found ? std::optional(found->line) : std::nullopt;
 }
 
-bool Parser::ReadRecord(const Record& record) {
+bool Parser::ReadRecord(const Record& record, Value* message) {
+  Value own;
+  if (record.keeps) cursor_.Keep(record, message != nullptr ? *message : own);
   steps_ +=
       1 + std::ssize(record.lines) + std::ssize(record.fields) + std::ssize(record.requirements);
   if (steps_ > kFreeSteps + kStepsPerToken * scanner_.token_count()) {
@@ -210,7 +219,8 @@ bool Parser::ReadList(const Field& list, char separator, ReadOne read_one) {
   std::optional<ListRules> rules;
   if (ListRules::Apply(list)) rules.emplace(list, cursor_);
   const bool plain = separator != 0 && list.kind == Field::Kind::kInteger && !list.bounds_vary &&
-                     list.slot < 0 && !rules && sought_.empty() && list.until.empty() && !observer_;
+                     list.slot < 0 && !list.kept && list.digits == 0 && !rules && sought_.empty() &&
+                     list.until.empty() && !observer_;
   const size_t opened = list.packed() ? wire::Open(*wire_, list) : 0;
   int64_t& index = cursor_.index(list);
   bool closed = list.until.empty();
@@ -273,29 +283,41 @@ bool Parser::ReadValue(const Field& field, char stop) {
     scanner_.Token();
     return Fail("found");
   }
+  Value* kept = field.kept ? &cursor_.kept().Of(field) : nullptr;
+  if (kept != nullptr && (field.repeated || !field.tag.empty()))
+    kept = &kept->parts().emplace_back();
+  if (kept != nullptr && ++kept_values_ > kMaxKeptValues)
+    return Fail("the schema's rules look into over 40,000,000 values of the input");
   if (field.record) {
     const size_t opened = wire::Open(*wire_, field);
-    if (!ReadRecord(*field.record)) return false;
+    if (!ReadRecord(*field.record, kept)) return false;
     wire::Close(*wire_, opened);
     return true;
   }
-
   const absl::string_view token = field.spaces ? scanner_.RestOfLine() : scanner_.Token(stop);
   if (token.empty()) return Missing(cursor_.ItemPath(field));
   if (token.size() > Scanner::kMaxToken) {
     return Fail(cursor_.ItemPath(field) + " is over 64 MiB long");
   }
   if (!field.packed()) wire::PutTag(*wire_, field, wire::TypeOf(field));
-  switch (field.kind) {
-    case Field::Kind::kInteger:
-      return ReadInteger(field, token);
-    case Field::Kind::kDecimal:
-      return ReadDecimal(field, token);
-    case Field::Kind::kWord:
-      return ReadWord(field, token);
-    default:
-      return ReadEnum(field, token);
+  const bool is_valid = field.kind == Field::Kind::kInteger   ? ReadInteger(field, token)
+                        : field.kind == Field::Kind::kDecimal ? ReadDecimal(field, token)
+                        : field.kind == Field::Kind::kWord    ? ReadWord(field, token)
+                                                              : ReadEnum(field, token);
+  return is_valid && (kept == nullptr || Keep(field, token, *kept));
+}
+
+bool Parser::Keep(const Field& field, absl::string_view token, Value& kept) {
+  if (field.kind == Field::Kind::kWord) {
+    kept_values_ += std::ssize(token);
+    SetWord(token, kept);
+  } else {
+    kept.bits = bits_;
   }
+  if (!field.among || cursor_.kept().ChoicesFor(field).keys.contains(KeyOf(field, kept)))
+    return true;
+  return Fail(absl::StrCat(cursor_.ItemPath(field), " is ", Quoted(token), ", which is not among ",
+                           cursor_.Path(*field.among->first)));
 }
 
 bool Parser::ReadInteger(const Field& field, absl::string_view token) {
@@ -315,6 +337,9 @@ bool Parser::ReadInteger(const Field& field, absl::string_view token) {
                              FormatNumber(static_cast<Number>(low ? field.low : field.high))));
   }
   if (field.bounds_vary && !CheckBounds(field.bounds, number(), subject)) return false;
+  if (std::ssize(token) - (token[0] == '-') < field.digits)
+    return Fail(absl::StrCat(subject(), ", with fewer than ", field.digits, " digits"));
+  bits_ = static_cast<int64_t>(bits);
   if (field.slot >= 0) cursor_.SetValue(field, number());
   if (observer_) observer_->OnValue(field, number(), cursor_);
   wire::PutVarint(*wire_, field.zigzag ? wire::Zigzag(bits) : bits);
@@ -335,7 +360,11 @@ bool Parser::ReadDecimal(const Field& field, absl::string_view token) {
   if (field.decimals && std::ssize(fraction) > *field.decimals) {
     return Fail(absl::StrCat(subject(), ", with more than ", *field.decimals, " decimals"));
   }
+  if (field.exact_decimals && std::ssize(fraction) < *field.decimals) {
+    return Fail(absl::StrCat(subject(), ", with fewer than ", *field.decimals, " decimals"));
+  }
   if (!CheckBounds(field.bounds, value, subject)) return false;
+  bits_ = std::bit_cast<int64_t>(value + 0);
   if (field.slot >= 0) cursor_.SetValue(field, value);
   if (observer_) observer_->OnValue(field, value, cursor_);
   wire::PutFixed64(*wire_, std::bit_cast<uint64_t>(value + 0));  // Adding 0 turns -0 into 0.
@@ -356,6 +385,10 @@ bool Parser::ReadWord(const Field& field, absl::string_view token) {
                                Quoted(field.alphabet_text)));
     }
   }
+  if (field.pattern && !field.pattern->Matches(token)) {
+    return Fail(absl::StrCat(cursor_.ItemPath(field), " is ", Quoted(token),
+                             ", which does not match ", Quoted(field.pattern->text, 200)));
+  }
   if (field.utf8 && !IsUtf8(token)) {
     return Fail(
         absl::StrCat(cursor_.ItemPath(field), " is ", Quoted(token), ", which is not UTF-8"));
@@ -370,7 +403,9 @@ bool Parser::ReadWord(const Field& field, absl::string_view token) {
 bool Parser::ReadEnum(const Field& field, absl::string_view token) {
   for (const EnumWord& word : field.words) {
     if (word.text != token) continue;
-    if (observer_) observer_->OnValue(field, &word - field.words.data(), cursor_);
+    bits_ = &word - field.words.data();
+    if (field.slot >= 0) cursor_.SetValue(field, bits_);
+    if (observer_) observer_->OnValue(field, bits_, cursor_);
     wire::PutVarint(*wire_, word.number);
     return true;
   }
@@ -392,14 +427,15 @@ bool Parser::CheckBounds(const Bounds& bounds, Number value, Subject subject) {
 
 bool Parser::Check(const Expression& requirement, const Record& record) {
   if (cursor_.Holds(requirement)) return true;
-  std::string message = absl::StrCat(record.parent ? cursor_.ItemPath(*record.parent) : "the input",
-                                     " breaks the rule ", requirement.text());
-  const char* separator = ": ";
-  for (const Expression::Variable& variable : requirement.variables()) {
-    absl::StrAppend(&message, std::exchange(separator, ", "), variable.text, " is ",
-                    FormatNumber(cursor_[variable.slot]));
-  }
-  return Fail(std::move(message));
+  if (cursor_.kept().steps_left < 0)
+    return Fail("the input is too large for the rule " + requirement.text());
+  const std::span of_group = std::span(record.requirements).last(record.group_rules);
+  const auto is_it = [&](const Expression& any) { return &any == &requirement; };
+  return Fail(
+      absl::StrCat(record.parent ? cursor_.ItemPath(*record.parent) : "the input",
+                   " breaks the rule ", requirement.text(),
+                   std::ranges::any_of(of_group, is_it) ? " of the group " + plan_.group : "",
+                   Circumstances(requirement, cursor_)));
 }
 
 bool Parser::Missing(absl::string_view what) {

@@ -51,7 +51,8 @@ class Parser {
 
  private:
   // Each returns false after setting `violation_`.
-  bool ReadRecord(const Record& record);
+  // `message` is null unless the message is kept.
+  bool ReadRecord(const Record& record, Value* message);
   bool ReadLine(const Record& record, const Line& line);
   bool ReadItem(const Item& item, const Field*& last);
   bool ReadLiteral(const Item& item);
@@ -64,10 +65,13 @@ class Parser {
   // Whether a list that has no count goes on.
   bool HasItem(const Field& list, bool& closed);
   bool ReadValue(const Field& field, char stop);
+  // These leave a number or an enum in `bits_`, as a Value has it.
   bool ReadInteger(const Field& field, absl::string_view token);
   bool ReadDecimal(const Field& field, absl::string_view token);
   bool ReadWord(const Field& field, absl::string_view token);
   bool ReadEnum(const Field& field, absl::string_view token);
+  // Puts the value that was just read in `kept`, and holds it to its `among` rule.
+  bool Keep(const Field& field, absl::string_view token, Value& kept);
 
   // Reads as many of the next `limit` items as raise no question, and returns how many.
   int64_t ReadPlainIntegers(const Field& list, char separator, int64_t limit);
@@ -87,6 +91,8 @@ class Parser {
   std::string* wire_ = nullptr;
   size_t wire_limit_ = 0;
   int64_t empty_items_ = 0;
+  int64_t bits_ = 0;
+  int64_t kept_values_ = 0;
   // The messages, lines, fields and requirements that have been gone through.
   int64_t steps_ = 0;
   std::optional<Violation> violation_;

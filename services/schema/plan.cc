@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "absl/strings/str_cat.h"
+#include "services/schema/value.h"
 
 namespace juiz::schema {
 
@@ -13,9 +14,23 @@ bool Extent::never_zero() const {
   return positive(exact) || positive(bounds.min);
 }
 
-bool Cursor::Holds(const Expression& condition) const {
-  const Number value = Evaluate(condition);
-  return value != 0 && !std::isnan(value);
+Number Cursor::Evaluate(const Expression& expression) const {
+  Evaluator evaluator = EvaluatorOf(expression);
+  const Number value = evaluator.Evaluate(expression.root());
+  return evaluator.missed() ? NAN : value;
+}
+
+Number Cursor::Difference(const Expression& comparison) const {
+  Evaluator evaluator = EvaluatorOf(comparison);
+  const auto& sides = comparison.nodes().back().operands;
+  return evaluator.Evaluate(sides[0]) - evaluator.Evaluate(sides[1]);
+}
+
+void Cursor::Keep(const Record& record, Value& message) {
+  message.parts().resize(record.fields.size());
+  for (const Field& field : record.fields) {
+    if (field.kept) kept_.Hold(field, message[field]);
+  }
 }
 
 Number Cursor::Expected(const Extent& extent) const {

@@ -17,7 +17,9 @@
 #include "absl/numeric/int128.h"
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
+#include "services/schema/evaluator.h"
 #include "services/schema/expression.h"
+#include "services/schema/pattern.h"
 #include "services/schema/stencil.h"
 
 namespace google::protobuf {
@@ -52,7 +54,11 @@ struct Extent {
 };
 
 struct GraphRule {
+  // What each item of the list is: an edge, a node's parent, or a node with its neighbours.
+  enum class Form { kEdges, kParents, kNeighbors };
+
   Expression nodes;
+  // In the other forms there is no `from`, and `to` is the list of parents or of neighbours.
   const Field* from;
   const Field* to;
   int first_node;
@@ -60,6 +66,12 @@ struct GraphRule {
   bool connected = false;
   bool acyclic = false;
   bool directed = false;
+  Form form = Form::kEdges;
+  bool parents_first = false;
+  std::optional<Expression> max_degree;
+
+  // Whether an edge adds to the degree of the node where it ends.
+  bool counts_both_ends() const { return !directed && form != Form::kParents; }
 
   bool forest() const { return acyclic && !directed; }
   bool tree() const { return forest() && connected; }
@@ -81,6 +93,10 @@ struct Field {
   Kind kind = Kind::kInteger;
   bool repeated = false;
   std::string tag;  // Of a member of a oneof.
+  // A rule looks into it, so a Cursor must be given its Value.
+  bool kept = false;
+  // An earlier list, and the field in it whose values are the only ones allowed.
+  std::optional<std::pair<const Field*, const Field*>> among;
 
   // Numbers. For an integer, `low` and `high` hold its type's range and the constant bounds.
   Bounds bounds;
@@ -90,6 +106,8 @@ struct Field {
   bool is_signed = true;
   bool zigzag = false;
   std::optional<int> decimals;
+  bool exact_decimals = false;
+  int digits = 0;         // The fewest that an integer is written with.
   int slot = -1;          // The value's register, if anything reads it.
   std::vector<int> sums;  // The registers that add it up.
 
@@ -97,6 +115,7 @@ struct Field {
   Extent length;
   std::string alphabet_text;
   std::optional<std::bitset<256>> alphabet;
+  std::optional<Pattern> pattern;
   bool utf8 = false;
   bool spaces = false;  // It is the rest of its line.
 
@@ -106,8 +125,10 @@ struct Field {
   // Lists.
   Extent count;
   bool distinct = false;
-  bool increasing = false;
-  bool non_decreasing = false;
+  bool ordered = false;
+  bool strictly = false;
+  bool descending = false;
+  std::vector<const Field*> order_by;
   std::vector<const Field*> distinct_fields;
   std::optional<GraphRule> graph;
   std::string until;        // The words that end it, each followed by one space.
@@ -150,6 +171,10 @@ struct Record {
   std::vector<Line> lines;
   std::vector<Expression> requirements;
   std::vector<Expression> produce_only;
+  // The last this many requirements are those of the plan's group.
+  size_t group_rules = 0;
+  // Whether any of its fields is kept.
+  bool keeps = false;
   // It is part of its parent's line. Otherwise it ends each of its lines itself.
   bool is_inline = false;
 };
@@ -162,11 +187,15 @@ struct Plan {
   std::unique_ptr<Record> root;
   int field_count = 0;
   int register_count = 0;
+  // The groups that the schema states rules for, and the one whose rules this plan has, if any.
+  std::vector<std::string> groups;
+  std::string group;
 };
 
 // Compiles a message type by its options. An error names the message or field at fault. The
 // descriptor must outlive the plan.
-absl::StatusOr<Plan> Compile(const google::protobuf::Descriptor& message, Role role);
+absl::StatusOr<Plan> Compile(const google::protobuf::Descriptor& message, Role role,
+                             const std::string& group = "");
 
 // The position reached in one message, and the values passed so far, which expressions read.
 class Cursor {
@@ -174,8 +203,18 @@ class Cursor {
   explicit Cursor(const Plan& plan) : registers_(plan.register_count), indices_(plan.field_count) {}
 
   Number operator[](int slot) const { return registers_[slot]; }
-  Number Evaluate(const Expression& expression) const { return expression.Evaluate(registers_); }
-  bool Holds(const Expression& condition) const;
+  Evaluator EvaluatorOf(const Expression& expression) const {
+    return {expression, registers_, &kept_};
+  }
+  Number Evaluate(const Expression& expression) const;
+  bool Holds(const Expression& condition) const {
+    return EvaluatorOf(condition).Holds(condition.root());
+  }
+  // For a comparison: its left side less its right.
+  Number Difference(const Expression& comparison) const;
+  KeptValues& kept() { return kept_; }
+  // Call it when a message begins, if the record keeps any field.
+  void Keep(const Record& record, Value& message);
   absl::Span<const Number> registers() const { return registers_; }
   void Set(int slot, Number value) { registers_[slot] = value; }
 
@@ -214,6 +253,8 @@ class Cursor {
  private:
   std::vector<Number> registers_;
   std::vector<int64_t> indices_;
+  // Evaluating changes only where loops stand, and what is remembered.
+  mutable KeptValues kept_;
 };
 
 // "#rows.cells" for a count, "#rows[]" for a length: the item as the layout spells it, after the

@@ -7,9 +7,11 @@
 #include <charconv>
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "absl/strings/strip.h"
 #include "services/base/text.h"
 #include "services/base/units.h"
@@ -244,7 +246,10 @@ bool Printer::PrintValue(const Field& field, char stop) {
   if (!Next(field, value)) return false;
   switch (field.kind) {
     case Field::Kind::kInteger:
-      Decode(field, value.bits, [&](auto integer) { PutInteger(integer); });
+      Decode(field, value.bits, [&](auto integer) {
+        if (field.digits == 0) return PutInteger(integer);
+        Put(absl::StrFormat("%0*d", field.digits + std::cmp_less(integer, 0), integer));
+      });
       return true;
     case Field::Kind::kDecimal:
       return PrintDecimal(field, std::bit_cast<double>(value.bits));
@@ -256,6 +261,7 @@ bool Printer::PrintValue(const Field& field, char stop) {
       if (word == field.words.end()) {
         return Fail(absl::StrCat(cursor_.ItemPath(field), " is ", number, ", which has no word"));
       }
+      if (field.slot >= 0) cursor_.SetValue(field, word - field.words.begin());
       Put(word->text);
       return true;
     }

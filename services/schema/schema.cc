@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "absl/strings/match.h"
+#include "absl/strings/str_join.h"
 #include "services/base/status.h"
 #include "services/base/stream.h"
 #include "services/base/text.h"
@@ -109,7 +110,8 @@ std::vector<const pb::FileDescriptor*> WithImports(const pb::FileDescriptor& fil
 }
 
 absl::StatusOr<std::shared_ptr<const Schema>> Schema::Load(absl::string_view descriptors,
-                                                           const std::string& service) {
+                                                           const std::string& service,
+                                                           const std::string& group) {
   pb::FileDescriptorSet files;
   if (!files.ParseFromArray(descriptors.data(), static_cast<int>(descriptors.size()))) {
     return absl::InvalidArgumentError("the descriptors are not a FileDescriptorSet");
@@ -136,9 +138,17 @@ absl::StatusOr<std::shared_ptr<const Schema>> Schema::Load(absl::string_view des
       schema->service_->method_count() != 1) {
     return SchemaError(service, "its one method must be Solve, with no stream");
   }
-  JUIZ_ASSIGN_OR_RETURN(schema->input_, Compile(*solve->input_type(), Role::kInput));
+  JUIZ_ASSIGN_OR_RETURN(schema->input_, Compile(*solve->input_type(), Role::kInput, group));
   JUIZ_ASSIGN_OR_RETURN(schema->output_, Compile(*solve->output_type(), Role::kOutput));
   return schema;
+}
+
+absl::StatusOr<std::shared_ptr<const Schema>> Schema::ForGroup(const std::string& group) const {
+  if (std::ranges::count(input_.groups, group) > 0)
+    return Load(Descriptors(), std::string(service_->full_name()), group);
+  return absl::NotFoundError(
+      absl::StrCat("the schema states no group ", Quoted(group),
+                   input_.groups.empty() ? "" : "; it has " + absl::StrJoin(input_.groups, ", ")));
 }
 
 std::string Schema::Descriptors() const {

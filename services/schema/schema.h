@@ -31,7 +31,11 @@ class Schema {
   // `descriptors` is a serialized FileDescriptorSet, with each file after its imports. An error
   // says where the schema is faulty.
   static absl::StatusOr<std::shared_ptr<const Schema>> Load(absl::string_view descriptors,
-                                                            const std::string& service);
+                                                            const std::string& service,
+                                                            const std::string& group = "");
+
+  // The same schema, whose input also has the rules of that group. NOT_FOUND if it states none.
+  absl::StatusOr<std::shared_ptr<const Schema>> ForGroup(const std::string& group) const;
 
   const google::protobuf::DescriptorPool& pool() const { return pool_; }
   const google::protobuf::ServiceDescriptor& service() const { return *service_; }

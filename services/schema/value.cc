@@ -44,8 +44,7 @@ Value DecodeItem(const Field& field, const wire::Value& encoded) {
   if (field.record) return Decode(*field.record, encoded.bytes);
   Value item;
   if (field.kind == Kind::kWord) {
-    item.parts().reserve(encoded.bytes.size());
-    for (const unsigned char byte : encoded.bytes) item.parts().emplace_back().bits = byte;
+    SetWord(encoded.bytes, item);
   } else if (field.kind == Kind::kEnum) {
     item.bits = std::ranges::find(field.words, static_cast<int>(encoded.bits), &EnumWord::number) -
                 field.words.begin();
@@ -99,6 +98,37 @@ void SetNumber(const Field& field, Number number, Value& value) {
                    : static_cast<int64_t>(absl::int128(number));
 }
 
+std::string WordOf(const Value& word) {
+  std::string text;
+  for (const Value& character : word.characters())
+    text.push_back(static_cast<char>(character.bits));
+  return text;
+}
+
+void SetWord(absl::string_view text, Value& word) {
+  word.parts().reserve(text.size());
+  for (const unsigned char byte : text) word.parts().emplace_back().bits = byte;
+}
+
+std::string KeyOf(const Field& field, Value& item) {
+  if (!field.record) return field.kind == Kind::kWord ? WordOf(item) : absl::StrCat(item.bits);
+  std::string key;
+  if (!field.strictly) Encode(*field.record, item, key);
+  for (const Field* part : field.order_by) absl::StrAppend(&key, KeyOf(*part, item[*part]), "\n");
+  return key;
+}
+
+int Compare(const Field& field, const Value& a, const Value& b) {
+  for (const Field* part : field.order_by) {
+    const size_t place = part - field.record->fields.data();
+    if (const int order = Compare(*part, a.characters()[place], b.characters()[place]); order != 0)
+      return order;
+  }
+  if (field.record) return 0;
+  if (field.kind == Kind::kWord) return WordOf(a).compare(WordOf(b));
+  return (NumberOf(field, a) > NumberOf(field, b)) - (NumberOf(field, a) < NumberOf(field, b));
+}
+
 std::vector<Value*> ItemsWithin(Value& top, const Field* scope, const Field* field) {
   if (field == scope) return {&top};
   if (field == nullptr) return {};
@@ -128,8 +158,9 @@ std::string LettersOf(const Field& word) {
   // A lone byte past ASCII is not UTF-8.
   for (int byte = 0; byte < (word.utf8 ? 128 : 256); ++byte) {
     const auto c = static_cast<char>(byte);
-    const bool allowed =
-        word.alphabet ? (*word.alphabet)[byte] : absl::ascii_islower(c) || c == ' ';
+    const bool allowed = word.alphabet  ? (*word.alphabet)[byte]
+                         : word.pattern ? absl::ascii_isprint(c)
+                                        : absl::ascii_islower(c) || c == ' ';
     if (allowed && (c == ' ' ? word.spaces : c != stop && !Scanner::IsBlank(c))) letters += c;
   }
   return letters;

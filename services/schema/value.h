@@ -55,6 +55,15 @@ inline absl::int128 IntegerOf(const Field& field, const Value& value) {
 }
 void SetNumber(const Field& field, Number number, Value& value);
 
+std::string WordOf(const Value& word);
+void SetWord(absl::string_view text, Value& word);
+
+// Bytes that are equal for two items of the field only if the items are.
+std::string KeyOf(const Field& field, Value& item);
+
+// Less than, equal to or greater than zero. Messages are compared by the field's `order_by`.
+int Compare(const Field& field, const Value& a, const Value& b);
+
 // The items of `field` within `top`, an item of `scope`, in the order of the text. Null stands for
 // the whole input.
 std::vector<Value*> ItemsWithin(Value& top, const Field* scope, const Field* field);

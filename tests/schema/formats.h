@@ -73,6 +73,66 @@ inline constexpr std::pair<const char*, const char*> kFormats[] = {
         repeated Point points = 2 [{distinct: true min_count: "3" max_count: "1000"}];
         message Point { <<"x y">> double x = 1 [{min: "-radius" max: "radius" decimals: 3}];
                         double y = 2 [{min: "x" max: "1e13"}]; })"},
+    {"Coprime", R"x(<<"a b">> require = "gcd(a, b) == 1";
+        int32 a = 1 [{min: "1" max: "1e9"}]; int32 b = 2 [{min: "1" max: "1e9"}];)x"},
+    {"Maze", R"x(<<"#rows #rows[]", "rows[]">>
+        require = "count(r in rows, c in r: c == 'S') == 1 && count(r in rows, c in r: c == 'T') == 1";
+        require = "rows[1][1] == '.' && rows[#rows][#rows[]] == '.'";
+        repeated string rows = 1 [{min_count: "2" max_count: "60" min_length: "2" max_length: "60"
+                                   alphabet: ".#ST"}];)x"},
+    {"BinaryTree", R"(<<"n", "parents">> int32 n = 1 [{min: "1" max: "1e5"}];
+        repeated int32 parents = 2 [{count: "n - 1"
+            tree: {nodes: "n" parents: true parents_first: true max_degree: "2"}}];)"},
+    {"RootedAnywhere", R"(<<"#parents", "parents">>
+        repeated int32 parents = 1 [{min_count: "1" tree: {nodes: "#parents" parents: true}}];)"},
+    {"Cubic", R"(<<"n #edges", "edges">> int32 n = 1 [{min: "1" max: "1000"}];
+        repeated Edge edges = 2 [{graph: {nodes: "n" from: "a" to: "b" simple: true connected: true
+                                          max_degree: "3"}}];
+        message Edge { <<"a b">> int32 a = 1; int32 b = 2; })"},
+    {"Adjacency", R"(<<"#nodes", "nodes">>
+        repeated Node nodes = 1 [{min_count: "1" max_count: "500"
+            graph: {nodes: "#nodes" neighbors: "to" simple: true connected: true}}];
+        message Node { <<"#to to">> repeated int32 to = 1 [{max_count: "9"}]; })"},
+    {"Prerequisites", R"(<<"#nodes", "nodes">>
+        repeated Node nodes = 1 [{min_count: "1" graph: {nodes: "#nodes" neighbors: "to"
+            zero_based: true directed: true acyclic: true simple: true}}];
+        message Node { <<"#to to">> repeated int32 to = 1 [{increasing: true}]; })"},
+    {"SumOfAreas", R"x(<<"#cases", "cases">> require = "sum(c in cases: c.n * c.m) <= 1e6";
+        repeated Case cases = 1 [{min_count: "1" max_count: "1000"}];
+        message Case { <<"n m">> int32 n = 1 [{min: "1" max: "1e6"}];
+                       int32 m = 2 [{min: "2" max: "1e6"}]; })x"},
+    {"Names", R"x(<<"#people", "people", "#queries", "queries[]">>
+        repeated Person people = 1 [{min_count: "1" max_count: "300" decreasing: true
+                                     order_by: ["score", "name"]}];
+        repeated string queries = 2 [{min_count: "1" max_count: "300" among: "people.name"}];
+        message Person { <<"name score">> int32 score = 2 [{min: "0" max: "100"}];
+          string name = 1 [{pattern: "[A-Z][a-z]*(-[A-Z][a-z]+)?" max_length: "12"}]; })x"},
+    {"Times", R"x(<<"#times price", "times">>
+        double price = 2 [{min: "0" max: "99" decimals: 2 exact_decimals: true}];
+        repeated Time times = 1 [{min_count: "1" max_count: "100" increasing: true
+                                  order_by: ["hour", "minute"]}];
+        message Time { <<"hour':'minute">> int32 hour = 1 [{min: "0" max: "23" digits: 2}];
+                       int32 minute = 2 [{min: "0" max: "59" digits: 2}]; })x"},
+    {"Walk", R"x(<<"#v k", "v", "w">> require = "all(i in 2..#v: abs(v[i] - v[i - 1]) <= 5)";
+        require = "any(x in w: x == 0) && max(w) <= k"; int32 k = 3 [{min: "0" max: "1e9"}];
+        repeated int32 v = 1 [{min_count: "1" max_count: "500" min: "1" max: "1e9"}];
+        repeated int32 w = 2 [{count: "#v" min: "0" max: "v[@]"}];)x"},
+    {"Discs", R"x(<<"#discs", "discs">>
+        require = "all(a, b in discs: (a.x - b.x) ^ 2 + (a.y - b.y) ^ 2 > (a.r + b.r) ^ 2)";
+        repeated Disc discs = 1 [{min_count: "1" max_count: "20"}];
+        message Disc { <<"x y r">> int32 x = 1 [{min: "-1e4" max: "1e4"}];
+          int32 y = 2 [{min: "-1e4" max: "1e4"}]; int32 r = 3 [{min: "1" max: "100"}]; })x"},
+    {"Orders",
+     R"x(<<"#orders", "orders">> repeated Order orders = 1 [{min_count: "1" max_count: "200"}];
+        message Order { <<"side amount buyer seller notes">> require = "buyer != seller";
+          require = "side == 'SELL' ? amount <= 10 : amount >= 1e6"; Side side = 1;
+          int32 amount = 2 [{min: "1" max: "1e9"}]; string buyer = 3 [{max_length: "3"}];
+          string seller = 4 [{max_length: "3"}];
+          repeated int32 notes = 5 [{count: "side == 'BUY' ? 2 : 1" non_increasing: true}]; }
+        enum Side { BUY = 0 [word = "BUY"]; SELL = 1 [word = "SELL"]; })x"},
+    {"Subtasks", R"x(<<"#v", "v">> group = {name: "small" require: "#v <= 10 && max(v) <= 100"};
+        group = {name: "even" require: "all(x in v: x % 2 == 0)"};
+        repeated int32 v = 1 [{min_count: "1" max_count: "1e5" min: "1" max: "1e9" distinct: true}];)x"},
 };
 
 inline std::shared_ptr<const Schema> Format(absl::string_view name) {

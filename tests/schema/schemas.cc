@@ -140,6 +140,7 @@ std::string InputProto(absl::string_view body) {
                                  {"[{", "[(juiz.v1.rule) = {"},
                                  {"require =", "option (juiz.v1.require) ="},
                                  {"produce_only =", "option (juiz.v1.produce_only) ="},
+                                 {"group =", "option (juiz.v1.group) ="},
                                  {"[tag =", "[(juiz.v1.tag) ="},
                                  {"[word =", "[(juiz.v1.word) ="}});
   return absl::StrCat(R"(syntax = "proto3"; import "juiz/v1/options.proto";

@@ -22,6 +22,7 @@ absl::StatusOr<std::shared_ptr<const Schema>> LoadProto(const std::string& name,
 //
 //   <<"a b", "c">>  is the layout      [{min: "1"}]  is a rule      require = "a < b";
 //   [tag = "+"]                        [word = "Lia"]             produce_only = "a > 1";
+//   group = {name: "small" require: "a < 9"};
 //
 // stand for the options.
 absl::StatusOr<std::shared_ptr<const Schema>> LoadInput(absl::string_view body);

@@ -102,7 +102,8 @@ bool MayHold(const Field& field, char stop) {
 }
 
 std::optional<Stencil> MakeStencil(const Line& line) {
-  if (line.each == nullptr || line.each->kind != Field::Kind::kInteger) return std::nullopt;
+  if (line.each == nullptr || line.each->kind != Field::Kind::kInteger || line.each->digits > 0)
+    return std::nullopt;
   Stencil stencil;
   for (const Item& item : line.items) {
     if (!item.glued && &item != &line.items.front()) stencil.Add(" ");
@@ -115,6 +116,14 @@ std::optional<Stencil> MakeStencil(const Line& line) {
   }
   stencil.Add("\n");
   return stencil.room() <= kMaxFixedText ? std::optional(stencil) : std::nullopt;
+}
+
+// A later rule may look into a message that is already compiled.
+void NoteKept(Record& record) {
+  for (Field& field : record.fields) {
+    record.keeps |= field.kept;
+    if (field.record) NoteKept(*field.record);
+  }
 }
 
 class Compiler {
@@ -326,11 +335,12 @@ class Compiler {
 
 }  // namespace
 
-absl::StatusOr<Plan> Compile(const pb::Descriptor& message, Role role) {
-  Plan plan{.role = role, .root = std::make_unique<Record>(Record{&message})};
+absl::StatusOr<Plan> Compile(const pb::Descriptor& message, Role role, const std::string& group) {
+  Plan plan{.role = role, .root = std::make_unique<Record>(Record{&message}), .group = group};
   Compiler compiler(plan);
   JUIZ_RETURN_IF_ERROR(compiler.Declare(*plan.root, 1));
   JUIZ_RETURN_IF_ERROR(compiler.LayOut(*plan.root, {}));
+  NoteKept(*plan.root);
   return plan;
 }
 

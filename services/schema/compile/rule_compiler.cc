@@ -17,6 +17,10 @@ namespace {
 using Kind = Field::Kind;
 
 constexpr uint32_t kMaxDecimals = 20;
+constexpr char kNotYetRead[] = "has not been read by then; state the rule with (juiz.v1.require)";
+constexpr uint32_t kMaxDigits = 64;
+constexpr size_t kMaxGroups = 64;
+constexpr size_t kMaxPatternStates = 2048;
 // The generator keeps a copy of a condition for each of the parts that && joins.
 constexpr size_t kMaxConditionBytes = 64 * kKiB;
 
@@ -31,6 +35,8 @@ bool IsNumber(const Field& field) {
 absl::Status CheckRulesFit(const Field& field) {
   const v1::Rule& rule = RuleOf(field);
   const bool word = field.kind == Kind::kWord;
+  const bool rises = rule.increasing() || rule.non_decreasing();
+  const bool falls = rule.decreasing() || rule.non_increasing();
   const struct {
     bool used;
     bool fits;
@@ -44,10 +50,24 @@ absl::Status CheckRulesFit(const Field& field) {
       {rule.has_decimals(), field.kind == Kind::kDecimal && rule.decimals() <= kMaxDecimals,
        "decimals is for doubles, and is at most 20"},
       {rule.distinct(), field.repeated, "distinct is for lists"},
-      {rule.increasing() || rule.non_decreasing(), field.repeated && (word || IsNumber(field)),
-       "increasing and non_decreasing are for lists of numbers or words"},
-      {rule.has_tree(), field.repeated && field.kind == Kind::kMessage,
+      {rises, field.repeated && (word || IsNumber(field) || !rule.order_by().empty()),
+       "increasing and non_decreasing are for lists of numbers or words, or go with order_by"},
+      {falls, field.repeated && (word || IsNumber(field) || !rule.order_by().empty()),
+       "decreasing and non_increasing are for lists of numbers or words, or go with order_by"},
+      {rises, !falls, "a list has only one order"},
+      {!rule.order_by().empty(), field.record && (rises || falls),
+       "order_by is for lists of messages, and goes with an order such as increasing"},
+      {rule.has_tree() && !rule.tree().parents(), field.repeated && field.kind == Kind::kMessage,
        "tree is for lists of messages"},
+      {rule.tree().parents(), field.repeated && field.kind == Kind::kInteger,
+       "a tree of parents is for lists of integers"},
+      {rule.tree().parents_first(), rule.tree().parents(), "parents_first goes with parents"},
+      {!rule.pattern().empty(), word, "pattern is for words"},
+      {rule.digits() > 0, field.kind == Kind::kInteger && rule.digits() <= kMaxDigits,
+       "digits is for integers, and is at most 64"},
+      {rule.exact_decimals(), rule.has_decimals(), "exact_decimals goes with decimals"},
+      {!rule.among().empty(), word || field.kind == Kind::kInteger,
+       "among is for integers and words"},
       {rule.has_graph(), field.repeated && field.kind == Kind::kMessage && !rule.has_tree(),
        "graph is for lists of messages that are not trees"},
       {!rule.distinct_fields().empty(), field.repeated && field.kind == Kind::kMessage,
@@ -93,6 +113,31 @@ Field* FindField(Record& record, absl::string_view name) {
   return found == record.fields.end() ? nullptr : &*found;
 }
 
+// What an expression in one message may name.
+class RuleCompiler::Scope final : public FieldScope {
+ public:
+  Scope(RuleCompiler& compiler, Record& record) : compiler_(compiler), record_(record) {}
+
+  // The nearest message that has the name.
+  Field* Find(absl::string_view name) override {
+    for (Record* record = &record_;; record = record->parent->owner) {
+      Field* field = FindField(*record, name);
+      if (field != nullptr || record->parent == nullptr) return field;
+    }
+  }
+
+  absl::Status CheckReadable(const Field& field) override {
+    if (compiler_.ended_.contains(&field)) return absl::OkStatus();
+    return Unusable({{field.name}}, kNotYetRead);
+  }
+
+  int ValueSlot(Field& field) override { return compiler_.ValueSlot(field); }
+
+ private:
+  RuleCompiler& compiler_;
+  Record& record_;
+};
+
 absl::Status RuleCompiler::StateExtent(Field& field, bool word) {
   Extent& extent = word ? field.length : field.count;
   if (extent.stated || HasBegun(field)) {
@@ -124,9 +169,54 @@ absl::Status RuleCompiler::Begin(Field& field) {
     absl::StrAppend(&field.until, word, " ");
   }
   field.distinct = rule.distinct();
-  field.increasing = rule.increasing();
-  field.non_decreasing = rule.non_decreasing();
-  if (IsNumber(field) && (field.increasing || field.non_decreasing)) ValueSlot(field);
+  field.strictly = rule.increasing() || rule.decreasing();
+  field.descending = rule.decreasing() || rule.non_increasing();
+  field.ordered = field.strictly || field.descending || rule.non_decreasing();
+  if (IsNumber(field) && field.ordered) ValueSlot(field);
+  field.digits = static_cast<int>(rule.digits());
+  field.exact_decimals = rule.exact_decimals();
+  if (!rule.pattern().empty()) {
+    absl::StatusOr<Pattern> pattern = Pattern::Compile(rule.pattern());
+    if (!pattern.ok()) {
+      return Faulty(
+          field, absl::StrCat("pattern ", Quoted(rule.pattern()), ": ", pattern.status().message()),
+          rule.pattern());
+    }
+    pattern_states_ += pattern->next.size();
+    if (pattern_states_ > kMaxPatternStates)
+      return Faulty(field, "the schema's patterns are too large");
+    field.pattern = *std::move(pattern);
+  }
+  return CompileAmong(field);
+}
+
+absl::Status RuleCompiler::CompileAmong(Field& field) {
+  const std::string& text = RuleOf(field).among();
+  if (text.empty()) return absl::OkStatus();
+  const std::vector<std::string> path = absl::StrSplit(text, '.');
+  Field* const list = Scope(*this, *field.owner).Find(path[0]);
+  Field* member = list;
+  for (size_t i = 1; member != nullptr && i < path.size(); ++i) {
+    member->kept = true;
+    member = member->record ? FindField(*member->record, path[i]) : nullptr;
+  }
+  if (member == nullptr || member->kind != field.kind || !list->repeated || !ended_.contains(list))
+    return Faulty(field, "among must name an earlier list of its kind, or a field in one", text);
+  member->kept = field.kept = true;
+  field.among = {list, member};
+  return absl::OkStatus();
+}
+
+absl::Status RuleCompiler::CompileOrder(Field& field) {
+  for (const std::string& name : RuleOf(field).order_by()) {
+    Field* key = FindField(*field.record, name);
+    if (key == nullptr || key->record || key->repeated || !key->tag.empty()) {
+      return Faulty(field, absl::StrCat("order_by must name numbers, words or enums of ",
+                                        field.record->descriptor->name()));
+    }
+    key->kept = field.kept = true;
+    field.order_by.push_back(key);
+  }
   return absl::OkStatus();
 }
 
@@ -136,6 +226,7 @@ absl::Status RuleCompiler::End(Field& field) {
   if (rule.has_tree()) {
     JUIZ_RETURN_IF_ERROR(CompileGraph(field, "tree", rule.tree()));
     field.graph->connected = field.graph->acyclic = true;
+    field.graph->parents_first = rule.tree().parents_first();
   } else if (rule.has_graph()) {
     JUIZ_RETURN_IF_ERROR(CompileGraph(field, "graph", rule.graph()));
     field.graph->simple = rule.graph().simple();
@@ -143,29 +234,50 @@ absl::Status RuleCompiler::End(Field& field) {
     field.graph->acyclic = rule.graph().acyclic();
     field.graph->directed = rule.graph().directed();
   }
+  JUIZ_RETURN_IF_ERROR(CompileOrder(field));
   return CompileDistinctFields(field);
 }
 
 absl::Status RuleCompiler::End(Record& record) {
-  const auto compile = [&](absl::string_view option, const auto& extension,
-                           std::vector<Expression>& conditions) {
-    for (const std::string& text : record.descriptor->options().GetRepeatedExtension(extension)) {
-      condition_bytes_ += text.size();
-      if (condition_bytes_ > kMaxConditionBytes)
-        return Faulty(record, "the schema's conditions take over 64 KiB");
-      absl::StatusOr<Expression> condition = Expression::Parse(
-          text, [&](const Reference& reference) { return Resolve(record, reference); });
-      if (!condition.ok()) {
-        return Faulty(record,
-                      absl::StrCat(option, " ", Quoted(text), ": ", condition.status().message()),
-                      text);
-      }
-      conditions.push_back(*std::move(condition));
-    }
-    return absl::OkStatus();
-  };
-  JUIZ_RETURN_IF_ERROR(compile("require", v1::require, record.requirements));
-  return compile("produce_only", v1::produce_only, record.produce_only);
+  const auto& options = record.descriptor->options();
+  for (const std::string& text : options.GetRepeatedExtension(v1::require))
+    JUIZ_RETURN_IF_ERROR(CompileCondition(record, "require", text, record.requirements));
+  for (const std::string& text : options.GetRepeatedExtension(v1::produce_only))
+    JUIZ_RETURN_IF_ERROR(CompileCondition(record, "produce_only", text, record.produce_only));
+  const size_t common = record.requirements.size();
+  for (const v1::GroupRule& group : options.GetRepeatedExtension(v1::group)) {
+    if (std::ranges::count(plan_.groups, group.name()) == 0) plan_.groups.push_back(group.name());
+    if (group.name().empty() || Printable(group.name()) != group.name() ||
+        plan_.groups.size() > kMaxGroups)
+      return Faulty(record, "each group needs a name, and there may be 64", group.name());
+    // The other groups' conditions are compiled only to find their faults.
+    std::vector<Expression> conditions;
+    for (const std::string& text : group.require())
+      JUIZ_RETURN_IF_ERROR(CompileCondition(record, "require", text, conditions));
+    if (group.name() != plan_.group) continue;
+    // Each part has a limit of its own for the group's tests to reach.
+    for (const Expression& condition : conditions)
+      std::ranges::move(condition.Conjuncts(), std::back_inserter(record.requirements));
+  }
+  record.group_rules = record.requirements.size() - common;
+  return absl::OkStatus();
+}
+
+absl::Status RuleCompiler::CompileCondition(Record& record, absl::string_view option,
+                                            const std::string& text,
+                                            std::vector<Expression>& conditions) {
+  condition_bytes_ += text.size();
+  if (condition_bytes_ > kMaxConditionBytes)
+    return Faulty(record, "the schema's conditions take over 64 KiB");
+  Scope scope(*this, record);
+  absl::StatusOr<Expression> condition = Expression::Parse(
+      text, [&](const Reference& reference) { return Resolve(record, reference); }, &scope);
+  if (!condition.ok()) {
+    return Faulty(
+        record, absl::StrCat(option, " ", Quoted(text), ": ", condition.status().message()), text);
+  }
+  conditions.push_back(*std::move(condition));
+  return absl::OkStatus();
 }
 
 absl::Status RuleCompiler::CompileExtent(Field& field, bool word) {
@@ -215,14 +327,27 @@ absl::Status RuleCompiler::CompileGraph(Field& field, const std::string& name, c
   std::optional<Expression> nodes;
   JUIZ_RETURN_IF_ERROR(Compile(field, name + ".nodes", rule.nodes(), nodes));
   if (!nodes) return Faulty(field, name + " needs nodes");
-  const Field* from = IntegerOfItem(field, rule.from());
-  const Field* to = IntegerOfItem(field, rule.to());
-  if (from == nullptr || to == nullptr || from == to) {
+  GraphRule& graph = field.graph.emplace(
+      GraphRule{*std::move(nodes), nullptr, nullptr, rule.zero_based() ? 0 : 1});
+  JUIZ_RETURN_IF_ERROR(Compile(field, name + ".max_degree", rule.max_degree(), graph.max_degree));
+  const std::string& neighbors = RuleOf(field).graph().neighbors();
+  if (field.record && neighbors.empty()) {
+    graph.from = IntegerOfItem(field, rule.from());
+    graph.to = IntegerOfItem(field, rule.to());
+    if (graph.from != nullptr && graph.to != nullptr && graph.from != graph.to)
+      return absl::OkStatus();
     return Faulty(field,
                   absl::StrCat(name, ".from and ", name, ".to must name two integer fields of ",
                                field.record->descriptor->name()));
   }
-  field.graph = GraphRule{*std::move(nodes), from, to, rule.zero_based() ? 0 : 1};
+  if (!(rule.from() + rule.to()).empty())
+    return Faulty(field, "from and to do not go with parents or neighbors");
+  Field* to = field.record ? FindField(*field.record, neighbors) : &field;
+  if (to == nullptr || !to->repeated || to->kind != Kind::kInteger)
+    return Faulty(field, "graph.neighbors must name a list of integers in its items");
+  to->kept = field.kept = true;
+  graph.to = to;
+  graph.form = field.record ? GraphRule::Form::kNeighbors : GraphRule::Form::kParents;
   return absl::OkStatus();
 }
 
@@ -250,12 +375,18 @@ const Field* RuleCompiler::IntegerOfItem(Field& list, absl::string_view name) {
 absl::Status RuleCompiler::Compile(Field& field, absl::string_view rule, const std::string& text,
                                    std::optional<Expression>& expression) {
   if (text.empty()) return absl::OkStatus();
-  absl::StatusOr<Expression> parsed = Expression::Parse(text, [&](const Reference& reference) {
+  const auto resolve = [&](const Reference& reference) {
     // A rule for each item has the item's own position.
-    const bool of_item = !absl::EndsWith(rule, "count") && !absl::EndsWith(rule, "nodes");
+    const bool of_item = !absl::EndsWith(rule, "count") && !absl::StrContains(rule, '.');
     return reference.path.empty() && of_item ? ResolvePosition(&field)
                                              : Resolve(*field.owner, reference);
-  });
+  };
+  Scope scope(*this, *field.owner);
+  absl::StatusOr<Expression> parsed = Expression::Parse(text, resolve, &scope);
+  // The printer needs sizes, and keeps no list.
+  if (parsed.ok() && parsed->reads_lists() && rule != "min" && rule != "max")
+    parsed =
+        absl::InvalidArgumentError("only min, max and conditions may look into a list or a word");
   if (!parsed.ok()) {
     return Faulty(field, absl::StrCat(rule, " ", Quoted(text), ": ", parsed.status().message()),
                   text);
@@ -266,12 +397,7 @@ absl::Status RuleCompiler::Compile(Field& field, absl::string_view rule, const s
 
 absl::StatusOr<int> RuleCompiler::Resolve(Record& scope, const Reference& reference) {
   if (reference.path.empty()) return ResolvePosition(scope.parent);
-  // The nearest message that has the first name, then downwards.
-  Field* field = nullptr;
-  for (Record* record = &scope; record != nullptr && field == nullptr;
-       record = record->parent == nullptr ? nullptr : record->parent->owner) {
-    field = FindField(*record, reference.path[0]);
-  }
+  Field* field = Scope(*this, scope).Find(reference.path[0]);
   Field* list = nullptr;  // The first list that the path goes through.
   for (size_t i = 1; field != nullptr && i < reference.path.size(); ++i) {
     if (!field->tag.empty() && list == nullptr) break;
@@ -282,7 +408,8 @@ absl::StatusOr<int> RuleCompiler::Resolve(Record& scope, const Reference& refere
   if (!field->tag.empty() && list == nullptr) {
     return Unusable(reference, "is in a oneof, so it may have no value");
   }
-  if (reference.length ? !field->repeated && field->kind != Kind::kWord : !IsNumber(*field)) {
+  const bool has_value = IsNumber(*field) || (field->kind == Kind::kEnum && !reference.sum);
+  if (reference.length ? !field->repeated && field->kind != Kind::kWord : !has_value) {
     return Unusable(reference, reference.length ? "has no length" : "is not a number");
   }
 
@@ -293,13 +420,15 @@ absl::StatusOr<int> RuleCompiler::Resolve(Record& scope, const Reference& refere
     }
     return ResolveSum(*list, *field, reference.length);
   }
-  const Extent& extent = field->repeated ? field->count : field->length;
+  if (reference.each && !field->length.stated)
+    return Unusable(reference, "is no list of words whose length the layout has stated");
+  const Extent& extent = field->repeated && !reference.each ? field->count : field->length;
   const bool stated = reference.length && extent.stated;
   if ((list != nullptr && !stated) || (field->repeated && !reference.length)) {
     return Unusable(reference, "has many values; use # or sum()");
   }
   if (!stated && !ended_.contains(field)) {
-    return Unusable(reference, "has not been read by then; state the rule with (juiz.v1.require)");
+    return Unusable(reference, kNotYetRead);
   }
   return reference.length ? extent.slot : ValueSlot(*field);
 }

@@ -37,12 +37,18 @@ class RuleCompiler {
   bool HasBegun(const Field& field) const { return begun_.contains(&field); }
 
  private:
+  class Scope;
+
   absl::Status CompileExtent(Field& field, bool word);
   absl::Status CompileBounds(Field& field);
   // `rule` is a v1::Tree or a v1::Graph.
   template <typename Rule>
   absl::Status CompileGraph(Field& field, const std::string& name, const Rule& rule);
   absl::Status CompileDistinctFields(Field& field);
+  absl::Status CompileOrder(Field& field);
+  absl::Status CompileAmong(Field& field);
+  absl::Status CompileCondition(Record& record, absl::string_view option, const std::string& text,
+                                std::vector<Expression>& conditions);
   // A field of the list's items that holds one integer, or null.
   const Field* IntegerOfItem(Field& list, absl::string_view name);
   // Leaves `expression` empty if `text` is.
@@ -58,6 +64,7 @@ class RuleCompiler {
   absl::flat_hash_set<const Field*> begun_;
   absl::flat_hash_set<const Field*> ended_;
   size_t condition_bytes_ = 0;
+  size_t pattern_states_ = 0;
 };
 
 }  // namespace juiz::schema

@@ -6,6 +6,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/container/inlined_vector.h"
 #include "absl/strings/str_cat.h"
+#include "services/schema/generate/mender.h"
 
 namespace juiz::schema {
 namespace {
@@ -13,6 +14,7 @@ namespace {
 using Kind = Field::Kind;
 
 constexpr int kItemTries = 48;
+constexpr int64_t kFreeLoopSteps = 64'000'000;
 constexpr int64_t kLargestSize = int64_t{1} << 60;
 
 // The range of a decimal field, multiplied by `per_unit` to make it whole. Its numbers stay under
@@ -32,19 +34,6 @@ Range DecimalRange(const Field& field, const Cursor& cursor, int digits, double&
   const double high = std::round(max * per_unit);
   return {static_cast<int64_t>(low) + (low / per_unit < min),
           static_cast<int64_t>(high) - (high / per_unit > max)};
-}
-
-// Bytes that are equal for two items of a list only if the items are.
-std::string Key(const Field& list, Value& item) {
-  std::string key;
-  if (list.record) {
-    Encode(*list.record, item, key);
-  } else if (list.kind == Kind::kWord) {
-    for (const Value& character : item.parts()) key.push_back(static_cast<char>(character.bits));
-  } else {
-    key = absl::StrCat(item.bits);
-  }
-  return key;
 }
 
 }  // namespace
@@ -74,17 +63,26 @@ Builder::Builder(const Outline& outline, Footprint& footprint, const GeneratorOp
       sampler_(outline, random, size, failures),
       chooser_(outline, cursor_, random),
       states_(outline.plan().field_count),
-      limit_(sampler_.Budget(options.max_bytes - options.max_bytes / 16)) {
+      limit_(sampler_.Budget(options.max_bytes - options.max_bytes / 16)),
+      is_largest_(size == kMaxSize && failures == 0) {
+  cursor_.kept().steps_left = 4 * options.max_bytes + kFreeLoopSteps;
   for (const Field* field : outline.fields()) {
     sums_.insert(sums_.end(), field->resets.begin(), field->resets.end());
-    if (field->kind == Kind::kWord) states_[field->id].letters = LettersOf(*field);
+    FieldState& state = states_[field->id];
+    if (field->kind == Kind::kWord) state.letters = LettersOf(*field);
+    if (field->pattern) state.pattern.emplace(*field->pattern, state.letters);
   }
 }
 
-bool Builder::Build(Value& input) { return MakeRecord(*outline_.plan().root, input); }
+bool Builder::Build(Value& input) {
+  const int64_t steps = cursor_.kept().steps_left;
+  const bool made = MakeRecord(*outline_.plan().root, input);
+  work_ += (steps - cursor_.kept().steps_left) / 4;
+  return made;
+}
 
 bool Builder::MakeRecord(const Record& record, Value& message) {
-  message.parts().resize(record.fields.size());
+  cursor_.Keep(record, message);
   const bool made = ForEachItem(
       record,
       [&](const Item& item) { return MakeSize(*item.field, item.kind == Item::Kind::kLength); },
@@ -103,7 +101,9 @@ bool Builder::MakeRecord(const Record& record, Value& message) {
   if (!made) return false;
   for (const auto* conditions : {&record.requirements, &record.produce_only}) {
     for (const Expression& condition : *conditions) {
-      if (cursor_.Holds(condition)) continue;
+      if (cursor_.Holds(condition) ||
+          (condition.reads_lists() && Mend(record, outline_, cursor_, random_)))
+        continue;
       failure_ = absl::StrCat(record.parent ? cursor_.ItemPath(*record.parent) : "the input",
                               " breaks the rule ", condition.text());
       return false;
@@ -115,44 +115,72 @@ bool Builder::MakeRecord(const Record& record, Value& message) {
 bool Builder::MakeList(const Field& list, Value& items) {
   if (!list.count.stated && !MakeSize(list, /*word=*/false)) return false;
   const auto count = static_cast<int64_t>(cursor_[list.count.slot]);
-  std::vector<Edge> edges;
-  if (list.graph) {
-    const int64_t nodes = Nodes(*list.graph);
-    if (!EdgeCounts(*list.graph, nodes).Contains(count)) {
-      return Fail(list, absl::StrCat("cannot be such a graph, with ", nodes, " nodes and ", count,
-                                     " edges"));
-    }
-    edges = MakeEdges(*list.graph, nodes, count, random_);
-  }
+  Shape shape;
+  if (list.graph && !MakeShape(list, count, shape)) return false;
   Pool pool;
   for (const Field* field : list.distinct_fields) states_[field->id].pool = &pool;
-  if (!list.record && (list.distinct || list.increasing)) states_[list.id].pool = &pool;
+  if (!list.record && (list.distinct || list.strictly)) states_[list.id].pool = &pool;
+  if (list.strictly && list.order_by.size() == 1) states_[list.order_by[0]->id].pool = &pool;
+  if (!shape.parents.empty()) states_[list.id].forced_items = &shape.parents;
   chooser_.BeginList(list);
 
   const Field* const outer_scope = std::exchange(scope_, &list);
   const int64_t outer_limit = limit_;
   limit_ -= static_cast<int64_t>(std::min<Number>(
       footprint_.Rest(outer_scope, outline_[list].end, cursor_), options_.max_bytes));
-  const bool made = MakeItems(list, count, edges, items);
+  const bool made = MakeItems(list, count, shape, items);
+  const bool was_forced = std::exchange(states_[list.id].forced_items, nullptr) != nullptr;
   scope_ = outer_scope;
   limit_ = outer_limit;
 
   // A list whose items run out may end early, if its count is free.
-  if (!made && (list.count.exact || list.graph ||
+  if (!made && (list.count.exact || list.graph || was_forced ||
                 !Within({0, count}, list.count.bounds, cursor_).Contains(items.size()))) {
     return false;
   }
-  if (!list.record) Arrange(list, /*word=*/false, items);
+  if (list.ordered || (!list.record && !was_forced)) Arrange(list, /*word=*/false, items);
   cursor_.SetExtent(list.count, items.size());
   return true;
 }
 
-bool Builder::MakeItems(const Field& list, int64_t count, const std::vector<Edge>& edges,
-                        Value& items) {
+bool Builder::MakeShape(const Field& list, int64_t count, Shape& shape) {
+  using enum GraphRule::Form;
+  GraphRule graph = *list.graph;
+  const int64_t nodes = Nodes(graph);
+  const int64_t max_degree = MaxDegree(graph);
+  graph.simple |= graph.form == kNeighbors && !graph.directed;
+  Range counts = EdgeCounts(graph, nodes, max_degree);
+  int64_t edges = graph.form == kParents && count == nodes ? count - 1 : count;
+  if (graph.form == kNeighbors && !counts.empty()) {
+    const int64_t room = (limit_ - spent_) / footprint_.OwnBytes(*graph.to) / 2 - nodes;
+    counts.high = counts.Clamp(std::min(room, std::max(4 * nodes, options_.max_count)));
+    edges = static_cast<int64_t>(sampler_.DrawSize(counts, /*of_cases=*/false));
+  }
+  if (counts.Contains(edges) && graph.form == kParents) {
+    shape.parents = MakeParents(graph, nodes, max_degree, count == nodes, random_);
+    return true;
+  }
+  if (counts.Contains(edges)) shape.edges = MakeEdges(graph, nodes, edges, max_degree, random_);
+  if (graph.form == kNeighbors ? counts.empty() || count != nodes
+                               : !counts.Contains(edges) || std::ssize(shape.edges) != edges) {
+    return Fail(
+        list, absl::StrCat("cannot be such a graph, with ", nodes, " nodes and ", edges, " edges"));
+  }
+  if (graph.form == kEdges) return true;
+  shape.neighbors.resize(nodes);
+  for (const auto& [from, to] : std::exchange(shape.edges, {})) {
+    shape.neighbors[from].push_back(graph.first_node + to);
+    if (!graph.directed) shape.neighbors[to].push_back(graph.first_node + from);
+  }
+  return true;
+}
+
+bool Builder::MakeItems(const Field& list, int64_t count, const Shape& shape, Value& items) {
+  FieldState& state = states_[list.id];
   // The bulk of a large input: numbers that nothing else depends on, and that cannot fail.
   const Range range = {list.low, list.high};
   if (list.kind == Kind::kInteger && list.slot < 0 && !list.bounds_vary && !list.distinct &&
-      !range.empty()) {
+      !list.among && state.forced_items == nullptr && !range.empty()) {
     items.parts().resize(count);
     for (Value& item : items.parts()) item.bits = static_cast<int64_t>(sampler_.Draw(list, range));
     Spend(count * footprint_.OwnBytes(list));
@@ -163,34 +191,39 @@ bool Builder::MakeItems(const Field& list, int64_t count, const std::vector<Edge
   const bool even = !random_.OneIn(4);
   const auto least_bytes = static_cast<int64_t>(
       std::min<Number>(footprint_.Rest(&list, outline_[list].begin, cursor_), options_.max_bytes));
-  const bool by_key =
-      (list.distinct || list.increasing) && (list.record || list.kind == Kind::kWord);
+  const bool by_key = (list.distinct || list.strictly) && (list.record || list.kind == Kind::kWord);
   absl::flat_hash_set<std::string> keys;
   items.parts().reserve(count);
   for (int64_t& index = cursor_.index(list) = 0; index < count; ++index) {
     const int64_t left = count - index - 1;
     limit_ = even ? spent_ + (list_limit - spent_) / (left + 1) : list_limit - left * least_bytes;
     cursor_.BeginItem(list, index);
+    chooser_.BeginItem(list);
     if (outline_[list].holds_sizes) sampler_.Restyle();
+    if (state.forced_items != nullptr) state.forced = (*state.forced_items)[index];
     Value item;
-    const auto is_new = [&] {
-      return !by_key || keys.insert(Key(list, item)).second ||
-             Fail(list, "has too few distinct items to choose from");
+    const auto accept = [&] {
+      if (by_key && !keys.insert(KeyOf(list, item)).second)
+        return Fail(list, "has too few distinct items to choose from");
+      return chooser_.EndItem(list) || Fail(list, "has too large a sum");
     };
-    if (!MakeListItem(list, edges.empty() ? nullptr : &edges[index], item, is_new)) return false;
+    if (!MakeListItem(list, shape, item, accept)) return false;
     items.parts().push_back(std::move(item));
   }
   return true;
 }
 
-bool Builder::MakeListItem(const Field& list, const Edge* edge, Value& item,
+bool Builder::MakeListItem(const Field& list, const Shape& shape, Value& item,
                            absl::FunctionRef<bool()> accept) {
   const int64_t spent = spent_;
   const int failures = sampler_.failures;
   absl::InlinedVector<Number, 4> sums;
   for (const int slot : sums_) sums.push_back(cursor_[slot]);
   for (int tries = 0; tries < kItemTries && work() <= 4 * options_.max_bytes; ++tries) {
-    if (edge != nullptr) {
+    if (!shape.neighbors.empty())
+      states_[list.graph->to->id].forced_items = &shape.neighbors[cursor_.index(list)];
+    if (!shape.edges.empty()) {
+      const Edge* edge = &shape.edges[cursor_.index(list)];
       // A rule such as from < to may want the edge the other way round.
       const GraphRule& graph = *list.graph;
       states_[graph.from->id].forced = graph.first_node + (tries % 2 ? edge->second : edge->first);
@@ -211,7 +244,23 @@ bool Builder::MakeListItem(const Field& list, const Edge* edge, Value& item,
 bool Builder::MakeValue(const Field& field, Value& value) {
   Spend(footprint_.OwnBytes(field));
   if (field.record) return MakeRecord(*field.record, value);
+  if (field.among) return MakeChoice(field, value);
   return field.kind == Kind::kWord ? MakeWord(field, value) : MakeNumber(field, value);
+}
+
+bool Builder::MakeChoice(const Field& field, Value& value) {
+  const std::vector<Value*>& choices = cursor_.kept().ChoicesFor(field).values;
+  if (choices.empty()) return Fail(field, "has nothing to be among");
+  const Value& choice =
+      *choices[static_cast<size_t>(sampler_.Draw(field, {0, std::ssize(choices) - 1}))];
+  if (field.kind == Kind::kInteger) {
+    states_[field.id].forced = choice.bits;
+    return MakeNumber(field, value);
+  }
+  value = Value(choice);
+  Spend(value.size());
+  cursor_.SetExtent(field.length, value.size());
+  return true;
 }
 
 bool Builder::MakeWord(const Field& field, Value& word) {
@@ -221,6 +270,16 @@ bool Builder::MakeWord(const Field& field, Value& word) {
   if (!field.length.stated && !MakeSize(field, /*word=*/true)) return false;
   const auto length = static_cast<int64_t>(cursor_[field.length.slot]);
   Spend(length);
+  if (const std::optional<PatternWriter>& pattern = states_[field.id].pattern) {
+    if (!pattern->HasLength(length))
+      return Fail(field, "has no word of that length in its pattern");
+    const auto pick = [&](int64_t count) {
+      return static_cast<int64_t>(sampler_.Draw(field, {0, count - 1}));
+    };
+    SetWord(pattern->Write(length, pick), word);
+    cursor_.SetExtent(field.length, length);
+    return true;
+  }
   word.parts().resize(length);
   for (Value& character : word.parts()) {
     const auto index = static_cast<size_t>(sampler_.Draw(field, {0, std::ssize(letters) - 1}));
@@ -258,8 +317,7 @@ bool Builder::MakeNumber(const Field& field, Value& value) {
 
   std::optional<absl::int128> units = chooser_.Choose(unknown, range, [&] {
     if (state.forced) return range.low;
-    const absl::int128 wanted =
-        is_size ? sampler_.DrawSize(range, CountsCases(field.slot)) : sampler_.Draw(field, range);
+    const absl::int128 wanted = is_size ? DrawSize(field.slot, range) : sampler_.Draw(field, range);
     return state.pool ? state.pool->Nearest(wanted, range).value_or(wanted) : wanted;
   });
   if (!units) return Fail(field, "has no value within its bounds");
@@ -283,6 +341,14 @@ bool Builder::MakeSize(const Field& field, bool word) {
         size >= 0 && size <= kLargestSize && range.Contains(static_cast<int64_t>(size));
     range = fits ? Range{static_cast<int64_t>(size), static_cast<int64_t>(size)} : Range{1, 0};
   }
+  const FieldState& state = states_[field.id];
+  const bool is_forced = !word && state.forced_items != nullptr;
+  if (is_forced) {
+    const int64_t size = std::ssize(*state.forced_items);
+    range = {std::max<absl::int128>(range.low, size), std::min<absl::int128>(range.high, size)};
+  }
+  const PatternWriter* pattern = word && state.pattern ? &*state.pattern : nullptr;
+  if (pattern != nullptr) range = pattern->Lengths(range);
   // A size that several lists share is chosen once, outside them, so it cannot follow their sum.
   const std::vector<int> no_sums;
   const bool shared =
@@ -291,7 +357,9 @@ bool Builder::MakeSize(const Field& field, bool word) {
                         word && !extent.stated ? &field : scope_};
   if (!extent.exact) range = Affordable(extent.slot, chooser_.Narrow(unknown, range));
   const std::optional<absl::int128> size = chooser_.Choose(unknown, range, [&] {
-    return extent.exact ? range.low : sampler_.DrawSize(range, CountsCases(extent.slot));
+    if (extent.exact || is_forced) return range.low;
+    const absl::int128 drawn = DrawSize(extent.slot, range);
+    return pattern == nullptr ? drawn : pattern->Lengths({range.low, drawn}).high;
   });
   if (!size)
     return Fail(field, word ? "has no length within its bounds" : "has no count within its bounds");
@@ -311,15 +379,50 @@ Range Builder::Affordable(int slot, Range range) {
     range.high = range.Clamp(CountsCases(slot) ? options_.max_count / 100 + 1 : options_.max_count);
   }
   for (const auto& [list, word] : size.sized) {
-    if (word || !list->graph || !outline_.Settled(list->graph->nodes, size.moment - 1)) continue;
-    const Range counts = EdgeCounts(*list->graph, Nodes(*list->graph));
+    if (word || !list->graph || list->graph->form != GraphRule::Form::kEdges ||
+        !outline_.Settled(list->graph->nodes, size.moment - 1))
+      continue;
+    const Range counts = EdgeCounts(
+        *list->graph, Nodes(*list->graph),
+        list->graph->max_degree && outline_.Settled(*list->graph->max_degree, size.moment - 1)
+            ? MaxDegree(*list->graph)
+            : kAnyDegree);
     range = {range.Clamp(counts.low), range.Clamp(counts.high)};
   }
-  range.high = LastThat(range, [&](absl::int128 value) {
+  const auto bytes = [&](absl::int128 value) {
     cursor_.Set(slot, static_cast<Number>(value));
-    return footprint_.Rest(scope_, size.moment, cursor_) <= limit_ - spent_;
-  });
-  return range;
+    return footprint_.Rest(scope_, size.moment, cursor_);
+  };
+  const absl::int128 high =
+      LastThat(range, [&](absl::int128 value) { return bytes(value) <= limit_ - spent_; });
+  // The bytes are infinite if a rule is what stands in the way.
+  was_capped_ |= is_largest_ && high < range.high && std::isfinite(bytes(high + 1));
+  return {range.low, high};
+}
+
+absl::int128 Builder::DrawSize(int slot, Range range) {
+  const bool of_cases = CountsCases(slot);
+  // It is drawn in any case, so that a seed whose sizes were the largest by chance stays the same.
+  const absl::int128 drawn = sampler_.DrawSize(range, of_cases);
+  // Cases that share a bound or the bytes cannot be both the most and the largest.
+  const auto shares = [&](const Register::Sized& sized) {
+    const Field& list = *sized.field;
+    return !list.resets.empty() ||
+           std::ranges::count(outline_.sum_bounds(), &list, &SumBound::list) > 0 ||
+           footprint_.Largest(list) * static_cast<Number>(range.high) > limit_ - spent_;
+  };
+  const auto reads_it = [&](const SumBound& bound) { return bound.term.Reads(slot); };
+  const bool competes = outline_[slot].competes ||
+                        std::ranges::any_of(outline_.sum_bounds(), reads_it) ||
+                        (of_cases && std::ranges::any_of(outline_[slot].sized, shares));
+  return is_largest_ && sampler_.failures == 0 && !competes ? range.high : drawn;
+}
+
+int64_t Builder::MaxDegree(const GraphRule& graph) const {
+  Number most = graph.max_degree ? cursor_.Evaluate(*graph.max_degree) : kAnyDegree;
+  if (graph.form == GraphRule::Form::kNeighbors)
+    most = std::min(most, outline_[graph.to->count.slot].most);
+  return most > 0 ? static_cast<int64_t>(std::min<Number>(most, kAnyDegree)) : 0;
 }
 
 bool Builder::CountsCases(int slot) const {
@@ -337,16 +440,22 @@ void Builder::Arrange(const Field& field, bool word, Value& items) {
   std::vector<Value>& parts = items.parts();
   const auto less = [&](auto& a, auto& b) {
     if (word || (field.kind == Kind::kInteger && field.is_signed)) return a.bits < b.bits;
-    if (field.kind != Kind::kWord) return NumberOf(field, a) < NumberOf(field, b);
+    if (field.kind != Kind::kWord) return Compare(field, a, b) < 0;
     return std::ranges::lexicographical_compare(a.characters(), b.characters(), {}, &Value::bits,
                                                 &Value::bits);
   };
-  const bool ordered = !word && (field.increasing || field.non_decreasing);
+  const bool ordered = !word && field.ordered;
   const bool distinct = !word && field.distinct;
   if (field.position_slot >= 0 && !word && !ordered) return;
   const int64_t choice = ordered ? 0 : random_.Below(16);
-  if (choice < 2) std::sort(parts.begin(), parts.end(), less);
-  if (choice == 1) std::ranges::reverse(parts);
+  // Messages that are equal in their order may differ, so another sort could differ by machine.
+  if (field.record) {
+    std::ranges::stable_sort(
+        parts, [&](const Value& a, const Value& b) { return Compare(field, a, b) < 0; });
+  } else if (choice < 2) {
+    std::sort(parts.begin(), parts.end(), less);
+  }
+  if (choice == 1 || (ordered && field.descending)) std::ranges::reverse(parts);
   if (choice == 2 && word) {
     for (size_t i = 0; i < parts.size() / 2; ++i) parts[parts.size() - 1 - i].bits = parts[i].bits;
   }

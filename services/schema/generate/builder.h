@@ -13,6 +13,7 @@
 #include "services/schema/generate/footprint.h"
 #include "services/schema/generate/generator.h"
 #include "services/schema/generate/graph_shapes.h"
+#include "services/schema/generate/pattern_writer.h"
 #include "services/schema/generate/sampler.h"
 #include "services/schema/outline.h"
 #include "services/schema/value.h"
@@ -33,6 +34,8 @@ class Builder {
   // The bytes that it has made, those thrown away included.
   // A number that was tried in vain counts as 16 bytes.
   int64_t work() const { return work_ + 16 * chooser_.wasted(); }
+  // As in a Generator.
+  bool was_capped() const { return was_capped_; }
 
  private:
   // Hands out each number once.
@@ -50,18 +53,29 @@ class Builder {
 
   struct FieldState {
     Pool* pool = nullptr;
-    std::optional<int64_t> forced;  // The end of an edge.
+    std::optional<int64_t> forced;                       // The end of an edge.
+    const std::vector<int64_t>* forced_items = nullptr;  // Parents or neighbours.
     std::string letters;
+    std::optional<PatternWriter> pattern;
+  };
+
+  // The graph that a list states. It has what the list's form needs.
+  struct Shape {
+    std::vector<Edge> edges;
+    std::vector<int64_t> parents;
+    std::vector<std::vector<int64_t>> neighbors;
   };
 
   // Each returns false after setting `failure_`.
   bool MakeRecord(const Record& record, Value& message);
   bool MakeList(const Field& list, Value& items);
-  bool MakeItems(const Field& list, int64_t count, const std::vector<Edge>& edges, Value& items);
+  bool MakeShape(const Field& list, int64_t count, Shape& shape);
+  bool MakeItems(const Field& list, int64_t count, const Shape& shape, Value& items);
   // Tries until `accept` takes what was made.
-  bool MakeListItem(const Field& list, const Edge* edge, Value& item,
+  bool MakeListItem(const Field& list, const Shape& shape, Value& item,
                     absl::FunctionRef<bool()> accept);
   bool MakeValue(const Field& field, Value& value);
+  bool MakeChoice(const Field& field, Value& value);
   bool MakeWord(const Field& field, Value& word);
   bool MakeNumber(const Field& field, Value& value);
   // Chooses a count or a length, and leaves it in the extent's register.
@@ -70,7 +84,9 @@ class Builder {
 
   // The part of the range for which a size keeps the text within its budget.
   Range Affordable(int slot, Range range);
+  absl::int128 DrawSize(int slot, Range range);
   bool CountsCases(int slot) const;
+  int64_t MaxDegree(const GraphRule& graph) const;
   int64_t Nodes(const GraphRule& graph) const;
   void Arrange(const Field& field, bool word, Value& items);
   void Spend(int64_t bytes);
@@ -88,6 +104,9 @@ class Builder {
   int64_t spent_ = 0;             // Bytes, as estimated.
   int64_t limit_;                 // What `spent_` may reach by the end of the scope's item.
   int64_t work_ = 0;
+  // Every size is to be at its bound.
+  const bool is_largest_;
+  bool was_capped_ = false;
   std::string failure_;
 };
 

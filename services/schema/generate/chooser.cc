@@ -21,7 +21,11 @@ absl::int128 LastThat(Range range, absl::FunctionRef<bool(absl::int128)> holds) 
 }
 
 Chooser::Chooser(const Outline& outline, Cursor& cursor, Random& random)
-    : outline_(outline), cursor_(cursor), random_(random), quotas_(outline.plan().register_count) {}
+    : outline_(outline),
+      cursor_(cursor),
+      random_(random),
+      quotas_(outline.plan().register_count),
+      rooms_(outline.sum_bounds().size()) {}
 
 void Chooser::BeginList(const Field& list) {
   const std::vector<int> no_sums;
@@ -37,11 +41,56 @@ void Chooser::BeginList(const Field& list) {
   }
 }
 
+void Chooser::BeginItem(const Field& list) {
+  for (size_t i = 0; i < rooms_.size(); ++i) {
+    const SumBound& bound = outline_.sum_bounds()[i];
+    if (bound.list != &list) continue;
+    Room& room = rooms_[i];
+    const int64_t index = cursor_.index(list);
+    if (index == 0) room = {.left = cursor_.Evaluate(bound.total), .even = random_.OneIn(2)};
+    const Number later = cursor_[list.count.slot] - index - 1;
+    const Number least = LeastTerm(bound, outline_[list].begin);
+    room.item = std::max(least, room.even ? room.left / (later + 1) : room.left - later * least);
+  }
+}
+
+bool Chooser::EndItem(const Field& list) {
+  for (size_t i = 0; i < rooms_.size(); ++i) {
+    const SumBound& bound = outline_.sum_bounds()[i];
+    if (bound.list == &list && cursor_.Evaluate(bound.term) > rooms_[i].left) {
+      obstacle_ = &bound.term;
+      return false;
+    }
+  }
+  for (size_t i = 0; i < rooms_.size(); ++i) {
+    const SumBound& bound = outline_.sum_bounds()[i];
+    if (bound.list == &list) rooms_[i].left -= cursor_.Evaluate(bound.term);
+  }
+  return true;
+}
+
+Number Chooser::LeastTerm(const SumBound& bound, int moment) {
+  for (const Expression::Variable& variable : bound.term.variables()) {
+    const Register& read = outline_[variable.slot];
+    if (read.moment > moment) cursor_.Set(variable.slot, read.least);
+  }
+  return cursor_.Evaluate(bound.term);
+}
+
 Range Chooser::Narrow(const Unknown& unknown, Range range) {
   if (unknown.slot >= 0) {
     for (const Expression& condition : outline_[unknown.slot].conditions) {
       if (!range.empty()) range = NarrowBy(condition, unknown, range);
     }
+  }
+  for (size_t i = 0; i < rooms_.size() && unknown.slot >= 0 && !range.empty(); ++i) {
+    const SumBound& bound = outline_.sum_bounds()[i];
+    const int moment = outline_[unknown.slot].moment;
+    if (!bound.term.Reads(unknown.slot) || moment < outline_[*bound.list].begin) continue;
+    range.high = LastThat(range, [&](absl::int128 units) {
+      cursor_.Set(unknown.slot, unknown.At(units));
+      return LeastTerm(bound, moment) <= rooms_[i].item;
+    });
   }
   for (const int sum : unknown.sums) {
     if (quotas_[sum].binds && !range.empty()) range = Share(sum, unknown, range);
@@ -50,12 +99,19 @@ Range Chooser::Narrow(const Unknown& unknown, Range range) {
 }
 
 Range Chooser::NarrowBy(const Expression& condition, const Unknown& unknown, Range range) {
-  if (condition.relation() == Expression::Relation::kNone || condition.has_modulo()) return range;
+  using enum Expression::Operator;
+  // Once its case is known, a condition with cases is mostly one comparison.
+  const bool has_cases = condition.Has(kConditional) ||
+                         std::ranges::any_of(condition.variables(), &Expression::Variable::field);
+  const bool is_of_enum = unknown.list != nullptr && unknown.list->kind == Field::Kind::kEnum;
+  if ((condition.relation() == Expression::Relation::kNone && !has_cases) || is_of_enum ||
+      condition.Has(kModulo) || condition.Has(kGcd))
+    return range;
   const bool equality = condition.relation() == Expression::Relation::kEqual;
   const auto side = [&](absl::int128 units) {
     cursor_.Set(unknown.slot, unknown.At(units));
     if (!equality) return cursor_.Holds(condition) ? 0 : 1;
-    const Number difference = condition.Difference(cursor_.registers());
+    const Number difference = cursor_.Difference(condition);
     return (difference > 0) - (difference < 0);
   };
   const int first = side(range.low);

@@ -37,6 +37,11 @@ class Chooser {
   // Call it once the cursor has begun the list and knows its count.
   void BeginList(const Field& list);
 
+  // Call these around each item of a list. The second gives whether the item fits in the bounds on
+  // sums, and if so counts it.
+  void BeginItem(const Field& list);
+  bool EndItem(const Field& list);
+
   // The part of the range that comparisons and sums leave. It takes a comparison to change its
   // outcome at most once over the range.
   Range Narrow(const Unknown& unknown, Range range);
@@ -59,6 +64,15 @@ class Chooser {
     bool even = false;  // It is shared out, rather than taken by the first items.
   };
 
+  // What a SumBound leaves: for the rest of its list, and for the current item.
+  struct Room {
+    Number left = 0;
+    Number item = 0;
+    bool even = false;
+  };
+
+  // The term, if what is settled after `moment` is at its least.
+  Number LeastTerm(const SumBound& bound, int moment);
   Range NarrowBy(const Expression& condition, const Unknown& unknown, Range range);
   Range Share(int sum, const Unknown& unknown, Range range);
   // How many more times the unknown will add to the sum, at least.
@@ -71,6 +85,7 @@ class Chooser {
   Cursor& cursor_;
   Random& random_;
   std::vector<Quota> quotas_;
+  std::vector<Room> rooms_;
   const Expression* obstacle_ = nullptr;
   int64_t wasted_ = 0;
 };

@@ -17,6 +17,7 @@ int64_t ValueBytes(const Field& field, const Facts& facts) {
   const Number magnitude = std::max(std::abs(facts.least), std::abs(facts.most));
   bytes = 1 + (facts.least < 0);
   for (auto rest = static_cast<uint64_t>(std::min(1e19L, magnitude)); rest > 9; rest /= 10) ++bytes;
+  bytes = std::max<int64_t>(bytes, field.digits);
   return field.kind == Field::Kind::kDecimal ? bytes + 1 + field.decimals.value_or(6) : bytes;
 }
 
@@ -54,6 +55,15 @@ Number Footprint::Rest(const Field* scope, int moment, const Cursor& cursor) {
   cursor_ = &cursor;
   ++calls_;
   return scope == nullptr ? Rest(*outline_.plan().root) : ItemBytes(*scope);
+}
+
+Number Footprint::Largest(const Field& field) const {
+  Number bytes = OwnBytes(field);
+  if (field.kind == Field::Kind::kWord) bytes += outline_[field.length.slot].most;
+  for (const Field& part :
+       field.record ? absl::MakeConstSpan(field.record->fields) : absl::Span<const Field>())
+    bytes += Largest(part) * (part.repeated ? outline_[part.count.slot].most : 1);
+  return bytes;
 }
 
 Number Footprint::Rest(const Record& record) {

@@ -22,6 +22,9 @@ class Footprint {
   // settled by then is small. Infinite if a count would break its upper bound.
   Number Rest(const Field* scope, int moment, const Cursor& cursor);
 
+  // The bytes of an item of the field if every size is at its bound.
+  Number Largest(const Field& field) const;
+
  private:
   void AddFixedText(const Record& record);
   Number Rest(const Record& record);

@@ -11,6 +11,7 @@ namespace juiz::schema {
 namespace {
 
 constexpr int kAttempts = 200;
+constexpr int64_t kUsualBytes = 8 * kMiB;
 
 }  // namespace
 
@@ -30,11 +31,17 @@ absl::StatusOr<std::string> Generator::Generate(uint64_t seed, int size) {
   Random random(Random(seed).Next() + size);
   absl::StatusOr<std::string> text;
   int64_t work = 0;
-  for (int attempt = 0; attempt < kAttempts && work <= 16 * options_.max_bytes; ++attempt) {
+  GeneratorOptions options = options_;
+  for (int attempt = 0; attempt < kAttempts && work <= 16 * options.max_bytes; ++attempt) {
     // Rules that a large input seldom meets may be easy for a smaller one.
-    if (work > 2 * options_.max_bytes) size -= size / 4;
-    Builder builder(outline_, footprint_, options_, random, size, attempt / 4);
+    if (work > 2 * options.max_bytes) size -= size / 4;
+    if (size < kMaxSize && options.max_bytes > kUsualBytes) {
+      options.max_bytes = kUsualBytes;
+      work = std::min(work, 2 * kUsualBytes);
+    }
+    Builder builder(outline_, footprint_, options, random, size, attempt / 4);
     text = Attempt(builder);
+    was_capped_ = builder.was_capped();
     if (text.ok()) return text;
     work += builder.work();
   }

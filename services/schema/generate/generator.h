@@ -17,8 +17,8 @@ namespace juiz::schema {
 inline constexpr int kMaxSize = 100;
 
 struct GeneratorOptions {
-  // No input is longer. Nested counts share it.
-  int64_t max_bytes = 8 * kMiB;
+  // No input is longer. Nested counts share it. Below the largest size, inputs keep within 8 MiB.
+  int64_t max_bytes = 32 * kMiB;
   // The cap on a count or a length that the schema does not bound. For cases, whose items hold
   // lists in their turn, it is a hundredth of this.
   int64_t max_count = 100'000;
@@ -40,6 +40,9 @@ class Generator {
   // to meet, another seed may succeed.
   absl::StatusOr<std::string> Generate(uint64_t seed, int size);
 
+  // Whether `max_bytes` kept a count of the last input below what the largest size asks for.
+  bool was_capped() const { return was_capped_; }
+
  private:
   absl::StatusOr<std::string> Attempt(Builder& builder);
 
@@ -47,6 +50,7 @@ class Generator {
   const Outline outline_;
   Footprint footprint_;
   ValueCodec codec_;
+  bool was_capped_ = false;
 };
 
 }  // namespace juiz::schema

@@ -4,6 +4,7 @@
 #include <limits>
 #include <numeric>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 
 namespace juiz::schema {
@@ -27,28 +28,59 @@ int64_t ParentOf(int64_t node, int64_t nodes, Shape shape, Random& random) {
   return random.Below(node);
 }
 
+// Counts the edges at each node, if there is a bound on that.
+class Degrees {
+ public:
+  Degrees(const GraphRule& rule, int64_t most) : both_ends_(rule.counts_both_ends()), most_(most) {}
+
+  bool is_bounded() const { return most_ < kAnyDegree; }
+
+  // Counts the edge, if it fits.
+  bool Add(int64_t from, int64_t to) {
+    if (!is_bounded()) return true;
+    if (degrees_[from] + (both_ends_ && from == to) >= most_ ||
+        (both_ends_ && degrees_[to] >= most_))
+      return false;
+    ++degrees_[from];
+    degrees_[to] += both_ends_ ? 1 : 0;
+    return true;
+  }
+
+ private:
+  const bool both_ends_;
+  const int64_t most_;
+  absl::flat_hash_map<int64_t, int64_t> degrees_;
+};
+
 // `count` edges of a tree, each from a parent to a higher child.
-std::vector<Edge> MakeForest(int64_t nodes, int64_t count, Random& random) {
+std::vector<Edge> MakeForest(int64_t nodes, int64_t count, Degrees& degrees, Random& random) {
   using enum Shape;
   constexpr Shape kShapes[] = {kPath,   kPath, kStar,   kCaterpillar, kBroom,
                                kBinary, kDeep, kRandom, kRandom};
   const Shape shape = kShapes[random.Below(std::ssize(kShapes))];
   nodes = std::min(nodes, 2 * count + 1);
   std::vector<Edge> edges;
+  // The nodes before it have no room for a child.
+  int64_t first_open = 0;
   for (int64_t node = 1; node < nodes; ++node) {
     if (random.Below(nodes - node) >= count - std::ssize(edges)) continue;
-    edges.emplace_back(ParentOf(node, nodes, shape, random), node);
+    int64_t parent = ParentOf(node, nodes, shape, random);
+    if (!degrees.Add(parent, node)) {
+      while (first_open < node && !degrees.Add(first_open, node)) ++first_open;
+      parent = first_open;
+    }
+    if (parent < node) edges.emplace_back(parent, node);
   }
   return edges;
 }
 
 // Unless edges can run either way, each goes from the lower node to the higher.
-void AddEdges(const GraphRule& rule, int64_t nodes, int64_t count, Random& random,
+void AddEdges(const GraphRule& rule, int64_t nodes, int64_t count, Degrees& degrees, Random& random,
               std::vector<Edge>& edges) {
   const bool either_way = rule.directed && !rule.acyclic;
   absl::flat_hash_set<Edge> used;
   if (rule.simple) used.insert(edges.begin(), edges.end());
-  if (rule.simple && count > EdgeCounts(rule, nodes).high / 2) {
+  if (rule.simple && count > EdgeCounts(rule, nodes, kAnyDegree).high / 2) {
     std::vector<Edge> unused;
     for (int64_t from = 0; from < nodes; ++from) {
       for (int64_t to = either_way ? 0 : from + 1; to < nodes; ++to) {
@@ -56,7 +88,9 @@ void AddEdges(const GraphRule& rule, int64_t nodes, int64_t count, Random& rando
       }
     }
     random.Shuffle(unused);
-    edges.insert(edges.end(), unused.begin(), unused.begin() + (count - std::ssize(edges)));
+    for (const auto& [from, to] : unused) {
+      if (std::ssize(edges) < count && degrees.Add(from, to)) edges.emplace_back(from, to);
+    }
     return;
   }
 
@@ -65,35 +99,47 @@ void AddEdges(const GraphRule& rule, int64_t nodes, int64_t count, Random& rando
   const int64_t radius = random.OneIn(3) ? std::min(nodes, 3 + 4 * (count / nodes)) : nodes;
   // When the nodes take turns, degrees are even, and one edge for each makes a functional graph.
   const bool in_turns = random.OneIn(3);
-  for (int64_t turn = 0; std::ssize(edges) < count;) {
+  int64_t refusals_left = degrees.is_bounded() ? 64 * count + 1024 : INT64_MAX;
+  for (int64_t turn = 0; std::ssize(edges) < count && refusals_left > 0; --refusals_left) {
     int64_t from = in_turns ? turn % nodes : random.Below(nodes);
     int64_t to = (from + random.Below(radius)) % nodes;
     if (from == to && !loops) continue;
     ++turn;
     if (either_way ? !in_turns && random.OneIn(2) : from > to) std::swap(from, to);
-    if (rule.simple && !used.insert({from, to}).second) continue;
+    if ((rule.simple && used.contains({from, to})) || !degrees.Add(from, to)) continue;
+    if (rule.simple) used.insert({from, to});
     edges.emplace_back(from, to);
   }
 }
 
 }  // namespace
 
-Range EdgeCounts(const GraphRule& rule, int64_t nodes) {
+Range EdgeCounts(const GraphRule& rule, int64_t nodes, int64_t max_degree) {
   if (nodes < 1) return {rule.tree() ? 1 : 0, 0};
   Range counts = {rule.connected ? nodes - 1 : 0, std::numeric_limits<int64_t>::max()};
   if (rule.simple)
     counts.high = absl::int128(nodes) * (nodes - 1) / (rule.directed && !rule.acyclic ? 1 : 2);
   if (rule.forest() || (rule.acyclic && nodes == 1)) counts.high = nodes - 1;
+  if (max_degree < kAnyDegree) {
+    const absl::int128 ends = absl::int128(nodes) * max_degree;
+    const absl::int128 most = rule.counts_both_ends() ? ends / 2 : ends;
+    // The last few edges of a large graph would seldom find two nodes that have room.
+    counts.high =
+        std::min(counts.high, most < counts.low ? most : std::max(counts.low, most - most / 8));
+  }
   return counts;
 }
 
-std::vector<Edge> MakeEdges(const GraphRule& rule, int64_t nodes, int64_t count, Random& random) {
+std::vector<Edge> MakeEdges(const GraphRule& rule, int64_t nodes, int64_t count, int64_t max_degree,
+                            Random& random) {
   if (count == 0) return {};
+  Degrees degrees(rule, max_degree);
   std::vector<Edge> edges;
   if (rule.connected || rule.forest() || random.OneIn(2)) {
-    edges = MakeForest(nodes, std::min(count, nodes - 1), random);
+    edges = MakeForest(nodes, std::min(count, nodes - 1), degrees, random);
   }
-  if (std::ssize(edges) < count) AddEdges(rule, nodes, count, random, edges);
+  if (std::ssize(edges) < count && !rule.forest())
+    AddEdges(rule, nodes, count, degrees, random, edges);
 
   if (random.OneIn(3)) return edges;
   if (nodes <= 16 * count && !random.OneIn(3)) {
@@ -104,7 +150,7 @@ std::vector<Edge> MakeEdges(const GraphRule& rule, int64_t nodes, int64_t count,
   }
   // Turning only some edges of a directed graph could make a cycle, or repeat an edge.
   const bool turn_some = !rule.directed && random.OneIn(2);
-  const bool turn_all = random.OneIn(2);
+  const bool turn_all = random.OneIn(2) && !(rule.directed && degrees.is_bounded());
   for (auto& [from, to] : edges) {
     if (turn_some ? random.OneIn(2) : turn_all) std::swap(from, to);
   }
@@ -114,6 +160,22 @@ std::vector<Edge> MakeEdges(const GraphRule& rule, int64_t nodes, int64_t count,
     std::ranges::reverse(edges);
   }
   return edges;
+}
+
+std::vector<int64_t> MakeParents(const GraphRule& rule, int64_t nodes, int64_t max_degree,
+                                 bool lists_root, Random& random) {
+  std::vector<int64_t> labels(nodes);
+  std::iota(labels.begin(), labels.end(), 0);
+  if (!rule.parents_first && !random.OneIn(3)) {
+    random.Shuffle(labels);
+    if (!lists_root) std::iter_swap(labels.begin(), std::ranges::find(labels, 0));
+  }
+  Degrees degrees(rule, max_degree);
+  std::vector<int64_t> parents(nodes, rule.first_node - 1);
+  for (const auto& [parent, child] : MakeForest(nodes, nodes - 1, degrees, random))
+    parents[labels[child]] = rule.first_node + labels[parent];
+  if (!lists_root) parents.erase(parents.begin());
+  return parents;
 }
 
 }  // namespace juiz::schema

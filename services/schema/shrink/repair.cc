@@ -7,12 +7,29 @@
 namespace juiz::schema {
 namespace {
 
+// Keeps a neighbour only if it lists the node too.
+void DropOneSidedEdges(const GraphRule& graph, std::vector<Value>& nodes) {
+  absl::flat_hash_map<std::pair<int64_t, int64_t>, int64_t> listed;
+  int64_t node = graph.first_node;
+  for (Value& item : nodes) {
+    for (const Value& other : item.Items(*graph.to)) ++listed[{node, other.bits}];
+    ++node;
+  }
+  node = graph.first_node;
+  for (Value& item : nodes) {
+    std::erase_if(item[*graph.to].parts(),
+                  [&](const Value& other) { return --listed[{other.bits, node}] < 0; });
+    ++node;
+  }
+}
+
 class Repairer {
  public:
   explicit Repairer(const Outline& outline)
       : outline_(outline), cursor_(outline.plan()), holders_(outline.plan().register_count) {}
 
   bool FixRecord(const Record& record, Value& message) {
+    if (record.keeps) cursor_.Keep(record, message);
     const bool fixed = ForEachItem(
         record, [&](const Item& item) { return Announce(item, message); },
         [&](const Item& item) {
@@ -22,7 +39,7 @@ class Repairer {
         [&](const Field& field) { return FixField(field, message); });
     if (!fixed) return false;
     for (const Expression& condition : record.requirements) {
-      if (!cursor_.Holds(condition) &&
+      if (!condition.reads_lists() && !cursor_.Holds(condition) &&
           std::ranges::none_of(condition.Conjuncts(),
                                [&](const Expression& part) { return Meet(part); })) {
         return false;
@@ -74,6 +91,8 @@ class Repairer {
   bool FixField(const Field& field, Value& message) {
     cursor_.BeginList(field);
     if (field.repeated && !Trim(field.count, message[field])) return false;
+    if (field.graph && field.graph->form == GraphRule::Form::kNeighbors && !field.graph->directed)
+      DropOneSidedEdges(*field.graph, message[field].parts());
     int64_t position = 0;
     for (Value& item : message.Items(field)) {
       cursor_.BeginItem(field, position++);
@@ -84,6 +103,11 @@ class Repairer {
 
   bool FixValue(const Field& field, Value& value) {
     if (field.record) return FixRecord(*field.record, value);
+    if (field.among) {
+      const KeptValues::Choices& choices = cursor_.kept().ChoicesFor(field);
+      if (choices.values.empty()) return false;
+      if (!choices.keys.contains(KeyOf(field, value))) value = Value(*choices.values[0]);
+    }
     if (field.kind == Field::Kind::kWord) return Trim(field.length, value);
     if (field.kind == Field::Kind::kDecimal) {
       Number number = NumberOf(field, value);
@@ -108,7 +132,7 @@ class Repairer {
   bool Meet(const Expression& condition) {
     if (condition.relation() == Expression::Relation::kNone || cursor_.Holds(condition))
       return false;
-    const Number gap = std::abs(condition.Difference(cursor_.registers())) +
+    const Number gap = std::abs(cursor_.Difference(condition)) +
                        (condition.relation() == Expression::Relation::kStrict);
     if (!(gap < 0x1p64L)) return false;
     for (const Number change : {-gap, gap}) {

@@ -24,10 +24,11 @@ bool Smaller(absl::string_view a, absl::string_view b) {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Shrinker>> Shrinker::Create(const Plan& plan, std::string text) {
-  if (std::ssize(text) > kMaxBytes) {
+absl::StatusOr<std::unique_ptr<Shrinker>> Shrinker::Create(const Plan& plan, std::string text,
+                                                           int64_t max_bytes) {
+  if (std::ssize(text) > max_bytes) {
     return absl::ResourceExhaustedError(
-        absl::StrCat("an input of over ", FormatBytes(kMaxBytes), " is too large to shrink"));
+        absl::StrCat("an input of over ", FormatBytes(max_bytes), " is too large to shrink"));
   }
   std::unique_ptr<Shrinker> shrinker(new Shrinker(plan));
   JUIZ_RETURN_IF_ERROR(shrinker->Start(std::move(text)));

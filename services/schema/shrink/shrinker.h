@@ -26,11 +26,12 @@ namespace juiz::schema {
 // For one thread. The plan, an input's, must outlive it.
 class Shrinker {
  public:
-  static constexpr int64_t kMaxBytes = 16 * kMiB;
+  static constexpr int64_t kMaxBytes = 32 * kMiB;
 
   // INVALID_ARGUMENT if the parser refuses `text`, which need not obey the `produce_only` rules.
-  // RESOURCE_EXHAUSTED if it is longer than kMaxBytes.
-  static absl::StatusOr<std::unique_ptr<Shrinker>> Create(const Plan& plan, std::string text);
+  // RESOURCE_EXHAUSTED if it is longer than `max_bytes`.
+  static absl::StatusOr<std::unique_ptr<Shrinker>> Create(const Plan& plan, std::string text,
+                                                          int64_t max_bytes = kMaxBytes);
 
   // Up to `limit` candidates, the smallest first. The parser has accepted each, `produce_only`
   // rules included. Each is shorter than best() as the printer writes it, or as long and earlier in

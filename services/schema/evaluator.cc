@@ -1,0 +1,179 @@
+#include "services/schema/evaluator.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "services/schema/value.h"
+
+namespace juiz::schema {
+namespace {
+
+Number Gcd(Number a, Number b) {
+  if (!(std::abs(a) < 0x1p64L && std::abs(b) < 0x1p64L)) return NAN;
+  return std::gcd(static_cast<uint64_t>(std::abs(a)), static_cast<uint64_t>(std::abs(b)));
+}
+
+bool IsTrue(Number value) { return value != 0 && !std::isnan(value); }
+
+}  // namespace
+
+void KeptValues::Hold(const Field& field, Value& value) { held[field.id] = {&value, ++last_stamp}; }
+
+Value& KeptValues::Of(const Field& field) { return *held.at(field.id).value; }
+
+const KeptValues::Choices& KeptValues::ChoicesFor(const Field& field) {
+  const auto& [list, member] = *field.among;
+  Choices& found = choices[field.id];
+  if (found.stamp == held.at(list->id).stamp) return found;
+  found = {.stamp = held.at(list->id).stamp};
+  for (Value& item : Of(*list).parts()) {
+    for (Value* value : ItemsWithin(item, list, member)) {
+      if (found.keys.insert(KeyOf(*member, *value)).second) found.values.push_back(value);
+    }
+  }
+  return found;
+}
+
+bool Evaluator::Holds(int index) {
+  missed_ = false;
+  return IsTrue(Evaluate(index)) && !missed_;
+}
+
+Number Evaluator::Evaluate(int index) {
+  const Node& node = expression_.nodes()[index];
+  const auto left = [&] { return Evaluate(node.operands[0]); };
+  const auto right = [&] { return Evaluate(node.operands[1]); };
+  switch (node.op) {
+      // clang-format off
+    case kConstant:       return node.value;
+    case kVariable:       return registers_[node.slot];
+    case kNegate:         return -left();
+    case kNot:            return left() == 0;
+    case kAbs:            return std::abs(left());
+    case kFloor:          return std::floor(left());
+    case kRound:          return std::round(left());
+    case kMin:            return std::min(left(), right());
+    case kMax:            return std::max(left(), right());
+    case kGcd:            return Gcd(left(), right());
+    case kPower:          return std::pow(left(), right());
+    case kTimes:          return left() * right();
+    case kOver:           return left() / right();
+    case kModulo:         return std::fmod(left(), right());
+    case kPlus:           return left() + right();
+    case kMinus:          return left() - right();
+    case kEqual:          return left() == right();
+    case kUnequal:        return left() != right();
+    case kLess:           return left() < right();
+    case kLessOrEqual:    return left() <= right();
+    case kGreater:        return left() > right();
+    case kGreaterOrEqual: return left() >= right();
+    case kAnd:            return left() != 0 && right() != 0;
+    case kOr:             return left() != 0 || right() != 0;
+    case kConditional:    return IsTrue(left()) ? right() : Evaluate(node.operands[2]);
+    case kTruth:          return IsTrue(left());
+    case kCounter:        return kept_->places[node.slot].position;
+    // clang-format on
+    case kOrder: {
+      const std::string first = TextOf(node.operands[0]);
+      return std::clamp(first.compare(TextOf(node.operands[1])), -1, 1);
+    }
+    case kLoad:
+    case kSize: {
+      Number position = 0;
+      Value* part = Find(node.operands[0], position);
+      if (part == nullptr) return NAN;
+      if (node.op == kSize) return part->size();
+      if (kept_->reads != nullptr) kept_->reads->push_back({part, node.field, position});
+      return NumberOf(*node.field, *part);
+    }
+    default:
+      return EvaluateLoop(index);
+  }
+}
+
+Number Evaluator::EvaluateLoop(int index) {
+  const Node& node = expression_.nodes()[index];
+  const auto key = static_cast<int64_t>(node.value);
+  const int64_t stamp = key == 0 || kept_->reads ? 0 : kept_->held.at(node.field->id).stamp;
+  if (const auto known = kept_->results.find(key);
+      stamp != 0 && known != kept_->results.end() && known->second.first == stamp)
+    return known->second.second;
+
+  Number result = node.op == kAll        ? 1
+                  : node.op == kLeast    ? INFINITY
+                  : node.op == kGreatest ? -INFINITY
+                                         : 0;
+  ForEach(index, [&] {
+    const Number term = Evaluate(node.operands[1]);
+    if (node.op == kAll || node.op == kAny) {
+      result = IsTrue(term);
+      return IsTrue(term) == (node.op == kAll);
+    }
+    result = node.op == kSum     ? result + term
+             : node.op == kLeast ? std::min(result, term)
+                                 : std::max(result, term);
+    return true;
+  });
+  if (stamp != 0 && !missed_) kept_->results[key] = {stamp, result};
+  return result;
+}
+
+bool Evaluator::ForEach(int loop, absl::FunctionRef<bool()> visit) {
+  const int slot = expression_.nodes()[loop].slot;
+  const int domain = expression_.nodes()[loop].operands[0];
+  const Node& source = expression_.nodes()[domain];
+  kept_->places.resize(std::max(kept_->places.size(), expression_.loop_names().size()));
+  Number first = 1;
+  Number last = 0;
+  Value* list = nullptr;
+  if (source.op == kRange) {
+    first = std::ceil(Evaluate(source.operands[0]));
+    last = Evaluate(source.operands[1]);
+  } else if (source.op == kLater) {
+    list = kept_->places[source.slot].list;
+    first = kept_->places[source.slot].position + 1;
+  } else {
+    Number position = 0;
+    list = Find(domain, position);
+  }
+  if (list != nullptr) last = list->size();
+  for (int64_t step = 0; first + step <= last && !missed_; ++step) {
+    const Number position = first + step;
+    Value* item = list == nullptr ? nullptr : &list->parts()[static_cast<size_t>(position) - 1];
+    kept_->places[slot] = {list, item, position};
+    missed_ = kept_->steps_left-- <= 0;
+    if (missed_ || !visit()) return false;
+  }
+  return !missed_;
+}
+
+Value* Evaluator::Find(int index, Number& position) {
+  const Node& node = expression_.nodes()[index];
+  if (node.op == kField) return &kept_->Of(*node.field);
+  if (node.op == kItem) {
+    position = kept_->places[node.slot].position;
+    return kept_->places[node.slot].item;
+  }
+  Value* whole = Find(node.operands[0], position);
+  if (whole == nullptr) return nullptr;
+  if (node.op == kMember) return &(*whole)[*node.field];
+  const Number place = Evaluate(node.operands[1]);
+  if (position == 0) position = place;
+  if (place >= 1 && place <= whole->size() && place == std::floor(place))
+    return &whole->parts()[static_cast<size_t>(place) - 1];
+  missed_ = true;
+  return nullptr;
+}
+
+std::string Evaluator::TextOf(int index) {
+  const Node& node = expression_.nodes()[index];
+  if (node.op == kText) return expression_.literals()[node.slot];
+  Number position = 0;
+  Value* word = Find(index, position);
+  if (word == nullptr) return "";
+  kept_->steps_left -= word->size() / 16;
+  return WordOf(*word);
+}
+
+}  // namespace juiz::schema

@@ -1,0 +1,104 @@
+#ifndef JUIZ_SERVICES_SCHEMA_EVALUATOR_H_
+#define JUIZ_SERVICES_SCHEMA_EVALUATOR_H_
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
+#include "absl/functional/function_ref.h"
+#include "services/schema/expression.h"
+
+namespace juiz::schema {
+
+class Value;
+
+// The lists and words of one input that rules look into, and what is known of them so far.
+struct KeptValues {
+  struct Held {
+    Value* value = nullptr;
+    // It differs for each message that has had the field.
+    int64_t stamp = 0;
+  };
+  // Where a loop stands. For a range, there is no list and no item.
+  struct Place {
+    Value* list = nullptr;
+    Value* item = nullptr;
+    Number position = 0;
+  };
+  // A number, an enum or a letter that was read, and the position of its item in the outermost
+  // list.
+  struct Read {
+    Value* value;
+    const Field* field;
+    Number position;
+  };
+  // The values that a field with an `among` rule may take.
+  struct Choices {
+    int64_t stamp = 0;
+    std::vector<Value*> values;
+    absl::flat_hash_set<std::string> keys;
+  };
+
+  // The value must outlive the reading of its message.
+  void Hold(const Field& field, Value& value);
+  Value& Of(const Field& field);
+  const Choices& ChoicesFor(const Field& field);
+
+  // Call it after changing a value that is held.
+  void Forget() {
+    if (!results.empty()) results.clear();
+    if (!choices.empty()) choices.clear();
+  }
+
+  // By the id of a field.
+  absl::flat_hash_map<int, Held> held;
+  absl::flat_hash_map<int, Choices> choices;
+  int64_t last_stamp = 0;
+  std::vector<Place> places;
+  // By the number that a loop is kept under: the stamp of its list, and its result.
+  absl::flat_hash_map<int64_t, std::pair<int64_t, Number>> results;
+  // Loops go on only while this is positive.
+  int64_t steps_left = INT64_MAX;
+  // If it is set, it gets each value that is read.
+  std::vector<Read>* reads = nullptr;
+};
+
+// Evaluates the nodes of one expression. The arguments must outlive it.
+class Evaluator {
+ public:
+  // `kept` may be null if the expression looks into no list.
+  Evaluator(const Expression& expression, absl::Span<const Number> registers, KeptValues* kept)
+      : expression_(expression), registers_(registers), kept_(kept) {}
+
+  Number Evaluate(int index);
+
+  // It is false for NaN, and if an index was out of its range.
+  bool Holds(int index);
+
+  // Puts the loop at each of its places in turn, until `visit` gives false. Gives whether it went
+  // through them all.
+  bool ForEach(int loop, absl::FunctionRef<bool()> visit);
+
+  // Whether an index was out of its range, or the steps ran out.
+  bool missed() const { return missed_; }
+
+ private:
+  using enum Expression::Operator;
+  using Node = Expression::Node;
+
+  Number EvaluateLoop(int index);
+  // Null if an index is out of its range. `position` is as in a Read.
+  Value* Find(int index, Number& position);
+  std::string TextOf(int index);
+
+  const Expression& expression_;
+  const absl::Span<const Number> registers_;
+  KeptValues* const kept_;
+  bool missed_ = false;
+};
+
+}  // namespace juiz::schema
+
+#endif  // JUIZ_SERVICES_SCHEMA_EVALUATOR_H_
