@@ -50,7 +50,7 @@ TEST(Rules, AcceptWhatHoldsAndSayWhatDoesNot) {
            {"Times", "1 1.50\n9:05", "times[0].hour is 9, with fewer than 2 digits"},
            {"Times", "1 1.5\n09:05", "price is 1.5, with fewer than 2 decimals"},
            {"Walk", "3 9\n5 9 4\n0 9 4", ""},
-           {"Walk", "3 9\n5 9 3\n0 9 3", ": i is 3"},
+           {"Walk", "3 9\n5 9 3\n0 9 3", ": #v is 3, i is 3"},
            {"Walk", "3 9\n5 9 4\n0 9 5", "w[2] is 5, at most 4 (v[@])"},
            {"Discs", "3\n0 0 1\n9 9 1\n9 7 1", ": a is item 2, b is item 3"},
            {"Orders", "2\nBUY 1000000 a b 2 2\nSELL 10 b a 1", ""},

@@ -427,7 +427,7 @@ int64_t Builder::MaxDegree(const GraphRule& graph) const {
 
 bool Builder::CountsCases(int slot) const {
   return std::ranges::any_of(outline_[slot].sized, [&](const Register::Sized& sized) {
-    return outline_[*sized.field].holds_sizes;
+    return outline_[*sized.field].holds_sizes && !sized.field->graph;
   });
 }
 
