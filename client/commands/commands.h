@@ -56,6 +56,8 @@ struct TestArguments : MatchupArguments {
   bool stop_on_failure = false;
   bool verbose = false;
   bool shrink = false;
+  bool sanitize = false;
+  bool transcript = false;
 };
 
 absl::StatusOr<Exit> Test(const Session& session, const TestArguments& arguments);
@@ -85,9 +87,15 @@ absl::StatusOr<Exit> Validate(const Session& session, const ValidateArguments& a
 
 struct SolveArguments {
   std::string problem;
-  std::string input_file = "-";
+  // One file, or standard input if there is none. For `write`, they are files and folders, and none
+  // means the tests of the package.
+  std::vector<std::string> inputs;
+  SourceFiles source;
   std::string solver;
   v1::Limits limits;
+  // Whether the answers are saved beside the inputs, and whether they replace those that are there.
+  bool write = false;
+  bool overwrite = false;
 };
 
 absl::StatusOr<Exit> Solve(const Session& session, const SolveArguments& arguments);
@@ -100,6 +108,7 @@ struct GenerateArguments {
   std::string out_folder;
   bool no_answers = false;
   SourceFiles reference;
+  SourceFiles generator;
 };
 
 absl::StatusOr<Exit> Generate(const Session& session, const GenerateArguments& arguments);
@@ -109,6 +118,7 @@ struct StressArguments : MatchupArguments {
   // If both are 0, the server chooses when to stop.
   uint32_t tests = 0;
   double seconds = 0;
+  SourceFiles generator;
 };
 
 absl::StatusOr<Exit> Stress(const Session& session, const StressArguments& arguments);
@@ -152,6 +162,8 @@ struct NewArguments {
   // The new folder, whose name is the id.
   std::string path;
   bool with_plugin = false;
+  // "checker", "interactor" or "subtasks", or empty for a plain problem.
+  std::string variant;
 };
 
 // It needs no server.

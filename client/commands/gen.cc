@@ -76,6 +76,9 @@ absl::StatusOr<Exit> Generate(const Session& session, const GenerateArguments& a
   if (!arguments.reference.paths.empty()) {
     JUIZ_ASSIGN_OR_RETURN(*request.mutable_reference(), ReadSource(arguments.reference));
   }
+  if (!arguments.generator.paths.empty()) {
+    JUIZ_ASSIGN_OR_RETURN(*request.mutable_generator(), ReadSource(arguments.generator));
+  }
   JUIZ_ASSIGN_OR_RETURN(*request.mutable_problem(),
                         ResolveProblem(session.connection, arguments.problem));
   TestSet tests(arguments.out_folder, count);

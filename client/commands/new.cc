@@ -18,7 +18,9 @@ namespace fs = std::filesystem;
 
 using Files = std::map<fs::path, std::string>;
 
-absl::Status ReadStarter(const char* part, const std::string& id, Files& files) {
+// Adds the files of one part of the starter. Each inner folder of the part, such as data/secret,
+// takes the place of the one that is there.
+absl::Status ReadStarter(const std::string& part, const std::string& id, Files& files) {
   const std::map<std::string, std::string> names = {
       {"@ID@", id},
       // With the prefix, no id is a keyword or starts with a digit.
@@ -29,9 +31,13 @@ absl::Status ReadStarter(const char* part, const std::string& id, Files& files) 
   std::error_code error;
   for (fs::recursive_directory_iterator entry(folder, error), end; entry != end;
        entry.increment(error)) {
-    if (entry->is_directory(error)) continue;
-    JUIZ_ASSIGN_OR_RETURN(std::string text, ReadFile(entry->path()));
     fs::path name = entry->path().lexically_relative(folder);
+    if (entry->is_directory(error)) {
+      if (name.has_parent_path())
+        std::erase_if(files, [&](const auto& file) { return file.first.parent_path() == name; });
+      continue;
+    }
+    JUIZ_ASSIGN_OR_RETURN(std::string text, ReadFile(entry->path()));
     if (name.extension() == ".tmpl") {
       name.replace_extension();
       absl::StrReplaceAll(names, &text);
@@ -43,10 +49,9 @@ absl::Status ReadStarter(const char* part, const std::string& id, Files& files) 
       absl::StrCat(folder.native(), ": ", error.message(), "; install Juiz again"));
 }
 
-void PrintNextSteps(const fs::path& folder, bool with_plugin) {
+void PrintNextSteps(const fs::path& folder, const Files& files, bool with_plugin) {
   const fs::path parent = folder.has_parent_path() ? folder.parent_path() : ".";
   const fs::path path = parent / folder.filename();
-  const std::string wrong = ShellWord(path / "submissions/wrong_answer/empty_stretch.cpp");
   std::string problem = ShellWord(path);
   std::cout << "started " << Printable(path.native()) << ". Next:\n\n";
   if (with_plugin) {
@@ -55,8 +60,11 @@ void PrintNextSteps(const fs::path& folder, bool with_plugin) {
               << " -j\n    export JUIZ_PLUGINS=" << ShellWord(parent) << '\n';
     problem = folder.filename();
   }
-  std::cout << "    juiz verify " << problem << "\n    juiz stress " << problem << " --source "
-            << wrong << '\n';
+  std::cout << "    juiz verify " << problem << '\n';
+  for (const auto& [name, text] : files) {
+    if (name.parent_path() != "submissions/wrong_answer") continue;
+    std::cout << "    juiz stress " << problem << " --source " << ShellWord(path / name) << '\n';
+  }
 }
 
 }  // namespace
@@ -71,6 +79,7 @@ absl::StatusOr<Exit> New(const CommonArguments& common, const NewArguments& argu
   Files files;
   JUIZ_RETURN_IF_ERROR(ReadStarter("problem", id, files));
   if (arguments.with_plugin) JUIZ_RETURN_IF_ERROR(ReadStarter("plugin", id, files));
+  if (!arguments.variant.empty()) JUIZ_RETURN_IF_ERROR(ReadStarter(arguments.variant, id, files));
 
   std::error_code error;
   if (!fs::create_directories(folder, error)) {
@@ -81,7 +90,7 @@ absl::StatusOr<Exit> New(const CommonArguments& common, const NewArguments& argu
   for (const auto& [name, text] : files) {
     JUIZ_RETURN_IF_ERROR(Unusable(WriteFile(folder / name, text)));
   }
-  if (!common.json) PrintNextSteps(folder, arguments.with_plugin);
+  if (!common.json) PrintNextSteps(folder, files, arguments.with_plugin);
   return Exit::kDone;
 }
 

@@ -34,6 +34,7 @@ std::string RepeatCommand(const Session& session, const StressArguments& argumen
   add_limit("--output-limit", arguments.limits.output_bytes() / kMiB);
   if (arguments.shrink_seconds) add("--shrink-time", absl::StrCat(*arguments.shrink_seconds));
   add("--generator", arguments.inputs.generator());
+  for (const std::string& generator : arguments.generator.paths) add("--generator", generator);
   return absl::StrCat(command, " --seed ", origin.seed(), " --size ", origin.size(), " --tests 1",
                       session.server_flags);
 }
@@ -105,7 +106,10 @@ absl::StatusOr<Exit> RunShrink(const Session& session, StressReport::Kind kind,
 absl::StatusOr<Exit> Stress(const Session& session, const StressArguments& arguments) {
   v1::StressRequest request;
   v1::Matchup& matchup = *request.mutable_matchup();
-  JUIZ_ASSIGN_OR_RETURN(matchup, ReadMatchup(arguments, {}));
+  JUIZ_ASSIGN_OR_RETURN(matchup, ReadMatchup(arguments, arguments.generator.paths));
+  if (!arguments.generator.paths.empty()) {
+    JUIZ_ASSIGN_OR_RETURN(*request.mutable_generator(), ReadSource(arguments.generator));
+  }
   JUIZ_ASSIGN_OR_RETURN(*matchup.mutable_problem(),
                         ResolveProblem(session.connection, arguments.problem));
   *request.mutable_inputs() = arguments.inputs;

@@ -69,7 +69,7 @@ void NoteSeveralSources(const v1::Source& source) {
             << Printable(source.files(0).name()) << "; to mark each by itself, use `juiz grade`\n";
 }
 
-absl::StatusOr<v1::EvaluateRequest> StartOf(const TestArguments& arguments,
+absl::StatusOr<v1::EvaluateRequest> StartOf(const Session& session, const TestArguments& arguments,
                                             const v1::Matchup& matchup) {
   v1::EvaluateRequest request;
   v1::EvaluateStart& start = *request.mutable_start();
@@ -80,6 +80,10 @@ absl::StatusOr<v1::EvaluateRequest> StartOf(const TestArguments& arguments,
   start.set_problem_tests(arguments.tests.empty());
   start.set_return_outputs(!arguments.answers_folder.empty());
   start.set_stop_on_failure(arguments.stop_on_failure);
+  start.set_return_failures(!session.json && arguments.outputs.empty() &&
+                            (matchup.has_source() || start.problem_tests()));
+  start.set_sanitize(arguments.sanitize);
+  start.set_return_transcripts(arguments.transcript);
   JUIZ_RETURN_IF_ERROR(ReadChecking(arguments.checking, start));
   return request;
 }
@@ -113,12 +117,13 @@ absl::StatusOr<Exit> Test(const Session& session, const TestArguments& arguments
   if (junit_wanted) JUIZ_RETURN_IF_ERROR(ClearReport(arguments.junit_file));
   JUIZ_ASSIGN_OR_RETURN(*matchup.mutable_problem(),
                         ResolveProblem(session.connection, arguments.problem));
-  JUIZ_ASSIGN_OR_RETURN(const v1::EvaluateRequest request, StartOf(arguments, matchup));
+  JUIZ_ASSIGN_OR_RETURN(const v1::EvaluateRequest request, StartOf(session, arguments, matchup));
   const v1::EvaluateStart& start = request.start();
   const bool writing = start.return_outputs();
 
   JunitReport junit;
   EvaluationReport report(list.tests, arguments.verbose || start.has_source() || !outputs.empty());
+  report.ShowEvidence(list.tests);
   AnswerWriter answers(arguments.answers_folder, list.tests);
   v1::Summary summary;
   summary.set_verdict(v1::VERDICT_JUDGE_ERROR);

@@ -2,6 +2,7 @@
 
 #include "client/commands/commands.h"
 #include "client/flags/command_set.h"
+#include "client/transfer/packages.h"
 #include "services/base/text.h"
 
 namespace juiz::client {
@@ -46,7 +47,7 @@ std::vector<CLI::Option*> AddShrinking(CLI::App& command, MatchupArguments& argu
                     "Write the smallest failing input there")};
 }
 
-void AddInputs(CLI::App& command, v1::Inputs& inputs) {
+void AddInputs(CLI::App& command, v1::Inputs& inputs, SourceFiles& generator) {
   inputs.set_seed(1);
   const auto set_seed = [&](uint64_t seed) { inputs.set_seed(seed); };
   AddSetter<uint64_t>(command, "--seed", "N", set_seed, "Picks the inputs [1]")
@@ -58,9 +59,17 @@ void AddInputs(CLI::App& command, v1::Inputs& inputs) {
   CLI::Option* size =
       add_size("--size", &v1::Inputs::set_size, "From 0, for tiny inputs, to 100, for the largest");
   add_size("--max-size", &v1::Inputs::set_max_size, "Vary the size, up to this")->excludes(size);
-  const auto set_name = [&](const std::string& name) { inputs.set_generator(Printable(name)); };
-  AddSetter<std::string>(command, "--generator", "NAME", set_name,
-                         "Use only this one of the plugin's generators, or only `schema`");
+  const auto set_generator = [&](const std::vector<std::string>& words) {
+    if (words.size() == 1 && !IsPath(words[0])) {
+      inputs.set_generator(Printable(words[0]));
+    } else {
+      generator.paths = words;
+    }
+  };
+  AddSetter<std::vector<std::string>>(
+      command, "--generator", "FILE", set_generator,
+      "A program that takes a seed and a size; or one of the plugin's generators, or `schema`")
+      ->allow_extra_args(false);
 }
 
 // Returns the flags that replace the problem's way of checking.
@@ -114,15 +123,21 @@ void DefineTest(CLI::App& command, TestArguments& arguments) {
   CLI::Option* tests = AddTests(command, arguments.tests);
   CLI::Option* source = AddSolution(command, arguments);
   AddOption(command, "--write-answers", "DIR", arguments.answers_folder,
-            "Save the solver's answers to TESTS there")
-      ->needs(tests)
-      ->excludes(source);
+            "Save the outputs on TESTS there, as answers")
+      ->needs(tests);
+  command
+      .add_flag("--sanitize", arguments.sanitize,
+                "Find memory errors and undefined behaviour in C or C++")
+      ->needs(source);
+  command.add_flag("--transcript", arguments.transcript,
+                   "Show what was said in each interactive test that fails");
   AddOption(command, "--junit", "FILE", arguments.junit_file, "Also save the results as JUnit XML");
   command.add_flag("--stop-on-failure", arguments.stop_on_failure,
                    "Skip the tests after a failure");
   command.add_flag("--verbose", arguments.verbose, "Print a line for every test");
   CLI::Option* shrink =
-      command.add_flag("--shrink", arguments.shrink, "Shrink the first test that fails");
+      command.add_flag("--shrink", arguments.shrink, "Shrink the first test that fails")
+          ->excludes("--sanitize");
   AddOutputs(command, arguments.outputs)->excludes(tests)->excludes(shrink)->excludes("--solver");
   for (CLI::Option* flag : AddShrinking(command, arguments))
     flag->needs(shrink)->group("With --shrink");
@@ -149,9 +164,17 @@ void DefineGrade(CLI::App& command, GradeArguments& arguments) {
 }
 
 void DefineSolve(CLI::App& command, SolveArguments& arguments) {
-  AddProblem(command, arguments.problem, "The id of a problem that has a plugin");
-  AddOption(command, "FILE", "FILE", arguments.input_file, "The input; or standard input");
-  AddSolver(command, arguments.solver);
+  AddProblem(command, arguments.problem);
+  AddOption(
+      command, "INPUTS", "PATH", arguments.inputs,
+      "The input, or standard input; to write answers, files and folders, or the package's tests");
+  CLI::Option* source = AddSourceFiles(command, "--source", arguments.source,
+                                       "A program that answers, in place of the problem's own");
+  AddLanguage(command, arguments.source.language)->needs(source);
+  AddSolver(command, arguments.solver)->excludes(source);
+  command.add_flag("--write", arguments.write, "Save an answer beside each input that has none");
+  command.add_flag("--overwrite", arguments.overwrite,
+                   "As --write, but also replace the answers that are there");
   AddLimits(command, arguments.limits);
 }
 
@@ -162,7 +185,7 @@ void DefineValidate(CLI::App& command, ValidateArguments& arguments) {
 
 void DefineGenerate(CLI::App& command, GenerateArguments& arguments) {
   AddProblem(command, arguments.problem);
-  AddInputs(command, arguments.inputs);
+  AddInputs(command, arguments.inputs, arguments.generator);
   AddOption(command, "--count", "N", arguments.count, "How many, growing from tiny to the largest")
       ->check(WholeNumber(1, 1'000'000));
   CLI::Option* out =
@@ -174,7 +197,7 @@ void DefineGenerate(CLI::App& command, GenerateArguments& arguments) {
 void DefineStress(CLI::App& command, StressArguments& arguments) {
   AddProblem(command, arguments.problem);
   AddSolution(command, arguments);
-  AddInputs(command, arguments.inputs);
+  AddInputs(command, arguments.inputs, arguments.generator);
   AddOption(command, "--tests", "N", arguments.tests, "Stop after this many tests")
       ->check(WholeNumber(1, 1'000'000'000));
   AddOption(command, "--time", "SECONDS", arguments.seconds,
@@ -200,12 +223,13 @@ void AddJudgingCommands(CommandSet& commands) {
   commands.Add({"grade", "Mark the programs of a class",
                 "juiz grade ./tests submissions.zip --csv marks.csv --feedback feedback"},
                DefineGrade, Grade);
-  commands.Add({"solve", "Print the answer to one input", "echo 4 2 | juiz solve bits"},
+  commands.Add({"solve", "Print the answer to an input, or save the answers of tests",
+                "echo 4 2 | juiz solve bits"},
                DefineSolve, Solve);
   commands.Add(
       {"validate", "Check inputs against the problem's rules", "juiz validate visita tests/*.in"},
       DefineValidate, Validate);
-  commands.Add({"gen", "Make valid inputs from the problem's schema",
+  commands.Add({"gen", "Make valid inputs from a schema or with a generator",
                 "juiz gen visita --count 20 --out tests"},
                DefineGenerate, Generate);
   commands.Add({"stress", "Find the smallest input that breaks a solution",

@@ -12,8 +12,17 @@ void DefineProblems(CLI::App& command, ProblemsArguments& arguments) {
 
 void DefineNew(CLI::App& command, NewArguments& arguments) {
   AddOption(command, "ID", "DIR", arguments.path, "Its id, or a path that ends in it")->required();
-  command.add_flag("--plugin", arguments.with_plugin,
-                   "Add a solver plugin, and its CMakeLists.txt");
+  std::vector<CLI::Option*> starters = {command.add_flag(
+      "--plugin", arguments.with_plugin, "Add a solver plugin, and its CMakeLists.txt")};
+  const auto add_variant = [&](const std::string& name, const char* meaning) {
+    CLI::Option* flag = command.add_flag_callback(
+        "--" + name, [&arguments, name] { arguments.variant = name; }, meaning);
+    for (CLI::Option* other : starters) flag->excludes(other);
+    starters.push_back(flag);
+  };
+  add_variant("checker", "Start a problem that has several right answers");
+  add_variant("interactor", "Start an interactive problem");
+  add_variant("subtasks", "Start a problem whose groups of tests earn points");
 }
 
 void DefineVerify(CLI::App& command, VerifyArguments& arguments) {

@@ -2,12 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 #include <iostream>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "services/base/files.h"
 #include "services/base/text.h"
 
 namespace juiz::client {
@@ -16,6 +20,12 @@ namespace {
 // Past this many, a failure gets no explanation, and a line only if every test does.
 constexpr uint64_t kFailuresExplained = 10;
 constexpr size_t kWidestName = 40;
+// An input is short if it is within both of these.
+constexpr size_t kShortInputBytes = 400;
+constexpr int kShortInputLines = 12;
+constexpr size_t kErrorLinesShown = 20;
+constexpr size_t kTranscriptLinesShown = 200;
+constexpr size_t kBlockColumns = 400;
 
 std::string Side(bool present, const std::string& line) {
   if (!present) return "(no such line)";
@@ -30,6 +40,45 @@ std::string Points(double points) {
 std::string PointsOutOf(double score, absl::string_view separator, double most) {
   return most == 0 && score != 0 ? Points(score)
                                  : absl::StrCat(Points(score), separator, Points(most));
+}
+
+// Prints a text under a test's line. Of too many lines, it leaves out the middle.
+void PrintBlock(absl::string_view title, absl::string_view text, size_t most_lines) {
+  if (text.empty()) return;
+  const std::vector<absl::string_view> lines = absl::StrSplit(absl::StripSuffix(text, "\n"), '\n');
+  std::cout << kMargin << title << ":\n";
+  for (size_t i = 0; i < lines.size(); ++i) {
+    if (lines.size() > most_lines && i == most_lines / 2) {
+      std::cout << kMargin << kMargin << "... " << Counted(lines.size() - most_lines, "more line")
+                << '\n';
+      i += lines.size() - most_lines;
+    }
+    const absl::string_view line = absl::StripSuffix(lines[i], "\r");
+    std::cout << kMargin << kMargin << PrintableLines(line.substr(0, kBlockColumns))
+              << (line.size() > kBlockColumns ? " ..." : "") << '\n';
+  }
+}
+
+// The server sends back only the inputs of the problem's own tests. A pipe cannot be read again.
+std::string InputIfShort(const v1::TestResult& result, const std::vector<TestFiles>& tests) {
+  std::string input = result.input();
+  if (result.index() < tests.size()) {
+    const std::string& path = tests[result.index()].input;
+    std::error_code error;
+    if (std::filesystem::file_size(path, error) <= kShortInputBytes)
+      input = ReadFile(path).value_or("");
+  }
+  const bool is_short =
+      input.size() <= kShortInputBytes && std::ranges::count(input, '\n') <= kShortInputLines;
+  return is_short ? input : "";
+}
+
+void PrintEvidence(const v1::TestResult& result, const std::vector<TestFiles>& tests) {
+  PrintBlock("input", InputIfShort(result, tests), SIZE_MAX);
+  PrintBlock("transcript", result.transcript(), kTranscriptLinesShown);
+  // The message of a runtime error already holds it.
+  if (result.verdict() != v1::VERDICT_RUNTIME_ERROR)
+    PrintBlock("standard error", result.run().errors(), kErrorLinesShown);
 }
 
 }  // namespace
@@ -133,6 +182,7 @@ void EvaluationReport::Show(const v1::TestResult& result) {
                                FormatMemory(result.memory_bytes()), PaintedVerdict(verdict));
   const std::string explanation = explained ? Explain(result) : "";
   if (!explanation.empty()) std::cout << kMargin << Indent(explanation) << '\n';
+  if (explained && tests_ != nullptr) PrintEvidence(result, *tests_);
 }
 
 void EvaluationReport::Show(const v1::Summary& summary) {

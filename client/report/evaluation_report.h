@@ -25,6 +25,10 @@ class EvaluationReport {
 
   void Show(const v1::EvaluateResponse& response);
 
+  // From now on, a failure also shows its input if that is short, its transcript and its standard
+  // error. `tests` are those of the constructor, and must outlive the report.
+  void ShowEvidence(const std::vector<TestFiles>& tests) { tests_ = &tests; }
+
   // For an evaluation that has no `started`.
   void Expect(uint64_t tests, const v1::Limits& limits);
 
@@ -34,6 +38,8 @@ class EvaluationReport {
   void Show(const v1::Summary& summary);
 
   const bool every_test_;
+  // It is null unless evidence is shown.
+  const std::vector<TestFiles>* tests_ = nullptr;
   ProgressLine progress_;
   v1::Limits limits_;
   size_t name_width_ = 0;

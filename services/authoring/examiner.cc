@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <ranges>
 
-#include "absl/strings/match.h"
-#include "services/base/reasons.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
 #include "services/base/verdict_text.h"
+#include "services/judge/reference.h"
 #include "services/judge/scorer.h"
 #include "services/judge/wire_limits.h"
 #include "services/runner/plugin/plugin_runner.h"
@@ -20,11 +19,6 @@ using schema::Strictness;
 constexpr double kTimeMargin = 1.25;
 constexpr size_t kLogShown = 2000;
 
-constexpr char kNoSchema[] =
-    "the problem has no schema to make inputs from. Add a schema.proto, as docs/schema.md "
-    "describes, "
-    "at the root of its package";
-
 v1::TestResult RunOne(const Pipeline& pipeline, const Test& test, const Cancellation& cancellation,
                       Content* output = nullptr) {
   v1::TestResult result;
@@ -33,21 +27,6 @@ v1::TestResult RunOne(const Pipeline& pipeline, const Test& test, const Cancella
     if (output != nullptr) *output = std::move(written);
   });
   return result;
-}
-
-// The package's accepted submissions. Those in the languages that start fastest come first.
-std::vector<Code> AcceptedSubmissions(const Problem& problem) {
-  std::vector<Code> all;
-  for (const JurySubmission& submission : problem.submissions) {
-    if (IsLabelledAccepted(submission) && submission.outputs.empty())
-      all.push_back(submission.code);
-  }
-  std::ranges::stable_partition(all, [](const Code& code) {
-    return std::ranges::any_of(std::array{".c", ".cc", ".cpp", ".cxx", ".c++"}, [&](auto* ending) {
-      return !code.files.empty() && absl::EndsWithIgnoreCase(code.files[0].name, ending);
-    });
-  });
-  return all;
 }
 
 // The settings for each way of calling the validators. Those of the last groups come first, since
@@ -76,8 +55,6 @@ bool Finding::blames_solution() const {
 absl::StatusOr<std::unique_ptr<Examiner>> Examiner::Open(const LoadedProblem& loaded,
                                                          const v1::Matchup& matchup, Steps last,
                                                          JuryRuns& runs, Priority priority) {
-  if (loaded.schema == nullptr)
-    return WithReason(reason::kSchemaNeeded, absl::InvalidArgumentError(kNoSchema));
   std::unique_ptr<Examiner> examiner(new Examiner(loaded, runs.judge()));
   JUIZ_RETURN_IF_ERROR(examiner->Choose(matchup, last));
   JUIZ_RETURN_IF_ERROR(
@@ -179,6 +156,7 @@ absl::Status Examiner::PrepareReference(const Cancellation& cancellation) {
 absl::Status Examiner::PrepareRules(const Cancellation& cancellation) {
   groups_ = GroupsOf(loaded_.problem);
   for (const Strictness strictness : {Strictness::kAccepted, Strictness::kProduced}) {
+    if (loaded_.schema == nullptr) break;
     const PipelineSpec spec{Validation{loaded_.schema, loaded_.plugin, strictness},
                             loaded_.problem.limits};
     JUIZ_RETURN_IF_ERROR(
@@ -200,7 +178,10 @@ Finding Examiner::Admit(Outcome made, Strictness strictness,
     return unmade;
   }
   Test test{.input = std::move(made.output), .settings = groups_[0]};
-  v1::TestResult result = RunOne(*rules_[static_cast<size_t>(strictness)], test, cancellation);
+  v1::TestResult result;
+  result.set_verdict(v1::VERDICT_ACCEPTED);
+  if (const auto& rules = rules_[static_cast<size_t>(strictness)])
+    result = RunOne(*rules, test, cancellation);
   if (result.verdict() == v1::VERDICT_ACCEPTED && validators_ != nullptr) {
     // An input is valid if it could be a test of some group.
     for (const auto& settings : groups_) {

@@ -94,7 +94,7 @@ class Examiner {
   bool reference_is_given_ = false;
 
   std::vector<std::shared_ptr<const TestSettings>> groups_;
-  // The rules of the schema and the plugin, by strictness.
+  // The rules of the schema and the plugin, by strictness. They are null if there is no schema.
   std::array<std::unique_ptr<const Pipeline>, 2> rules_;
   // Null if the package has no validators, or no checker.
   std::unique_ptr<const Pipeline> validators_;

@@ -18,8 +18,9 @@ constexpr char kNoticesPath[] = ".juiz/notices";
 
 absl::StatusOr<Problem> FinishPackage(Draft& draft, const std::string& name, JuryRuns& runs) {
   JUIZ_ASSIGN_OR_RETURN(Package package, draft.Commit());
-  JUIZ_ASSIGN_OR_RETURN(Problem problem, ReadPackage(package, runs.judge().languages(), name,
-                                                     {.cancellation = &runs.cancellation()}));
+  JUIZ_ASSIGN_OR_RETURN(Problem problem,
+                        ReadUnfinishedPackage(package, runs.judge().languages(), name,
+                                              {.cancellation = &runs.cancellation()}));
   if (IsReady(problem)) return problem;
   package.clear();
   if (problem.chores.archive) {
@@ -49,7 +50,7 @@ absl::StatusOr<Problem> ReadFinishedPackage(const Package& package,
   // What was imported must load on a slower node too.
   ReadBudget budget = {.cancellation = &cancellation};
   budget.cpu_time *= 6;
-  JUIZ_ASSIGN_OR_RETURN(Problem problem, ReadPackage(package, languages, name, budget));
+  JUIZ_ASSIGN_OR_RETURN(Problem problem, ReadUnfinishedPackage(package, languages, name, budget));
   // A release that read less of the package may have found no submission to time.
   if (problem.chores.timing && !package.contains(kNoticesPath)) {
     problem.chores.timing.reset();

@@ -65,7 +65,8 @@ void PassOver(const Finding& invalid, v1::PassedOver& passed_over) {
 absl::Status NothingIsValid(const v1::PassedOver& passed_over) {
   return absl::FailedPreconditionError(
       absl::StrCat("no valid input came of ", passed_over.count(),
-                   " tries: the schema must state more of the rules. The first failed thus: ",
+                   " tries: the schema must state more of the rules, or the generator must obey "
+                   "them. The first failed thus: ",
                    passed_over.reason()));
 }
 
@@ -100,6 +101,13 @@ absl::Status Generate(JuryRuns& runs, const LoadedProblem& loaded,
   if (count > kMaxTests) {
     return absl::ResourceExhaustedError(absl::StrCat("more than ", kMaxTests, " tests"));
   }
+  std::optional<GeneratorProgram> program;
+  if (request.has_generator()) {
+    JUIZ_ASSIGN_OR_RETURN(program,
+                          GeneratorProgram::Open(request.generator(), runs, Priority::kLive));
+  } else {
+    JUIZ_RETURN_IF_ERROR(CheckHasSchema(loaded));
+  }
   const Judge& judge = runs.judge();
   v1::Matchup matchup;
   if (request.has_reference()) *matchup.mutable_reference() = request.reference();
@@ -107,7 +115,8 @@ absl::Status Generate(JuryRuns& runs, const LoadedProblem& loaded,
   JUIZ_ASSIGN_OR_RETURN(const auto examiner,
                         Examiner::Open(loaded, matchup, last, runs, Priority::kLive));
   const v1::Inputs& inputs = request.inputs();
-  JUIZ_ASSIGN_OR_RETURN(const auto maker, InputMaker::Open(loaded, inputs, judge.spool_folder()));
+  JUIZ_ASSIGN_OR_RETURN(const auto maker,
+                        InputMaker::Open(loaded, inputs, judge.spool_folder(), std::move(program)));
 
   const int64_t window = 2 * int64_t{judge.slots()};
 

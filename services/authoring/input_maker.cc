@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "plugins/sdk/abi.h"
+#include "services/base/reasons.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
 #include "services/runner/plugin/plugin_runner.h"
@@ -26,13 +27,24 @@ uint64_t SeedOf(uint64_t run_seed, int64_t index) {
   return index == 0 ? run_seed : Scramble(run_seed, index) % 1'000'000'000;
 }
 
-absl::StatusOr<std::unique_ptr<InputMaker>> InputMaker::Open(const LoadedProblem& loaded,
-                                                             const v1::Inputs& inputs,
-                                                             std::filesystem::path spool_folder) {
+absl::Status CheckHasSchema(const LoadedProblem& loaded) {
+  if (loaded.schema != nullptr) return absl::OkStatus();
+  return WithReason(reason::kSchemaNeeded,
+                    absl::InvalidArgumentError(
+                        "the problem has no schema to make inputs from. Add a schema.proto, as "
+                        "docs/schema.md describes, at the root of its package"));
+}
+
+absl::StatusOr<std::unique_ptr<InputMaker>> InputMaker::Open(
+    const LoadedProblem& loaded, const v1::Inputs& inputs, std::filesystem::path spool_folder,
+    std::optional<GeneratorProgram> program) {
   if (std::max(inputs.size(), inputs.max_size()) > schema::kMaxSize) {
     return absl::InvalidArgumentError(absl::StrCat("a size must be from 0 to ", schema::kMaxSize));
   }
   std::unique_ptr<InputMaker> maker(new InputMaker(loaded, std::move(spool_folder)));
+  if (program && !inputs.generator().empty())
+    return absl::InvalidArgumentError("give a generator either by its name or as a program");
+  maker->program_ = std::move(program);
   std::vector<std::optional<uint32_t>>& sources = maker->sources_;
   if (inputs.generator().empty() && loaded.plugin != nullptr) {
     // The schema gives half of the inputs.
@@ -42,7 +54,7 @@ absl::StatusOr<std::unique_ptr<InputMaker>> InputMaker::Open(const LoadedProblem
   } else if (!inputs.generator().empty() && inputs.generator() != "schema") {
     if (loaded.plugin == nullptr) {
       return absl::NotFoundError("there is no generator " + Quoted(inputs.generator()) +
-                                 "; only a plugin has any");
+                                 "; only a plugin has any, so give the path of a program");
     }
     JUIZ_ASSIGN_OR_RETURN(sources.emplace_back(), loaded.plugin->FindGenerator(inputs.generator()));
   }
@@ -51,6 +63,7 @@ absl::StatusOr<std::unique_ptr<InputMaker>> InputMaker::Open(const LoadedProblem
 }
 
 Outcome InputMaker::Make(uint64_t seed, int size, const Cancellation& cancellation) {
+  if (program_) return program_->Make(seed, size, cancellation);
   const std::optional<uint32_t> generator = sources_[Scramble(seed, 0) % sources_.size()];
   if (!generator) return FromSchema(seed, size);
   return GenerateInput(*loaded_.plugin, *generator, seed, size, spool_folder_, cancellation);

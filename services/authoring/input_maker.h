@@ -10,6 +10,7 @@
 
 #include "absl/status/statusor.h"
 #include "juiz/v1/stress.pb.h"
+#include "services/authoring/generator_program.h"
 #include "services/judge/loaded_problem.h"
 #include "services/runner/runner.h"
 #include "services/schema/generate/generator.h"
@@ -22,13 +23,17 @@ uint64_t Scramble(uint64_t seed, uint64_t salt);
 // The seed of input `index` in a run. The first has the run's own; the others are short to type.
 uint64_t SeedOf(uint64_t run_seed, int64_t index);
 
-// Makes inputs from a problem's schema and its plugin's generators. Thread-safe.
+// INVALID_ARGUMENT unless the problem has a schema.
+absl::Status CheckHasSchema(const LoadedProblem& loaded);
+
+// Makes inputs from a problem's schema and its plugin's generators, or with a caller's program.
+// Thread-safe.
 class InputMaker {
  public:
-  // `loaded` has a schema, and must outlive the maker.
-  static absl::StatusOr<std::unique_ptr<InputMaker>> Open(const LoadedProblem& loaded,
-                                                          const v1::Inputs& inputs,
-                                                          std::filesystem::path spool_folder);
+  // `loaded` must outlive the maker. It has a schema, unless there is a `program`.
+  static absl::StatusOr<std::unique_ptr<InputMaker>> Open(
+      const LoadedProblem& loaded, const v1::Inputs& inputs, std::filesystem::path spool_folder,
+      std::optional<GeneratorProgram> program = std::nullopt);
 
   // The output is an input that has yet to be admitted. "Invalid input" means that this seed gives
   // none. It needs a slot.
@@ -42,6 +47,8 @@ class InputMaker {
 
   const LoadedProblem& loaded_;
   const std::filesystem::path spool_folder_;
+  // If it is set, it makes every input.
+  std::optional<GeneratorProgram> program_;
   // A seed picks one of these: a generator of the plugin, or else the schema.
   std::vector<std::optional<uint32_t>> sources_;
 

@@ -134,9 +134,4 @@ std::string CauseOf(const absl::Status& error) {
   return Printable(cause.empty() ? error.message() : cause);
 }
 
-bool IsLabelledAccepted(const JurySubmission& submission) {
-  return submission.permitted == std::set{v1::VERDICT_ACCEPTED} &&
-         submission.full_score.value_or(true);
-}
-
 }  // namespace juiz

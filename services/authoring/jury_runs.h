@@ -92,9 +92,6 @@ const google::protobuf::RepeatedPtrField<v1::TestResult>& ResultsIn(const Evalua
 // The cause of an error, without the advice or the log that its message may go on with.
 std::string CauseOf(const absl::Status& error);
 
-// Whether the submission is meant to pass every test.
-bool IsLabelledAccepted(const JurySubmission& submission);
-
 }  // namespace juiz
 
 #endif  // JUIZ_SERVICES_AUTHORING_JURY_RUNS_H_

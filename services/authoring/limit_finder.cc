@@ -99,7 +99,8 @@ absl::Status Time(const Problem& problem, JuryRuns& runs, Timed& timed) {
       const bool ignored = !problem.groups.empty() && !counted.contains(result.name()) &&
                            result.verdict() != v1::VERDICT_JUDGE_ERROR;
       if (result.verdict() != v1::VERDICT_TIME_LIMIT_EXCEEDED &&
-          (ignored || submission.permitted.contains(result.verdict()))) {
+          (ignored || result.verdict() == v1::VERDICT_UNCHECKED ||
+           submission.permitted.contains(result.verdict()))) {
         continue;
       }
       absl::Status failure = absl::FailedPreconditionError(DescribeFailure(result));

@@ -76,9 +76,11 @@ class StressTest {
     return send_(event);
   }
 
-  absl::Status Search(const v1::StressRequest& request) {
-    JUIZ_ASSIGN_OR_RETURN(const auto maker, InputMaker::Open(loaded_, request.inputs(),
-                                                             runs_.judge().spool_folder()));
+  absl::Status Search(const v1::StressRequest& request,
+                      const std::optional<GeneratorProgram>& program) {
+    JUIZ_ASSIGN_OR_RETURN(
+        const auto maker,
+        InputMaker::Open(loaded_, request.inputs(), runs_.judge().spool_folder(), program));
     const int64_t wanted = request.tests() > 0 ? request.tests() : kMaxTests;
     const absl::Time deadline =
         runs_.Now() + (request.seconds() > 0 ? absl::Seconds(request.seconds())
@@ -195,6 +197,10 @@ class StressTest {
   }
 
   absl::Status Shrink(absl::Time deadline) {
+    if (loaded_.schema == nullptr) {
+      summary_.set_unfinished("the problem has no schema");
+      return absl::OkStatus();
+    }
     if (failure_->input.size() > schema::Shrinker::kMaxBytes) {
       summary_.set_unfinished("the input is over " + FormatBytes(schema::Shrinker::kMaxBytes));
       return absl::OkStatus();
@@ -257,12 +263,19 @@ class StressTest {
 absl::Status Stress(JuryRuns& runs, const LoadedProblem& loaded, const v1::StressRequest& request,
                     SendEvent send) {
   if (!(request.seconds() >= 0)) return absl::InvalidArgumentError("the time must not be negative");
+  std::optional<GeneratorProgram> program;
+  if (request.has_generator()) {
+    JUIZ_ASSIGN_OR_RETURN(program, GeneratorProgram::Open(request.generator(), runs, kPriority));
+  } else {
+    JUIZ_RETURN_IF_ERROR(CheckHasSchema(loaded));
+  }
   StressTest test(runs, loaded, request.matchup(), send);
-  return test.Run([&] { return test.Search(request); });
+  return test.Run([&] { return test.Search(request, program); });
 }
 
 absl::Status Shrink(JuryRuns& runs, const LoadedProblem& loaded, const v1::ShrinkRequest& first,
                     Content input, SendEvent send) {
+  JUIZ_RETURN_IF_ERROR(CheckHasSchema(loaded));
   std::optional<Recipe> recipe;
   if (first.has_problem_test()) {
     const std::vector<Test>& tests = loaded.problem.tests;

@@ -11,6 +11,7 @@
 #include "services/base/text.h"
 #include "services/base/verdict_text.h"
 #include "services/judge/group_scorer.h"
+#include "services/judge/reference.h"
 #include "services/judge/scorer.h"
 #include "services/judge/scoring_program.h"
 

@@ -7,6 +7,7 @@
 
 #include "services/base/status.h"
 #include "services/base/text.h"
+#include "services/judge/reference.h"
 
 namespace juiz {
 

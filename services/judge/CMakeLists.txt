@@ -4,7 +4,8 @@ juiz_add_library(juiz_judge
           conventions.cc decimal.cc evaluation.cc executions.cc group_scorer.cc
           harness_execution.cc interactive_execution.cc json_value.cc judge.cc loaded_problem.cc
           output_files.cc output_matching.cc pass_executions.cc pipeline.cc pipeline_builder.cc
-          problem_inputs.cc requests.cc scheduler.cc scorer.cc scoring_program.cc
+          problem_inputs.cc requests.cc
+          reference.cc sanitizers.cc transcript.cc scheduler.cc scorer.cc scoring_program.cc
           solution_invocation.cc validator_bounds.cc validator_execution.cc
           conventions/boca.cc conventions/cms.cc conventions/dmoj.cc conventions/icpc.cc
           conventions/testlib.cc

@@ -29,9 +29,10 @@ struct LimitedProgram {
 std::unique_ptr<Execution> MakeProgramExecution(std::shared_ptr<const Program> program,
                                                 Invocation call);
 
-// Has the solution talk to the problem's interactor.
+// Has the solution talk to the problem's interactor. Recording a transcript slows the exchange.
 std::unique_ptr<Execution> MakeInteractiveExecution(const Problem& problem, LimitedProgram solution,
-                                                    LimitedProgram interactor);
+                                                    LimitedProgram interactor,
+                                                    bool records_transcripts);
 
 // Has copies of the solution talk to the manager of a communication problem.
 std::unique_ptr<Execution> MakeCommunicationExecution(const Problem& problem,

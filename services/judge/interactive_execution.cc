@@ -1,20 +1,24 @@
 #include <utility>
 #include <vector>
 
+#include "services/base/api_limits.h"
 #include "services/judge/conventions.h"
 #include "services/judge/executions.h"
 #include "services/judge/solution_invocation.h"
+#include "services/judge/transcript.h"
 
 namespace juiz {
 namespace {
 
 class InteractiveExecution final : public Execution {
  public:
-  InteractiveExecution(const Problem& problem, LimitedProgram solution, LimitedProgram interactor)
+  InteractiveExecution(const Problem& problem, LimitedProgram solution, LimitedProgram interactor,
+                       bool records_transcripts)
       : problem_(problem),
         jury_(*PartnerIn(problem.kind)),
         solution_(std::move(solution)),
-        interactor_(std::move(interactor)) {}
+        interactor_(std::move(interactor)),
+        recorded_bytes_(records_transcripts ? kFailedFileBytes : 0) {}
 
   v1::TestResult Run(const ReadyTest& test, Content& output) const override {
     const auto may_accept = std::bind_front(MayAccept, jury_.convention);
@@ -22,9 +26,11 @@ class InteractiveExecution final : public Execution {
     call.limits = interactor_.limits;
     Invocation solution_call = InteractiveInvocation(problem_, solution_.limits);
     AddArgumentsAndFiles(test, solution_call);
-    const absl::StatusOr<std::vector<Outcome>> outcomes = InvokeGroup(
-        {{*interactor_.program, call, may_accept}, {*solution_.program, solution_call}},
-        {.pipes = {{.writer = 0, .reader = 1}, {.writer = 1, .reader = 0}}}, test.cancellation);
+    const absl::StatusOr<std::vector<Outcome>> outcomes =
+        InvokeGroup({{*interactor_.program, call, may_accept}, {*solution_.program, solution_call}},
+                    {.pipes = {{.writer = 0, .reader = 1}, {.writer = 1, .reader = 0}},
+                     .recorded_bytes = recorded_bytes_},
+                    test.cancellation);
     if (!outcomes.ok()) return JuryFailure(outcomes.status().message());
     const Outcome& interactor = (*outcomes)[0];
     const Outcome& solution = (*outcomes)[1];
@@ -34,6 +40,8 @@ class InteractiveExecution final : public Execution {
     v1::TestResult ruling = ReadRuling(problem_, jury_, "the interactor", test, interactor);
     v1::TestResult result = ResultOf(test, solution);
     result.set_jury_message(ruling.jury_message());
+    if (recorded_bytes_ > 0)
+      result.set_transcript(Transcribe(interactor.sent, solution.sent, recorded_bytes_));
     // The interactor was stopped before it got through all that a failed solution had sent.
     if (solution.cut_short && interactor.ending == v1::Run::ENDING_STOPPED) return result;
     const bool rejected = !interactor.exited() || !may_accept(interactor.exit_code);
@@ -53,14 +61,16 @@ class InteractiveExecution final : public Execution {
   const JuryProgram& jury_;
   const LimitedProgram solution_;
   const LimitedProgram interactor_;
+  const int64_t recorded_bytes_;
 };
 
 }  // namespace
 
 std::unique_ptr<Execution> MakeInteractiveExecution(const Problem& problem, LimitedProgram solution,
-                                                    LimitedProgram interactor) {
-  return std::make_unique<InteractiveExecution>(problem, std::move(solution),
-                                                std::move(interactor));
+                                                    LimitedProgram interactor,
+                                                    bool records_transcripts) {
+  return std::make_unique<InteractiveExecution>(problem, std::move(solution), std::move(interactor),
+                                                records_transcripts);
 }
 
 }  // namespace juiz

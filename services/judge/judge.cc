@@ -39,7 +39,8 @@ absl::StatusOr<std::shared_ptr<Evaluation>> Judge::Evaluate(EvaluationRequest re
     JUIZ_RETURN_IF_ERROR(compiler_->LanguageOf(*code).status());
   JUIZ_RETURN_IF_ERROR(CheckHasSlots());
   if (request.problem_tests && loaded->problem.tests.empty()) {
-    return absl::InvalidArgumentError("the problem has no tests of its own; name some");
+    return absl::InvalidArgumentError(
+        "the problem has no tests of its own; name some, or add some to its package");
   }
   v1::EvaluateStarted started;
   *started.mutable_problem() = Describe(*loaded);

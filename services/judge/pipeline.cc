@@ -83,6 +83,7 @@ void Pipeline::Check(const ReadyTest& test, Content& output, v1::TestResult& res
   if (result.has_solution_run()) result.mutable_solution_run()->clear_errors();
   result.clear_run();
   result.clear_output();
+  result.clear_transcript();
 }
 
 void Pipeline::Run(absl::Span<const Test> tests, const Cancellation& cancellation,

@@ -10,6 +10,7 @@
 #include "services/judge/judge.h"
 #include "services/judge/output_matching.h"
 #include "services/judge/problem_inputs.h"
+#include "services/judge/sanitizers.h"
 #include "services/judge/solution_invocation.h"
 
 namespace juiz {
@@ -33,10 +34,14 @@ class PipelineBuilder {
     }
     if (const Code* code = std::get_if<Code>(&spec_.subject)) {
       const Harness* harness = spec_.harness ? spec_.harness->harness : nullptr;
-      JUIZ_ASSIGN_OR_RETURN(CodeCompiler::Build build,
-                            judge_.compiler().Compile(
-                                harness ? WithTest(*code, *harness, harness->empty_test) : *code,
-                                spec_.limits, cancellation_, {.problem = &problem_}));
+      Code whole = harness ? WithTest(*code, *harness, harness->empty_test) : *code;
+      if (spec_.sanitizes) {
+        JUIZ_ASSIGN_OR_RETURN(const std::string language, judge_.NameLanguage(whole));
+        AddSanitizers(*judge_.languages().Find(language), whole);
+      }
+      JUIZ_ASSIGN_OR_RETURN(
+          CodeCompiler::Build build,
+          judge_.compiler().Compile(whole, spec_.limits, cancellation_, {.problem = &problem_}));
       if (built.compile) build.result.mutable_log()->insert(0, built.compile->log());
       built.compile = std::move(build.result);
       solution_ = std::move(build.program);
@@ -44,6 +49,7 @@ class PipelineBuilder {
     }
     std::unique_ptr<Execution> execution =
         std::visit([this](const auto& subject) { return ExecutionFor(subject); }, spec_.subject);
+    if (spec_.sanitizes) execution = MakeSanitizedExecution(std::move(execution));
     if (jury_failure_) execution = MakeFixedExecution(*jury_failure_);
     built.pipeline =
         std::make_unique<Pipeline>(MakeProblemInputs(loaded_, spec_, judge_.spool_folder()),
@@ -81,7 +87,8 @@ class PipelineBuilder {
       return MakeFixedExecution(JuryFailure("this convention has no interactors"));
     }
     return MakeInteractiveExecution(problem_, {solution_, spec_.limits},
-                                    Require("the interactor", *interactor));
+                                    Require("the interactor", *interactor),
+                                    spec_.records_transcripts);
   }
 
   // Each kind of problem has an overload here.

@@ -56,6 +56,11 @@ struct PipelineSpec {
   std::optional<HarnessSpec> harness;
   // It is set for a contestant's work on a problem that takes outputs. It is called in a slot.
   OutputSource outputs;
+  // Whether the subject, which is code in a language that CheckCanSanitize admits, is built with
+  // the sanitizers.
+  bool sanitizes = false;
+  // Whether an interactive test that fails comes with its transcript.
+  bool records_transcripts = false;
 };
 
 // It compiles, so it needs a slot. Jury code that does not compile gives every test a judge error.

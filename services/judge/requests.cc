@@ -7,6 +7,7 @@
 #include "services/base/reasons.h"
 #include "services/base/status.h"
 #include "services/judge/judge.h"
+#include "services/judge/sanitizers.h"
 #include "services/judge/validator_bounds.h"
 #include "services/judge/wire_limits.h"
 
@@ -197,6 +198,14 @@ absl::StatusOr<EvaluationRequest> PlanEvaluation(const Judge& judge,
       spec.validation.reset();
       spec.answering_solver.reset();
     }
+    if (start.sanitize()) {
+      JUIZ_ASSIGN_OR_RETURN(const std::string language, judge.NameLanguage(code));
+      JUIZ_RETURN_IF_ERROR(CheckCanSanitize(*judge.languages().Find(language)));
+      spec.sanitizes = true;
+      spec.limits = WithRoomForSanitizers(spec.limits);
+    }
+  } else if (start.sanitize()) {
+    return absl::InvalidArgumentError("the sanitizers need a source");
   } else if (start.has_harness() || start.wall_seconds() != 0) {
     return absl::InvalidArgumentError("a harness or a limit on wall time needs a source");
   } else if (outputs) {
@@ -217,6 +226,10 @@ absl::StatusOr<EvaluationRequest> PlanEvaluation(const Judge& judge,
       return absl::InvalidArgumentError("the wall time limit must be from 0.001 to 3600 seconds");
     spec.limits.wall = absl::Seconds(wall);
   }
+  spec.records_transcripts = start.return_transcripts();
+  if (spec.records_transcripts && (PartnerIn(problem.kind) == nullptr ||
+                                   std::holds_alternative<CommunicationProblem>(problem.kind)))
+    return absl::InvalidArgumentError("only a problem with an interactor has transcripts");
   spec.answers_may_be_missing = start.has_checker();
   if (start.partial_credit() && start.stop_on_failure())
     return absl::InvalidArgumentError("partial_credit cannot go with stop_on_failure");

@@ -12,6 +12,7 @@
 #include "services/base/spelling.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
+#include "services/problem/importer.h"
 
 namespace juiz {
 namespace {
@@ -219,6 +220,12 @@ Library::Found Library::Import(const std::string& id, const Manifest& manifest,
     JUIZ_ASSIGN_OR_RETURN(stored, Build(manifest, /*replace=*/!is_new, owner));
     JUIZ_ASSIGN_OR_RETURN(loaded,
                           Load(judge_.languages(), id, version, *stored, owner.cancellation()));
+  }
+  // Contestants can submit to an id, so its package must be finished. One that is not has a notice.
+  if (!id.empty() && !(*loaded)->problem.notices.empty()) {
+    JUIZ_RETURN_IF_ERROR(ReadPackage(stored->package, judge_.languages(), stored->name,
+                                     {.cancellation = &owner.cancellation()})
+                             .status());
   }
   if (!id.empty()) JUIZ_RETURN_IF_ERROR(store_.Point(id, version));
   Remember(NameOf(id, version), *stored, *loaded);

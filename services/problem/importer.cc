@@ -71,10 +71,14 @@ void NoteLongAnswers(Problem& problem) {
                                          FormatBytes(problem.limits.output_bytes)));
 }
 
-absl::StatusOr<Problem> ReadMarked(const Package& package, const MarkedFolder& marked, bool lenient,
-                                   const LanguageRegistry& languages, const std::string& name) {
+enum class Reading { kStrict, kLenient, kUnfinished };
+
+absl::StatusOr<Problem> ReadMarked(const Package& package, const MarkedFolder& marked,
+                                   Reading reading, const LanguageRegistry& languages,
+                                   const std::string& name) {
   Package inner = Within(package, marked.folder);
-  if (lenient) MakeLenient(inner);
+  if (reading == Reading::kLenient) MakeLenient(inner);
+  if (reading == Reading::kUnfinished) inner.try_emplace(kUnfinishedMark);
   // Only this importer needs the result of a chore before it can go on.
   if (marked.format == PackageFormat::kDmoj) {
     for (const auto& file : FilesUnder(package, kChoresFolder)) inner.insert(file);
@@ -82,7 +86,7 @@ absl::StatusOr<Problem> ReadMarked(const Package& package, const MarkedFolder& m
   Problem problem{.title = name};
   JUIZ_RETURN_IF_ERROR(ImporterOf(marked.format)(inner, languages, problem));
   if (problem.chores.archive) return problem;
-  if (problem.tests.empty())
+  if (problem.tests.empty() && reading != Reading::kUnfinished)
     return Refuse("this ", problem.format, " package has no tests; add or generate them");
   if (std::ssize(problem.groups) > kMaxGroups) {
     return Refuse("the tests are in more than ", kMaxGroups, " groups; merge some");
@@ -90,13 +94,14 @@ absl::StatusOr<Problem> ReadMarked(const Package& package, const MarkedFolder& m
   JUIZ_RETURN_IF_ERROR(problem.limits.Check());
   JUIZ_RETURN_IF_ERROR(CheckTestsWereFetched(problem));
   JUIZ_RETURN_IF_ERROR(TakeChoreResults(package, problem));
+  if (problem.tests.empty()) problem.chores = {};
   SetTestPoints(problem);
   NoteLongAnswers(problem);
   return problem;
 }
 
 absl::StatusOr<Problem> Read(const Package& package, const LanguageRegistry& languages,
-                             const std::string& name) {
+                             const std::string& name, bool may_be_unfinished) {
   const auto find = [&](bool heeds_dmoj) {
     return FindPackages(
         [&](const std::string& path) {
@@ -115,27 +120,36 @@ absl::StatusOr<Problem> Read(const Package& package, const LanguageRegistry& lan
   }
   if (found.empty()) found.push_back({"", PackageFormat::kBare});
 
-  absl::StatusOr<Problem> strict = ReadMarked(package, found[0], false, languages, name);
+  const auto read = [&](Reading reading) {
+    return ReadMarked(package, found[0], reading, languages, name);
+  };
+  absl::StatusOr<Problem> strict = read(Reading::kStrict);
+  if (!absl::IsInvalidArgument(strict.status())) return strict;
   const bool rules_changed =
       found[0].format == PackageFormat::kIcpc || found[0].format == PackageFormat::kCms;
-  if (!rules_changed || !absl::IsInvalidArgument(strict.status())) return strict;
-  absl::StatusOr<Problem> lenient = ReadMarked(package, found[0], true, languages, name);
-  if (!lenient.ok()) return strict;
-  lenient->notices.push_back(
-      absl::StrCat("YAML merge keys, and the format's rules for the names of tests and for drafts, "
-                   "are ignored, because with them the package would be refused: ",
-                   strict.status().message()));
-  return lenient;
+  if (absl::StatusOr<Problem> lenient = rules_changed ? read(Reading::kLenient) : strict.status();
+      lenient.ok()) {
+    lenient->notices.push_back(absl::StrCat(
+        "YAML merge keys, and the format's rules for the names of tests and for drafts, "
+        "are ignored, because with them the package would be refused: ",
+        strict.status().message()));
+    return lenient;
+  }
+  if (!may_be_unfinished) return strict;
+  absl::StatusOr<Problem> unfinished = read(Reading::kUnfinished);
+  if (!unfinished.ok()) return unfinished;
+  unfinished->notices.push_back(
+      absl::StrCat("the package is unfinished: ", strict.status().message()));
+  return unfinished;
 }
 
-}  // namespace
-
-absl::StatusOr<Problem> ReadPackage(const Package& package, const LanguageRegistry& languages,
-                                    const std::string& name, const ReadBudget& budget) {
+absl::StatusOr<Problem> ReadWithBudget(const Package& package, const LanguageRegistry& languages,
+                                       const std::string& name, const ReadBudget& budget,
+                                       bool may_be_unfinished) {
   // Messages, notices and titles hold the package's own names and words, which may be any bytes.
   absl::StatusOr<Problem> problem;
   JUIZ_RETURN_IF_ERROR(ReadWithin(budget, package, [&] {
-    problem = Read(package, languages, name);
+    problem = Read(package, languages, name, may_be_unfinished);
     return absl::OkStatus();
   }));
   if (!problem.ok()) {
@@ -148,6 +162,19 @@ absl::StatusOr<Problem> ReadPackage(const Package& package, const LanguageRegist
   }
   for (std::string& notice : problem->notices) notice = Printable(notice);
   return problem;
+}
+
+}  // namespace
+
+absl::StatusOr<Problem> ReadPackage(const Package& package, const LanguageRegistry& languages,
+                                    const std::string& name, const ReadBudget& budget) {
+  return ReadWithBudget(package, languages, name, budget, /*may_be_unfinished=*/false);
+}
+
+absl::StatusOr<Problem> ReadUnfinishedPackage(const Package& package,
+                                              const LanguageRegistry& languages,
+                                              const std::string& name, const ReadBudget& budget) {
+  return ReadWithBudget(package, languages, name, budget, /*may_be_unfinished=*/true);
 }
 
 }  // namespace juiz

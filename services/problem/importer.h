@@ -21,6 +21,16 @@ namespace juiz {
 absl::StatusOr<Problem> ReadPackage(const Package& package, const LanguageRegistry& languages,
                                     const std::string& name, const ReadBudget& budget = {});
 
+// The same, but it also takes a package whose author is still at work: one with no tests, or with
+// an empty group or a missing answer. A notice then says why ReadPackage refuses it.
+absl::StatusOr<Problem> ReadUnfinishedPackage(const Package& package,
+                                              const LanguageRegistry& languages,
+                                              const std::string& name,
+                                              const ReadBudget& budget = {});
+
+// An importer finds this file in a package whose tests may be unfinished.
+inline constexpr char kUnfinishedMark[] = ".juiz/unfinished";
+
 }  // namespace juiz
 
 #endif  // JUIZ_SERVICES_PROBLEM_IMPORTER_H_

@@ -1,6 +1,5 @@
 #include "services/problem/plugin_package.h"
 
-#include "absl/strings/match.h"
 #include "services/base/fd.h"
 #include "services/base/files.h"
 #include "services/base/status.h"
@@ -29,11 +28,9 @@ absl::StatusOr<Problem> ReadPluginPackage(const std::filesystem::path& folder,
                         FileTree::Open(folder, {.follow_outside_links = true}));
   Package package;
   for (const std::string& file : tree.files()) {
-    if (absl::StartsWith(file, "output_validator")) {
-      return Refuse(file, ": a plugin's problem cannot have its own checker; remove it");
-    }
     if (ExtensionOf(file) == ".so") continue;
     JUIZ_ASSIGN_OR_RETURN(package[file].content, Hold(tree.DiskPath(file)));
+    package[file].executable = tree.executable(file);
   }
 
   JUIZ_ASSIGN_OR_RETURN(JuizSettings juiz, ReadJuizSettings(package));
@@ -48,6 +45,9 @@ absl::StatusOr<Problem> ReadPluginPackage(const std::filesystem::path& folder,
   JUIZ_RETURN_IF_ERROR(ReadWithin({}, package, [&] {
     return ImportIcpcWith(std::move(package), languages, std::move(juiz), problem);
   }));
+  if (!problem.has_plain_outputs()) {
+    return Refuse("problem.yaml: a plugin's problem can be neither interactive nor multi-pass");
+  }
   return problem;
 }
 

@@ -3,6 +3,7 @@
 #include "services/api/grpc/evaluation_call.h"
 #include "services/api/grpc/services.h"
 #include "services/api/grpc/unary_call.h"
+#include "services/judge/reference.h"
 
 namespace juiz {
 namespace {
@@ -74,15 +75,11 @@ struct SolveMethod {
   static absl::StatusOr<Opening> Open(const Request& first) { return Opening{first.problem()}; }
   static Planned Plan(const Judge& judge, const Loaded& loaded, const Request& first,
                       const OutputSource& /*outputs*/) {
-    v1::EvaluateStart start;
-    start.set_solver(first.solver());
-    *start.mutable_limits() = first.limits();
-    start.set_return_outputs(true);
-    return PlanEvaluation(judge, loaded, start);
+    return PlanSolving(judge, loaded, first);
   }
   static absl::Status Feed(Request& request, bool first, TestIntake& intake) {
-    if (!first &&
-        (!request.problem().empty() || !request.solver().empty() || request.has_limits())) {
+    if (!first && (!request.problem().empty() || !request.solver().empty() ||
+                   request.has_limits() || request.has_source())) {
       return absl::InvalidArgumentError("only the first message may hold more than input");
     }
     v1::TestChunk chunk;
@@ -96,10 +93,20 @@ struct SolveMethod {
     return intake.Close();
   }
   static bool Translate(v1::EvaluateResponse& from, Response& to) {
+    // A source that does not compile gives the result, in place of the test that is then skipped.
+    if (from.has_compile() && from.compile().verdict() != v1::VERDICT_ACCEPTED) {
+      to.mutable_result()->set_verdict(from.compile().verdict());
+      to.mutable_result()->set_message(PrintableLines(from.compile().log()));
+      return true;
+    }
+    if (from.has_batch() && from.batch().results(0).verdict() == v1::VERDICT_SKIPPED) return false;
     if (from.has_output()) to.set_output(std::move(*from.mutable_output()));
     if (from.has_batch()) {
       to.mutable_result()->Swap(from.mutable_batch()->mutable_results(0));
       to.mutable_output()->swap(*to.mutable_result()->mutable_output());
+      // An interactor rules on a run even where there is no answer.
+      if (to.result().verdict() == v1::VERDICT_ACCEPTED)
+        to.mutable_result()->set_verdict(v1::VERDICT_UNCHECKED);
     }
     return from.has_output() || from.has_batch();
   }

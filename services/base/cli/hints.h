@@ -19,7 +19,9 @@ inline absl::Status WithHint(const absl::Status& status) {
       {reason::kNoSuchProblem, "; `juiz problems` lists those there are"},
       {reason::kNoSuchSubmission, "; `juiz submissions` lists those there are"},
       {reason::kOutputsNeeded, ", with --outputs"},
-      {reason::kSchemaNeeded, "; `juiz new example` writes one to start from"},
+      {reason::kSchemaNeeded,
+       "; `juiz new example` writes one to start from, and `gen` and `stress` need none with "
+       "--generator FILE"},
       {reason::kSourceNeeded, ", with --source"},
       {reason::kTokenNeeded, "; its operator makes one with `juizd token add`"},
       {reason::kUnusableDataFolder, ", with --data"},

@@ -10,6 +10,7 @@
 #include "services/problem/formats/formats.h"
 #include "services/problem/formats/group_builder.h"
 #include "services/problem/formats/programs.h"
+#include "services/problem/importer.h"
 #include "services/problem/package_files.h"
 #include "services/testset/naming.h"
 #include "services/testset/testset.h"
@@ -51,6 +52,14 @@ absl::Status ImportBareTests(const Package& package, const LanguageRegistry& lan
   if (pairing.tests.empty()) {
     if (absl::c_count_if(paths, IsArchiveName) > 0) {
       return Refuse("this is a folder of archives, perhaps of several problems: name one of them");
+    }
+    // A schema or a generator can make tests for such a folder.
+    const auto is_work = [&](const std::string& path) {
+      return ExtensionOf(path) == ".proto" || !LanguageOf(languages, path).empty();
+    };
+    if (package.contains(kUnfinishedMark) && absl::c_any_of(paths, is_work)) {
+      problem.format = "bare tests";
+      return absl::OkStatus();
     }
     return Refuse("this is no ICPC, Polygon, BOCA, CMS or DMOJ package, and it holds no tests; ",
                   "docs/tests.md says how to name them");

@@ -310,8 +310,13 @@ absl::StatusOr<Build> Compiler::BuildProgram(const std::vector<CodeFile>& source
   const Words flags = FlagsFor(dialect);
   placeholders.insert(
       {{"{flags}", Concatenated(flags, options.flags)}, {"{entry_point}", {options.entry_point}}});
-  Command command =
-      toolchain_.MakeCommand(language_.compile, language_.compile_environment, placeholders);
+  // The address sanitizer cannot be linked statically, and its reports need the symbols.
+  const bool sanitizes = std::ranges::any_of(options.flags, [](const std::string& flag) {
+    return MatchesAny({"-fsanitize=*address*"}, flag);
+  });
+  const Words compile =
+      sanitizes ? Dialect{.drop = {"-static", "-s"}}.Kept(language_.compile) : language_.compile;
+  Command command = toolchain_.MakeCommand(compile, language_.compile_environment, placeholders);
   command.collect = language_.keep;
   JUIZ_ASSIGN_OR_RETURN(const auto prepared, Prepared(sources, flags, cancellation));
   if (prepared != nullptr) support.entries["prepared"] = prepared;

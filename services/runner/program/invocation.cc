@@ -206,6 +206,9 @@ absl::StatusOr<std::vector<Outcome>> InvokeOnce(absl::Span<const Participant> pa
   outcomes.reserve(staged.size());
   for (StagedRun& run : staged) outcomes.push_back(run.TakeOutcome((*reports)[outcomes.size()]));
   for (size_t i = 0; i < outcomes.size(); ++i) {
+    const bool talks_to_jury = participants.size() > 1 && !participants[i].may_accept;
+    if (talks_to_jury && outcomes[i].ending == v1::Run::ENDING_WALL_LIMIT && !(*reports)[i].flooded)
+      outcomes[i].message += "; flush the output before waiting for a reply";
     if (!outcomes[i].ended_well()) JUIZ_RETURN_IF_ERROR(participants[i].program.CheckSupport());
     if (outcomes[i].verdict == v1::VERDICT_RUNTIME_ERROR)
       JUIZ_RETURN_IF_ERROR(participants[i].program.CheckRuntime(cancellation));

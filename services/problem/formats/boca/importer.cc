@@ -1,5 +1,7 @@
 // BOCA's packages: input/ and output/, and a script for each language in limits/ and compare/.
 
+#include "services/problem/importer.h"
+
 #include <string>
 #include <vector>
 
@@ -81,7 +83,9 @@ absl::Status AddInputs(const Package& package, Problem& problem) {
           input,
           ": links to files on BOCA's own machine are not supported; put the file in its place");
     }
-    JUIZ_ASSIGN_OR_RETURN(const PackageFile* answer, NeedFile(package, "output/" + name));
+    if (!package.contains(kUnfinishedMark))
+      JUIZ_RETURN_IF_ERROR(NeedFile(package, "output/" + name).status());
+    const PackageFile* answer = FindFile(package, "output/" + name);
     builder.AddTest(GroupBuilder::kRoot, {.name = name}, FindFile(package, input), answer);
   }
   for (const std::string& answer : EntriesOf(package, "output/")) {

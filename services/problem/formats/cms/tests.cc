@@ -11,6 +11,7 @@
 #include "services/base/text.h"
 #include "services/problem/formats/cms/parts.h"
 #include "services/problem/formats/programs.h"
+#include "services/problem/importer.h"
 #include "services/problem/package_files.h"
 #include "services/problem/read_budget.h"
 
@@ -126,7 +127,7 @@ class TestAdder {
     return index;
   }
 
-  // Null if the main solution is to write it.
+  // Null if the main solution, or the author of an unfinished package, is to write it.
   absl::StatusOr<const PackageFile*> FindAnswer(size_t number) {
     const std::string path = absl::StrCat("output/output", number, ".txt");
     if (const PackageFile* answer = FindFile(package_, path)) return answer;
@@ -139,7 +140,10 @@ class TestAdder {
           (main == nullptr || IsCOrCpp(languages_, submission.code.language)))
         main = &submission;
     }
-    if (main == nullptr || !package_.contains("gen/GEN")) return NeedFile(package_, path);
+    if (main == nullptr || !package_.contains("gen/GEN")) {
+      if (package_.contains(kUnfinishedMark)) return nullptr;
+      return NeedFile(package_, path);
+    }
     problem_.chores.main_solution = main->code;
     return nullptr;
   }

@@ -17,6 +17,7 @@
 #include "services/problem/formats/icpc/parts.h"
 #include "services/problem/formats/programs.h"
 #include "services/problem/formats/yaml.h"
+#include "services/problem/importer.h"
 #include "services/problem/package_files.h"
 #include "services/problem/read_budget.h"
 #include "services/testset/naming.h"
@@ -195,7 +196,8 @@ class DataReader {
     const bool needs_none =
         plan_.interactive || (plan_.submit_answer && !problem_.checkers.empty());
     if (answer == nullptr && needs_none) answer = &empty;
-    if (answer == nullptr && (!plan_.juiz || plan_.juiz->plugin.empty())) {
+    if (answer == nullptr && (!plan_.juiz || plan_.juiz->plugin.empty()) &&
+        !package_.contains(kUnfinishedMark)) {
       return Refuse(base, ".ans is missing; add it, or remove the input");
     }
     const bool shown = test.sample && plan_.version != IcpcPlan::Version::kLegacy;
@@ -251,7 +253,8 @@ class DataReader {
 
   // Its points would silently be lost.
   absl::Status CheckNoGroupIsEmpty() const {
-    if (plan_.uses_testdata || !plan_.scoring) return absl::OkStatus();
+    if (plan_.uses_testdata || !plan_.scoring || package_.contains(kUnfinishedMark))
+      return absl::OkStatus();
     for (const std::string& entry : EntriesOf(package_, "data/secret/")) {
       if (package_.contains(entry + "test_group.yaml") &&
           !folders_.contains(ParentOf(absl::StripPrefix(entry, "data/")))) {
