@@ -81,6 +81,7 @@ absl::StatusOr<Exit> Grade(const Session& session, const GradeArguments& argumen
 struct ValidateArguments {
   std::string problem;
   std::vector<std::string> tests;
+  bool strict = false;
 };
 
 absl::StatusOr<Exit> Validate(const Session& session, const ValidateArguments& arguments);

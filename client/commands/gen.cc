@@ -93,6 +93,7 @@ absl::StatusOr<Exit> Generate(const Session& session, const GenerateArguments& a
     *text.mutable_answer() += response.text().answer();
     if (!response.has_origin()) return absl::OkStatus();
     passed_over = response.passed_over();
+    if (response.capped() && !session.json) NoteCapped();
     if (saving) JUIZ_RETURN_IF_ERROR(Unusable(tests.Write(done, text, request.answers())));
     ++done;
     if (session.json) {

@@ -33,6 +33,8 @@ std::string RepeatCommand(const Session& session, const StressArguments& argumen
   add_limit("--memory-limit", arguments.limits.memory_bytes() / kMiB);
   add_limit("--output-limit", arguments.limits.output_bytes() / kMiB);
   if (arguments.shrink_seconds) add("--shrink-time", absl::StrCat(*arguments.shrink_seconds));
+  add("--group", arguments.inputs.group());
+  add_limit("--input-limit", arguments.inputs.max_bytes() / kMiB);
   add("--generator", arguments.inputs.generator());
   for (const std::string& generator : arguments.generator.paths) add("--generator", generator);
   return absl::StrCat(command, " --seed ", origin.seed(), " --size ", origin.size(), " --tests 1",

@@ -176,6 +176,7 @@ absl::StatusOr<Exit> Validate(const Session& session, const ValidateArguments& a
                         ResolveProblem(session.connection, arguments.problem));
   request.mutable_start()->set_problem(problem);
   request.mutable_start()->set_problem_tests(list.tests.empty());
+  request.mutable_start()->set_strict(arguments.strict);
 
   v1::Verdict verdict = v1::VERDICT_JUDGE_ERROR;
   bool all_usable = true;

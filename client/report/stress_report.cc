@@ -41,6 +41,10 @@ void NotePassedOver(const v1::PassedOver& passed_over) {
             << "; the first: " << Indent(PrintableLines(passed_over.reason())) << '\n';
 }
 
+void NoteCapped() {
+  Warn("the limit on an input's size kept some counts below their bounds; --input-limit raises it");
+}
+
 bool IsUndecided(const v1::StressSummary& summary) {
   return summary.verdict() == v1::VERDICT_ACCEPTED &&
          summary.doubtful_timeouts() == summary.tests();
@@ -101,6 +105,7 @@ void StressReport::Show(const v1::StressSummary& summary) const {
   if (summary.verdict() != v1::VERDICT_ACCEPTED && !summary.has_result()) return;
   std::cout.flush();
   NotePassedOver(summary.passed_over());
+  if (summary.capped() && summary.verdict() == v1::VERDICT_ACCEPTED) NoteCapped();
   if (summary.doubtful_timeouts() > 0 && kind_ == Kind::kSearch) {
     Warn(Counted(summary.doubtful_timeouts(), "run") +
          " went over the time limit, but only just, or where the accepted submission did too");

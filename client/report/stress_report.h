@@ -10,6 +10,7 @@ namespace juiz::client {
 
 // Says on standard error how many inputs were passed over, if any were, and why.
 void NotePassedOver(const v1::PassedOver& passed_over);
+void NoteCapped();
 
 // Whether every run of a search timed out, and none clearly.
 bool IsUndecided(const v1::StressSummary& summary);

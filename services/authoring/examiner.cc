@@ -128,7 +128,9 @@ absl::Status Examiner::PrepareReference(const Cancellation& cancellation) {
     started_.set_reference("solver " + loaded_.plugin->offer().solvers[reference_solver_]);
     const Limits limits = ForOwnCode(loaded_.problem.limits, solution_spec_.limits);
     const PipelineSpec::Solver strict{reference_solver_, Strictness::kProduced};
-    JUIZ_RETURN_IF_ERROR(Build({strict, limits}, strict_reference_, cancellation).status());
+    // A solver holds an input to the plugin's own schema, which has no group's rules.
+    if (loaded_.schema->input().group.empty())
+      JUIZ_RETURN_IF_ERROR(Build({strict, limits}, strict_reference_, cancellation).status());
     return Build({PipelineSpec::Solver{reference_solver_}, limits}, reference_, cancellation)
         .status();
   }

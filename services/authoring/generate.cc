@@ -143,7 +143,10 @@ absl::Status Generate(JuryRuns& runs, const LoadedProblem& loaded,
     JUIZ_RETURN_IF_ERROR(SendTexts(made.finding, *response.mutable_text(),
                                    [&](v1::TestText&) { return send(response); }));
     *response.mutable_origin() = made.origin;
-    if (job == count - 1) *response.mutable_passed_over() = passed_over;
+    if (job == count - 1) {
+      *response.mutable_passed_over() = passed_over;
+      response.set_capped(maker->was_capped());
+    }
     return send(response);
   };
   const auto failed = [](const GeneratedTest& made) {

@@ -35,6 +35,15 @@ absl::Status CheckHasSchema(const LoadedProblem& loaded) {
                         "docs/schema.md describes, at the root of its package"));
 }
 
+absl::StatusOr<std::shared_ptr<const LoadedProblem>> InGroup(std::shared_ptr<const LoadedProblem> loaded,
+                                                             const v1::Inputs& inputs) {
+  if (inputs.group().empty()) return loaded;
+  JUIZ_RETURN_IF_ERROR(CheckHasSchema(*loaded));
+  auto narrowed = std::make_shared<LoadedProblem>(*loaded);
+  JUIZ_ASSIGN_OR_RETURN(narrowed->schema, loaded->schema->ForGroup(inputs.group()));
+  return narrowed;
+}
+
 absl::StatusOr<std::unique_ptr<InputMaker>> InputMaker::Open(
     const LoadedProblem& loaded, const v1::Inputs& inputs, std::filesystem::path spool_folder,
     std::optional<GeneratorProgram> program) {
@@ -45,8 +54,11 @@ absl::StatusOr<std::unique_ptr<InputMaker>> InputMaker::Open(
   if (program && !inputs.generator().empty())
     return absl::InvalidArgumentError("give a generator either by its name or as a program");
   maker->program_ = std::move(program);
+  if (inputs.max_bytes() > kGiB) return absl::InvalidArgumentError("an input may take at most 1 GiB");
+  if (inputs.max_bytes() > 0) maker->options_.max_bytes = static_cast<int64_t>(inputs.max_bytes());
   std::vector<std::optional<uint32_t>>& sources = maker->sources_;
-  if (inputs.generator().empty() && loaded.plugin != nullptr) {
+  // A plugin's generators know nothing of groups.
+  if (inputs.generator().empty() && loaded.plugin != nullptr && inputs.group().empty()) {
     // The schema gives half of the inputs.
     for (uint32_t i = 0; i < loaded.plugin->offer().generators.size(); ++i) {
       sources.insert(sources.end(), {std::nullopt, i});
@@ -71,11 +83,12 @@ Outcome InputMaker::Make(uint64_t seed, int size, const Cancellation& cancellati
 
 Outcome InputMaker::FromSchema(uint64_t seed, int size) {
   std::unique_lock lock(mutex_);
-  if (idle_.empty()) idle_.push_back(std::make_unique<schema::Generator>(loaded_.schema->input()));
+  if (idle_.empty()) idle_.push_back(std::make_unique<schema::Generator>(loaded_.schema->input(), options_));
   std::unique_ptr<schema::Generator> generator = std::move(idle_.back());
   idle_.pop_back();
   lock.unlock();
   absl::StatusOr<std::string> text = generator->Generate(seed, size);
+  if (generator->was_capped()) was_capped_ = true;
   lock.lock();
   idle_.push_back(std::move(generator));
   if (text.ok()) return {.output = Content(*std::move(text))};

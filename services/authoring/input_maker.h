@@ -14,6 +14,7 @@
 #include "services/judge/loaded_problem.h"
 #include "services/runner/runner.h"
 #include "services/schema/generate/generator.h"
+#include <atomic>
 
 namespace juiz {
 
@@ -25,6 +26,11 @@ uint64_t SeedOf(uint64_t run_seed, int64_t index);
 
 // INVALID_ARGUMENT unless the problem has a schema.
 absl::Status CheckHasSchema(const LoadedProblem& loaded);
+
+// The problem, with the rules of the group that `inputs` names added to its schema's own. It is
+// `loaded` itself if they name none.
+absl::StatusOr<std::shared_ptr<const LoadedProblem>> InGroup(std::shared_ptr<const LoadedProblem> loaded,
+                                                             const v1::Inputs& inputs);
 
 // Makes inputs from a problem's schema and its plugin's generators, or with a caller's program.
 // Thread-safe.
@@ -39,6 +45,9 @@ class InputMaker {
   // none. It needs a slot.
   Outcome Make(uint64_t seed, int size, const Cancellation& cancellation);
 
+  // Whether the bound on bytes has kept any input smaller than its size asks for.
+  bool was_capped() const { return was_capped_; }
+
  private:
   InputMaker(const LoadedProblem& loaded, std::filesystem::path spool_folder)
       : loaded_(loaded), spool_folder_(std::move(spool_folder)) {}
@@ -52,6 +61,8 @@ class InputMaker {
   // A seed picks one of these: a generator of the plugin, or else the schema.
   std::vector<std::optional<uint32_t>> sources_;
 
+  schema::GeneratorOptions options_;
+  std::atomic<bool> was_capped_ = false;
   std::mutex mutex_;
   std::vector<std::unique_ptr<schema::Generator>> idle_;
 };

@@ -81,6 +81,7 @@ class StressTest {
     JUIZ_ASSIGN_OR_RETURN(
         const auto maker,
         InputMaker::Open(loaded_, request.inputs(), runs_.judge().spool_folder(), program));
+    max_bytes_ = std::max<int64_t>(max_bytes_, request.inputs().max_bytes());
     const int64_t wanted = request.tests() > 0 ? request.tests() : kMaxTests;
     const absl::Time deadline =
         runs_.Now() + (request.seconds() > 0 ? absl::Seconds(request.seconds())
@@ -126,6 +127,7 @@ class StressTest {
       return Report();
     };
     JUIZ_RETURN_IF_ERROR(runs_.InSlots<SearchStep>({allowed, run, is_last, take, kPriority}));
+    summary_.set_capped(maker->was_capped());
     return last_valid < 0 ? NothingIsValid(summary_.passed_over()) : absl::OkStatus();
   }
 
@@ -201,15 +203,15 @@ class StressTest {
       summary_.set_unfinished("the problem has no schema");
       return absl::OkStatus();
     }
-    if (failure_->input.size() > schema::Shrinker::kMaxBytes) {
-      summary_.set_unfinished("the input is over " + FormatBytes(schema::Shrinker::kMaxBytes));
+    if (failure_->input.size() > max_bytes_) {
+      summary_.set_unfinished("the input is over " + FormatBytes(max_bytes_));
       return absl::OkStatus();
     }
     TextReader reader(failure_->input);
     StringSink text;
     JUIZ_RETURN_IF_ERROR(Copy(reader, text));
     JUIZ_ASSIGN_OR_RETURN(const auto shrinker,
-                          schema::Shrinker::Create(loaded_.schema->input(), std::move(text.bytes)));
+                          schema::Shrinker::Create(loaded_.schema->input(), std::move(text.bytes), max_bytes_));
     absl::Status status;
     while (status.ok() && !shrinker->done()) {
       JUIZ_RETURN_IF_ERROR(Report());
@@ -253,6 +255,8 @@ class StressTest {
   const SendEvent send_;
 
   std::unique_ptr<Examiner> examiner_;
+  // The largest input that is shrunk.
+  int64_t max_bytes_ = schema::Shrinker::kMaxBytes;
   v1::StressSummary summary_;
   std::optional<Finding> failure_;
   absl::Time next_report_ = absl::InfinitePast();

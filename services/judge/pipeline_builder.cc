@@ -12,6 +12,7 @@
 #include "services/judge/problem_inputs.h"
 #include "services/judge/sanitizers.h"
 #include "services/judge/solution_invocation.h"
+#include "services/judge/input_rules.h"
 
 namespace juiz {
 namespace {
@@ -168,6 +169,7 @@ class PipelineBuilder {
     // Release 1.0.0 ran no Checktestdata, so a schema can do without it.
     bool is_checked = spec_.validation.has_value();
     for (const JuryProgram& validator : problem_.validators) {
+      if (!loaded_.uses_validators()) break;
       if (const auto build = CompileJuryCode(validator.code); build.ok()) {
         validators.emplace_back(&validator, Require("the validator", validator.code, build));
         continue;
@@ -185,7 +187,8 @@ class PipelineBuilder {
     }
     if (validators.empty() && !is_checked && !options.all_must_run)
       passed.set_verdict(v1::VERDICT_UNCHECKED);
-    return MakeValidatorExecution(std::move(validators), std::move(passed), options.bounds);
+    auto execution = MakeValidatorExecution(std::move(validators), std::move(passed), options.bounds);
+    return options.rules ? MakeRulesExecution(options.rules, std::move(execution)) : std::move(execution);
   }
 
   void UseProblemsChecker(const Code* source = nullptr) {

@@ -16,6 +16,7 @@
 
 namespace juiz {
 
+class InputRules;
 class Judge;
 class ValidatorBounds;
 
@@ -34,6 +35,8 @@ struct PipelineSpec {
     bool all_must_run = false;
     // If set, it gathers the bounds that the validators say each input reaches.
     std::shared_ptr<ValidatorBounds> bounds;
+    // If set, an input must meet these first.
+    std::shared_ptr<InputRules> rules;
   };
   // Each test's own answer, checked as if it were an output.
   struct Answers {

@@ -10,6 +10,7 @@
 #include "services/judge/sanitizers.h"
 #include "services/judge/validator_bounds.h"
 #include "services/judge/wire_limits.h"
+#include "services/judge/input_rules.h"
 
 namespace juiz {
 namespace {
@@ -18,21 +19,24 @@ namespace {
 class CoverageScorer final : public EvenScorer {
  public:
   // `coverage` is null if the problem has no schema.
-  CoverageScorer(std::shared_ptr<SharedCoverage> coverage, std::shared_ptr<ValidatorBounds> bounds)
-      : coverage_(std::move(coverage)), bounds_(std::move(bounds)) {}
+  CoverageScorer(std::shared_ptr<SharedCoverage> coverage, PipelineSpec::PackageValidators validators)
+      : coverage_(std::move(coverage)), validators_(std::move(validators)) {}
 
   v1::Summary Finish() override {
     v1::Summary summary = EvenScorer::Finish();
     if (coverage_ != nullptr) {
       for (const std::string& gap : coverage_->Gaps()) summary.add_unreached(Printable(gap));
     }
-    for (const std::string& gap : bounds_->Gaps()) summary.add_unreached(Printable(gap));
+    if (validators_.rules != nullptr) {
+      for (const std::string& gap : validators_.rules->Gaps()) summary.add_unreached(Printable(gap));
+    }
+    for (const std::string& gap : validators_.bounds->Gaps()) summary.add_unreached(Printable(gap));
     return summary;
   }
 
  private:
   const std::shared_ptr<SharedCoverage> coverage_;
-  const std::shared_ptr<ValidatorBounds> bounds_;
+  const PipelineSpec::PackageValidators validators_;
 };
 
 absl::StatusOr<Comparison> ReadComparison(const v1::Comparison& wire) {
@@ -242,16 +246,19 @@ absl::StatusOr<EvaluationRequest> PlanEvaluation(const Judge& judge,
 }
 
 absl::StatusOr<EvaluationRequest> PlanValidation(std::shared_ptr<const LoadedProblem> loaded,
-                                                 bool problem_tests) {
-  const auto bounds = std::make_shared<ValidatorBounds>();
-  EvaluationRequest request{
-      .pipeline = {PipelineSpec::PackageValidators{.bounds = bounds}, loaded->problem.limits},
-      .problem_tests = problem_tests};
+                                                 bool problem_tests, bool strict) {
+  PipelineSpec::PackageValidators validators{.bounds = std::make_shared<ValidatorBounds>()};
+  if (loaded->schema == nullptr && strict)
+    return absl::InvalidArgumentError("a strict validation needs a schema; add a schema.proto to the package");
+  if (strict || (loaded->schema != nullptr && !loaded->schema->input().groups.empty())) {
+    JUIZ_ASSIGN_OR_RETURN(validators.rules, InputRules::Open(*loaded, strict, problem_tests));
+  }
+  EvaluationRequest request{.pipeline = {validators, loaded->problem.limits}, .problem_tests = problem_tests};
   std::shared_ptr<SharedCoverage> coverage;
   if (loaded->schema != nullptr) {
     coverage = std::make_shared<SharedCoverage>(loaded->schema);
     Validation validation{.schema = loaded->schema, .plugin = loaded->plugin, .coverage = coverage};
-    if (loaded->uses_validators()) {
+    if (loaded->uses_validators() || validators.rules != nullptr) {
       request.pipeline.validation = std::move(validation);
     } else {
       request.pipeline.subject = std::move(validation);
@@ -261,7 +268,7 @@ absl::StatusOr<EvaluationRequest> PlanValidation(std::shared_ptr<const LoadedPro
         "the problem has no input validator that can be run, and no schema; add a schema.proto or "
         "an input validator to its package");
   }
-  request.scorer = std::make_unique<CoverageScorer>(std::move(coverage), bounds);
+  request.scorer = std::make_unique<CoverageScorer>(std::move(coverage), std::move(validators));
   request.loaded = std::move(loaded);
   return request;
 }

@@ -66,7 +66,7 @@ absl::StatusOr<EvaluationRequest> PlanEvaluation(const Judge& judge,
                                                  const v1::EvaluateStart& start,
                                                  OutputSource outputs = nullptr);
 absl::StatusOr<EvaluationRequest> PlanValidation(std::shared_ptr<const LoadedProblem> loaded,
-                                                 bool problem_tests);
+                                                 bool problem_tests, bool strict = false);
 
 }  // namespace juiz
 

@@ -10,6 +10,7 @@
 #include "services/base/status.h"
 #include "services/base/text.h"
 #include "services/blob/spool.h"
+#include "services/authoring/input_maker.h"
 
 namespace juiz {
 namespace {
@@ -65,7 +66,8 @@ RpcMethod GenerateMethod(const Services& services) {
     JUIZ_ASSIGN_OR_RETURN(const auto request, call.ReceiveOnly<v1::GenerateRequest>());
     JUIZ_ASSIGN_OR_RETURN(const auto loaded, AwaitProblem(services.library, request.problem()));
     JuryRuns runs(services.judge, call.caller_gone());
-    return Generate(runs, *loaded, request,
+    JUIZ_ASSIGN_OR_RETURN(const auto problem, InGroup(loaded, request.inputs()));
+    return Generate(runs, *problem, request,
                     [&](v1::GenerateResponse& response) { return call.Send(response); });
   });
 }
@@ -76,7 +78,8 @@ RpcMethod StressMethod(const Services& services) {
     JUIZ_ASSIGN_OR_RETURN(const auto loaded,
                           AwaitProblem(services.library, request.matchup().problem()));
     JuryRuns runs(services.judge, call.caller_gone());
-    return Stress(runs, *loaded, request,
+    JUIZ_ASSIGN_OR_RETURN(const auto problem, InGroup(loaded, request.inputs()));
+    return Stress(runs, *problem, request,
                   [&](v1::StressEvent& event) { return WriteEvent(call, event); });
   });
 }

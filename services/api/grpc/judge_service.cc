@@ -58,7 +58,7 @@ struct EvaluateMethod : TestStream<v1::EvaluateRequest, v1::EvaluateResponse> {
 struct ValidateMethod : TestStream<v1::ValidateRequest, v1::ValidateResponse> {
   static Planned Plan(const Judge& /*judge*/, const Loaded& loaded, const Request& first,
                       const OutputSource& /*outputs*/) {
-    return PlanValidation(loaded, first.start().problem_tests());
+    return PlanValidation(loaded, first.start().problem_tests(), first.start().strict());
   }
   static bool Translate(v1::EvaluateResponse& from, Response& to) {
     if (from.has_batch()) to.mutable_batch()->Swap(from.mutable_batch());
