@@ -124,15 +124,23 @@ absl::StatusOr<TestList> FindInputs(const SolveArguments& arguments) {
 
 fs::path AnswerPathOf(const TestFiles& test) {
   if (test.answer) return *test.answer;
-  fs::path input = test.input;
   std::error_code error;
-  const std::string whole = fs::absolute(input, error).lexically_normal();
-  const bool is_in_package =
-      absl::StrContains(whole, "/data/sample/") || absl::StrContains(whole, "/data/secret/");
+  fs::path input = fs::absolute(test.input, error).lexically_normal();
+  const bool is_in_package = absl::StrContains(input.native(), "/data/sample/") ||
+                             absl::StrContains(input.native(), "/data/secret/");
   if (is_in_package && input.extension() == ".in") return input.replace_extension(".ans");
-  const fs::path way =
-      fs::path("/" + test.answer_name).lexically_relative(fs::path("/" + test.name).parent_path());
-  return (input.parent_path() / way).lexically_normal();
+  // The answer's name stands for the last steps of the input's path, but only a step such as
+  // "output" differs from the input's own.
+  const fs::path name = test.answer_name;
+  fs::path tail = name.filename();
+  fs::path folder = input.parent_path();
+  for (fs::path rest = name.parent_path(); rest.has_filename(); rest = rest.parent_path()) {
+    const bool is_mirror =
+        FolderRole(folder.filename().native(), TestNames::kAll) == FileRole::kInput;
+    tail = (is_mirror ? rest : folder).filename() / tail;
+    folder = folder.parent_path();
+  }
+  return folder / tail;
 }
 
 // The file appears whole, and only if the run ends well.

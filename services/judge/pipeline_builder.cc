@@ -49,7 +49,8 @@ class PipelineBuilder {
     }
     std::unique_ptr<Execution> execution =
         std::visit([this](const auto& subject) { return ExecutionFor(subject); }, spec_.subject);
-    if (spec_.sanitizes) execution = MakeSanitizedExecution(std::move(execution));
+    if (spec_.sanitizes)
+      execution = MakeSanitizedExecution(std::move(execution), std::get<Code>(spec_.subject));
     if (jury_failure_) execution = MakeFixedExecution(*jury_failure_);
     built.pipeline =
         std::make_unique<Pipeline>(MakeProblemInputs(loaded_, spec_, judge_.spool_folder()),

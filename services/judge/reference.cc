@@ -60,6 +60,13 @@ absl::StatusOr<EvaluationRequest> PlanSolving(const Judge& judge,
   const bool names_solver = !request.solver().empty();
   if (request.has_source() && names_solver)
     return absl::InvalidArgumentError("give either a source or a solver");
+  // Only testlib's interactors write an output, which is then the answer.
+  const JuryProgram* partner = PartnerIn(loaded->problem.kind);
+  if (!loaded->problem.has_plain_outputs() &&
+      (partner == nullptr || partner->convention != Convention::kTestlib)) {
+    return absl::InvalidArgumentError(
+        "the problem is interactive or has passes, so a solution's output is not its answer");
+  }
   const bool has_solver = loaded->plugin != nullptr && loaded->problem.is_batch();
   PipelineSpec spec{.limits = loaded->problem.limits};
   if (!request.has_source() && (names_solver || has_solver)) {

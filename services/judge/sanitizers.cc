@@ -1,6 +1,7 @@
 #include "services/judge/sanitizers.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <optional>
 #include <utility>
 
@@ -17,9 +18,9 @@ namespace {
 
 constexpr int kSlowdown = 3;
 constexpr size_t kLinesShown = 24;
-constexpr size_t kColumnsShown = 200;
+constexpr size_t kColumnsShown = 500;
 
-// The debugging information puts the program's own files in this folder, in either sandbox.
+// The debugging information calls the compiler's working folder this, in either sandbox.
 constexpr char kOwnFolder[] = "/juiz-source";
 // The options below make each frame of a stack begin with this.
 constexpr char kFrame[] = "  at ";
@@ -46,9 +47,16 @@ bool BeginsReport(absl::string_view line) {
          absl::StrContains(line, ": runtime error: ");
 }
 
+// A file in an inner folder goes by its relative path, as the files of the C library do.
+bool IsOwnFrame(absl::string_view frame, const Words& files) {
+  const std::filesystem::path path(std::string(frame.substr(0, frame.find(':'))));
+  return absl::StartsWith(frame, kOwnFolder) ||
+         std::ranges::count(files, path.lexically_normal().native()) > 0;
+}
+
 // The report in `errors`, after the last that the program itself wrote there. That may be the text
 // of a failed assertion or of an exception.
-std::optional<std::string> Condense(absl::string_view errors) {
+std::optional<std::string> Condense(absl::string_view errors, const Words& files) {
   const std::vector<absl::string_view> lines = absl::StrSplit(errors, '\n', absl::SkipWhitespace());
   const auto report = std::ranges::find_if(lines, BeginsReport);
   if (report == lines.end()) return std::nullopt;
@@ -61,12 +69,13 @@ std::optional<std::string> Condense(absl::string_view errors) {
     if (next == report && absl::StartsWith(line, "==")) {
       line.remove_prefix(std::min(line.find("AddressSanitizer"), line.size()));
       line = line.substr(0, std::min(line.find(" at pc "), line.find(" (pc ")));
+      if (absl::StartsWith(line, "AddressSanitizer: ABRT")) line = "the program aborted";
     }
     const bool is_noise = absl::StartsWith(line, "==") || absl::StartsWith(line, "HINT: ") ||
                           absl::EndsWith(line, ":DEADLYSIGNAL") ||
                           absl::EndsWith(line, "can not provide additional info.");
     const bool is_foreign_frame =
-        absl::StartsWith(line, kFrame) && !absl::StrContains(line, own_folder);
+        absl::StartsWith(line, kFrame) && !IsOwnFrame(absl::StripPrefix(line, kFrame), files);
     if (is_noise || is_foreign_frame) continue;
     const std::string text = absl::StrReplaceAll(line, {{own_folder + "./", ""}, {own_folder, ""}});
     kept.push_back(Printable(absl::StripPrefix(text, "./").substr(0, kColumnsShown)));
@@ -76,8 +85,10 @@ std::optional<std::string> Condense(absl::string_view errors) {
 
 class SanitizedExecution final : public Execution {
  public:
-  explicit SanitizedExecution(std::unique_ptr<Execution> execution)
-      : execution_(std::move(execution)) {}
+  SanitizedExecution(std::unique_ptr<Execution> execution, const Code& code)
+      : execution_(std::move(execution)) {
+    for (const CodeFile& file : code.files) files_.push_back(file.name);
+  }
 
   v1::TestResult Run(const ReadyTest& test, Content& output) const override {
     // The usual excerpt of standard error is too short to hold a report.
@@ -85,7 +96,7 @@ class SanitizedExecution final : public Execution {
     with_errors.returns_failure = true;
     v1::TestResult result = execution_->Run(with_errors, output);
     const bool crashed = result.verdict() == v1::VERDICT_RUNTIME_ERROR;
-    if (const auto report = crashed ? Condense(result.run().errors()) : std::nullopt)
+    if (const auto report = crashed ? Condense(result.run().errors(), files_) : std::nullopt)
       result.set_message("stopped by a sanitizer\n" + *report);
     if (test.returns_failure || !result.has_run()) return result;
     Excerpt errors;
@@ -98,6 +109,7 @@ class SanitizedExecution final : public Execution {
 
  private:
   const std::unique_ptr<Execution> execution_;
+  Words files_;
 };
 
 }  // namespace
@@ -125,8 +137,9 @@ void AddSanitizers(const Language& language, Code& code) {
       {"juiz_sanitizer_options" + language.extensions[0], Content(kOptionsSource)});
 }
 
-std::unique_ptr<Execution> MakeSanitizedExecution(std::unique_ptr<Execution> execution) {
-  return std::make_unique<SanitizedExecution>(std::move(execution));
+std::unique_ptr<Execution> MakeSanitizedExecution(std::unique_ptr<Execution> execution,
+                                                  const Code& code) {
+  return std::make_unique<SanitizedExecution>(std::move(execution), code);
 }
 
 }  // namespace juiz

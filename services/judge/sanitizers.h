@@ -21,8 +21,9 @@ Limits WithRoomForSanitizers(Limits limits);
 void AddSanitizers(const Language& language, Code& code);
 
 // Runs tests as `execution` does. What a sanitizer finds becomes the message of a runtime error,
-// with only those frames of the stack that are in the program's own files.
-std::unique_ptr<Execution> MakeSanitizedExecution(std::unique_ptr<Execution> execution);
+// with only those frames of the stack that are in the files of `code`.
+std::unique_ptr<Execution> MakeSanitizedExecution(std::unique_ptr<Execution> execution,
+                                                  const Code& code);
 
 }  // namespace juiz
 

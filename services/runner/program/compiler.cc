@@ -318,10 +318,13 @@ absl::StatusOr<Build> Compiler::BuildProgram(const std::vector<CodeFile>& source
       sanitizes ? Dialect{.drop = {"-static", "-s"}}.Kept(language_.compile) : language_.compile;
   Command command = toolchain_.MakeCommand(compile, language_.compile_environment, placeholders);
   command.collect = language_.keep;
-  JUIZ_ASSIGN_OR_RETURN(const auto prepared, Prepared(sources, flags, cancellation));
-  if (prepared != nullptr) support.entries["prepared"] = prepared;
+  // A sanitized compile cannot use a precompiled header, so it gets more time instead.
+  if (!sanitizes || !language_.prepare || language_.prepare->only_for.empty()) {
+    JUIZ_ASSIGN_OR_RETURN(const auto prepared, Prepared(sources, flags, cancellation));
+    if (prepared != nullptr) support.entries["prepared"] = prepared;
+  }
   support.AddTo(command);
-  const StepLimits limits{language_.compile_time * options.time_factor,
+  const StepLimits limits{language_.compile_time * options.time_factor * (sanitizes ? 4 : 1),
                           language_.compile_memory_bytes, kMaxProgramBytes};
   JUIZ_ASSIGN_OR_RETURN(Build build, RunBuildStep(context_.sandbox, std::move(command), sources,
                                                   limits, cancellation));

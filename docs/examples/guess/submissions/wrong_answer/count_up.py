@@ -1,5 +1,5 @@
-# Needs far too many guesses.
-for guess in range(1, 1001):
+# Spends its ten guesses on the lowest numbers.
+for guess in range(1, 11):
     print(guess, flush=True)
     if input() == "correct":
         break
