@@ -166,6 +166,12 @@ absl::StatusOr<v1::Problem> Connection::GetProblem(const std::string& id) {
   return response.problem();
 }
 
+absl::Status Connection::ExportProblem(const v1::ExportProblemRequest& request,
+                                       Reader<v1::ExportProblemResponse> read) {
+  using Stub = v1::ProblemService::Stub;
+  return Listen(Stub(channel_), &Stub::ExportProblem, request, read, name_);
+}
+
 absl::Status Connection::DeleteProblem(const std::string& id) {
   using Stub = v1::ProblemService::Stub;
   v1::DeleteProblemRequest request;

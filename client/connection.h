@@ -70,6 +70,8 @@ class Connection {
   absl::Status Shrink(Writer<v1::ShrinkRequest> write, Reader<v1::ShrinkResponse> read);
   absl::Status ImportProblem(Writer<v1::ImportProblemRequest> write,
                              Reader<v1::ImportProblemResponse> read);
+  absl::Status ExportProblem(const v1::ExportProblemRequest& request,
+                             Reader<v1::ExportProblemResponse> read);
 
   absl::StatusOr<v1::CreateSubmissionResponse> CreateSubmission(
       const v1::CreateSubmissionRequest& request);

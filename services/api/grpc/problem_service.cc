@@ -1,4 +1,5 @@
 #include "juiz/v1/problem.pb.h"
+#include "services/api/grpc/export_call.h"
 #include "services/api/grpc/import_call.h"
 #include "services/api/grpc/services.h"
 #include "services/api/grpc/unary_call.h"
@@ -74,6 +75,7 @@ RpcMethods ProblemMethods(const Services& services) {
       {service + "GetProblem",
        UnaryMethod<v1::GetProblemRequest, v1::GetProblemResponse>(Access::kSubmitter, get)},
       {service + "ImportProblem", ImportMethod(library)},
+      {service + "ExportProblem", ExportMethod(services)},
       {service + "DeleteProblem",
        UnaryMethod<v1::DeleteProblemRequest, v1::DeleteProblemResponse>(Access::kAdmin, remove)},
   };

@@ -1,0 +1,109 @@
+#include "client/commands/export.h"
+
+#include <iostream>
+#include <set>
+
+#include "absl/strings/ascii.h"
+#include "client/report/json.h"
+#include "client/report/terminal.h"
+#include "client/transfer/package_writer.h"
+#include "client/transfer/packages.h"
+#include "services/base/status.h"
+#include "services/base/text.h"
+
+namespace juiz::client {
+namespace {
+
+// The ICPC format allows only small letters and digits in the name of a problem's folder.
+std::string NewFolderName(const std::string& package, std::set<std::string>& taken) {
+  std::string stem = absl::AsciiStrToLower(package);
+  std::erase_if(stem, [](char c) { return !absl::ascii_isalnum(c); });
+  if (stem.empty()) stem = "problem";
+  std::string name = stem;
+  for (int number = 2; !taken.insert(name).second; ++number) name = absl::StrCat(stem, number);
+  return name;
+}
+
+absl::StatusOr<std::string> NameOnServer(Connection& connection, const ContestProblem& problem,
+                                         ProgressLine& progress) {
+  if (!problem.open) return problem.name;
+  JUIZ_ASSIGN_OR_RETURN(const FileTree tree, problem.open());
+  JUIZ_ASSIGN_OR_RETURN(const Imported imported,
+                        SendTree(connection, tree, problem.name, "", progress));
+  return "@" + imported.problem.version();
+}
+
+absl::Status ExportOne(const Session& session, const ExportArguments& arguments,
+                       const ContestProblem& problem, const std::string& folder,
+                       PackageWriter& writer) {
+  using ExportRequest = v1::ExportProblemRequest;
+  ProgressLine progress(ProgressLine::Fallback::kLog);
+  ExportRequest request;
+  ExportRequest::Format format = ExportRequest::FORMAT_UNSPECIFIED;
+  ExportRequest::Format_Parse("FORMAT_" + absl::AsciiStrToUpper(arguments.format), &format);
+  request.set_format(format);
+  JUIZ_ASSIGN_OR_RETURN(*request.mutable_problem(),
+                        NameOnServer(session.connection, problem, progress));
+  std::vector<v1::ExportProblemResponse> notices;
+  std::set<std::string> files;
+  const auto read = [&](const v1::ExportProblemResponse& response) {
+    if (response.has_progress()) progress.Show(Printable(response.progress()));
+    if (response.has_notice()) notices.push_back(response);
+    if (!response.has_piece()) return absl::OkStatus();
+    files.insert(response.piece().path());
+    return writer.Add(folder, response.piece());
+  };
+  JUIZ_RETURN_IF_ERROR(session.connection.ExportProblem(request, read));
+  progress.Clear();
+
+  if (session.json) {
+    for (const v1::ExportProblemResponse& notice : notices) PrintJson(notice);
+    for (const std::string& file : files) {
+      v1::ExportProblemResponse listed;
+      listed.mutable_piece()->set_path((std::filesystem::path(folder) / file).native());
+      PrintJson(listed);
+    }
+    return absl::OkStatus();
+  }
+  std::cout << Printable(folder.empty() ? arguments.out : folder) << ": " << files.size()
+            << " files\n";
+  for (const auto& notice : notices) std::cout << "    " << Printable(notice.notice()) << '\n';
+  std::cout << std::flush;
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<Exit> Export(const Session& session, const ExportArguments& arguments) {
+  std::vector<ContestProblem> problems = {{.name = arguments.problem}};
+  if (IsPath(arguments.problem)) {
+    JUIZ_ASSIGN_OR_RETURN(problems, ListContest(arguments.problem));
+  }
+  JUIZ_ASSIGN_OR_RETURN(PackageWriter writer, PackageWriter::Create(arguments.out));
+  std::set<std::string> folders;
+  size_t written = 0;
+  Exit exit = Exit::kDone;
+  for (const ContestProblem& problem : problems) {
+    const bool in_contest = !problem.path.empty();
+    const std::string folder = in_contest ? NewFolderName(problem.name, folders) : "";
+    const absl::Status status = ExportOne(session, arguments, problem, folder, writer);
+    if (status.ok()) {
+      ++written;
+      continue;
+    }
+    // One problem that cannot be exported does not hold up the rest of a contest.
+    if (!in_contest || !(absl::IsInvalidArgument(status) || absl::IsFailedPrecondition(status))) {
+      return status;
+    }
+    writer.Discard(folder);
+    Warn(absl::StrCat(Printable(problem.path), " is left out: ", PrintableLines(status.message())));
+    exit = std::max(exit, ExitFor(status));
+  }
+  if (written > 0) JUIZ_RETURN_IF_ERROR(writer.Finish());
+  if (!session.json && problems.size() > 1) {
+    std::cout << written << " of " << problems.size() << " problems exported\n";
+  }
+  return exit;
+}
+
+}  // namespace juiz::client

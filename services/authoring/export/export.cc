@@ -1,0 +1,96 @@
+#include "services/authoring/export/export.h"
+
+#include "services/authoring/export/writing.h"
+#include "services/base/status.h"
+#include "services/base/text.h"
+#include "services/blob/text_reader.h"
+#include "services/judge/problem_inputs.h"
+
+namespace juiz {
+namespace {
+
+using Request = v1::ExportProblemRequest;
+using Send = absl::FunctionRef<absl::Status(const v1::ExportProblemResponse&)>;
+
+struct Format {
+  Request::Format id;
+  const char* name;
+  absl::Status (*write)(exporting::Writing&);
+};
+
+constexpr Format kFormats[] = {{Request::FORMAT_ICPC, "ICPC", exporting::WriteIcpc},
+                               {Request::FORMAT_BOCA, "BOCA", exporting::WriteBoca},
+                               {Request::FORMAT_CMS, "CMS", exporting::WriteCms}};
+
+// Gives each test the input and the answer with which it is judged, which a plugin may have to
+// make.
+absl::Status CompleteTests(const LoadedProblem& loaded, JuryRuns& runs, std::vector<Test>& tests) {
+  PipelineSpec spec{.subject = PipelineSpec::Answers(), .limits = loaded.problem.limits};
+  if (loaded.plugin != nullptr) spec.answering_solver = kReferenceSolver;
+  const auto inputs = MakeProblemInputs(loaded, spec, runs.judge().spool_folder());
+  std::vector<Test*> unready;
+  for (Test& test : tests) {
+    if (!inputs->IsReady(test)) unready.push_back(&test);
+  }
+  if (unready.empty()) return absl::OkStatus();
+  runs.Report("making tests", 0, unready.size());
+  const auto complete = [&](int64_t index, const Cancellation& cancellation) {
+    Test& test = *unready[index];
+    InputSource::Prepared prepared = inputs->Prepare(test, cancellation);
+    if (!prepared.outcome.ended_well()) {
+      return absl::FailedPreconditionError(absl::StrCat(
+          "the test ", Printable(test.name), " could not be made: ", prepared.outcome.message));
+    }
+    if (prepared.input) test.input = *std::move(prepared.input);
+    if (prepared.answer) test.answer = std::move(prepared.answer);
+    return absl::OkStatus();
+  };
+  return runs.EachInSlot(std::ssize(unready), Priority::kLive, complete);
+}
+
+absl::Status SendFile(const std::string& path, const exporting::File& file, Send send) {
+  ContentReader bytes(file.content);
+  TextReader text(file.content);
+  ByteSource& source = file.is_text ? static_cast<ByteSource&>(text) : bytes;
+  v1::ExportProblemResponse response;
+  v1::PackagePiece& piece = *response.mutable_piece();
+  piece.set_path(path);
+  piece.set_executable(file.executable);
+  // An empty file is one empty piece.
+  absl::string_view rest = source.Next();
+  do {
+    piece.set_content(std::string(rest.substr(0, kMiB)));
+    rest.remove_prefix(piece.content().size());
+    JUIZ_RETURN_IF_ERROR(send(response));
+    if (rest.empty()) rest = source.Next();
+  } while (!rest.empty());
+  return source.status();
+}
+
+}  // namespace
+
+absl::Status Export(const LoadedProblem& loaded, Request::Format format, JuryRuns& runs,
+                    Send send) {
+  const Format* chosen = std::ranges::find(kFormats, format, &Format::id);
+  if (chosen == std::end(kFormats)) {
+    return absl::InvalidArgumentError("the format must be ICPC, BOCA or CMS");
+  }
+  exporting::Writing writing{.problem = loaded.problem,
+                             .schema = loaded.schema.get(),
+                             .languages = runs.judge().languages(),
+                             .format = chosen->name};
+  JUIZ_RETURN_IF_ERROR(CompleteTests(loaded, runs, writing.problem.tests));
+  JUIZ_RETURN_IF_ERROR(exporting::CheckTests(writing));
+  JUIZ_RETURN_IF_ERROR(chosen->write(writing));
+  exporting::NoteCommonLosses(writing);
+
+  for (const std::string& notice : writing.notices) {
+    v1::ExportProblemResponse response;
+    response.set_notice(Printable(notice));
+    JUIZ_RETURN_IF_ERROR(send(response));
+  }
+  for (const auto& [path, file] : writing.files) JUIZ_RETURN_IF_ERROR(SendFile(path, file, send));
+  return absl::OkStatus();
+}
+
+}  // namespace juiz

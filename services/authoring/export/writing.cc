@@ -1,0 +1,195 @@
+#include "services/authoring/export/writing.h"
+
+#include <charconv>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
+#include "services/problem/package_files.h"
+#include "services/testset/naming.h"
+
+namespace juiz::exporting {
+namespace {
+
+// The folder of the one failure that the submission must have, or "rejected", or "other".
+std::string FolderOfFailure(const JurySubmission& submission) {
+  const bool must_fail =
+      !submission.required.empty() || !submission.permitted.contains(v1::VERDICT_ACCEPTED);
+  if (!must_fail || submission.required.contains(v1::VERDICT_ACCEPTED)) return "other";
+  std::set<std::string> folders;
+  for (const v1::Verdict verdict : submission.permitted) {
+    if (verdict == v1::VERDICT_ACCEPTED) continue;
+    const bool crashes =
+        verdict == v1::VERDICT_RUNTIME_ERROR || verdict == v1::VERDICT_MEMORY_LIMIT_EXCEEDED;
+    folders.insert(verdict == v1::VERDICT_TIME_LIMIT_EXCEEDED ? "time_limit_exceeded"
+                   : crashes                                  ? "run_time_error"
+                                                              : "wrong_answer");
+  }
+  return folders.size() == 1 ? *folders.begin() : "rejected";
+}
+
+std::string FolderOf(const JurySubmission& submission, const Problem& problem, bool is_scored) {
+  if (submission.permitted == std::set{v1::VERDICT_ACCEPTED}) {
+    return submission.full_score == false ? "partially_accepted" : "accepted";
+  }
+  // Elsewhere, a label does not say whether a solution that fails earns any points.
+  const bool earns_nothing =
+      problem.groups[0].scores_only_if_accepted && !submission.over_all_tests;
+  return is_scored && !earns_nothing ? "other" : FolderOfFailure(submission);
+}
+
+}  // namespace
+
+void Writing::AddTest(const Test& test, const std::string& input_path,
+                      const std::string& answer_path) {
+  const bool is_text = SettingsOf(test).text != TestSettings::Text::kBinary;
+  files[input_path] = {.content = test.input, .is_text = is_text};
+  files[answer_path] = {.content = test.answer.value_or(Content()), .is_text = is_text};
+}
+
+void Writing::AddFolder(const std::string& folder, const Code& code) {
+  const bool has_scripts = code.language == kBuildScriptLanguage;
+  // The main file of a program with its own scripts is Juiz's.
+  for (size_t i = has_scripts ? 1 : 0; i < code.files.size(); ++i) {
+    Content content = code.files[i].content;
+    // Only this line tells the two versions of Python apart.
+    if (i == 0 && code.language == "python2") {
+      const std::string text = ReadIfShort(content, 1, kMiB);
+      if (!text.empty() && !absl::StrContains(text.substr(0, text.find('\n')), "python2")) {
+        content = Content("#!/usr/bin/env python2\n" + text);
+      }
+    }
+    files[folder + code.files[i].name] = {std::move(content), /*executable=*/has_scripts};
+  }
+}
+
+void Writing::AddProgram(const std::string& folder, const Code& code) {
+  const auto is_taken = [&](const std::string& name) {
+    const auto next = files.lower_bound(folder + name + "/");
+    return files.contains(folder + name) ||
+           (next != files.end() && next->first.starts_with(folder + name + "/"));
+  };
+  Code plain = code;
+  if (plain.files.size() == 1) {
+    plain.files[0].name = PlainName(NameOf(plain.files[0].name));
+    if (!is_taken(plain.files[0].name)) return AddFolder(folder, plain);
+  }
+  const std::string stem = PlainName(StemOf(code.name));
+  std::string name = stem;
+  for (int number = 2; is_taken(name); ++number) name = absl::StrCat(stem, "-", number);
+  AddFolder(folder + name + "/", plain);
+}
+
+std::string Writing::FamilyOf(const std::string& language) const {
+  const Language* known = languages.Find(language);
+  return known == nullptr || known->family.empty() ? language : known->family;
+}
+
+absl::Status CheckTests(const Writing& writing) {
+  for (const Test& test : writing.problem.tests) {
+    if (!test.answer) return writing.Cannot("the test ", test.name, ", which has no answer");
+    if (!test.files.empty()) return writing.Cannot("the extra files of the test ", test.name);
+    if (!writing.SettingsOf(test).arguments.empty()) {
+      return writing.Cannot("the arguments that the test ", test.name, " gives a solution");
+    }
+  }
+  if (!writing.problem.source_prefix.empty()) {
+    return writing.Cannot("a grader that puts text at the start of each submission");
+  }
+  return absl::OkStatus();
+}
+
+void NoteCommonLosses(Writing& writing) {
+  const Problem& problem = writing.problem;
+  if (problem.statement.empty()) {
+    writing.Note("no statement is carried, since the problem has none in Markdown");
+  } else if (absl::StrContains(problem.statement, "![")) {
+    writing.Note("the statement's images are left out");
+  }
+  if (!problem.self_tests.empty()) {
+    writing.Note("the tests of the validators and of the checker are left out");
+  }
+  if (!problem.shown.empty()) {
+    writing.Note("the files that contestants see in place of a sample's own are left out");
+  }
+  if (problem.unbuffered) writing.Note("a solution must flush its output by itself");
+  for (const JurySubmission& submission : problem.submissions) {
+    if (submission.outputs.empty()) continue;
+    writing.Note("the outputs ", submission.code.name, " are left out");
+  }
+}
+
+absl::Status CannotExpressKind(const Writing& writing) {
+  constexpr const char* kNames[] = {"a batch",    "an interactive",  "a multi-pass",  "a run-twice",
+                                    "a two-step", "a communication", "an output-only"};
+  static_assert(std::size(kNames) == std::variant_size_v<ProblemKind>);
+  const Problem& problem = writing.problem;
+  const bool takes_both = problem.takes_outputs() && problem.takes_program();
+  return writing.Cannot(kNames[problem.kind.index()], " problem",
+                        takes_both ? " that also takes programs" : "");
+}
+
+absl::Status NeedStandardStreams(Writing& writing) {
+  const Problem& problem = writing.problem;
+  if (!problem.takes_program()) return absl::OkStatus();
+  for (const std::string& name : {problem.input_file, problem.output_file}) {
+    if (!name.empty()) return writing.Cannot("the named file ", name);
+  }
+  for (const std::string& name : {problem.stdin_file, problem.stdout_file}) {
+    if (!name.empty()) writing.Note("a solution can no longer open a standard stream as ", name);
+  }
+  return absl::OkStatus();
+}
+
+void NoteLanguageRules(Writing& writing) {
+  const Problem& problem = writing.problem;
+  for (const auto& [language, own] : problem.language_limits) {
+    if (own.time == problem.limits.time && own.memory_bytes == problem.limits.memory_bytes)
+      continue;
+    writing.Note("the limits for ", language, " are left out, so it gets the problem's");
+  }
+  for (const auto& [language, rules] : problem.language_rules) {
+    if (rules.ignores_exit_status) writing.Note("a nonzero exit status becomes a runtime error");
+    if (!rules.flags.empty()) writing.Note("the compiler flags for solutions are left out");
+  }
+}
+
+void AddSolutions(Writing& writing, const std::string& folder, bool is_scored) {
+  for (const JurySubmission& submission : writing.problem.submissions) {
+    if (submission.code.files.empty()) continue;
+    writing.AddProgram(folder + FolderOf(submission, writing.problem, is_scored) + "/",
+                       submission.code);
+  }
+}
+
+std::string PlainName(absl::string_view name) {
+  std::string plain(name.empty() ? "_"
+                                 : name.substr(name.size() - std::min<size_t>(name.size(), 99)));
+  for (char& c : plain) {
+    const bool may_be_mark = &c != plain.data() && (c == '.' || c == '-');
+    if (!absl::ascii_isalnum(c) && !may_be_mark) c = '_';
+  }
+  return plain;
+}
+
+std::string ShortName(const Problem& problem) {
+  const std::string name = PlainName(problem.id.empty() ? problem.title : problem.id);
+  return absl::StrReplaceAll(absl::AsciiStrToLower(name), {{".", "_"}, {"-", "_"}});
+}
+
+std::string Ordinal(size_t index, size_t count) {
+  return absl::StrFormat("%0*d", static_cast<int>(absl::StrCat(count).size()), index + 1);
+}
+
+std::string Decimal(double number) {
+  char digits[400];
+  return {digits, std::to_chars(digits, std::end(digits), number, std::chars_format::fixed).ptr};
+}
+
+std::string YamlString(absl::string_view text) {
+  return absl::StrCat("'", absl::StrReplaceAll(Printable(text), {{"'", "''"}}), "'");
+}
+
+int64_t UnitsFor(int64_t bytes, int64_t unit) { return (bytes + unit - 1) / unit; }
+
+}  // namespace juiz::exporting
