@@ -86,7 +86,7 @@ absl::StatusOr<Exit> Export(const Session& session, const ExportArguments& argum
   for (const ContestProblem& problem : problems) {
     const bool in_contest = !problem.path.empty();
     const std::string folder = in_contest ? NewFolderName(problem.name, folders) : "";
-    const absl::Status status = ExportOne(session, arguments, problem, folder, writer);
+    absl::Status status = ExportOne(session, arguments, problem, folder, writer);
     if (status.ok()) {
       ++written;
       continue;

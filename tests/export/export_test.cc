@@ -34,8 +34,7 @@ class Export : public WithFiles {
     if (!summary.contains("score")) return run.err;
     const std::string verdict = summary["verdict"].get<std::string>().substr(sizeof "VERDICT_" - 1);
     return absl::StrCat(verdict, " ", summary["score"].get<double>(), "/",
-                        summary["max_score"].get<double>(),
-                        verdict == "JUDGE_ERROR" ? run.out : "");
+                        summary["maxScore"].get<double>(), verdict == "JUDGE_ERROR" ? run.out : "");
   }
 
   // Each solution must get its result on the package, and on its export to each format.
@@ -277,9 +276,18 @@ TEST_F(Export, NothingIsOverwritten) {
   EXPECT_EQ(Judge("new.zip", "cat"), kFull);
 }
 
+TEST_F(Export, AStatementLosesItsImagesWithANotice) {
+  Put({{"statement/problem.en.md", "Print $n![1]$.\n![A map](map.png)\nSee [this](that).\n"},
+       {"data/secret/1.in", "1\n"},
+       {"data/secret/1.ans", "1\n"}});
+  EXPECT_THAT(Run("icpc", "icpc").out, HasSubstr("images are left out"));
+  EXPECT_EQ(Must(ReadFile(Path("icpc/statement/problem.en.md"))),
+            "Print $n![1]$.\n\nSee [this](that).\n");
+}
+
 TEST_F(Export, ATestWithNoAnswerIsRefused) {
   Put({{"1.in", "1\n"}, {"1.sol", "1\n"}, {"2.in", "2\n"}});
-  ExpectRefusal("icpc", "the test 2, which has no answer");
+  ExpectRefusal("icpc", "the test 2.in, which has no answer");
 }
 
 }  // namespace

@@ -81,6 +81,7 @@ absl::Status Export(const LoadedProblem& loaded, Request::Format format, JuryRun
                              .format = chosen->name};
   JUIZ_RETURN_IF_ERROR(CompleteTests(loaded, runs, writing.problem.tests));
   JUIZ_RETURN_IF_ERROR(exporting::CheckTests(writing));
+  exporting::LeaveOutImages(writing);
   JUIZ_RETURN_IF_ERROR(chosen->write(writing));
   exporting::NoteCommonLosses(writing);
 

@@ -63,6 +63,13 @@ Words DefaultValidatorFlags(const Comparison& comparison) {
   return flags;
 }
 
+// Polygon gives a test that has no group an empty one, which testlib also assumes.
+Words WithoutEmptyGroup(Words flags) {
+  const auto pair = std::ranges::search(flags, Words{"--group", ""});
+  flags.erase(pair.begin(), pair.end());
+  return flags;
+}
+
 // The same problem always gets the same one.
 std::string UuidOf(const Problem& problem) {
   std::string identity = problem.title;
@@ -223,7 +230,11 @@ class IcpcWriter {
     for (const auto& [id, files] : problem_.included) {
       const std::string family = writing_.FamilyOf(id);
       if (!problem_.submission_name.empty() && family != "c" && family != "cpp") {
-        writing_.Note("the grader for ", id, " is left out, since it needs the submission renamed");
+        writing_.Note("the grader and the solutions in ", id,
+                      " are left out, since that grader needs the submission renamed");
+        std::erase_if(writing_.problem.submissions, [&](const JurySubmission& submission) {
+          return writing_.FamilyOf(submission.code.language) == family;
+        });
         continue;
       }
       const Language* language = writing_.languages.Find(id);
@@ -242,11 +253,12 @@ class IcpcWriter {
 
   // The lines of testdata.yaml that give a test its flags.
   absl::StatusOr<std::string> FlagSettings(size_t test, double worth) const {
-    Words checker = checker_flags_[test];
+    Words checker = WithoutEmptyGroup(checker_flags_[test]);
     if (checker_takes_worth_) checker.insert(checker.begin(), Decimal(worth));
     std::string yaml;
-    for (const auto& [key, flags] : {std::pair("output_validator_flags", checker),
-                                     std::pair("input_validator_flags", validator_flags_[test])}) {
+    for (const auto& [key, flags] :
+         {std::pair("output_validator_flags", checker),
+          std::pair("input_validator_flags", WithoutEmptyGroup(validator_flags_[test]))}) {
       for (const std::string& flag : flags) {
         if (SplitWords(flag) != Words{flag}) return writing_.Cannot("the flag ", Quoted(flag));
       }

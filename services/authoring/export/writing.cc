@@ -99,12 +99,30 @@ absl::Status CheckTests(const Writing& writing) {
   return absl::OkStatus();
 }
 
+void LeaveOutImages(Writing& writing) {
+  std::string& text = writing.problem.statement;
+  std::string kept;
+  size_t copied = 0;
+  for (size_t start = text.find("!["); start != text.npos;) {
+    const size_t middle = text.find_first_of("]\n", start);
+    const size_t end = text.find_first_of(")\n", middle);
+    if (end == text.npos) break;
+    if (text.compare(middle, 2, "](") != 0 || text[end] != ')') {
+      start = text.find("![", end);
+      continue;
+    }
+    writing.Note("the statement's images are left out");
+    kept.append(text, copied, start - copied);
+    copied = end + 1;
+    start = text.find("![", copied);
+  }
+  text = kept + text.substr(copied);
+}
+
 void NoteCommonLosses(Writing& writing) {
   const Problem& problem = writing.problem;
   if (problem.statement.empty()) {
     writing.Note("no statement is carried, since the problem has none in Markdown");
-  } else if (absl::StrContains(problem.statement, "![")) {
-    writing.Note("the statement's images are left out");
   }
   if (!problem.self_tests.empty()) {
     writing.Note("the tests of the validators and of the checker are left out");

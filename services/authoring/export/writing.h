@@ -75,6 +75,8 @@ absl::Status WriteIcpc(Writing& writing);
 
 // Refuses the tests that no writer can write.
 absl::Status CheckTests(const Writing& writing);
+// Takes the images out of the statement, since a problem does not hold their files.
+void LeaveOutImages(Writing& writing);
 // Names what every writer leaves out.
 void NoteCommonLosses(Writing& writing);
 
