@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "absl/strings/match.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
 #include "services/blob/text_reader.h"
@@ -10,11 +9,6 @@
 
 namespace juiz {
 namespace {
-
-// "secret/small/edge" lies in "small" and in "secret/small".
-bool LiesIn(absl::string_view group, absl::string_view name) {
-  return absl::StrContains(absl::StrCat("/", group, "/"), absl::StrCat("/", name, "/"));
-}
 
 Outcome Broke(const schema::Violation& violation) {
   return {.verdict = v1::VERDICT_INVALID_INPUT, .message = ToString(violation)};
@@ -66,7 +60,7 @@ Outcome InputRules::Check(const ReadyTest& test) {
     names.insert(own->second.begin(), own->second.end());
   for (const std::unique_ptr<GroupRules>& group : groups_) {
     const schema::Plan& plan = group->schema->input();
-    if (std::ranges::none_of(names, [&](const std::string& name) { return LiesIn(name, plan.group); })) continue;
+    if (std::ranges::none_of(names, [&](const std::string& name) { return schema::LiesIn(name, plan.group); })) continue;
     schema::Coverage coverage(plan);
     TextReader text(test.input);
     std::string wire;

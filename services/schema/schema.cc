@@ -103,6 +103,10 @@ absl::Status SchemaError(absl::string_view element, absl::string_view fault,
                   option);
 }
 
+bool LiesIn(absl::string_view group, absl::string_view name) {
+  return absl::StrContains(absl::StrCat("/", group, "/"), absl::StrCat("/", name, "/"));
+}
+
 std::vector<const pb::FileDescriptor*> WithImports(const pb::FileDescriptor& file) {
   std::vector<const pb::FileDescriptor*> files;
   AddWithImports(&file, files);

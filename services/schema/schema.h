@@ -62,6 +62,10 @@ class Schema {
   Plan output_;
 };
 
+// Whether a package's group is, or lies in, the schema's group of that name. "secret/small/edge"
+// lies in "small" and in "secret/small".
+bool LiesIn(absl::string_view group, absl::string_view name);
+
 // `file` and all that it imports, each after its imports.
 std::vector<const google::protobuf::FileDescriptor*> WithImports(
     const google::protobuf::FileDescriptor& file);

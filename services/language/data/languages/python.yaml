@@ -14,7 +14,7 @@ python:
     sandbox-fusion: {ids: [python], interpreted: true}
   # Debian's Python complains if it cannot read its sitecustomize.py there. A jury's script may
   # call java or fpc.
-  mounts: [/etc/python3*, /etc/java*, /etc/fpc*]
+  mounts: [/etc/python3*, /etc/pylintrc, /etc/java*, /etc/fpc*]
   tools: [python3]
   environments: [VIRTUAL_ENV, CONDA_PREFIX]
   places: [~/.pyenv/shims, ~/.pyenv/versions/3*/bin]
