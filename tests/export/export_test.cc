@@ -146,13 +146,14 @@ int main(int, char** argv) {
   EXPECT_EQ(Must(ReadFile(Path("cms/sol/solution.sh"))), "cat");
   EXPECT_THAT(server_.Juiz({"problems", Path("boca")}).out, HasSubstr("1.5 s, 256 MiB"));
   EXPECT_EQ(server_.Juiz({"validate", Path("icpc")}).status, 0);
-  Write("icpc/data/secret/1.in", "4\n");
-  EXPECT_EQ(server_.Juiz({"validate", Path("icpc")}).status, 1);
 
   // An adapted checker can be adapted again.
   ASSERT_EQ(Run("cms", "twice", "icpc").status, 0);
   EXPECT_EQ(Judge("twice", "cat"), kFull);
   EXPECT_EQ(Judge("twice", "echo 1"), kWrong);
+
+  Write("icpc/data/secret/1.in", "4\n");
+  EXPECT_EQ(server_.Juiz({"validate", Path("icpc")}).status, 1);
 }
 
 TEST_F(Export, GroupsKeepTheirPointsAndDependencies) {
