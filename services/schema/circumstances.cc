@@ -34,12 +34,13 @@ std::string Circumstances(const Expression& condition, Cursor& cursor) {
   for (const Expression& part :
        condition.reads_lists() ? condition.Conjuncts() : std::vector<Expression>()) {
     Evaluator evaluator = cursor.EvaluatorOf(part);
+    cursor.kept().Forget();
     if (evaluator.Holds(part.root())) continue;
     if (evaluator.missed()) facts.emplace_back("an index is out of its range");
     // The loops have stopped where it fails.
     const Expression::Node* node = &part.nodes().back();
     for (; node->op == kAll && !evaluator.missed(); node = &part.nodes()[node->operands[1]]) {
-      const KeptValues::Place& place = cursor.kept().places[node->slot];
+      const Evaluator::Place& place = evaluator.place(node->slot);
       if (const std::string& name = part.loop_names()[node->slot]; !name.empty())
         facts.push_back(
             absl::StrCat(name, place.list ? " is item " : " is ", FormatNumber(place.position)));

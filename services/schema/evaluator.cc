@@ -72,7 +72,7 @@ Number Evaluator::Evaluate(int index) {
     case kOr:             return left() != 0 || right() != 0;
     case kConditional:    return IsTrue(left()) ? right() : Evaluate(node.operands[2]);
     case kTruth:          return IsTrue(left());
-    case kCounter:        return kept_->places[node.slot].position;
+    case kCounter:        return places_[node.slot].position;
     // clang-format on
     case kOrder: {
       const std::string first = TextOf(node.operands[0]);
@@ -123,7 +123,7 @@ bool Evaluator::ForEach(int loop, absl::FunctionRef<bool()> visit) {
   const int slot = expression_.nodes()[loop].slot;
   const int domain = expression_.nodes()[loop].operands[0];
   const Node& source = expression_.nodes()[domain];
-  kept_->places.resize(std::max(kept_->places.size(), expression_.loop_names().size()));
+  places_.resize(expression_.loop_names().size());
   Number first = 1;
   Number last = 0;
   Value* list = nullptr;
@@ -131,8 +131,8 @@ bool Evaluator::ForEach(int loop, absl::FunctionRef<bool()> visit) {
     first = std::ceil(Evaluate(source.operands[0]));
     last = Evaluate(source.operands[1]);
   } else if (source.op == kLater) {
-    list = kept_->places[source.slot].list;
-    first = kept_->places[source.slot].position + 1;
+    list = places_[source.slot].list;
+    first = places_[source.slot].position + 1;
   } else {
     Number position = 0;
     list = Find(domain, position);
@@ -141,7 +141,7 @@ bool Evaluator::ForEach(int loop, absl::FunctionRef<bool()> visit) {
   for (int64_t step = 0; first + step <= last && !missed_; ++step) {
     const Number position = first + step;
     Value* item = list == nullptr ? nullptr : &list->parts()[static_cast<size_t>(position) - 1];
-    kept_->places[slot] = {list, item, position};
+    places_[slot] = {list, item, position};
     missed_ = kept_->steps_left-- <= 0;
     if (missed_ || !visit()) return false;
   }
@@ -152,8 +152,8 @@ Value* Evaluator::Find(int index, Number& position) {
   const Node& node = expression_.nodes()[index];
   if (node.op == kField) return &kept_->Of(*node.field);
   if (node.op == kItem) {
-    position = kept_->places[node.slot].position;
-    return kept_->places[node.slot].item;
+    position = places_[node.slot].position;
+    return places_[node.slot].item;
   }
   Value* whole = Find(node.operands[0], position);
   if (whole == nullptr) return nullptr;
@@ -172,7 +172,10 @@ std::string Evaluator::TextOf(int index) {
   Number position = 0;
   Value* word = Find(index, position);
   if (word == nullptr) return "";
-  kept_->steps_left -= word->size() / 16;
+  constexpr int64_t kLettersInStep = 16;
+  kept_->steps_left -= word->size() / kLettersInStep;
+  for (int64_t i = 0; kept_->reads != nullptr && i < std::min(word->size(), kLettersInStep); ++i)
+    kept_->reads->push_back({&word->parts()[i], node.field, position});
   return WordOf(*word);
 }
 

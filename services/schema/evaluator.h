@@ -21,12 +21,6 @@ struct KeptValues {
     // It differs for each message that has had the field.
     int64_t stamp = 0;
   };
-  // Where a loop stands. For a range, there is no list and no item.
-  struct Place {
-    Value* list = nullptr;
-    Value* item = nullptr;
-    Number position = 0;
-  };
   // A number, an enum or a letter that was read, and the position of its item in the outermost
   // list.
   struct Read {
@@ -56,7 +50,6 @@ struct KeptValues {
   absl::flat_hash_map<int, Held> held;
   absl::flat_hash_map<int, Choices> choices;
   int64_t last_stamp = 0;
-  std::vector<Place> places;
   // By the number that a loop is kept under: the stamp of its list, and its result.
   absl::flat_hash_map<int64_t, std::pair<int64_t, Number>> results;
   // Loops go on only while this is positive.
@@ -68,6 +61,13 @@ struct KeptValues {
 // Evaluates the nodes of one expression. The arguments must outlive it.
 class Evaluator {
  public:
+  // Where a loop stands. For a range, there is no list and no item.
+  struct Place {
+    Value* list = nullptr;
+    Value* item = nullptr;
+    Number position = 0;
+  };
+
   // `kept` may be null if the expression looks into no list.
   Evaluator(const Expression& expression, absl::Span<const Number> registers, KeptValues* kept)
       : expression_(expression), registers_(registers), kept_(kept) {}
@@ -80,6 +80,9 @@ class Evaluator {
   // Puts the loop at each of its places in turn, until `visit` gives false. Gives whether it went
   // through them all.
   bool ForEach(int loop, absl::FunctionRef<bool()> visit);
+
+  // After a loop has ended, this is where it last stood.
+  const Place& place(int slot) const { return places_[slot]; }
 
   // Whether an index was out of its range, or the steps ran out.
   bool missed() const { return missed_; }
@@ -96,6 +99,7 @@ class Evaluator {
   const Expression& expression_;
   const absl::Span<const Number> registers_;
   KeptValues* const kept_;
+  std::vector<Place> places_;
   bool missed_ = false;
 };
 

@@ -120,6 +120,8 @@ void Outline::VisitExtent(const Field& field, bool word, const Field* scope) {
       registers_[slot].sized.push_back({&field, word});
     registers_[slot].is_size = true;
   }
+  for (const int slot : extent.bounds.max ? Sources(*extent.bounds.max) : std::vector<int>())
+    registers_[slot].bounds_size = true;
   if (!extent.bounds.min) return;
   for (const int slot : Sources(*extent.bounds.min)) registers_[slot].is_size = true;
 }
@@ -223,6 +225,8 @@ void Outline::AddName(const Expression& bound, const Field& field) {
   for (const int slot : Sources(bound)) {
     std::vector<const Field*>& names = registers_[slot].names;
     if (std::ranges::count(names, &field) == 0) names.push_back(&field);
+    const Field* list = field.repeated ? &field : field.owner->parent;
+    registers_[slot].bounds_size |= list != nullptr && (list->distinct || list->strictly);
   }
 }
 

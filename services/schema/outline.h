@@ -51,6 +51,8 @@ struct Register {
   std::vector<const Field*> names;
   // It decides how much text there is, or how many nodes.
   bool is_size = false;
+  // The upper bound of a size reads it, or that of items which must be distinct.
+  bool bounds_size = false;
   // A condition keeps it and another size from being at their largest at once.
   bool competes = false;
 };

@@ -47,7 +47,10 @@ std::string Cursor::ItemPath(const Field& field) const {
 }
 
 std::string Cursor::Describe(const Expression& expression) const {
-  const std::string value = FormatNumber(Evaluate(expression));
+  const Number number = Evaluate(expression);
+  if (std::isnan(number) && expression.reads_lists())
+    return expression.text() + ", whose index is out of range";
+  const std::string value = FormatNumber(number);
   return expression.constant() ? value : absl::StrCat(value, " (", expression.text(), ")");
 }
 

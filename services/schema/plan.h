@@ -253,7 +253,7 @@ class Cursor {
  private:
   std::vector<Number> registers_;
   std::vector<int64_t> indices_;
-  // Evaluating changes only where loops stand, and what is remembered.
+  // Evaluating changes only what is remembered, and the count of steps.
   mutable KeptValues kept_;
 };
 

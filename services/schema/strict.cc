@@ -35,9 +35,9 @@ bool SkipDecimal(absl::string_view& given, absl::string_view& printed, size_t ma
   double their_value = 0;
   const absl::string_view our_text = ours.substr(0, DecimalLength(ours, our_value));
   const absl::string_view their_text = theirs.substr(0, DecimalLength(theirs, their_value));
-  const auto whole_part = [](absl::string_view text) { return text.substr(0, text.find('.')); };
-  // A long fraction may round up, as in 0.99999999999999999999.
-  const bool is_padded = whole_part(our_text).size() > whole_part(their_text).size();
+  const absl::string_view digits = absl::StripPrefix(our_text, "-");
+  const bool is_padded = (digits.size() > 1 && digits[0] == '0' && digits[1] != '.') ||
+                         (our_value == 0 && digits != our_text);
   if (our_text == their_text || our_value != their_value || is_padded ||
       std::min(our_text.size(), their_text.size()) < std::max<size_t>(back, 1))
     return false;

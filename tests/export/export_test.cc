@@ -287,6 +287,8 @@ TEST_F(Export, AStatementLosesItsImagesWithANotice) {
 }
 
 TEST_F(Export, ATestWithNoAnswerIsRefused) {
+  Put({{"solution.sh", "cat"}});
+  ExpectRefusal("icpc", "a problem that has no tests");
   Put({{"1.in", "1\n"}, {"1.sol", "1\n"}, {"2.in", "2\n"}});
   ExpectRefusal("icpc", "the test 2.in, which has no answer");
 }

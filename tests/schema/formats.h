@@ -130,6 +130,17 @@ inline constexpr std::pair<const char*, const char*> kFormats[] = {
           string seller = 4 [{max_length: "3"}];
           repeated int32 notes = 5 [{count: "side == 'BUY' ? 2 : 1" non_increasing: true}]; }
         enum Side { BUY = 0 [word = "BUY"]; SELL = 1 [word = "SELL"]; })x"},
+    {"BoundsWithLoops", R"x(<<"h", "#rows", "rows">> require = "count(r in rows: r.x == 1) == 1";
+        require = "any(r in rows: r.y == 2) && max(rows.y) <= 7";
+        repeated int32 h = 1 [{count: "3" min: "2" max: "9"}];
+        repeated Row rows = 2 [{min_count: "1" max_count: "9" distinct: true}];
+        message Row { <<"v x y">> repeated int32 v = 1 [{count: "1" min: "2" max: "3"}];
+          int32 x = 2 [{min: "1" max: "max(v)"}]; int32 y = 3 [{min: "1" max: "max(h)"}]; })x"},
+    {"Flush", R"x(<<"cards">> require = "all(s in cards.suit: s == cards[1].suit)";
+        require = "all(a, b in cards: abs(a.worth - b.worth) >= 0.5)";
+        repeated Card cards = 1 [{count: "6"}];
+        message Card { <<"suit worth">> string suit = 1 [{length: "1" alphabet: "CDHS"}];
+          double worth = 2 [{min: "0" max: "9" decimals: 1}]; })x"},
     {"Subtasks", R"x(<<"#v", "v">> group = {name: "small" require: "#v <= 10 && max(v) <= 100"};
         group = {name: "even" require: "all(x in v: x % 2 == 0)"};
         repeated int32 v = 1 [{min_count: "1" max_count: "1e5" min: "1" max: "1e9" distinct: true}];)x"},

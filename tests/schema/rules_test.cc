@@ -77,8 +77,8 @@ std::string Try(absl::string_view condition) {
 TEST(Rules, LoopsAndIndicesHaveTheirUsualMeanings) {
   for (const char* condition :
        {"min(rows.v) == 3 && max(rows.v) == 7 && min(9, 8) == 8",
-        "rows[2].v[1] == 3 && #rows[1].name == 2", "sum(r in rows: sum(r.v)) == 14",
-        "count(x in rows.v: x > 3) == 2", "!any(i in 1..0: 1)",
+        "rows[2].v[1] == 3 && #rows[1].name == 2", "all(n in rows.name: #n < 3 && n != 'b')",
+        "sum(r in rows: sum(r.v)) == 14", "count(x in rows.v: x > 3) == 2", "!any(i in 1..0: 1)",
         "all(a, b in rows: a.name < b.name)",
         "rows[1].name == 'ab' && rows[1].name[2] > rows[1].name[1]",
         "max(r in rows, x in r.v: x * #r.v) == 8", "sum(i in 1..#rows, j in i..2: i * j) == 7",
@@ -158,6 +158,11 @@ TEST(LargestSize, HasEveryCountAtItsBound) {
     EXPECT_THAT(Must(generator.Generate(seed, kMaxSize)), testing::StartsWith("70 900 800\n"));
     EXPECT_FALSE(generator.was_capped());
   }
+  const auto bounded = Must(LoadInput(R"(<<"n #v", "v">> int32 n = 2 [{min: "1" max: "1000"}];
+      repeated int32 v = 1 [{max_count: "n"}];)"));
+  for (int seed = 0; seed < 8; ++seed)
+    EXPECT_THAT(Must(Generator(bounded->input()).Generate(seed, kMaxSize)),
+                testing::StartsWith("1000 1000\n"));
   Generator capped(schema->input(), {.max_bytes = 5000});
   EXPECT_LE(Must(capped.Generate(1, kMaxSize)).size(), 5000);
   EXPECT_TRUE(capped.was_capped());
@@ -191,6 +196,9 @@ TEST(Strictly, OnlyThePlainFormIsValid) {
            {"EmptyLine", "1\n1\n4\n\n", "line 4: it is an extra blank line"},
            {"Decimals", "1.50 -2\n", ""},
            {"Decimals", "3.0 0.12\n", ""},
+           {"Decimals", "100000000000000000000000 1\n", ""},
+           {"Decimals", "09.99999999999999999999 1\n", "line 1: a number has a leading zero"},
+           {"Decimals", "-0.0 1\n", "line 1: a zero has a minus sign"},
            {"Decimals", "01.5 2\n", "line 1: a number has a leading zero"},
            {"Times", "1 1.50\n009:05\n", "line 2: a number has a leading zero"},
        }) {

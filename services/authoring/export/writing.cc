@@ -86,6 +86,7 @@ std::string Writing::FamilyOf(const std::string& language) const {
 }
 
 absl::Status CheckTests(const Writing& writing) {
+  if (writing.problem.tests.empty()) return writing.Cannot("a problem that has no tests");
   for (const Test& test : writing.problem.tests) {
     if (!test.answer) return writing.Cannot("the test ", test.name, ", which has no answer");
     if (!test.files.empty()) return writing.Cannot("the extra files of the test ", test.name);

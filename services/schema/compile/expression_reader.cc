@@ -50,8 +50,9 @@ class Expression::Reader {
   struct Loop {
     int number;
     int domain;
-    // Its node is not used.
+    // Its node is used only if the loop's name stands for a field of the item.
     Term item;
+    bool names_field = false;
   };
 
   static absl::Status Wrong(const auto&... why) {
@@ -127,6 +128,7 @@ class Expression::Reader {
       return term.type == Type::kWord || term.type == Type::kLiteral;
     };
     if (is_word(left) && is_word(right) && (left.field != nullptr || right.field != nullptr)) {
+      for (const Term* word : {&left, &right}) expression_.nodes_[word->node].field = word->field;
       left = {Add({kOrder, {left.node, right.node, -1}}, expression_.nodes_[left.node].begin)};
       right = {Add({kConstant}, Column())};
       return absl::OkStatus();
@@ -219,10 +221,12 @@ class Expression::Reader {
       const absl::string_view name = Name();
       const absl::string_view second = SecondName();
       if (name.empty() || !TakeWord("in")) return Expected("a name and \"in\"");
+      const size_t before = loops_.size();
       JUIZ_RETURN_IF_ERROR(Domain(name));
       if (second.empty()) continue;
       const Loop first = loops_.back();
-      if (first.item.field == nullptr) return Wrong("pairs are for lists and words");
+      if (first.item.field == nullptr || loops_.size() > before + 1 || first.names_field)
+        return Wrong("pairs are for the items of one list or word");
       Push(second, Add({.op = kLater, .slot = first.number}, begin),
            {0, first.item.type, first.item.field});
     } while (Take(","));
@@ -245,7 +249,14 @@ class Expression::Reader {
   absl::Status Domain(absl::string_view name) {
     const int begin = Column();
     if (IsOnePath()) {
+      const size_t outer = loops_.size();
       JUIZ_ASSIGN_OR_RETURN(const Term list, Path(/*spreads=*/true));
+      if (list.type != Type::kList && loops_.size() > outer) {
+        loops_.back().item = list;
+        loops_.back().names_field = true;
+        expression_.loop_names_[loops_.back().number] = std::string(name);
+        return absl::OkStatus();
+      }
       if (list.type != Type::kList && list.type != Type::kWord)
         return Wrong(expression_.TextOf(list.node), " is no list or word");
       PushItems(name, list);
@@ -320,6 +331,11 @@ class Expression::Reader {
 
   Term ItemOf(const Loop& loop, int begin) {
     Term item = loop.item;
+    if (loop.names_field) {
+      // Each use is a copy of the path.
+      terms_ += expression_.Part(item.node).root();
+      return item;
+    }
     item.node = Add({.op = item.field == nullptr ? kCounter : kItem, .slot = loop.number}, begin);
     return item;
   }

@@ -17,25 +17,6 @@ constexpr int kItemTries = 48;
 constexpr int64_t kFreeLoopSteps = 64'000'000;
 constexpr int64_t kLargestSize = int64_t{1} << 60;
 
-// The range of a decimal field, multiplied by `per_unit` to make it whole. Its numbers stay under
-// 2^53, so that dividing one by `per_unit` gives the same double that the parser would read.
-Range DecimalRange(const Field& field, const Cursor& cursor, int digits, double& per_unit) {
-  constexpr double kExact = 9e15;
-  const auto bound = [&](const std::optional<Expression>& rule, double otherwise) {
-    return rule ? std::clamp(static_cast<double>(cursor.Evaluate(*rule)), -kExact, kExact)
-                : otherwise;
-  };
-  const double min = bound(field.bounds.min, std::min(0.0, bound(field.bounds.max, 0)) - 1e9);
-  const double max = bound(field.bounds.max, std::max(0.0, min) + 1e9);
-  if (!(min <= max)) return {1, 0};
-  for (per_unit = 1; digits > 0 && std::max(-min, max) * per_unit * 10 < kExact; --digits)
-    per_unit *= 10;
-  const double low = std::round(min * per_unit);
-  const double high = std::round(max * per_unit);
-  return {static_cast<int64_t>(low) + (low / per_unit < min),
-          static_cast<int64_t>(high) - (high / per_unit > max)};
-}
-
 }  // namespace
 
 std::optional<absl::int128> Builder::Pool::Nearest(absl::int128 wanted, Range range) {
@@ -317,7 +298,10 @@ bool Builder::MakeNumber(const Field& field, Value& value) {
 
   std::optional<absl::int128> units = chooser_.Choose(unknown, range, [&] {
     if (state.forced) return range.low;
-    const absl::int128 wanted = is_size ? DrawSize(field.slot, range) : sampler_.Draw(field, range);
+    absl::int128 wanted = is_size ? DrawSize(field.slot, range) : sampler_.Draw(field, range);
+    const bool bounds_size = !is_size && field.slot >= 0 && outline_[field.slot].bounds_size;
+    if (is_largest_ && sampler_.failures == 0 && bounds_size && field.bounds.max)
+      wanted = range.high;
     return state.pool ? state.pool->Nearest(wanted, range).value_or(wanted) : wanted;
   });
   if (!units) return Fail(field, "has no value within its bounds");

@@ -1,6 +1,7 @@
 #include "services/schema/generate/chooser.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace juiz::schema {
 namespace {
@@ -18,6 +19,23 @@ absl::int128 LastThat(Range range, absl::FunctionRef<bool(absl::int128)> holds) 
     (holds(middle) ? range.low : range.high) = middle;
   }
   return range.low;
+}
+
+Range DecimalRange(const Field& field, const Cursor& cursor, int digits, double& per_unit) {
+  constexpr double kExact = 9e15;
+  const auto bound = [&](const std::optional<Expression>& rule, double otherwise) {
+    return rule ? std::clamp(static_cast<double>(cursor.Evaluate(*rule)), -kExact, kExact)
+                : otherwise;
+  };
+  const double min = bound(field.bounds.min, std::min(0.0, bound(field.bounds.max, 0)) - 1e9);
+  const double max = bound(field.bounds.max, std::max(0.0, min) + 1e9);
+  if (!(min <= max)) return {1, 0};
+  for (per_unit = 1; digits > 0 && std::max(-min, max) * per_unit * 10 < kExact; --digits)
+    per_unit *= 10;
+  const double low = std::round(min * per_unit);
+  const double high = std::round(max * per_unit);
+  return {static_cast<int64_t>(low) + (low / per_unit < min),
+          static_cast<int64_t>(high) - (high / per_unit > max)};
 }
 
 Chooser::Chooser(const Outline& outline, Cursor& cursor, Random& random)

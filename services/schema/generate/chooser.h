@@ -17,6 +17,10 @@ namespace juiz::schema {
 // The last number of the range for which `holds`, given that it holds for the first.
 absl::int128 LastThat(Range range, absl::FunctionRef<bool(absl::int128)> holds);
 
+// The range of a decimal field, multiplied by `per_unit` to make it whole. Its numbers stay under
+// 2^53, so that dividing one by `per_unit` gives the same double that the parser would read.
+Range DecimalRange(const Field& field, const Cursor& cursor, int digits, double& per_unit);
+
 // A number to be chosen. A decimal is chosen as a whole number of its last digit.
 struct Unknown {
   int slot;  // Or -1.

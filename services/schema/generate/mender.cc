@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "services/schema/generate/chooser.h"
 #include "services/schema/value.h"
 
 namespace juiz::schema {
@@ -110,8 +111,8 @@ class Mender {
     if (list != nullptr && (list == &field ? list->ordered : names(list->order_by))) return false;
     if (list != nullptr && list->graph && names(std::array{list->graph->from, list->graph->to}))
       return false;
-    return field.kind != Field::Kind::kDecimal && !field.among && !field.pattern &&
-           field.sums.empty() && (field.slot < 0 || !outline_[field.slot].is_size);
+    return !field.among && !field.pattern && field.sums.empty() &&
+           (field.slot < 0 || !outline_[field.slot].is_size);
   }
 
   void Redraw(int index, bool wanted) {
@@ -146,9 +147,30 @@ class Mender {
     kept.Forget();
   }
 
+  // The list may be one of an item that is gone, so such a bound is left for the parser to check.
+  static bool HasBoundInList(const Field& field) {
+    const auto& [min, max] = field.bounds;
+    return (min && min->reads_lists()) || (max && max->reads_lists());
+  }
+
+  int64_t DrawDecimal(const Field& field, const Value& value) {
+    double per_unit = 1;
+    if (HasBoundInList(field)) return value.bits;
+    const Range range = DecimalRange(field, cursor_, field.decimals.value_or(6), per_unit);
+    if (range.empty()) return value.bits;
+    // Half of the draws are low, since a size or a radius is the likeliest thing in the way.
+    const absl::int128 high =
+        range.low + ((range.high - range.low) >> (random_.OneIn(2) ? random_.Below(24) : 0));
+    Value drawn;
+    SetNumber(field, static_cast<double>(random_.In({range.low, high})) / per_unit, drawn);
+    return drawn.bits;
+  }
+
   // A value of the field: one that closes the gap, one nearby, or any.
   int64_t Draw(const Field& field, const Value& value, Number gap, bool avoids_named) {
-    Range range = Within({field.low, field.high}, field.bounds, cursor_);
+    if (field.kind == Field::Kind::kDecimal) return DrawDecimal(field, value);
+    Range range = {field.low, field.high};
+    if (!HasBoundInList(field)) range = Within(range, field.bounds, cursor_);
     if (field.kind == Field::Kind::kEnum) range = {0, std::ssize(field.words) - 1};
     if (field.kind == Field::Kind::kWord) range = {0, 255};
     if (range.empty()) return value.bits;
