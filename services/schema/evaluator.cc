@@ -94,54 +94,61 @@ Number Evaluator::Evaluate(int index) {
 
 Number Evaluator::EvaluateLoop(int index) {
   const Node& node = expression_.nodes()[index];
+  Course course = CourseOf(node);
   const auto key = static_cast<int64_t>(node.value);
-  const int64_t stamp = key == 0 || kept_->reads ? 0 : kept_->held.at(node.field->id).stamp;
+  KeptValues::Result result{
+      .stamp = key == 0 || kept_->reads ? 0 : kept_->held.at(node.field->id).stamp,
+      .first = course.first,
+      .last = std::max(std::floor(course.last), course.first - 1),
+      .value = node.op == kAll        ? 1
+               : node.op == kLeast    ? INFINITY
+               : node.op == kGreatest ? -INFINITY
+                                      : 0};
+  // A running total goes on from where it last ended.
   if (const auto known = kept_->results.find(key);
-      stamp != 0 && known != kept_->results.end() && known->second.first == stamp)
-    return known->second.second;
-
-  Number result = node.op == kAll        ? 1
-                  : node.op == kLeast    ? INFINITY
-                  : node.op == kGreatest ? -INFINITY
-                                         : 0;
-  ForEach(index, [&] {
+      result.stamp != 0 && known != kept_->results.end() && known->second.stamp == result.stamp &&
+      known->second.first == result.first && known->second.last <= result.last) {
+    result.value = known->second.value;
+    course.first = known->second.last + 1;
+  }
+  Number& value = result.value;
+  const auto is_open = [&] { return node.op == kAll ? value != 0 : node.op != kAny || value == 0; };
+  if (!is_open()) return value;
+  Follow(node, course, [&] {
     const Number term = Evaluate(node.operands[1]);
-    if (node.op == kAll || node.op == kAny) {
-      result = IsTrue(term);
-      return IsTrue(term) == (node.op == kAll);
-    }
-    result = node.op == kSum     ? result + term
-             : node.op == kLeast ? std::min(result, term)
-                                 : std::max(result, term);
-    return true;
+    value = node.op == kSum        ? value + term
+            : node.op == kLeast    ? std::min(value, term)
+            : node.op == kGreatest ? std::max(value, term)
+                                   : IsTrue(term);
+    return is_open();
   });
-  if (stamp != 0 && !missed_) kept_->results[key] = {stamp, result};
-  return result;
+  if (result.stamp != 0 && !missed_) kept_->results[key] = result;
+  return value;
 }
 
 bool Evaluator::ForEach(int loop, absl::FunctionRef<bool()> visit) {
-  const int slot = expression_.nodes()[loop].slot;
-  const int domain = expression_.nodes()[loop].operands[0];
-  const Node& source = expression_.nodes()[domain];
+  const Node& node = expression_.nodes()[loop];
+  return Follow(node, CourseOf(node), visit);
+}
+
+Evaluator::Course Evaluator::CourseOf(const Node& loop) {
+  const Node& source = expression_.nodes()[loop.operands[0]];
   places_.resize(expression_.loop_names().size());
-  Number first = 1;
-  Number last = 0;
-  Value* list = nullptr;
-  if (source.op == kRange) {
-    first = std::ceil(Evaluate(source.operands[0]));
-    last = Evaluate(source.operands[1]);
-  } else if (source.op == kLater) {
-    list = places_[source.slot].list;
-    first = places_[source.slot].position + 1;
-  } else {
-    Number position = 0;
-    list = Find(domain, position);
-  }
-  if (list != nullptr) last = list->size();
-  for (int64_t step = 0; first + step <= last && !missed_; ++step) {
-    const Number position = first + step;
-    Value* item = list == nullptr ? nullptr : &list->parts()[static_cast<size_t>(position) - 1];
-    places_[slot] = {list, item, position};
+  if (source.op == kRange)
+    return {nullptr, std::ceil(Evaluate(source.operands[0])), Evaluate(source.operands[1])};
+  Number position = 0;
+  Value* list = source.op == kLater ? places_[source.slot].list : Find(loop.operands[0], position);
+  if (list == nullptr) return {};
+  return {list, source.op == kLater ? places_[source.slot].position + 1 : 1,
+          static_cast<Number>(list->size())};
+}
+
+bool Evaluator::Follow(const Node& loop, const Course& course, absl::FunctionRef<bool()> visit) {
+  for (int64_t step = 0; course.first + step <= course.last && !missed_; ++step) {
+    const Number position = course.first + step;
+    Value* item =
+        course.list == nullptr ? nullptr : &course.list->parts()[static_cast<size_t>(position) - 1];
+    places_[loop.slot] = {course.list, item, position};
     missed_ = kept_->steps_left-- <= 0;
     if (missed_ || !visit()) return false;
   }

@@ -28,6 +28,13 @@ struct KeptValues {
     const Field* field;
     Number position;
   };
+  // What a loop came to, on one list, from its first place to its last.
+  struct Result {
+    int64_t stamp = 0;
+    Number first = 0;
+    Number last = 0;
+    Number value = 0;
+  };
   // The values that a field with an `among` rule may take.
   struct Choices {
     int64_t stamp = 0;
@@ -50,8 +57,8 @@ struct KeptValues {
   absl::flat_hash_map<int, Held> held;
   absl::flat_hash_map<int, Choices> choices;
   int64_t last_stamp = 0;
-  // By the number that a loop is kept under: the stamp of its list, and its result.
-  absl::flat_hash_map<int64_t, std::pair<int64_t, Number>> results;
+  // By the number that a loop is kept under.
+  absl::flat_hash_map<int64_t, Result> results;
   // Loops go on only while this is positive.
   int64_t steps_left = INT64_MAX;
   // If it is set, it gets each value that is read.
@@ -91,6 +98,15 @@ class Evaluator {
   using enum Expression::Operator;
   using Node = Expression::Node;
 
+  // The places of a loop, both included.
+  struct Course {
+    Value* list = nullptr;
+    Number first = 1;
+    Number last = 0;
+  };
+
+  Course CourseOf(const Node& loop);
+  bool Follow(const Node& loop, const Course& course, absl::FunctionRef<bool()> visit);
   Number EvaluateLoop(int index);
   // Null if an index is out of its range. `position` is as in a Read.
   Value* Find(int index, Number& position);

@@ -122,8 +122,8 @@ class Expression {
     Operator op;
     std::array<int, 3> operands = {-1, -1, -1};
     int slot = -1;
-    // For a loop that reads nothing but the list `field`, a number that no other loop has. Its
-    // result can be kept under that.
+    // For a loop whose turns read nothing but the list `field`, a number that no other loop has.
+    // Its result can be kept under that.
     Number value = 0;
     const Field* field = nullptr;
     // Its place in the text.

@@ -141,6 +141,9 @@ inline constexpr std::pair<const char*, const char*> kFormats[] = {
         repeated Card cards = 1 [{count: "6"}];
         message Card { <<"suit worth">> string suit = 1 [{length: "1" alphabet: "CDHS"}];
           double worth = 2 [{min: "0" max: "9" decimals: 1}]; })x"},
+    {"Stack",
+     R"x(<<"#s", "s">> require = "all(i in 1..#s: sum(j in 1..i: s[j] == '+' ? 1 : -1) >= 0)";
+        string s = 1 [{max_length: "200" alphabet: "+-"}];)x"},
     {"Subtasks", R"x(<<"#v", "v">> group = {name: "small" require: "#v <= 10 && max(v) <= 100"};
         group = {name: "even" require: "all(x in v: x % 2 == 0)"};
         repeated int32 v = 1 [{min_count: "1" max_count: "1e5" min: "1" max: "1e9" distinct: true}];)x"},

@@ -107,6 +107,14 @@ TEST(Rules, AFunctionOfAnEarlierListIsWorkedOutOnce) {
   EXPECT_EQ(Objection(schema->input(), absl::StrCat("50000\n", ones, "\n", ones)), "");
 }
 
+TEST(Rules, ARunningTotalTakesLinearTime) {
+  const auto schema = Must(LoadInput(R"x(<<"s">> string s = 1;
+      require = "all(i in 1..#s: count(j in 1..i: s[j] == ')') <= i / 2)";)x"));
+  const std::string balanced = std::string(100'000, '(') + std::string(100'000, ')');
+  EXPECT_EQ(Objection(schema->input(), balanced), "");
+  EXPECT_THAT(Objection(schema->input(), balanced + ")("), HasSubstr("i is 200001"));
+}
+
 TEST(Rules, PatternsAreRegularExpressions) {
   const struct {
     const char* pattern;

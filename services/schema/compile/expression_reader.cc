@@ -287,9 +287,11 @@ class Expression::Reader {
     const int first = loops_[outer].number;
     for (; loops_.size() > outer; loops_.pop_back())
       body = Add({op, {loops_.back().domain, body, -1}, loops_.back().number}, begin);
-    // Its result can be kept if it depends on one list alone.
+    // Its result can be kept if it depends on one list alone, apart from the ends of a range.
+    const auto [domain, inner, none] = expression_.nodes_[body].operands;
     const Field* list = nullptr;
-    const Expression whole = expression_.Part(body);
+    const Expression whole =
+        expression_.Part(expression_.nodes_[domain].op == kRange ? inner : body);
     for (const Node& node : whole.nodes_) {
       const bool is_place = node.op == kItem || node.op == kCounter || node.op == kLater;
       if (node.op == kVariable || (is_place && node.slot < first) ||

@@ -1,6 +1,7 @@
 #include "services/schema/validator/cpp_text.h"
 
 #include <cmath>
+#include <tuple>
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_format.h"
@@ -65,22 +66,21 @@ std::string CppLoop(const Expression& expression, const Expression::Node& loop) 
                                 : "1";
   const std::string last = domain.op == kRange ? CppNode(expression, domain.operands[1])
                                                : absl::StrCat("Size(list", loop.slot, ")");
-  const auto [start, step] = loop.op == kAll   ? std::pair("1", "if (!IsTrue(term)) return 0;")
-                             : loop.op == kAny ? std::pair("0", "if (IsTrue(term)) return 1;")
-                             : loop.op == kSum ? std::pair("0", "result += term;")
-                             : loop.op == kLeast
-                                 ? std::pair("INFINITY", "result = std::min(result, term);")
-                                 : std::pair("-INFINITY", "result = std::max(result, term);");
-  std::string call = absl::Substitute(
-      "[&]() -> Number { [[maybe_unused]] const Value& list$0 = $1; Number result = $2; "
-      "for (Number at$0 = $3, last$0 = $4; at$0 <= last$0; ++at$0) { const Number term = $5; $6 } "
-      "return result; }()",
-      loop.slot, list, start, first, last, CppNode(expression, loop.operands[1]), step);
-  if (loop.value == 0) return call;
+  const auto [start, goes_on, step] =
+      loop.op == kAll     ? std::tuple("1", "result != 0", "IsTrue(term)")
+      : loop.op == kAny   ? std::tuple("0", "result == 0", "IsTrue(term)")
+      : loop.op == kSum   ? std::tuple("0", "true", "result + term")
+      : loop.op == kLeast ? std::tuple("INFINITY", "true", "std::min(result, term)")
+                          : std::tuple("-INFINITY", "true", "std::max(result, term)");
+  const bool is_kept = loop.value != 0;
   return absl::Substitute(
-      "[&] { static int64_t stamp; static Number known; "
-      "if (std::exchange(stamp, stamps[$0]) != stamps[$0]) known = $1; return known; }()",
-      loop.field->id, call);
+      "[&] { [[maybe_unused]] const Value& list$0 = $1; const Number last$0 = $2; $3 Loop loop$0; "
+      "loop$0.Begin($4, $5, last$0, $6); Number& result = loop$0.result; "
+      "for (Number& at$0 = loop$0.next; at$0 <= last$0 && $7; ++at$0) "
+      "{ const Number term = $8; result = $9; } return result; }()",
+      loop.slot, list, last, is_kept ? "static" : "",
+      is_kept ? absl::StrCat("stamps[", loop.field->id, "]") : "0", first, start, goes_on,
+      CppNode(expression, loop.operands[1]), step);
 }
 
 std::string CppNode(const Expression& expression, int index) {

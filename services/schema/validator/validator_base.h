@@ -214,6 +214,20 @@ inline const Value& At(const Value& list, Number place) {
   return list.parts[static_cast<size_t>(place) - 1];
 }
 
+// How far a loop has come. One that is kept can go on from there, so a running total is linear.
+struct Loop {
+  // The stamp stands for the list that the loop reads.
+  void Begin(int64_t new_stamp, Number new_first, Number last, Number start) {
+    if (stamp == new_stamp && first == new_first && next <= last + 1) return;
+    *this = {new_stamp, new_first, new_first, start};
+  }
+
+  int64_t stamp = -1;
+  Number first = 0;
+  Number next = 0;
+  Number result = 0;
+};
+
 inline Number Gcd(Number a, Number b) {
   if (!(std::abs(a) < 0x1p64L && std::abs(b) < 0x1p64L)) return NAN;
   return std::gcd(static_cast<uint64_t>(std::abs(a)), static_cast<uint64_t>(std::abs(b)));
