@@ -60,9 +60,11 @@ void AddInputs(CLI::App& command, v1::Inputs& inputs, SourceFiles& generator) {
       add_size("--size", &v1::Inputs::set_size, "From 0, for tiny inputs, to 100, for the largest");
   add_size("--max-size", &v1::Inputs::set_max_size, "Vary the size, up to this")->excludes(size);
   const auto set_group = [&](const std::string& name) { inputs.set_group(Printable(name)); };
-  AddSetter<std::string>(command, "--group", "NAME", set_group, "Also obey the rules of this group of the schema");
+  AddSetter<std::string>(command, "--group", "NAME", set_group,
+                         "Also obey the rules of this group of the schema");
   const auto set_most = [&](uint64_t mebibytes) { inputs.set_max_bytes(mebibytes * kMiB); };
-  AddSetter<uint64_t>(command, "--input-limit", "MIB", set_most, "The most that an input from the schema may take [32]")
+  AddSetter<uint64_t>(command, "--input-limit", "MIB", set_most,
+                      "The most that an input from the schema may take [32]")
       ->check(WholeNumber(1, 1024));
   const auto set_generator = [&](const std::vector<std::string>& words) {
     if (words.size() == 1 && !IsPath(words[0])) {
@@ -186,7 +188,8 @@ void DefineSolve(CLI::App& command, SolveArguments& arguments) {
 void DefineValidate(CLI::App& command, ValidateArguments& arguments) {
   AddProblem(command, arguments.problem);
   AddTests(command, arguments.tests);
-  command.add_flag("--strict", arguments.strict, "Also refuse loose spacing, CRLF, leading zeros and the like");
+  command.add_flag("--strict", arguments.strict,
+                   "Also refuse loose spacing, CRLF, leading zeros and the like");
 }
 
 void DefineGenerate(CLI::App& command, GenerateArguments& arguments) {

@@ -35,8 +35,8 @@ absl::Status CheckHasSchema(const LoadedProblem& loaded) {
                         "docs/schema.md describes, at the root of its package"));
 }
 
-absl::StatusOr<std::shared_ptr<const LoadedProblem>> InGroup(std::shared_ptr<const LoadedProblem> loaded,
-                                                             const v1::Inputs& inputs) {
+absl::StatusOr<std::shared_ptr<const LoadedProblem>> InGroup(
+    std::shared_ptr<const LoadedProblem> loaded, const v1::Inputs& inputs) {
   if (inputs.group().empty()) return loaded;
   JUIZ_RETURN_IF_ERROR(CheckHasSchema(*loaded));
   auto narrowed = std::make_shared<LoadedProblem>(*loaded);
@@ -54,7 +54,8 @@ absl::StatusOr<std::unique_ptr<InputMaker>> InputMaker::Open(
   if (program && !inputs.generator().empty())
     return absl::InvalidArgumentError("give a generator either by its name or as a program");
   maker->program_ = std::move(program);
-  if (inputs.max_bytes() > kGiB) return absl::InvalidArgumentError("an input may take at most 1 GiB");
+  if (inputs.max_bytes() > kGiB)
+    return absl::InvalidArgumentError("an input may take at most 1 GiB");
   if (inputs.max_bytes() > 0) maker->options_.max_bytes = static_cast<int64_t>(inputs.max_bytes());
   std::vector<std::optional<uint32_t>>& sources = maker->sources_;
   // A plugin's generators know nothing of groups.
@@ -83,7 +84,8 @@ Outcome InputMaker::Make(uint64_t seed, int size, const Cancellation& cancellati
 
 Outcome InputMaker::FromSchema(uint64_t seed, int size) {
   std::unique_lock lock(mutex_);
-  if (idle_.empty()) idle_.push_back(std::make_unique<schema::Generator>(loaded_.schema->input(), options_));
+  if (idle_.empty())
+    idle_.push_back(std::make_unique<schema::Generator>(loaded_.schema->input(), options_));
   std::unique_ptr<schema::Generator> generator = std::move(idle_.back());
   idle_.pop_back();
   lock.unlock();

@@ -1,6 +1,7 @@
 #ifndef JUIZ_SERVICES_AUTHORING_INPUT_MAKER_H_
 #define JUIZ_SERVICES_AUTHORING_INPUT_MAKER_H_
 
+#include <atomic>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -14,7 +15,6 @@
 #include "services/judge/loaded_problem.h"
 #include "services/runner/runner.h"
 #include "services/schema/generate/generator.h"
-#include <atomic>
 
 namespace juiz {
 
@@ -29,8 +29,8 @@ absl::Status CheckHasSchema(const LoadedProblem& loaded);
 
 // The problem, with the rules of the group that `inputs` names added to its schema's own. It is
 // `loaded` itself if they name none.
-absl::StatusOr<std::shared_ptr<const LoadedProblem>> InGroup(std::shared_ptr<const LoadedProblem> loaded,
-                                                             const v1::Inputs& inputs);
+absl::StatusOr<std::shared_ptr<const LoadedProblem>> InGroup(
+    std::shared_ptr<const LoadedProblem> loaded, const v1::Inputs& inputs);
 
 // Makes inputs from a problem's schema and its plugin's generators, or with a caller's program.
 // Thread-safe.

@@ -210,8 +210,9 @@ class StressTest {
     TextReader reader(failure_->input);
     StringSink text;
     JUIZ_RETURN_IF_ERROR(Copy(reader, text));
-    JUIZ_ASSIGN_OR_RETURN(const auto shrinker,
-                          schema::Shrinker::Create(loaded_.schema->input(), std::move(text.bytes), max_bytes_));
+    JUIZ_ASSIGN_OR_RETURN(
+        const auto shrinker,
+        schema::Shrinker::Create(loaded_.schema->input(), std::move(text.bytes), max_bytes_));
     absl::Status status;
     while (status.ok() && !shrinker->done()) {
       JUIZ_RETURN_IF_ERROR(Report());

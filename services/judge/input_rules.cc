@@ -53,14 +53,17 @@ Outcome InputRules::Check(const ReadyTest& test) {
   if (strict_ != nullptr) {
     const absl::StatusOr<std::string> bytes = test.input.ReadAll();
     if (!bytes.ok()) return JudgeError(bytes.status());
-    if (const auto violation = schema::CheckStrictly(strict_->input(), *bytes)) return Broke(*violation);
+    if (const auto violation = schema::CheckStrictly(strict_->input(), *bytes))
+      return Broke(*violation);
   }
   std::set<std::string> names = {test.test.group};
   if (const auto own = groups_of_tests_.find(test.test.name); own != groups_of_tests_.end())
     names.insert(own->second.begin(), own->second.end());
   for (const std::unique_ptr<GroupRules>& group : groups_) {
     const schema::Plan& plan = group->schema->input();
-    if (std::ranges::none_of(names, [&](const std::string& name) { return schema::LiesIn(name, plan.group); })) continue;
+    if (std::ranges::none_of(
+            names, [&](const std::string& name) { return schema::LiesIn(name, plan.group); }))
+      continue;
     schema::Coverage coverage(plan);
     TextReader text(test.input);
     std::string wire;

@@ -7,12 +7,12 @@
 #include "services/judge/checkers.h"
 #include "services/judge/conventions.h"
 #include "services/judge/executions.h"
+#include "services/judge/input_rules.h"
 #include "services/judge/judge.h"
 #include "services/judge/output_matching.h"
 #include "services/judge/problem_inputs.h"
 #include "services/judge/sanitizers.h"
 #include "services/judge/solution_invocation.h"
-#include "services/judge/input_rules.h"
 
 namespace juiz {
 namespace {
@@ -188,8 +188,10 @@ class PipelineBuilder {
     }
     if (validators.empty() && !is_checked && !options.all_must_run)
       passed.set_verdict(v1::VERDICT_UNCHECKED);
-    auto execution = MakeValidatorExecution(std::move(validators), std::move(passed), options.bounds);
-    return options.rules ? MakeRulesExecution(options.rules, std::move(execution)) : std::move(execution);
+    auto execution =
+        MakeValidatorExecution(std::move(validators), std::move(passed), options.bounds);
+    return options.rules ? MakeRulesExecution(options.rules, std::move(execution))
+                         : std::move(execution);
   }
 
   void UseProblemsChecker(const Code* source = nullptr) {

@@ -6,11 +6,11 @@
 #include "services/base/api_limits.h"
 #include "services/base/reasons.h"
 #include "services/base/status.h"
+#include "services/judge/input_rules.h"
 #include "services/judge/judge.h"
 #include "services/judge/sanitizers.h"
 #include "services/judge/validator_bounds.h"
 #include "services/judge/wire_limits.h"
-#include "services/judge/input_rules.h"
 
 namespace juiz {
 namespace {
@@ -19,7 +19,8 @@ namespace {
 class CoverageScorer final : public EvenScorer {
  public:
   // `coverage` is null if the problem has no schema.
-  CoverageScorer(std::shared_ptr<SharedCoverage> coverage, PipelineSpec::PackageValidators validators)
+  CoverageScorer(std::shared_ptr<SharedCoverage> coverage,
+                 PipelineSpec::PackageValidators validators)
       : coverage_(std::move(coverage)), validators_(std::move(validators)) {}
 
   v1::Summary Finish() override {
@@ -28,7 +29,8 @@ class CoverageScorer final : public EvenScorer {
       for (const std::string& gap : coverage_->Gaps()) summary.add_unreached(Printable(gap));
     }
     if (validators_.rules != nullptr) {
-      for (const std::string& gap : validators_.rules->Gaps()) summary.add_unreached(Printable(gap));
+      for (const std::string& gap : validators_.rules->Gaps())
+        summary.add_unreached(Printable(gap));
     }
     for (const std::string& gap : validators_.bounds->Gaps()) summary.add_unreached(Printable(gap));
     return summary;
@@ -249,11 +251,13 @@ absl::StatusOr<EvaluationRequest> PlanValidation(std::shared_ptr<const LoadedPro
                                                  bool problem_tests, bool strict) {
   PipelineSpec::PackageValidators validators{.bounds = std::make_shared<ValidatorBounds>()};
   if (loaded->schema == nullptr && strict)
-    return absl::InvalidArgumentError("a strict validation needs a schema; add a schema.proto to the package");
+    return absl::InvalidArgumentError(
+        "a strict validation needs a schema; add a schema.proto to the package");
   if (strict || (loaded->schema != nullptr && !loaded->schema->input().groups.empty())) {
     JUIZ_ASSIGN_OR_RETURN(validators.rules, InputRules::Open(*loaded, strict, problem_tests));
   }
-  EvaluationRequest request{.pipeline = {validators, loaded->problem.limits}, .problem_tests = problem_tests};
+  EvaluationRequest request{.pipeline = {validators, loaded->problem.limits},
+                            .problem_tests = problem_tests};
   std::shared_ptr<SharedCoverage> coverage;
   if (loaded->schema != nullptr) {
     coverage = std::make_shared<SharedCoverage>(loaded->schema);

@@ -8,7 +8,8 @@ namespace {
 class Subtasks : public WithFiles {
  protected:
   Subtasks() {
-    Write("p/problem.yaml", "problem_format_version: 2025-09\nname: Sum\ntype: scoring\nlimits: {time_limit: 2}\n");
+    Write("p/problem.yaml",
+          "problem_format_version: 2025-09\nname: Sum\ntype: scoring\nlimits: {time_limit: 2}\n");
     Write("p/schema.proto", R"x(syntax = "proto3";
 import "juiz/v1/options.proto";
 message Input {
@@ -53,8 +54,11 @@ TEST_F(Subtasks, GenAndStressKeepToAGroup) {
               testing::MatchesRegex("3\n[1-9] [1-9] [1-9]\n"));
   EXPECT_THAT(RunJuiz({"gen", problem_, "--group", "tiny"}).err, HasSubstr("it has small, unused"));
   const std::string three = Write("three.py", "input()\nprint(sum(map(int, input().split()[:3])))");
-  EXPECT_EQ(RunJuiz({"stress", problem_, "--source", three, "--group", "small", "--tests", "70"}).status, 0);
-  const Finished failed = RunJuiz({"stress", problem_, "--source", Write("one.py", "print(1)"), "--group", "unused"});
+  EXPECT_EQ(
+      RunJuiz({"stress", problem_, "--source", three, "--group", "small", "--tests", "70"}).status,
+      0);
+  const Finished failed =
+      RunJuiz({"stress", problem_, "--source", Write("one.py", "print(1)"), "--group", "unused"});
   EXPECT_EQ(failed.status, 1);
   EXPECT_THAT(failed.out, HasSubstr("--group unused"));
 }
@@ -71,10 +75,13 @@ TEST_F(Subtasks, TheLimitOnAnInputIsNamedWhenItBites) {
 TEST_F(Subtasks, AStrictValidationSeesTheFileAsItWasSaved) {
   EXPECT_EQ(RunJuiz({"validate", problem_, "--strict"}).status, 0);
   AddTest("large/1", "1\r\n10\r\n", "10\n");
-  const std::string marked = Write("marked.in", "\xEF\xBB\xBF" "1\n1\n");
+  const std::string marked = Write("marked.in",
+                                   "\xEF\xBB\xBF"
+                                   "1\n1\n");
   EXPECT_EQ(RunJuiz({"validate", problem_}).status, 0);
   EXPECT_THAT(RunJuiz({"validate", problem_, "--strict"}).out, HasSubstr("carriage return"));
-  EXPECT_THAT(RunJuiz({"validate", problem_, marked, "--strict"}).out, HasSubstr("byte-order mark"));
+  EXPECT_THAT(RunJuiz({"validate", problem_, marked, "--strict"}).out,
+              HasSubstr("byte-order mark"));
 }
 
 TEST_F(Subtasks, AnExportsValidatorKeepsTheRulesOfTheGroups) {

@@ -150,7 +150,8 @@ TEST(Faults, OfRules) {
       {rule("decimals: 2"), "Input.a: decimals is for doubles, and is at most 20"},
       {rule("distinct: true"), "Input.a: distinct is for lists"},
       {rule("increasing: true"),
-       "Input.a: increasing and non_decreasing are for lists of numbers or words, or go with order_by"},
+       "Input.a: increasing and non_decreasing are for lists of numbers or words, or go with "
+       "order_by"},
       {rule("tree: {}"), "Input.a: tree is for lists of messages"},
       {R"(<<"w">> string w = 1 [{min: "1"}];)", "Input.w: min and max are for numbers"},
       {R"(<<"op">> require = "a > 0"; oneof op { int32 a = 1 [tag = "+"]; })",

@@ -3,6 +3,7 @@
 #include "juiz/v1/judge.pb.h"
 #include "services/api/grpc/threaded_call.h"
 #include "services/authoring/generate.h"
+#include "services/authoring/input_maker.h"
 #include "services/authoring/stress.h"
 #include "services/authoring/verify.h"
 #include "services/base/api_limits.h"
@@ -10,7 +11,6 @@
 #include "services/base/status.h"
 #include "services/base/text.h"
 #include "services/blob/spool.h"
-#include "services/authoring/input_maker.h"
 
 namespace juiz {
 namespace {

@@ -12,14 +12,14 @@
 #include "services/authoring/export/programs.h"
 #include "services/authoring/export/writing.h"
 #include "services/base/digest.h"
+#include "services/base/files.h"
 #include "services/base/status.h"
+#include "services/blob/text_reader.h"
 #include "services/problem/package_files.h"
-#include "services/testset/naming.h"
+#include "services/schema/parser.h"
 #include "services/schema/strict.h"
 #include "services/schema/validator/validator_source.h"
-#include "services/blob/text_reader.h"
-#include "services/base/files.h"
-#include "services/schema/parser.h"
+#include "services/testset/naming.h"
 
 namespace juiz::exporting {
 namespace {
@@ -238,19 +238,22 @@ class IcpcWriter {
     JUIZ_ASSIGN_OR_RETURN(const std::string own, schema::WriteValidator(*writing_.schema));
     writing_.Add(folder + "from_schema.cpp", base + "\n" + own);
     if (!may_have_flags && !plan.groups.empty())
-      writing_.Note("from_schema.cpp is not told the tests' groups, since validators share their flags");
+      writing_.Note(
+          "from_schema.cpp is not told the tests' groups, since validators share their flags");
     bool all_are_strict = true;
     for (size_t i = 0; i < problem_.tests.size(); ++i) {
       const Test& test = problem_.tests[i];
       for (const std::string& group : plan.groups) {
-        if (may_have_flags && schema::LiesIn(test.group, group)) validator_flags_[i].push_back(group);
+        if (may_have_flags && schema::LiesIn(test.group, group))
+          validator_flags_[i].push_back(group);
       }
       if (!all_are_strict) continue;
       TextReader reader(test.input);
       StringSink text;
       JUIZ_RETURN_IF_ERROR(Copy(reader, text));
       if (const auto violation = schema::CheckStrictly(plan, text.bytes)) {
-        writing_.Note("from_schema.cpp will refuse ", test.name, ", and perhaps other tests: ", ToString(*violation));
+        writing_.Note("from_schema.cpp will refuse ", test.name,
+                      ", and perhaps other tests: ", ToString(*violation));
         all_are_strict = false;
       }
     }
