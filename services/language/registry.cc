@@ -61,8 +61,7 @@ std::string List(absl::Span<const Language> languages) {
     shown.push_back(absl::StrCat(language.id, " (", absl::StrJoin(language.extensions, " "), ")"));
   }
   if (const auto more = std::ranges::count_if(languages, &Language::is_optional); more > 0)
-    shown.push_back(
-        absl::StrCat(shown.empty() ? "the " : "and ", more, " that `juiz doctor` lists"));
+    shown.push_back(absl::StrCat(shown.empty() ? "" : "and ", more, " optional ones"));
   return absl::StrJoin(shown, ", ");
 }
 

@@ -311,11 +311,10 @@ class Expression::Reader {
   }
 
   static Type TypeOfItem(const Field& field) {
-    using Kind = Field::Kind;
-    return field.record                ? Type::kMessage
-           : field.kind == Kind::kWord ? Type::kWord
-           : field.kind == Kind::kEnum ? Type::kEnum
-                                       : Type::kNumber;
+    return field.record                       ? Type::kMessage
+           : field.kind == Field::Kind::kWord ? Type::kWord
+           : field.kind == Field::Kind::kEnum ? Type::kEnum
+                                              : Type::kNumber;
   }
 
   // A member of a oneof is a list of one item or none.
