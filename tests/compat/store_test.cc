@@ -228,13 +228,13 @@ TEST_P(FirstFormat, APendingCallbackIsStillInJudge0sFormat) {
 TEST_P(FirstFormat, WhatWaitsKeepsItsNeedsAndALeaseIsHandedBackAtNoCost) {
   for (const char* table : {"submissions", "queue"}) {
     contest_.Query(
-        absl::StrCat("UPDATE ", table, " SET jury_need = ", Bytes("<the language cobol>"),
+        absl::StrCat("UPDATE ", table, " SET jury_need = ", Bytes("<the language swift>"),
                      " WHERE number = 13; ", "UPDATE ", table,
                      " SET plugin_need = ", Bytes("<the plugin of sum>"), " WHERE number = 11"));
   }
   const auto node = contest_.Start();
   const std::vector<v1::Submission> all = ReadAll(Platform(node->address(), jury_));
-  EXPECT_EQ(all.at(0).obstacle(), "no running server has the language cobol");
+  EXPECT_EQ(all.at(0).obstacle(), "no running server has the language swift");
   EXPECT_EQ(all.at(2).obstacle(), "no running server has the plugin of sum");
   EXPECT_EQ(contest_.Query("SELECT count(*) FROM queue WHERE crashes = 0"), "2");
 }
