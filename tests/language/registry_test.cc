@@ -217,7 +217,7 @@ TEST(LanguageRegistry, NoTwoLanguagesShareAnIdOfAnApi) {
 
 TEST(LanguageRegistry, AnErrorOnlyCountsTheOptionalLanguages) {
   const std::string message(LoadWith("").Choose("none", "").status().message());
-  EXPECT_THAT(message, testing::ContainsRegex("rust \\(.rs\\).* and [0-9]+ that `juiz doctor`"));
+  EXPECT_THAT(message, testing::ContainsRegex("rust \\(.rs\\).* and [0-9]+ optional ones"));
   EXPECT_LT(message.size(), 400);
 }
 
