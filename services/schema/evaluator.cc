@@ -1,6 +1,8 @@
 #include "services/schema/evaluator.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -15,6 +17,15 @@ Number Gcd(Number a, Number b) {
 }
 
 bool IsTrue(Number value) { return value != 0 && !std::isnan(value); }
+
+// Two doubles hold all the bits of a Number, and unlike it they have no padding.
+std::string KeyOfNumber(Number number) {
+  const auto high = static_cast<double>(number);
+  if (!std::isfinite(high)) return std::isnan(high) ? "nan" : high > 0 ? "inf" : "-inf";
+  const auto bytes = std::bit_cast<std::array<char, 2 * sizeof(double)>>(
+      std::array{high, static_cast<double>(number - high)});
+  return {bytes.begin(), bytes.end()};
+}
 
 }  // namespace
 
@@ -33,6 +44,21 @@ const KeptValues::Choices& KeptValues::ChoicesFor(const Field& field) {
     }
   }
   return found;
+}
+
+Paths& KeptValues::PathsIn(const Field& list, int64_t key) {
+  Graph& known = graphs[key];
+  const int64_t stamp = held.at(list.id).stamp;
+  if (std::exchange(known.stamp, stamp) == stamp && known.paths) return *known.paths;
+  const GraphRule& graph = *list.graph;
+  Paths& paths = known.paths.emplace(graph.directed);
+  absl::int128 node = graph.first_node;
+  for (Value& item : Of(list).parts()) {
+    const absl::int128 from =
+        graph.from == nullptr ? node++ : IntegerOf(*graph.from, item[*graph.from]);
+    for (const Value& to : item.Items(*graph.to)) paths.Add(from, IntegerOf(*graph.to, to));
+  }
+  return paths;
 }
 
 bool Evaluator::Holds(int index) {
@@ -73,6 +99,8 @@ Number Evaluator::Evaluate(int index) {
     case kConditional:    return IsTrue(left()) ? right() : Evaluate(node.operands[2]);
     case kTruth:          return IsTrue(left());
     case kCounter:        return places_[node.slot].position;
+    case kReaches:        return Reaches(node);
+    case kDistinct:       return CountDistinct(node);
     // clang-format on
     case kOrder: {
       const std::string first = TextOf(node.operands[0]);
@@ -92,24 +120,82 @@ Number Evaluator::Evaluate(int index) {
   }
 }
 
+bool Evaluator::Reaches(const Node& node) {
+  const Number from = Evaluate(node.operands[0]);
+  const Number to = Evaluate(node.operands[1]);
+  const auto is_whole = [](Number end) {
+    return std::abs(end) < 0x1p64L && end == std::floor(end);
+  };
+  missed_ |= kept_->steps_left-- <= 0;
+  if (missed_ || !is_whole(from) || !is_whole(to)) return from == to;
+  Paths& paths = kept_->PathsIn(*node.field, static_cast<int64_t>(node.value));
+  const bool found = paths.Reaches(absl::int128(from), absl::int128(to));
+  kept_->steps_left -= paths.TakeSteps();
+  return found;
+}
+
+KeptValues::Result Evaluator::NewResult(const Node& node) const {
+  if (node.value == 0 || kept_->reads != nullptr) return {};
+  KeptValues::Result result{.stamp = kept_->held.at(node.field->id).stamp};
+  for (const int slot : node.registers) result.inputs.push_back(registers_[slot]);
+  return result;
+}
+
+const KeptValues::Result* Evaluator::Recall(const Node& node,
+                                            const KeptValues::Result& wanted) const {
+  if (wanted.stamp == 0) return nullptr;
+  const auto found = kept_->results.find(static_cast<int64_t>(node.value));
+  if (found == kept_->results.end()) return nullptr;
+  const KeptValues::Result& known = found->second;
+  const bool fits = known.stamp == wanted.stamp && known.inputs == wanted.inputs &&
+                    known.first == wanted.first && known.last <= wanted.last;
+  return fits ? &known : nullptr;
+}
+
+Number Evaluator::CountDistinct(const Node& node) {
+  KeptValues::Result result = NewResult(node);
+  if (const KeptValues::Result* known = Recall(node, result)) return known->value;
+  absl::flat_hash_set<std::string> keys;
+  CollectKeys(node.operands[0], keys);
+  result.value = keys.size();
+  if (result.stamp != 0 && !missed_) kept_->results[static_cast<int64_t>(node.value)] = result;
+  return result.value;
+}
+
+void Evaluator::CollectKeys(int index, absl::flat_hash_set<std::string>& keys) {
+  const Node& node = expression_.nodes()[index];
+  if (node.op != kKey) {
+    ForEach(index, [&] {
+      CollectKeys(node.operands[1], keys);
+      return true;
+    });
+    return;
+  }
+  // Adding 0 turns -0 into 0.
+  const bool is_new =
+      keys.insert(node.field != nullptr ? TextOf(node.operands[0])
+                                        : KeyOfNumber(Evaluate(node.operands[0]) + 0))
+          .second;
+  // This bounds the memory that the keys take.
+  constexpr int64_t kStepsOfNewKey = 16;
+  if (is_new) kept_->steps_left -= kStepsOfNewKey;
+}
+
 Number Evaluator::EvaluateLoop(int index) {
   const Node& node = expression_.nodes()[index];
   Course course = CourseOf(node);
   const auto key = static_cast<int64_t>(node.value);
-  KeptValues::Result result{
-      .stamp = key == 0 || kept_->reads ? 0 : kept_->held.at(node.field->id).stamp,
-      .first = course.first,
-      .last = std::max(std::floor(course.last), course.first - 1),
-      .value = node.op == kAll        ? 1
-               : node.op == kLeast    ? INFINITY
-               : node.op == kGreatest ? -INFINITY
-                                      : 0};
+  KeptValues::Result result = NewResult(node);
+  result.first = course.first;
+  result.last = std::max(std::floor(course.last), course.first - 1);
+  result.value = node.op == kAll        ? 1
+                 : node.op == kLeast    ? INFINITY
+                 : node.op == kGreatest ? -INFINITY
+                                        : 0;
   // A running total goes on from where it last ended.
-  if (const auto known = kept_->results.find(key);
-      result.stamp != 0 && known != kept_->results.end() && known->second.stamp == result.stamp &&
-      known->second.first == result.first && known->second.last <= result.last) {
-    result.value = known->second.value;
-    course.first = known->second.last + 1;
+  if (const KeptValues::Result* known = Recall(node, result)) {
+    result.value = known->value;
+    course.first = known->last + 1;
   }
   Number& value = result.value;
   const auto is_open = [&] { return node.op == kAll ? value != 0 : node.op != kAny || value == 0; };
@@ -173,17 +259,40 @@ Value* Evaluator::Find(int index, Number& position) {
   return nullptr;
 }
 
+std::string Evaluator::TextOfSlice(const Node& node) {
+  Number position = 0;
+  Value* word = Find(node.operands[0], position);
+  const Number first = Evaluate(node.operands[1]);
+  const Number last = Evaluate(node.operands[2]);
+  missed_ |= word == nullptr || !(first >= 1 && first <= last + 1 && last <= word->size()) ||
+             first != std::floor(first) || last != std::floor(last);
+  if (missed_) return "";
+  return TextOfLetters(
+      absl::MakeSpan(word->parts())
+          .subspan(static_cast<size_t>(first) - 1, static_cast<size_t>(last - first + 1)),
+      node.field, position);
+}
+
 std::string Evaluator::TextOf(int index) {
   const Node& node = expression_.nodes()[index];
   if (node.op == kText) return expression_.literals()[node.slot];
+  if (node.op == kSlice) return TextOfSlice(node);
   Number position = 0;
   Value* word = Find(index, position);
-  if (word == nullptr) return "";
+  return word == nullptr ? "" : TextOfLetters(absl::MakeSpan(word->parts()), node.field, position);
+}
+
+std::string Evaluator::TextOfLetters(absl::Span<Value> letters, const Field* field,
+                                     Number position) {
   constexpr int64_t kLettersInStep = 16;
-  kept_->steps_left -= word->size() / kLettersInStep;
-  for (int64_t i = 0; kept_->reads != nullptr && i < std::min(word->size(), kLettersInStep); ++i)
-    kept_->reads->push_back({&word->parts()[i], node.field, position});
-  return WordOf(*word);
+  kept_->steps_left -= std::ssize(letters) / kLettersInStep;
+  std::string text;
+  for (Value& letter : letters) {
+    if (kept_->reads != nullptr && std::ssize(text) < kLettersInStep)
+      kept_->reads->push_back({&letter, field, position});
+    text.push_back(static_cast<char>(letter.bits));
+  }
+  return text;
 }
 
 }  // namespace juiz::schema

@@ -2,13 +2,16 @@
 #define JUIZ_SERVICES_SCHEMA_EVALUATOR_H_
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
+#include "absl/container/inlined_vector.h"
 #include "absl/functional/function_ref.h"
 #include "services/schema/expression.h"
+#include "services/schema/paths.h"
 
 namespace juiz::schema {
 
@@ -34,6 +37,12 @@ struct KeptValues {
     Number first = 0;
     Number last = 0;
     Number value = 0;
+    // The values that the node's registers had.
+    absl::InlinedVector<Number, 2> inputs;
+  };
+  struct Graph {
+    int64_t stamp = 0;
+    std::optional<Paths> paths;
   };
   // The values that a field with an `among` rule may take.
   struct Choices {
@@ -46,8 +55,10 @@ struct KeptValues {
   void Hold(const Field& field, Value& value);
   Value& Of(const Field& field);
   const Choices& ChoicesFor(const Field& field);
+  // The paths along the edges of a held list, for the node that is kept under `key`.
+  Paths& PathsIn(const Field& list, int64_t key);
 
-  // Call it after changing a value that is held.
+  // Call it after changing a value that is held. The ends of edges must not change.
   void Forget() {
     if (!results.empty()) results.clear();
     if (!choices.empty()) choices.clear();
@@ -59,6 +70,7 @@ struct KeptValues {
   int64_t last_stamp = 0;
   // By the number that a loop is kept under.
   absl::flat_hash_map<int64_t, Result> results;
+  absl::flat_hash_map<int64_t, Graph> graphs;
   // Loops go on only while this is positive.
   int64_t steps_left = INT64_MAX;
   // If it is set, it gets each value that is read.
@@ -108,9 +120,18 @@ class Evaluator {
   Course CourseOf(const Node& loop);
   bool Follow(const Node& loop, const Course& course, absl::FunctionRef<bool()> visit);
   Number EvaluateLoop(int index);
+  // A result with no value yet. Its stamp is 0 if it is not to be kept.
+  KeptValues::Result NewResult(const Node& node) const;
+  // The kept result of the node, if what it was worked out from is the same as for `wanted`.
+  const KeptValues::Result* Recall(const Node& node, const KeptValues::Result& wanted) const;
+  Number CountDistinct(const Node& node);
+  void CollectKeys(int index, absl::flat_hash_set<std::string>& keys);
+  bool Reaches(const Node& node);
   // Null if an index is out of its range. `position` is as in a Read.
   Value* Find(int index, Number& position);
   std::string TextOf(int index);
+  std::string TextOfSlice(const Node& node);
+  std::string TextOfLetters(absl::Span<Value> letters, const Field* field, Number position);
 
   const Expression& expression_;
   const absl::Span<const Number> registers_;

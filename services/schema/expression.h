@@ -89,11 +89,12 @@ class Expression {
     kConditional,
     kTruth,  // 1 if its operand holds, and otherwise 0.
 
-    // The rest look into lists and words. These four give a part of the input, and no number.
+    // The rest look into lists and words. These five give a part of the input, and no number.
     kField,   // `field`, in the message that is being read.
     kItem,    // The item at which the loop `slot` stands.
     kMember,  // `field`, in a message.
     kIndex,   // An item of a list or a letter of a word, counted from 1.
+    kSlice,   // The letters of a word, from one position to another.
 
     // For these two, `slot` is the register that has the same value while the items at which the
     // loops stand are being read, or else -1.
@@ -103,6 +104,8 @@ class Expression {
     kCounter,  // The number at which the loop `slot` stands.
     kText,     // The literal `slot`.
     kOrder,    // -1, 0 or 1, for two words or literals.
+    kReaches,  // Whether a path in the graph `field` leads from one operand to the other.
+    kKey,      // What a kDistinct tells apart: a number, or else a word of `field`.
 
     // A loop goes through a list, a word or one of these.
     kRange,  // The integers from one operand to the other.
@@ -114,6 +117,9 @@ class Expression {
     kSum,
     kLeast,
     kGreatest,
+
+    // How many different values there are. Its operand is one or more kSum loops around a kKey.
+    kDistinct,
   };
 
   struct Node {
@@ -122,13 +128,14 @@ class Expression {
     Operator op;
     std::array<int, 3> operands = {-1, -1, -1};
     int slot = -1;
-    // For a loop whose turns read nothing but the list `field`, a number that no other loop has.
-    // Its result can be kept under that.
+    // For a kReaches, and for a loop whose turns read nothing but the list `field` and the
+    // `registers`, a number that no other node has. What it finds can be kept under that.
     Number value = 0;
     const Field* field = nullptr;
     // Its place in the text.
     int begin = 0;
     int end = 0;
+    std::vector<int> registers = {};
   };
 
   // With no `scope`, the expression can read only registers.

@@ -133,6 +133,7 @@ std::optional<Violation> ListRules::Finish(int64_t line) {
   if (!violation && graph.max_degree) violation = CheckDegrees(ends, count);
   if (!violation && (graph.connected || graph.forest()))
     violation = CheckComponents(ends, count, line);
+  if (!violation && graph.pseudoforest) violation = CheckOneCycleEach(ends, count);
   if (!violation && graph.acyclic && graph.directed)
     violation = CheckNoDirectedCycle(ends, count, line);
   return violation;
@@ -219,6 +220,20 @@ std::optional<Violation> ListRules::CheckComponents(const std::vector<Ends>& end
     if (components.Leader(node) == 0) continue;
     return Violation{line, absl::StrCat(cursor_.Path(list_), " do not connect node ",
                                         graph.first_node + node, " to node ", graph.first_node)};
+  }
+  return std::nullopt;
+}
+
+std::optional<Violation> ListRules::CheckOneCycleEach(const std::vector<Ends>& ends, size_t nodes) {
+  Components components(nodes);
+  // By the leader of a component.
+  std::vector<int> cycles(nodes);
+  for (size_t i = 0; i < ends.size(); ++i) {
+    const size_t ours = components.Leader(ends[i].first);
+    const size_t theirs = components.Leader(ends[i].second);
+    const int total = cycles[ours] + (components.Join(ours, theirs) ? cycles[theirs] : 1);
+    if (total > 1) return AtEdge(i, "gives a connected part more edges than nodes");
+    cycles[components.Leader(ours)] = total;
   }
   return std::nullopt;
 }

@@ -56,6 +56,7 @@ class ListRules {
   std::optional<Violation> CheckSimple(const std::vector<Ends>& ends);
   std::optional<Violation> CheckComponents(const std::vector<Ends>& ends, size_t nodes,
                                            int64_t line);
+  std::optional<Violation> CheckOneCycleEach(const std::vector<Ends>& ends, size_t nodes);
   std::optional<Violation> CheckNoDirectedCycle(const std::vector<Ends>& ends, size_t nodes,
                                                 int64_t line);
   Violation AtEdge(size_t index, absl::string_view fault);

@@ -7,6 +7,29 @@ namespace {
 
 constexpr Number kHuge = 0x1p70L;  // Past every integer type, and well inside 128 bits.
 
+// The field whose values the loop takes as they are, or null.
+const Field* FieldOfTerms(const Expression& expression, int loop) {
+  using enum Expression::Operator;
+  const auto& nodes = expression.nodes();
+  const Expression::Operator op = nodes[loop].op;
+  while (nodes[loop].op == op) loop = nodes[loop].operands[1];
+  const Expression::Node* term = &nodes[loop];
+  if (term->op == kKey && term->field != nullptr) return term->field;
+  if (term->op == kKey) term = &nodes[term->operands[0]];
+  const bool is_whole = term->op == kLoad && (term->field->kind == Field::Kind::kInteger ||
+                                              term->field->kind == Field::Kind::kEnum);
+  return is_whole ? term->field : nullptr;
+}
+
+// The field of which one node is the greatest value and the other is the least, or null.
+const Field* FieldOfSpread(const Expression& expression, int greatest, int least) {
+  using enum Expression::Operator;
+  if (expression.nodes()[greatest].op != kGreatest || expression.nodes()[least].op != kLeast)
+    return nullptr;
+  const Field* field = FieldOfTerms(expression, greatest);
+  return field == FieldOfTerms(expression, least) ? field : nullptr;
+}
+
 }  // namespace
 
 Range Within(Range range, const Bounds& bounds, const Cursor& cursor) {
@@ -109,7 +132,7 @@ void Outline::VisitExtent(const Field& field, bool word, const Field* scope) {
   const Extent& extent = ExtentOf(field, word);
   Register& size =
       Settle(extent.slot, word ? Register::Kind::kLength : Register::Kind::kCount, field, scope);
-  size.least = word ? 1 : 0;
+  size.least = word && !field.allow_empty ? 1 : 0;
   size.most = kHuge;
   Estimate(extent.bounds, size.least, size.most);
   Estimate({extent.exact, extent.exact}, size.least, size.most);
@@ -134,6 +157,8 @@ void Outline::AttachConditions(const Record& record, int begin) {
   for (const auto* conditions : {&record.requirements, &record.produce_only}) {
     for (const Expression& condition : *conditions) {
       for (Expression& part : condition.Conjuncts()) {
+        FindVarietyBound(record, part);
+        FindRoutes(part, begin);
         // What is settled before the message cannot know whether the message will be there.
         part.reads_lists() ? AttachToItems(part, begin, moment_)
                            : Attach(std::move(part), begin, moment_);
@@ -184,6 +209,49 @@ void Outline::AttachToItems(const Expression& condition, int begin, int end) {
     if (term && total && Settled(*total, begin) && Settled(*term, end))
       sum_bounds_.push_back({nodes[loop.operands[0]].field, *std::move(term), *std::move(total)});
   }
+}
+
+void Outline::FindVarietyBound(const Record& record, const Expression& condition) {
+  using enum Expression::Operator;
+  if (condition.relation() == Expression::Relation::kNone) return;
+  const Expression::Node& root = condition.nodes().back();
+  const bool is_strict = condition.relation() == Expression::Relation::kStrict;
+  for (const int side : {0, 1}) {
+    if (root.op != kEqual && (root.op == kLess || root.op == kLessOrEqual) != (side == 0)) continue;
+    const int lower = root.operands.at(side);
+    const int upper = root.operands.at(1 - side);
+    if (const Field* field = FieldOfSpread(condition, lower, upper))
+      return variety_bounds_.push_back(
+          {&record, field, /*is_spread=*/true, std::nullopt, is_strict});
+    const Expression::Node& node = condition.nodes()[lower];
+    const Field* field = node.op == kDistinct ? FieldOfTerms(condition, node.operands[0])
+                         : node.op == kMinus
+                             ? FieldOfSpread(condition, node.operands[0], node.operands[1])
+                             : nullptr;
+    if (field == nullptr) continue;
+    Expression limit = condition.Part(upper);
+    if (!limit.reads_lists() && Settled(limit, facts_[field->id].begin))
+      variety_bounds_.push_back({&record, field, node.op == kMinus, std::move(limit), is_strict});
+  }
+}
+
+void Outline::FindRoutes(const Expression& condition, int begin) {
+  using enum Expression::Operator;
+  const Expression::Node& root = condition.nodes().back();
+  if (root.op == kAll && condition.nodes()[root.operands[0]].op == kRange) {
+    for (const Expression& part : condition.Part(root.operands[1]).Conjuncts())
+      FindRoutes(part, begin);
+  }
+  if (root.op != kReaches) return;
+  Route route{root.field, static_cast<int64_t>(root.value)};
+  for (const auto& [end, node] :
+       {std::pair(&route.from, root.operands[0]), std::pair(&route.to, root.operands[1])}) {
+    if (condition.nodes()[node].op == kCounter) continue;
+    if (end->emplace(condition.Part(node)).reads_lists()) return;
+  }
+  if (route.from && route.to && !condition.variables().empty())
+    Attach(condition, std::max(begin, facts_[root.field->id].end), moment_);
+  routes_.push_back(std::move(route));
 }
 
 void Outline::FindCompetitors(const Expression& condition) {

@@ -5,6 +5,7 @@
 #define JUIZ_SERVICES_SCHEMA_OUTLINE_H_
 
 #include <algorithm>
+#include <optional>
 #include <vector>
 
 #include "absl/numeric/int128.h"
@@ -65,6 +66,27 @@ struct SumBound {
   Expression total;
 };
 
+// A bound on how much the values of a field differ within one message, as in
+// count_distinct(v) <= 26, max(v) - min(v) <= 10 or min(v) == max(v).
+struct VarietyBound {
+  const Record* record;
+  const Field* field;
+  // It bounds the greatest value less the least, and not how many values there are.
+  bool is_spread;
+  // It is 0 if it is missing.
+  std::optional<Expression> limit;
+  bool is_strict = false;
+};
+
+// A condition that one node of a graph reaches another. An end that is missing means every node.
+struct Route {
+  const Field* list;
+  // What the condition's paths are kept under.
+  int64_t key;
+  std::optional<Expression> from;
+  std::optional<Expression> to;
+};
+
 // What the outline knows of one field.
 struct Facts {
   int begin = 0;  // Moments.
@@ -85,6 +107,8 @@ class Outline {
   const std::vector<const Field*>& fields() const { return fields_; }
   const std::vector<Register>& registers() const { return registers_; }
   const std::vector<SumBound>& sum_bounds() const { return sum_bounds_; }
+  const std::vector<VarietyBound>& variety_bounds() const { return variety_bounds_; }
+  const std::vector<Route>& routes() const { return routes_; }
   const Register& operator[](int slot) const { return registers_[slot]; }
   const Facts& operator[](const Field& field) const { return facts_[field.id]; }
 
@@ -102,6 +126,8 @@ class Outline {
   void Attach(Expression condition, int begin, int end);
   // Attaches what a condition on a whole list asks of each item.
   void AttachToItems(const Expression& condition, int begin, int end);
+  void FindVarietyBound(const Record& record, const Expression& condition);
+  void FindRoutes(const Expression& condition, int begin);
   void FindCompetitors(const Expression& condition);
   // The registers that are free to choose and that decide what the expression reads.
   std::vector<int> Sources(const Expression& expression) const;
@@ -116,6 +142,8 @@ class Outline {
   std::vector<std::vector<int>> sources_;
   std::vector<Facts> facts_;
   std::vector<SumBound> sum_bounds_;
+  std::vector<VarietyBound> variety_bounds_;
+  std::vector<Route> routes_;
   int moment_ = 0;
 };
 

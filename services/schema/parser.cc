@@ -294,8 +294,13 @@ bool Parser::ReadValue(const Field& field, char stop) {
     wire::Close(*wire_, opened);
     return true;
   }
-  const absl::string_view token = field.spaces ? scanner_.RestOfLine() : scanner_.Token(stop);
-  if (token.empty()) return Missing(cursor_.ItemPath(field));
+  const bool is_empty =
+      field.allow_empty &&
+      (field.length.known_ahead() ? cursor_.Expected(field.length) == 0 : !scanner_.More());
+  const absl::string_view token = is_empty       ? ""
+                                  : field.spaces ? scanner_.RestOfLine()
+                                                 : scanner_.Token(stop);
+  if (token.empty() && !is_empty) return Missing(cursor_.ItemPath(field));
   if (token.size() > Scanner::kMaxToken) {
     return Fail(cursor_.ItemPath(field) + " is over 64 MiB long");
   }

@@ -68,6 +68,7 @@ struct GraphRule {
   bool directed = false;
   Form form = Form::kEdges;
   bool parents_first = false;
+  bool pseudoforest = false;
   std::optional<Expression> max_degree;
 
   // Whether an edge adds to the degree of the node where it ends.
@@ -117,6 +118,7 @@ struct Field {
   std::optional<std::bitset<256>> alphabet;
   std::optional<Pattern> pattern;
   bool utf8 = false;
+  bool allow_empty = false;
   bool spaces = false;  // It is the rest of its line.
 
   std::vector<EnumWord> words;     // Enums.

@@ -37,7 +37,7 @@ int64_t CountPacked(const Field& field, absl::string_view bytes) {
 }
 
 bool ReadsBack(const Field& field, absl::string_view word) {
-  if (word.empty()) return false;
+  if (word.empty()) return field.allow_empty;
   if (!field.spaces) return std::ranges::none_of(word, Scanner::IsBlank);
   return !Scanner::IsBlank(word.front()) && !Scanner::IsBlank(word.back()) &&
          !absl::StrContains(word, '\n');
@@ -319,6 +319,11 @@ bool Printer::PrintWord(const Field& field, absl::string_view word, char stop) {
                              cursor_.DescribeExpected(field.length)));
   }
   cursor_.SetExtent(field.length, std::ssize(word));
+  if (word.empty() && field.allow_empty) {
+    // It has its spaces, but is no token to the parser.
+    Put("");
+    --token_count_;
+  }
   while (!word.empty()) {
     const absl::string_view part = word.substr(0, kSlack / 2);
     word.remove_prefix(part.size());

@@ -52,6 +52,8 @@ const char* Difference(absl::string_view given, absl::string_view printed, bool 
   if (given[0] == '\r') return "it has a carriage return; save the file with LF line ends";
   if (given[0] == '\t') return "it has a tab";
   if (given[0] == ' ') return "it has an extra space";
+  if (given[0] == '\n' && absl::StartsWith(printed, " "))
+    return "a space is missing, as beside an empty word";
   if (given[0] == '\n') return "it is an extra blank line";
   if (starts_line && absl::StartsWith(printed, "\n"))
     return "a blank line is missing, as for an empty list";

@@ -87,7 +87,8 @@ struct Context {
 bool MayBeEmpty(const Item& item) {
   if (item.kind == Item::Kind::kList)
     return !item.field->count.never_zero() && item.field->until.empty();
-  if (item.kind != Item::Kind::kValue || !item.field->record) return false;
+  if (item.kind != Item::Kind::kValue) return false;
+  if (!item.field->record) return item.field->allow_empty;
   return std::ranges::all_of(item.field->record->lines, [](const Line& line) {
     return std::ranges::all_of(line.items, MayBeEmpty);
   });
@@ -253,6 +254,12 @@ class Compiler {
     JUIZ_RETURN_IF_ERROR(rules_.Begin(field));
     if (field.spaces && plan_.role == Role::kInput && (on_one_line || !context.ends_line)) {
       return Faulty(field, "a word with spaces must end its line");
+    }
+    if (field.allow_empty && plan_.role == Role::kInput && !field.length.known_ahead() &&
+        (context.may_start_line || !context.ends_line)) {
+      return Faulty(
+          field,
+          "a word that may be empty needs a stated length, or must end a line that has other text");
     }
     if (!field.until.empty()) {
       if (on_one_line && !context.ends_line) return Faulty(field, "its until must end the line");

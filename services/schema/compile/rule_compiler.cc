@@ -76,6 +76,7 @@ absl::Status CheckRulesFit(const Field& field) {
        "until is for lists that have no count"},
       {!rule.until().empty(), rule.until().size() <= kMaxFixedText, "until takes over 1 KiB"},
       {rule.spaces(), word, "spaces is for words"},
+      {rule.allow_empty(), word && !field.repeated, "allow_empty is for a word that is no list"},
   };
   for (const auto& use : uses) {
     if (use.used && !use.fits) return Faulty(field, use.message);
@@ -164,6 +165,7 @@ absl::Status RuleCompiler::Begin(Field& field) {
   field.alphabet_text = rule.alphabet();
   if (!rule.alphabet().empty()) field.alphabet = ParseAlphabet(rule.alphabet());
   field.spaces = rule.spaces();
+  field.allow_empty = rule.allow_empty();
   for (const absl::string_view word :
        absl::StrSplit(rule.until(), absl::ByAnyChar(" \t\r\n"), absl::SkipEmpty())) {
     absl::StrAppend(&field.until, word, " ");
@@ -233,6 +235,7 @@ absl::Status RuleCompiler::End(Field& field) {
     field.graph->connected = rule.graph().connected();
     field.graph->acyclic = rule.graph().acyclic();
     field.graph->directed = rule.graph().directed();
+    field.graph->pseudoforest = rule.graph().pseudoforest();
   }
   JUIZ_RETURN_IF_ERROR(CompileOrder(field));
   return CompileDistinctFields(field);

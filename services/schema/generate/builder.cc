@@ -7,6 +7,7 @@
 #include "absl/container/inlined_vector.h"
 #include "absl/strings/str_cat.h"
 #include "services/schema/generate/mender.h"
+#include "services/schema/generate/routes.h"
 
 namespace juiz::schema {
 namespace {
@@ -64,6 +65,9 @@ bool Builder::Build(Value& input) {
 
 bool Builder::MakeRecord(const Record& record, Value& message) {
   cursor_.Keep(record, message);
+  for (const VarietyBound& bound : outline_.variety_bounds()) {
+    if (bound.record == &record) states_[bound.field->id].palette.emplace(bound);
+  }
   const bool made = ForEachItem(
       record,
       [&](const Item& item) { return MakeSize(*item.field, item.kind == Item::Kind::kLength); },
@@ -147,6 +151,7 @@ bool Builder::MakeShape(const Field& list, int64_t count, Shape& shape) {
     return Fail(
         list, absl::StrCat("cannot be such a graph, with ", nodes, " nodes and ", edges, " edges"));
   }
+  LayRoutes(outline_, cursor_, list, nodes, shape.edges, random_);
   if (graph.form == kEdges) return true;
   shape.neighbors.resize(nodes);
   for (const auto& [from, to] : std::exchange(shape.edges, {})) {
@@ -161,7 +166,7 @@ bool Builder::MakeItems(const Field& list, int64_t count, const Shape& shape, Va
   // The bulk of a large input: numbers that nothing else depends on, and that cannot fail.
   const Range range = {list.low, list.high};
   if (list.kind == Kind::kInteger && list.slot < 0 && !list.bounds_vary && !list.distinct &&
-      !list.among && state.forced_items == nullptr && !range.empty()) {
+      !list.among && !state.palette && state.forced_items == nullptr && !range.empty()) {
     items.parts().resize(count);
     for (Value& item : items.parts()) item.bits = static_cast<int64_t>(sampler_.Draw(list, range));
     Spend(count * footprint_.OwnBytes(list));
@@ -225,8 +230,17 @@ bool Builder::MakeListItem(const Field& list, const Shape& shape, Value& item,
 bool Builder::MakeValue(const Field& field, Value& value) {
   Spend(footprint_.OwnBytes(field));
   if (field.record) return MakeRecord(*field.record, value);
-  if (field.among) return MakeChoice(field, value);
-  return field.kind == Kind::kWord ? MakeWord(field, value) : MakeNumber(field, value);
+  FieldState& state = states_[field.id];
+  if (state.palette && !state.forced) {
+    if (const absl::Span<const Value> used = state.palette->Choices(cursor_); !used.empty())
+      return MakeCopy(
+          field, used[static_cast<size_t>(sampler_.Draw(field, {0, std::ssize(used) - 1}))], value);
+  }
+  const bool made = field.among                 ? MakeChoice(field, value)
+                    : field.kind == Kind::kWord ? MakeWord(field, value)
+                                                : MakeNumber(field, value);
+  if (made && state.palette) state.palette->Add(value);
+  return made;
 }
 
 bool Builder::MakeChoice(const Field& field, Value& value) {
@@ -234,11 +248,17 @@ bool Builder::MakeChoice(const Field& field, Value& value) {
   if (choices.empty()) return Fail(field, "has nothing to be among");
   const Value& choice =
       *choices[static_cast<size_t>(sampler_.Draw(field, {0, std::ssize(choices) - 1}))];
-  if (field.kind == Kind::kInteger) {
-    states_[field.id].forced = choice.bits;
-    return MakeNumber(field, value);
+  return MakeCopy(field, choice, value);
+}
+
+bool Builder::MakeCopy(const Field& field, const Value& model, Value& value) {
+  if (field.kind != Kind::kWord) {
+    states_[field.id].forced = model.bits;
+    const bool made = MakeNumber(field, value);
+    states_[field.id].forced.reset();
+    return made;
   }
-  value = Value(choice);
+  value = Value(model);
   Spend(value.size());
   cursor_.SetExtent(field.length, value.size());
   return true;
@@ -268,8 +288,9 @@ bool Builder::MakeWord(const Field& field, Value& word) {
   }
   // The rows of a grid are not sorted or mirrored, so that they all look alike.
   if (!field.repeated || !field.length.known_ahead()) Arrange(field, /*word=*/true, word);
-  for (Value* end : {&word.parts().front(), &word.parts().back()}) {
-    if (end->bits == ' ') end->bits = static_cast<unsigned char>(letters[first_visible]);
+  for (const int64_t end : {int64_t{0}, length - 1}) {
+    if (length > 0 && word.parts()[end].bits == ' ')
+      word.parts()[end].bits = static_cast<unsigned char>(letters[first_visible]);
   }
   cursor_.SetExtent(field.length, length);
   return true;
@@ -291,6 +312,7 @@ bool Builder::MakeNumber(const Field& field, Value& value) {
   if (state.forced)
     range = {std::max<absl::int128>(range.low, *state.forced),
              std::min<absl::int128>(range.high, *state.forced)};
+  if (state.palette) range = state.palette->Narrow(range, cursor_);
   const bool is_size = field.slot >= 0 && outline_[field.slot].is_size;
   if (is_size && !field.bounds.min) range.low = std::max<absl::int128>(range.low, 0);
   range = chooser_.Narrow(unknown, range);
@@ -298,6 +320,10 @@ bool Builder::MakeNumber(const Field& field, Value& value) {
 
   std::optional<absl::int128> units = chooser_.Choose(unknown, range, [&] {
     if (state.forced) return range.low;
+    if (field.slot >= 0 && field.kind == Kind::kInteger) {
+      if (const auto node = DrawRouteEnd(outline_, cursor_, field.slot, random_))
+        return range.Clamp(*node);
+    }
     absl::int128 wanted = is_size ? DrawSize(field.slot, range) : sampler_.Draw(field, range);
     const bool bounds_size = !is_size && field.slot >= 0 && outline_[field.slot].bounds_size;
     if (is_largest_ && sampler_.failures == 0 && bounds_size && field.bounds.max)
@@ -318,7 +344,7 @@ bool Builder::MakeNumber(const Field& field, Value& value) {
 
 bool Builder::MakeSize(const Field& field, bool word) {
   const Extent& extent = ExtentOf(field, word);
-  Range range = Within({word ? 1 : 0, kLargestSize}, extent.bounds, cursor_);
+  Range range = Within({word && !field.allow_empty ? 1 : 0, kLargestSize}, extent.bounds, cursor_);
   if (extent.exact) {
     const Number size = std::floor(cursor_.Evaluate(*extent.exact));
     const bool fits =

@@ -13,6 +13,7 @@
 #include "services/schema/generate/footprint.h"
 #include "services/schema/generate/generator.h"
 #include "services/schema/generate/graph_shapes.h"
+#include "services/schema/generate/palette.h"
 #include "services/schema/generate/pattern_writer.h"
 #include "services/schema/generate/sampler.h"
 #include "services/schema/outline.h"
@@ -55,6 +56,7 @@ class Builder {
     Pool* pool = nullptr;
     std::optional<int64_t> forced;                       // The end of an edge.
     const std::vector<int64_t>* forced_items = nullptr;  // Parents or neighbours.
+    std::optional<Palette> palette;
     std::string letters;
     std::optional<PatternWriter> pattern;
   };
@@ -76,6 +78,7 @@ class Builder {
                     absl::FunctionRef<bool()> accept);
   bool MakeValue(const Field& field, Value& value);
   bool MakeChoice(const Field& field, Value& value);
+  bool MakeCopy(const Field& field, const Value& model, Value& value);
   bool MakeWord(const Field& field, Value& word);
   bool MakeNumber(const Field& field, Value& value);
   // Chooses a count or a length, and leaves it in the extent's register.

@@ -112,6 +112,37 @@ void AddEdges(const GraphRule& rule, int64_t nodes, int64_t count, Degrees& degr
   }
 }
 
+// A forest, in which some of the roots have one more edge. So each edge has a node of its own.
+std::vector<Edge> MakePseudoforest(const GraphRule& rule, int64_t nodes, int64_t count,
+                                   Degrees& degrees, Random& random) {
+  constexpr int kTries = 64;
+  nodes = std::min(nodes, 2 * count + 1);
+  int64_t extra = std::max<int64_t>(count - (nodes - 1), 0);
+  if (!rule.connected && !random.OneIn(3))
+    extra = std::max(extra, random.Below(1 + (count >> random.Below(8))));
+  std::vector<Edge> edges = MakeForest(nodes, count - extra, degrees, random);
+  std::vector<bool> is_child(nodes);
+  for (const Edge& edge : edges) is_child[edge.second] = true;
+  absl::flat_hash_set<Edge> used(edges.begin(), edges.end());
+  const bool loops = !rule.simple && !rule.acyclic && (nodes == 1 || random.OneIn(8));
+  // A near node is likely to be in the root's own tree, and an edge to it closes a short cycle.
+  const int64_t radius = random.OneIn(2) ? std::min<int64_t>(nodes, 4) : nodes;
+  for (int64_t root = 0; root < nodes && std::ssize(edges) < count; ++root) {
+    for (int tries = 0; tries < kTries && !is_child[root]; ++tries) {
+      const int64_t other = (root + random.Below(tries < 8 ? radius : nodes)) % nodes;
+      const Edge rising(std::min(root, other), std::max(root, other));
+      const Edge edge = rule.acyclic ? rising : Edge(other, root);
+      if ((other == root && !loops) || (rule.simple && used.contains(rising)) ||
+          !degrees.Add(edge.first, edge.second))
+        continue;
+      used.insert(rising);
+      edges.push_back(edge);
+      break;
+    }
+  }
+  return edges;
+}
+
 }  // namespace
 
 Range EdgeCounts(const GraphRule& rule, int64_t nodes, int64_t max_degree) {
@@ -120,6 +151,7 @@ Range EdgeCounts(const GraphRule& rule, int64_t nodes, int64_t max_degree) {
   if (rule.simple)
     counts.high = absl::int128(nodes) * (nodes - 1) / (rule.directed && !rule.acyclic ? 1 : 2);
   if (rule.forest() || (rule.acyclic && nodes == 1)) counts.high = nodes - 1;
+  if (rule.pseudoforest) counts.high = std::min<absl::int128>(counts.high, nodes);
   if (max_degree < kAnyDegree) {
     const absl::int128 ends = absl::int128(nodes) * max_degree;
     const absl::int128 most = rule.counts_both_ends() ? ends / 2 : ends;
@@ -135,10 +167,12 @@ std::vector<Edge> MakeEdges(const GraphRule& rule, int64_t nodes, int64_t count,
   if (count == 0) return {};
   Degrees degrees(rule, max_degree);
   std::vector<Edge> edges;
-  if (rule.connected || rule.forest() || random.OneIn(2)) {
+  if (rule.pseudoforest && !rule.forest()) {
+    edges = MakePseudoforest(rule, nodes, count, degrees, random);
+  } else if (rule.connected || rule.forest() || random.OneIn(2)) {
     edges = MakeForest(nodes, std::min(count, nodes - 1), degrees, random);
   }
-  if (std::ssize(edges) < count && !rule.forest())
+  if (std::ssize(edges) < count && !rule.forest() && !rule.pseudoforest)
     AddEdges(rule, nodes, count, degrees, random, edges);
 
   if (random.OneIn(3)) return edges;

@@ -14,6 +14,8 @@ using Node = Expression::Node;
 // Meeting one condition may break another.
 constexpr int kRounds = 32;
 constexpr int kRedraws = 48;
+// After this many places in a row that no draw mends, the fault lies elsewhere.
+constexpr int kMaxUnmended = 32;
 
 bool Compares(Expression::Operator op, Number a, Number b) {
   using enum Expression::Operator;
@@ -74,7 +76,7 @@ class Mender {
     const int body = nodes_[loop].operands[1];
     evaluator_.ForEach(loop, [&] {
       nodes_[body].op == nodes_[loop].op ? ForEachCase(body, visit) : visit(body);
-      return true;
+      return unmended_ < kMaxUnmended;
     });
   }
 
@@ -123,6 +125,7 @@ class Mender {
     kept.reads = nullptr;
     std::erase_if(reads_, [&](const KeptValues::Read& read) { return !IsFree(*read.field); });
     if (reads_.empty()) return;
+    ++unmended_;
     // The later item gives way first, so that what is already met stays so.
     const Number last = std::ranges::max(reads_, {}, &KeptValues::Read::position).position;
     const auto is_last = [&](const KeptValues::Read& read) { return read.position == last; };
@@ -139,6 +142,7 @@ class Mender {
       kept.Forget();
       if (evaluator_.Holds(index) == wanted && !evaluator_.missed()) {
         changed_ = true;
+        unmended_ = 0;
         return;
       }
       read.value->bits = before;
@@ -202,6 +206,7 @@ class Mender {
   const Field* letters_of_ = nullptr;
   std::string letters_;
   bool changed_ = false;
+  int unmended_ = 0;
 };
 
 }  // namespace

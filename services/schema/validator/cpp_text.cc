@@ -43,6 +43,7 @@ const char* CppFormOf(Expression::Operator op) {
     case kTruth:          return "Number(IsTrue($0))";
     case kItem:           return "At(list$3, at$3)";
     case kIndex:          return "At($0, $1)";
+    case kSlice:          return "Slice($0, $1, $2)";
     case kLoad:           return "$0.number";
     case kSize:           return "Size($0)";
     case kCounter:        return "at$3";
@@ -53,6 +54,22 @@ const char* CppFormOf(Expression::Operator op) {
 }
 
 std::string CppNode(const Expression& expression, int index);
+
+// What the result of a kept loop depends on.
+std::string CppInputs(const Expression::Node& loop) {
+  if (loop.value == 0) return "{}";
+  std::string inputs = absl::StrCat("{Number(stamps[", loop.field->id, "])");
+  for (const int slot : loop.registers) absl::StrAppend(&inputs, ", r[", slot, "]");
+  return inputs + "}";
+}
+
+// It is a loop of one turn, around loops that add their keys to a set.
+std::string CppDistinct(const Expression& expression, const Expression::Node& node) {
+  return absl::Substitute(
+      "[&] { $0 Loop once; once.Begin($1, 0, 0, 0); if (std::exchange(once.next, 1) == 0) "
+      "{ std::set<Value> keys; once.result = $2; } return once.result; }()",
+      node.value != 0 ? "static" : "", CppInputs(node), CppNode(expression, node.operands[0]));
+}
 
 std::string CppLoop(const Expression& expression, const Expression::Node& loop) {
   using enum Expression::Operator;
@@ -78,8 +95,7 @@ std::string CppLoop(const Expression& expression, const Expression::Node& loop) 
       "loop$0.Begin($4, $5, last$0, $6); Number& result = loop$0.result; "
       "for (Number& at$0 = loop$0.next; at$0 <= last$0 && $7; ++at$0) "
       "{ const Number term = $8; result = $9; } return result; }()",
-      loop.slot, list, last, is_kept ? "static" : "",
-      is_kept ? absl::StrCat("stamps[", loop.field->id, "]") : "0", first, start, goes_on,
+      loop.slot, list, last, is_kept ? "static" : "", CppInputs(loop), first, start, goes_on,
       CppNode(expression, loop.operands[1]), step);
 }
 
@@ -94,6 +110,17 @@ std::string CppNode(const Expression& expression, int index) {
   if (node.op == kField) return absl::StrCat("(*held[", node.field->id, "])");
   if (node.op == kMember) return absl::StrCat(operand(0), ".parts[", PlaceOf(*node.field), "]");
   if (node.op == kText) return "Word(" + CppString(expression.literals()[node.slot]) + ")";
+  if (node.op == kDistinct) return CppDistinct(expression, node);
+  if (node.op == kKey) {
+    return absl::Substitute("Number(keys.insert($0($1)).second)",
+                            node.field == nullptr ? "Key" : "", operand(0));
+  }
+  if (node.op == kReaches) {
+    return absl::Substitute(
+        "[&] { static Paths paths; return Number(paths.Reaches(graphs[$0], stamps[$0], $1, $2, "
+        "$3)); }()",
+        node.field->id, node.field->graph->directed, operand(0), operand(1));
+  }
   return CppLoop(expression, node);
 }
 

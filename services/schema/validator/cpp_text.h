@@ -14,7 +14,7 @@ std::string CppString(absl::string_view text);
 std::string CppNumber(Number number);
 
 // The register i is `r[i]`. The kept field whose id is i is `*held[i]`, and `stamps[i]` changes
-// when that becomes another message's.
+// when that becomes another message's. If it is a graph, its edges are `graphs[i]`.
 std::string CppExpression(const Expression& expression);
 
 // The initializer of an Automaton.

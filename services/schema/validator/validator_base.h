@@ -119,6 +119,18 @@ inline std::string Token(char stop) {
   return input.text.substr(start, input.next - start);
 }
 
+// An empty word has a space before it, as any other has.
+inline std::string NoToken() {
+  Space();
+  return "";
+}
+
+inline std::string TokenOrLineEnd(char stop) {
+  Space();
+  input.space_due = AtLineEnd();
+  return AtLineEnd() ? "" : Token(stop);
+}
+
 // Whether they are digits with no more zeros in front than it takes to have `width` of them.
 inline bool IsPlain(const std::string& digits, size_t width) {
   return digits.size() >= width && digits.find_first_not_of("0123456789") == std::string::npos &&
@@ -214,16 +226,30 @@ inline const Value& At(const Value& list, Number place) {
   return list.parts[static_cast<size_t>(place) - 1];
 }
 
+inline Value Slice(const Value& word, Number first, Number last) {
+  Require(first >= 1 && first <= last + 1 && last <= Size(word) && first == std::floor(first) &&
+              last == std::floor(last),
+          "an index is in range");
+  const auto begin = word.parts.begin();
+  return {0, {begin + static_cast<ptrdiff_t>(first) - 1, begin + static_cast<ptrdiff_t>(last)}};
+}
+
+// It is in order with other values even if the number is NaN.
+inline Value Key(Number number) { return std::isnan(number) ? Word("nan") : Value{number, {}}; }
+
 // How far a loop has come. One that is kept can go on from there, so a running total is linear.
 struct Loop {
-  // The stamp stands for the list that the loop reads.
-  void Begin(int64_t new_stamp, Number new_first, Number last, Number start) {
-    if (stamp == new_stamp && first == new_first && next <= last + 1) return;
-    *this = {new_stamp, new_first, new_first, start};
+  // The inputs are the stamp of the list that the loop reads, and the registers that it reads.
+  void Begin(std::initializer_list<Number> new_inputs, Number new_first, Number last,
+             Number start) {
+    if (std::equal(inputs.begin(), inputs.end(), new_inputs.begin(), new_inputs.end()) &&
+        first == new_first && next <= last + 1)
+      return;
+    *this = {new_inputs, new_first, new_first, start};
   }
 
-  int64_t stamp = -1;
-  Number first = 0;
+  std::vector<Number> inputs;
+  Number first = NAN;
   Number next = 0;
   Number result = 0;
 };
@@ -234,7 +260,8 @@ inline Number Gcd(Number a, Number b) {
 }
 
 // `form` has "p" for a list of parents, "f" if each must come first, and "n" for neighbours. It has
-// "s" for simple, "c" for connected, "a" for acyclic and "d" for directed.
+// "s" for simple, "c" for connected, "a" for acyclic, "d" for directed and "o" for at most one
+// cycle in each connected part.
 struct Graph {
   Number nodes;
   Number first_node;
@@ -294,6 +321,7 @@ inline void CheckGraph(const Graph& graph, Number items, Edges edges) {
   };
   std::set<std::pair<Number, Number>> seen;
   std::map<Number, Number> degrees;
+  std::map<Number, int> cycles;
   Number joins = 0;
   for (auto [from, to] : edges) {
     Require(std::min(from, to) >= graph.first_node &&
@@ -310,12 +338,69 @@ inline void CheckGraph(const Graph& graph, Number items, Edges edges) {
     Require(ours != theirs || !graph.Is('a') || graph.Is('d'), "the graph has no cycle");
     joins += ours != theirs ? 1 : 0;
     leaders[ours] = theirs;
+    if (!graph.Is('o')) continue;
+    cycles[theirs] += ours == theirs ? 1 : cycles[ours];
+    Require(cycles[theirs] <= 1, "no connected part has more edges than nodes");
   }
   const bool is_tree = graph.Is('c') && graph.Is('a') && !graph.Is('d');
   Require(is_tree ? graph.nodes == joins + 1 : !graph.Is('c') || graph.nodes <= joins + 1,
           "the graph is connected");
   if (graph.Is('a') && graph.Is('d')) CheckNoDirectedCycle(edges);
 }
+
+// The nodes that can be reached from one node, or that can reach it.
+struct Search {
+  // Marks with `start` what it leads to, apart from the nodes that are already marked.
+  void Explore(Number start) {
+    std::vector<Number> stack = {start};
+    marks.emplace(start, start);
+    while (!stack.empty()) {
+      const Number node = stack.back();
+      stack.pop_back();
+      for (const Number next : neighbors[node]) {
+        if (marks.emplace(next, start).second) stack.push_back(next);
+      }
+    }
+  }
+
+  void Restart(Number start) {
+    marks.clear();
+    origin = start;
+    Explore(start);
+  }
+
+  std::map<Number, std::vector<Number>> neighbors;
+  std::map<Number, Number> marks;
+  Number origin = NAN;
+};
+
+// It remembers its last searches, so many questions about one node are answered at once.
+struct Paths {
+  bool Reaches(const Edges& edges, int64_t new_stamp, bool directed, Number from, Number to) {
+    if (from == to || std::isnan(from) || std::isnan(to)) return from == to;
+    if (stamp != new_stamp) {
+      *this = {new_stamp, {}, {}};
+      for (const auto& [tail, head] : edges) {
+        forwards.neighbors[tail].push_back(head);
+        (directed ? backwards : forwards).neighbors[head].push_back(tail);
+      }
+    }
+    if (!directed) {
+      if (forwards.marks.count(from) == 0) forwards.Explore(from);
+      return forwards.marks.count(to) > 0 && forwards.marks[to] == forwards.marks[from];
+    }
+    if (backwards.origin == to) return backwards.marks.count(from) > 0;
+    if (forwards.origin != from) {
+      forwards.Restart(from);
+      backwards.Restart(to);
+    }
+    return forwards.marks.count(to) > 0;
+  }
+
+  int64_t stamp = -1;
+  Search forwards;
+  Search backwards;
+};
 
 }  // namespace validator
 

@@ -29,6 +29,7 @@ class ValidatorWriter {
     Put("using namespace validator;\n");
     Put("Number r[$0];", plan.register_count + 1);
     Put("Value* held[$0];", plan.field_count + 1);
+    Put("Edges graphs[$0];", plan.field_count + 1);
     Put("int64_t stamps[$0];\n", plan.field_count + 1);
     Open("int main(int argc, char** argv)");
     Put("Start(argc, argv);");
@@ -57,6 +58,12 @@ class ValidatorWriter {
   }
 
   static std::string Stop(char stop) { return absl::StrCat("char(", static_cast<int>(stop), ")"); }
+
+  // The size of an extent that is known ahead.
+  static std::string CppExpected(const Extent& extent) {
+    return extent.stated ? absl::StrCat("r[", extent.slot, "]")
+                         : "std::floor(" + CppExpression(*extent.exact) + ")";
+  }
 
   void WriteRecord(const Record& record, const Groups& groups) {
     if (record.keeps) {
@@ -175,9 +182,7 @@ class ValidatorWriter {
     if (list.ordered) Put("Value previous$0, key$0;", id);
     if (list.graph) Put("Edges edges$0;", id);
     if (count.known_ahead()) {
-      Put("const Number count$0 = $1;", id,
-          count.stated ? absl::StrCat("r[", count.slot, "]")
-                       : "std::floor(" + CppExpression(*count.exact) + ")");
+      Put("const Number count$0 = $1;", id, CppExpected(count));
       Require(absl::Substitute("count$0 <= 0x1p30", id), list.name + " fit in a file");
     }
     const std::string goes_on =
@@ -235,10 +240,12 @@ class ValidatorWriter {
     const std::string form = absl::StrCat(
         graph.form == GraphRule::Form::kParents ? "p" : "", graph.parents_first ? "f" : "",
         graph.form == GraphRule::Form::kNeighbors ? "n" : "", graph.simple ? "s" : "",
-        graph.connected ? "c" : "", graph.acyclic ? "a" : "", graph.directed ? "d" : "");
+        graph.connected ? "c" : "", graph.acyclic ? "a" : "", graph.directed ? "d" : "",
+        graph.pseudoforest ? "o" : "");
     Put("CheckGraph({$0, $1, $2, \"$3\"}, index$4, edges$4);", CppExpression(graph.nodes),
         graph.first_node, graph.max_degree ? CppExpression(*graph.max_degree) : "INFINITY", form,
         list.id);
+    Put("graphs[$0] = std::move(edges$0);", list.id);
   }
 
   void WriteValue(const Field& field, char stop, const Groups& groups) {
@@ -289,7 +296,11 @@ class ValidatorWriter {
   }
 
   void WriteWord(const Field& field, char stop) {
-    Put("const std::string word = Token($0);", Stop(field.spaces ? '\n' : stop));
+    const Extent& length = field.length;
+    std::string reader = field.allow_empty ? "TokenOrLineEnd" : "Token";
+    if (field.allow_empty && length.known_ahead())
+      reader = CppExpected(length) + " == 0 ? NoToken() : Token";
+    Put("const std::string word = $0($1);", reader, Stop(field.spaces ? '\n' : stop));
     Put("Trace(word);");
     WriteExtent("Number(word.size())", "the length of " + field.name, field.length);
     if (field.alphabet) {
