@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(juiz VERSION 1.0.0 DESCRIPTION "A judging backend for programming contests" LANGUAGES C CXX)
+project(juiz VERSION 1.1.0 DESCRIPTION "A judging backend for programming contests" LANGUAGES C CXX)
 
 option(JUIZ_BUILD_TESTS "Build the tests and benchmarks" ON)
 

@@ -6,7 +6,7 @@ juiz_add_library(juiz_client
           report/terminal.cc report/verification.cc
           transfer/answer_writer.cc transfer/contest.cc transfer/input_file.cc
           transfer/output_sender.cc transfer/package_sender.cc transfer/test_sender.cc
-          transfer/package_writer.cc commands/export.cc
+          transfer/package_writer.cc commands/build.cc commands/export.cc
           grade/feedback.cc grade/mark.cc grade/mark_sheet.cc grade/source_text.cc
           grade/student_program.cc grade/students.cc
           commands/doctor.cc commands/gen.cc commands/grade.cc commands/matchup.cc commands/new.cc

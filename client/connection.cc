@@ -231,6 +231,12 @@ absl::Status Connection::ImportProblem(Writer<v1::ImportProblemRequest> write,
   return Converse(Stub(channel_), &Stub::ImportProblem, write, read, name_);
 }
 
+absl::Status Connection::BuildTests(Writer<v1::BuildTestsRequest> write,
+                                    Reader<v1::BuildTestsResponse> read) {
+  using Stub = v1::ProblemService::Stub;
+  return Converse(Stub(channel_), &Stub::BuildTests, write, read, name_);
+}
+
 absl::StatusOr<v1::CreateSubmissionResponse> Connection::CreateSubmission(
     const v1::CreateSubmissionRequest& request) {
   using Stub = v1::SubmissionService::Stub;

@@ -70,6 +70,7 @@ class Connection {
   absl::Status Shrink(Writer<v1::ShrinkRequest> write, Reader<v1::ShrinkResponse> read);
   absl::Status ImportProblem(Writer<v1::ImportProblemRequest> write,
                              Reader<v1::ImportProblemResponse> read);
+  absl::Status BuildTests(Writer<v1::BuildTestsRequest> write, Reader<v1::BuildTestsResponse> read);
   absl::Status ExportProblem(const v1::ExportProblemRequest& request,
                              Reader<v1::ExportProblemResponse> read);
 

@@ -115,9 +115,9 @@ absl::Status JudgeClass(Connection& connection, v1::EvaluateRequest request,
         return absl::OkStatus();
       },
       [&](const v1::EvaluateResponse& response) {
-        if (response.program() >= programs.size())
+        if (response.program_index() >= programs.size())
           return absl::InternalError("the server spoke of a program that was not sent");
-        const HandedIn& program = programs[response.program()];
+        const HandedIn& program = programs[response.program_index()];
         StudentMark& mark = marks[program.row];
         mark.Take(response);
         if (response.has_error())
@@ -146,7 +146,7 @@ absl::StatusOr<Exit> Grade(const Session& session, const GradeArguments& argumen
   start.set_problem(problem.version().empty() ? name : "@" + problem.version());
   *start.mutable_limits() = arguments.limits;
   start.set_problem_tests(true);
-  start.set_many(true);
+  start.set_many_programs(true);
   start.set_partial_credit(true);
   start.set_return_failures(!arguments.feedback_folder.empty());
 

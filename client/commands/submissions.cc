@@ -21,7 +21,7 @@ absl::Status CheckNotMistyped(Connection& connection, const v1::SubmissionFilter
 std::vector<std::string> RowOf(const v1::Submission& submission) {
   const v1::Summary& summary = submission.judgement().summary();
   const bool scored = submission.state() == v1::SUBMISSION_STATE_DONE && !submission.own_test() &&
-                      submission.feedback() != v1::FEEDBACK_VERDICT;
+                      submission.feedback_level() != v1::FEEDBACK_LEVEL_VERDICT;
   return {Printable(submission.id()),
           FormatMoment(submission.create_time()),
           Printable(submission.owner()),

@@ -1,5 +1,6 @@
 // The commands that look after problems, and the machine.
 
+#include "client/commands/build.h"
 #include "client/commands/commands.h"
 #include "client/flags/command_set.h"
 
@@ -23,6 +24,12 @@ void DefineNew(CLI::App& command, NewArguments& arguments) {
   add_variant("checker", "Start a problem that has several right answers");
   add_variant("interactor", "Start an interactive problem");
   add_variant("subtasks", "Start a problem whose groups of tests earn points");
+}
+
+void DefineBuild(CLI::App& command, BuildArguments& arguments) {
+  AddOption(command, "PATH", "DIR", arguments.path, "The folder of a problem or of a contest")
+      ->required();
+  command.add_flag("--rebuild", arguments.rebuild, "Also make the tests that are up to date");
 }
 
 void DefineVerify(CLI::App& command, VerifyArguments& arguments) {
@@ -52,6 +59,9 @@ void AddProblemCommands(CommandSet& commands) {
   commands.Add({"problems", "List the problems, or describe one", "juiz problems bits"},
                DefineProblems, Problems);
   commands.Add({"new", "Start a working problem in a new folder", "juiz new maze"}, DefineNew, New);
+  commands.Add(
+      {"build", "Make the tests that generators/generators.yaml lists", "juiz build ./maze"},
+      DefineBuild, Build);
   commands.Add({"verify", "Check the tests and jury submissions of a problem or a contest",
                 "juiz verify ./contest --html report.html"},
                DefineVerify, Verify);

@@ -27,10 +27,10 @@ std::string DescribeDelivery(const v1::Delivery& delivery) {
 }
 
 // The verdict of a final judgement, and its figures if they are rounded ones.
-std::string DescribeBriefly(const v1::Judgement& judgement, v1::Feedback feedback) {
+std::string DescribeBriefly(const v1::Judgement& judgement, v1::FeedbackLevel feedback) {
   const v1::Summary& summary = judgement.summary();
   std::string text = PaintedVerdict(summary.verdict());
-  if (feedback != v1::FEEDBACK_ROUNDED) return text;
+  if (feedback != v1::FEEDBACK_LEVEL_ROUNDED) return text;
   absl::StrAppend(&text, ", score ", summary.score());
   if (summary.max_score() > 0) absl::StrAppend(&text, " of ", summary.max_score());
   if (judgement.has_cpu_seconds()) {
@@ -69,7 +69,7 @@ void WarnOfObstacle(const std::string& obstacle, bool server_is_private) {
 void SubmissionView::Show(v1::Submission submission) {
   if (!json_) ShowChange(submission);
   if (submission.has_judgement())
-    ShowTests(*submission.mutable_judgement(), !submission.has_feedback());
+    ShowTests(*submission.mutable_judgement(), !submission.has_feedback_level());
   if (json_ && (submission.state() != last_.state() || submission.obstacle() != last_.obstacle() ||
                 submission.judgement().attempt() != last_.judgement().attempt())) {
     // The last is printed by Conclude.
@@ -134,8 +134,8 @@ void SubmissionView::ShowTests(v1::Judgement& judgement, bool shows_tests) {
 
 void SubmissionView::ShowHistory() const {
   for (const v1::Judgement& earlier : last_.earlier()) {
-    if (last_.has_feedback()) {
-      std::cout << "earlier: " << DescribeBriefly(earlier, last_.feedback()) << '\n';
+    if (last_.has_feedback_level()) {
+      std::cout << "earlier: " << DescribeBriefly(earlier, last_.feedback_level()) << '\n';
       continue;
     }
     std::cout << "earlier, at " << FormatMoment(earlier.end_time()) << ": "
@@ -162,7 +162,8 @@ Exit SubmissionView::Conclude() {
       const std::string& why =
           judgement.error().empty() ? judgement.summary().message() : judgement.error();
       std::cout << '\n'
-                << (done ? DescribeBriefly(judgement, last_.feedback()) : PaintedStatus(last_))
+                << (done ? DescribeBriefly(judgement, last_.feedback_level())
+                         : PaintedStatus(last_))
                 << (why.empty() ? "" : ": ") << PrintableLines(why) << '\n';
     }
     ShowHistory();

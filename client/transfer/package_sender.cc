@@ -18,8 +18,6 @@
 namespace juiz::client {
 namespace {
 
-using Request = v1::ImportProblemRequest;
-
 constexpr int kFilesInMessage = 1024;
 
 class Sender {
@@ -30,6 +28,9 @@ class Sender {
 
   // Finds each file's size and digest. A package that is too large is refused before any is read.
   absl::Status BuildManifest() {
+    JUIZ_ASSIGN_OR_RETURN(imported_.link_notices, PassOverUnreadLinks(tree_));
+    for (const std::string& notice : imported_.link_notices)
+      Warn(absl::StrCat(Printable(name_), ": ", notice));
     // Tests are often links to one another.
     std::map<std::pair<dev_t, ino_t>, size_t> first_with_inode;
     std::vector<size_t> same_as;
@@ -67,9 +68,9 @@ class Sender {
     return absl::OkStatus();
   }
 
-  absl::Status Write(const std::string& id, Send<Request> send, const Cancellation& cancellation) {
-    Request request;
-    request.mutable_manifest()->set_id(id);
+  // `request` holds what else the first message says.
+  template <typename Request>
+  absl::Status Write(Request request, Send<Request> send, const Cancellation& cancellation) {
     request.mutable_manifest()->set_name(name_);
     for (const v1::PackageFile& file : files_) {
       *request.mutable_manifest()->add_files() = file;
@@ -85,8 +86,8 @@ class Sender {
     return Unusable(SendMissing(send));
   }
 
-  absl::Status Read(const v1::ImportProblemResponse& response) {
-    if (response.has_problem()) imported_.problem = response.problem();
+  template <typename Response>
+  absl::Status Read(const Response& response) {
     if (response.has_progress()) progress_.Show(Printable(response.progress()));
     if (!response.has_missing() || missing_known_.HasBeenNotified()) return absl::OkStatus();
     for (const std::string& digest : response.missing().digests()) {
@@ -124,6 +125,7 @@ class Sender {
     return absl::OkStatus();
   }
 
+  template <typename Request>
   absl::Status SendMissing(Send<Request> send) {
     Request request;
     int64_t bytes = 0;
@@ -182,18 +184,41 @@ absl::StatusOr<FileTree> OpenPackage(const std::string& path, const std::string&
 absl::StatusOr<Imported> SendTree(Connection& connection, const FileTree& tree,
                                   const std::string& name, const std::string& id,
                                   ProgressLine& progress) {
-  JUIZ_ASSIGN_OR_RETURN(std::vector<std::string> notices, PassOverUnreadLinks(tree));
-  for (const std::string& notice : notices) Warn(absl::StrCat(Printable(name), ": ", notice));
+  using Request = v1::ImportProblemRequest;
   Sender sender(tree, name, progress);
   JUIZ_RETURN_IF_ERROR(Unusable(sender.BuildManifest()));
+  Request first;
+  first.mutable_manifest()->set_id(id);
+  v1::Problem problem;
   JUIZ_RETURN_IF_ERROR(connection.ImportProblem(
       [&](Send<Request> send, const Cancellation& cancellation) {
-        return sender.Write(id, send, cancellation);
+        return sender.Write(first, send, cancellation);
       },
-      [&](const v1::ImportProblemResponse& response) { return sender.Read(response); }));
+      [&](const v1::ImportProblemResponse& response) {
+        if (response.has_problem()) problem = response.problem();
+        return sender.Read(response);
+      }));
   Imported imported = sender.imported();
-  imported.link_notices = std::move(notices);
+  imported.problem = std::move(problem);
   return imported;
+}
+
+absl::Status SendTreeToBuild(Connection& connection, const FileTree& tree, const std::string& name,
+                             bool rebuild, Reader<v1::BuildTestsResponse> read) {
+  using Request = v1::BuildTestsRequest;
+  ProgressLine progress(ProgressLine::Fallback::kLog);
+  Sender sender(tree, name, progress);
+  JUIZ_RETURN_IF_ERROR(Unusable(sender.BuildManifest()));
+  Request first;
+  first.set_rebuild(rebuild);
+  return connection.BuildTests(
+      [&](Send<Request> send, const Cancellation& cancellation) {
+        return sender.Write(first, send, cancellation);
+      },
+      [&](const v1::BuildTestsResponse& response) {
+        JUIZ_RETURN_IF_ERROR(sender.Read(response));
+        return read(response);
+      });
 }
 
 absl::StatusOr<Imported> SendPackage(Connection& connection, const std::string& path,

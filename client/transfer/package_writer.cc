@@ -4,6 +4,7 @@
 #include <archive_entry.h>
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -12,6 +13,7 @@
 
 #include "absl/strings/match.h"
 #include "client/exit.h"
+#include "services/base/digest.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
 
@@ -83,7 +85,35 @@ absl::Status MoveToNewPath(const fs::path& from, const fs::path& to) {
   return errno == EEXIST ? Taken(to) : ErrnoError(Printable(to.native()));
 }
 
+absl::StatusOr<fs::path> InnerPath(const std::string& path) {
+  fs::path inner(path);
+  if (inner.has_filename() && !inner.is_absolute() && !absl::StrContains(path, '\0') &&
+      std::ranges::none_of(inner, [](const fs::path& step) { return step == ".."; })) {
+    return inner;
+  }
+  return absl::InternalError("the server sent a file outside the package: " + Quoted(path, 200));
+}
+
+// Empty if there is no such file.
+absl::StatusOr<std::string> DigestOfFile(const fs::path& path) {
+  if (std::error_code error; !fs::exists(path, error)) return std::string();
+  JUIZ_ASSIGN_OR_RETURN(const Fd file, Open(path, O_RDONLY));
+  Digester digester;
+  std::string buffer(1 << 16, '\0');
+  while (true) {
+    JUIZ_ASSIGN_OR_RETURN(const size_t size, ReadSome(file.get(), buffer.data(), buffer.size()));
+    if (size == 0) return digester.Finish();
+    digester.Add({buffer.data(), size});
+  }
+}
+
 }  // namespace
+
+absl::StatusOr<PackageWriter> PackageWriter::Update(const fs::path& folder) {
+  absl::StatusOr<TempDir> scratch = TempDir::Create(folder);
+  JUIZ_RETURN_IF_ERROR(Unusable(scratch.status()));
+  return PackageWriter(folder, *std::move(scratch));
+}
 
 absl::StatusOr<PackageWriter> PackageWriter::Create(const std::string& path) {
   fs::path target(path);
@@ -99,12 +129,7 @@ absl::StatusOr<PackageWriter> PackageWriter::Create(const std::string& path) {
 }
 
 absl::Status PackageWriter::Add(const std::string& folder, const v1::PackagePiece& piece) {
-  const fs::path inner(piece.path());
-  if (!inner.has_filename() || inner.is_absolute() || absl::StrContains(piece.path(), '\0') ||
-      std::ranges::any_of(inner, [](const fs::path& step) { return step == ".."; })) {
-    return absl::InternalError("the server sent a file outside the package: " +
-                               Quoted(piece.path(), 200));
-  }
+  JUIZ_ASSIGN_OR_RETURN(const fs::path inner, InnerPath(piece.path()));
   if (const fs::path path = files() / folder / inner; path != open_path_) {
     JUIZ_RETURN_IF_ERROR(Unusable(MakeFolders(path.parent_path())));
     absl::StatusOr<Fd> file =
@@ -130,6 +155,31 @@ absl::Status PackageWriter::Finish() {
     JUIZ_RETURN_IF_ERROR(Unusable(Zip(files(), made)));
   }
   return Unusable(MoveToNewPath(made, path_));
+}
+
+absl::Status PackageWriter::Apply(const std::vector<v1::FileChange>& changes) {
+  open_file_.Close();
+  for (const v1::FileChange& change : changes) {
+    JUIZ_ASSIGN_OR_RETURN(const fs::path inner, InnerPath(change.path()));
+    const absl::StatusOr<std::string> digest = DigestOfFile(path_ / inner);
+    JUIZ_RETURN_IF_ERROR(Unusable(WithContext(Printable(change.path()), digest.status())));
+    if (*digest != change.old_digest())
+      return absl::InvalidArgumentError(Printable(change.path()) + " changed meanwhile; try again");
+  }
+  for (const v1::FileChange& change : changes) {
+    const fs::path path = path_ / change.path();
+    if (!change.new_digest().empty()) {
+      JUIZ_RETURN_IF_ERROR(Unusable(MakeFolders(path.parent_path())));
+      if (rename((files() / change.path()).c_str(), path.c_str()) == 0) continue;
+    } else if (unlink(path.c_str()) == 0) {
+      // A folder goes with its last file.
+      for (fs::path folder = path.parent_path(); rmdir(folder.c_str()) == 0;)
+        folder = folder.parent_path();
+      continue;
+    }
+    return Unusable(ErrnoError(Printable(path.native())));
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace juiz::client

@@ -40,6 +40,10 @@ absl::StatusOr<Imported> SendTree(Connection& connection, const FileTree& tree,
                                   const std::string& name, const std::string& id,
                                   ProgressLine& progress);
 
+// Sends the package to have the tests of its plan built, and gives `read` each response.
+absl::Status SendTreeToBuild(Connection& connection, const FileTree& tree, const std::string& name,
+                             bool rebuild, Reader<v1::BuildTestsResponse> read);
+
 // Opens and imports the package at `path`, and shows the importer's notices.
 absl::StatusOr<Imported> SendPackage(Connection& connection, const std::string& path,
                                      const std::string& id);

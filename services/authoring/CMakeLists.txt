@@ -3,3 +3,5 @@ juiz_add_library(juiz_authoring
           data_checks.cc examiner.cc generate.cc input_maker.cc package_schema.cc search_inputs.cc
           generator_program.cc size_mix.cc stress.cc submission_times.cc time_margins.cc
   DEPS juiz_judge juiz_store)
+
+add_subdirectory(test_plan)

@@ -2,11 +2,14 @@
 
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "services/authoring/bounded_draft.h"
 #include "services/authoring/limit_finder.h"
 #include "services/authoring/test_maker.h"
+#include "services/authoring/test_plan/build.h"
 #include "services/base/status.h"
 #include "services/problem/chores.h"
 #include "services/problem/importer.h"
+#include "services/problem/test_plan.h"
 
 namespace juiz {
 namespace {
@@ -14,14 +17,27 @@ namespace {
 // One to a line.
 constexpr char kNoticesPath[] = ".juiz/notices";
 
+// If the package leaves its tests to a plan, this adds them to the draft, and gives the notices.
+absl::StatusOr<std::vector<std::string>> FollowTestPlan(Draft& draft, JuryRuns& runs) {
+  JUIZ_ASSIGN_OR_RETURN(const Package whole, draft.Commit());
+  const Package package = UnwrapIcpcPackage(whole);
+  if (!HasOnlyTestPlan(package)) return std::vector<std::string>();
+  JUIZ_ASSIGN_OR_RETURN(TestBuild build, BuildTests(package, {}, draft, runs));
+  BoundedDraft built(draft);
+  for (const auto& [path, file] : build.files)
+    JUIZ_RETURN_IF_ERROR(built.Add(kBuiltFolder + path, file.content));
+  return std::move(build.notices);
+}
+
 }  // namespace
 
 absl::StatusOr<Problem> FinishPackage(Draft& draft, const std::string& name, JuryRuns& runs) {
+  JUIZ_ASSIGN_OR_RETURN(std::vector<std::string> notices, FollowTestPlan(draft, runs));
   JUIZ_ASSIGN_OR_RETURN(Package package, draft.Commit());
   JUIZ_ASSIGN_OR_RETURN(Problem problem,
                         ReadUnfinishedPackage(package, runs.judge().languages(), name,
                                               {.cancellation = &runs.cancellation()}));
-  if (IsReady(problem)) return problem;
+  if (IsReady(problem) && notices.empty()) return problem;
   package.clear();
   if (problem.chores.archive) {
     JUIZ_RETURN_IF_ERROR(UnpackTests(*problem.chores.archive, draft, runs));
@@ -29,7 +45,6 @@ absl::StatusOr<Problem> FinishPackage(Draft& draft, const std::string& name, Jur
   }
 
   // Each step needs those before it.
-  std::vector<std::string> notices;
   JUIZ_RETURN_IF_ERROR(RunLimitScripts(problem, runs, notices));
   JUIZ_RETURN_IF_ERROR(GenerateInputs(problem, draft, runs));
   JUIZ_RETURN_IF_ERROR(WriteAnswers(problem, draft, runs));

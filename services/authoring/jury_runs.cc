@@ -87,6 +87,13 @@ absl::StatusOr<Content> JuryRuns::Run(const Code& code) {
 }
 
 absl::StatusOr<Outcome> JuryRuns::Run(const Code& code, Invocation invocation) {
+  JUIZ_ASSIGN_OR_RETURN(Outcome outcome, Try(code, std::move(invocation)));
+  if (outcome.ended_well()) return outcome;
+  return absl::FailedPreconditionError(
+      absl::StrCat(Printable(code.name), ": ", outcome.Explanation()));
+}
+
+absl::StatusOr<Outcome> JuryRuns::Try(const Code& code, Invocation invocation) {
   JUIZ_RETURN_IF_ERROR(judge_.CheckHasSlots());
   const RunRequest request{code, std::move(invocation), {.is_jury_code = true}};
   absl::StatusOr<RunResult> run = Ask<absl::StatusOr<RunResult>>([&](const auto& done) {
@@ -98,9 +105,7 @@ absl::StatusOr<Outcome> JuryRuns::Run(const Code& code, Invocation invocation) {
         code.name,
         " could not be compiled: ", run.ok() ? run->compile.log() : run.status().message())));
   }
-  if (run->outcome.ended_well()) return std::move(run->outcome);
-  return absl::FailedPreconditionError(
-      absl::StrCat(Printable(code.name), ": ", run->outcome.Explanation()));
+  return std::move(run->outcome);
 }
 
 absl::Status JuryRuns::Evaluate(EvaluationRequest request,

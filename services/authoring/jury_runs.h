@@ -52,7 +52,9 @@ class JuryRuns {
   absl::Status ForEach(absl::string_view activity, size_t count,
                        absl::FunctionRef<absl::Status(size_t)> job);
 
-  // Runs jury code. FAILED_PRECONDITION, naming the code, unless it ends well.
+  // Runs jury code. FAILED_PRECONDITION, naming the code, if it cannot be compiled.
+  absl::StatusOr<Outcome> Try(const Code& code, Invocation invocation);
+  // The same, but the run must also end well.
   absl::StatusOr<Outcome> Run(const Code& code, Invocation invocation);
   // The standard output of such a run, with no input and under the limits of all jury code.
   absl::StatusOr<Content> Run(const Code& code);

@@ -1,8 +1,8 @@
 #include "services/authoring/test_maker.h"
 
 #include <algorithm>
-#include <atomic>
 
+#include "services/authoring/bounded_draft.h"
 #include "services/base/package_limits.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
@@ -12,33 +12,6 @@
 
 namespace juiz {
 namespace {
-
-// Holds what is made for a package to the limits of one that is sent. Thread-safe.
-class BoundedDraft {
- public:
-  explicit BoundedDraft(Draft& draft) : draft_(draft) {}
-
-  absl::Status Add(const std::string& path, const Content& content) {
-    JUIZ_RETURN_IF_ERROR(
-        CheckPackageSize(files_++, bytes_.fetch_add(content.size()), content.size()));
-    return draft_.Add(path, content);
-  }
-
- private:
-  Draft& draft_;
-  std::atomic<int64_t> files_ = 0;
-  std::atomic<int64_t> bytes_ = 0;
-};
-
-// The problem's tests that have no answer, with nothing to check or score them.
-std::shared_ptr<const LoadedProblem> Unanswered(Problem problem) {
-  std::erase_if(problem.tests, [](const Test& test) { return test.answer.has_value(); });
-  problem.checkers.clear();
-  problem.groups.clear();
-  // A main solution in a language that has no grader is a whole program.
-  problem.needs_grader = false;
-  return std::make_shared<LoadedProblem>(LoadedProblem{.problem = std::move(problem)});
-}
 
 // A generator may pad the number in the name of its file with zeros, as Polygon's scripts allow.
 absl::StatusOr<Outcome> RunGeneration(const Code& generator, const Chores::Generation& generation,
@@ -108,14 +81,16 @@ absl::Status GenerateInputs(Problem& problem, Draft& draft, JuryRuns& runs) {
   return absl::OkStatus();
 }
 
-absl::Status WriteAnswers(Problem& problem, Draft& draft, JuryRuns& runs) {
-  if (!problem.chores.main_solution) return absl::OkStatus();
-  const Code& solution = *problem.chores.main_solution;
-  const std::shared_ptr<const LoadedProblem> unanswered = Unanswered(problem);
-  const std::vector<Test>& tests = unanswered->problem.tests;
-  if (tests.empty()) return absl::OkStatus();
-
-  BoundedDraft answers(draft);
+absl::Status RunForAnswers(Problem problem, const Code& solution, const Limits& limits,
+                           JuryRuns& runs,
+                           absl::FunctionRef<absl::Status(const Test&, const Content&)> keep) {
+  if (problem.tests.empty()) return absl::OkStatus();
+  problem.checkers.clear();
+  problem.groups.clear();
+  // A solution in a language that has no grader is a whole program.
+  problem.needs_grader = false;
+  const auto loaded = std::make_shared<LoadedProblem>(LoadedProblem{.problem = std::move(problem)});
+  const std::vector<Test>& tests = loaded->problem.tests;
 
   const auto take = [&](EvaluationEvent& event) -> absl::Status {
     if (const auto* compile = std::get_if<v1::CompileResult>(&event);
@@ -124,25 +99,36 @@ absl::Status WriteAnswers(Problem& problem, Draft& draft, JuryRuns& runs) {
     }
     size_t next = 0;
     for (const v1::TestResult& result : ResultsIn(event)) {
-      // An interactor may give the main solution only part of the points.
+      // An interactor may give the solution only part of the points.
       if (result.verdict() != v1::VERDICT_UNCHECKED && result.verdict() != v1::VERDICT_ACCEPTED &&
           !result.has_points()) {
         return absl::FailedPreconditionError(DescribeFailure(result));
       }
-      const Content& output = std::get<TestResults>(event).outputs[next++];
-      JUIZ_RETURN_IF_ERROR(answers.Add(AnswerPath(tests[result.index()]), output));
+      JUIZ_RETURN_IF_ERROR(
+          keep(tests[result.index()], std::get<TestResults>(event).outputs[next++]));
       runs.Report("writing answers", result.index() + 1, tests.size());
     }
     return absl::OkStatus();
   };
+  runs.Report("writing answers", 0, tests.size());
+  return WithContext(
+      "the main solution, " + Printable(solution.name),
+      runs.Evaluate({.loaded = loaded, .pipeline = {solution, limits}, .return_outputs = true},
+                    take));
+}
+
+absl::Status WriteAnswers(Problem& problem, Draft& draft, JuryRuns& runs) {
+  if (!problem.chores.main_solution) return absl::OkStatus();
+  Problem unanswered = problem;
+  std::erase_if(unanswered.tests, [](const Test& test) { return test.answer.has_value(); });
   // A slow machine must not keep a package from being imported.
   Limits limits = problem.limits;
   limits.time = std::min(10 * limits.time, absl::Hours(1));
-  runs.Report("writing answers", 0, tests.size());
-  JUIZ_RETURN_IF_ERROR(WithContext(
-      "the main solution, " + Printable(solution.name),
-      runs.Evaluate({.loaded = unanswered, .pipeline = {solution, limits}, .return_outputs = true},
-                    take)));
+  BoundedDraft answers(draft);
+  JUIZ_RETURN_IF_ERROR(RunForAnswers(std::move(unanswered), *problem.chores.main_solution, limits,
+                                     runs, [&](const Test& test, const Content& output) {
+                                       return answers.Add(AnswerPath(test), output);
+                                     }));
 
   JUIZ_ASSIGN_OR_RETURN(const Package package, draft.Commit());
   for (Test& test : problem.tests) {

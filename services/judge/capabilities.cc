@@ -48,16 +48,16 @@ v1::GetCapabilitiesResponse SurveyHost(const CodeCompiler& compiler) {
   const auto add = [&](const HostFact& fact) { *survey.add_findings() = ToWire(fact); };
   const std::string obstacle(WithHint(compiler.toolchains().status()).message());
   if (compiler.sandbox() == nullptr) {
-    survey.set_confinement(v1::CONFINEMENT_NONE);
+    survey.set_sandbox_mode(v1::SANDBOX_MODE_NONE);
     add({.topic = "sandbox",
          .level = HostFact::Level::kFailure,
          .detail = "programs cannot be confined, so none is run",
          .remedy = obstacle});
     return survey;
   }
-  survey.set_confinement(compiler.sandbox()->mode() == SandboxMode::kLandlock
-                             ? v1::CONFINEMENT_LANDLOCK
-                             : v1::CONFINEMENT_NAMESPACES);
+  survey.set_sandbox_mode(compiler.sandbox()->mode() == SandboxMode::kLandlock
+                              ? v1::SANDBOX_MODE_LANDLOCK
+                              : v1::SANDBOX_MODE_NAMESPACES);
   for (const HostFact& fact : compiler.sandbox()->Facts()) add(fact);
   if (!compiler.toolchains().ok()) {
     add({.topic = "data folder", .level = HostFact::Level::kFailure, .detail = obstacle});

@@ -126,7 +126,7 @@ void Judge::GetCapabilities(const v1::GetCapabilitiesRequest& request,
   if (!CheckCanRunPrograms().ok()) return;
   for (const Language& language : languages().supported()) {
     if (!named.empty() && !named.contains(language.id)) continue;
-    const bool is_main = !language.is_optional() && !language.unlisted;
+    const bool is_main = !language.is_optional() && !language.jury_only;
     const bool tests = request.test_all() || !named.empty() || is_main;
     scheduler_.Post([this, &language, tests, response, entry = response->add_languages()] {
       *entry = SurveyLanguage(*compiler_, language, tests);

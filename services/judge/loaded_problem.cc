@@ -64,10 +64,10 @@ v1::Problem Describe(const LoadedProblem& loaded) {
   described.set_version(loaded.version);
   for (const std::string& notice : problem.notices) described.add_notices(Printable(notice));
   described.set_test_count(problem.tests.size());
-  if (problem.takes_outputs()) {
-    described.set_takes(problem.takes_program() ? v1::Problem::TAKES_PROGRAM_AND_OUTPUTS
-                                                : v1::Problem::TAKES_OUTPUTS);
-  }
+  described.set_submission_kind(!problem.takes_outputs() ? v1::Problem::SUBMISSION_KIND_PROGRAM
+                                : problem.takes_program()
+                                    ? v1::Problem::SUBMISSION_KIND_PROGRAM_AND_OUTPUTS
+                                    : v1::Problem::SUBMISSION_KIND_OUTPUTS);
   if (loaded.plugin == nullptr) return described;
   for (const std::string& solver : loaded.plugin->offer().solvers) described.add_solvers(solver);
   described.set_service(problem.plugin.service);

@@ -14,16 +14,19 @@
 namespace juiz {
 namespace {
 
-// The first accepted submission whose language is installed. If none is, the first of all is left
-// to say what is missing.
 absl::StatusOr<Code> ChooseSubmission(const Judge& judge, const Problem& problem) {
+  if (std::optional<Code> chosen = ChooseReference(judge, problem)) return *std::move(chosen);
+  return WithReason(
+      reason::kSourceNeeded,
+      absl::InvalidArgumentError(
+          "the problem has no accepted submission to give the answer; name a program that does"));
+}
+
+}  // namespace
+
+std::optional<Code> ChooseReference(const Judge& judge, const Problem& problem) {
   const std::vector<Code> accepted = AcceptedSubmissions(problem);
-  if (accepted.empty()) {
-    return WithReason(
-        reason::kSourceNeeded,
-        absl::InvalidArgumentError(
-            "the problem has no accepted submission to give the answer; name a program that does"));
-  }
+  if (accepted.empty()) return std::nullopt;
   const auto& toolchains = judge.compiler().toolchains();
   if (accepted.size() == 1 || !toolchains.ok()) return accepted[0];
   const std::vector<std::string> usable = (*toolchains)->FindUsable().ids;
@@ -32,8 +35,6 @@ absl::StatusOr<Code> ChooseSubmission(const Judge& judge, const Problem& problem
   });
   return chosen == accepted.end() ? accepted[0] : *chosen;
 }
-
-}  // namespace
 
 bool IsLabelledAccepted(const JurySubmission& submission) {
   return submission.permitted == std::set{v1::VERDICT_ACCEPTED} &&
@@ -65,7 +66,8 @@ absl::StatusOr<EvaluationRequest> PlanSolving(const Judge& judge,
   if (!loaded->problem.has_plain_outputs() &&
       (partner == nullptr || partner->convention != Convention::kTestlib)) {
     return absl::InvalidArgumentError(
-        "the problem is interactive or has passes, so a solution's output is not its answer");
+        "the problem is interactive or has passes, so a solution's output is not its answer; give "
+        "each input an answer file, which may be empty");
   }
   const bool has_solver = loaded->plugin != nullptr && loaded->problem.is_batch();
   PipelineSpec spec{.limits = loaded->problem.limits};

@@ -177,7 +177,7 @@ absl::Status CheckHandedIn(const Problem& problem, bool has_source, bool has_out
 
 absl::Status CheckIsForContestants(const Judge& judge, const Code& code) {
   const Language* language = judge.languages().Find(judge.NameLanguage(code).value_or(""));
-  if (language == nullptr || !language->unlisted) return absl::OkStatus();
+  if (language == nullptr || !language->jury_only) return absl::OkStatus();
   return absl::InvalidArgumentError(absl::StrCat("a solution cannot be in the language ",
                                                  Quoted(language->id),
                                                  ", which is for the jury's own programs"));

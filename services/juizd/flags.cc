@@ -182,8 +182,8 @@ void DefinePlatforms(CLI::App& app, Flags& flags) {
   CLI::Option* domjudge =
       app.add_option("--domjudge", flags.domjudge, "Be a judgehost of this DOMjudge server")
           ->type_name("URL");
-  app.add_option("--domjudge-secret-file", flags.domjudge_secret_file,
-                 "Holds the password, unless JUIZ_DOMJUDGE_SECRET does")
+  app.add_option("--domjudge-password-file", flags.domjudge_password_file,
+                 "Holds the password, unless JUIZ_DOMJUDGE_PASSWORD does")
       ->type_name("FILE")
       ->needs(domjudge);
   app.add_option("--domjudge-user", flags.domjudge_user, "Whose it is; the default is judgehost")

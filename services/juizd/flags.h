@@ -51,7 +51,7 @@ struct Flags {
   std::string domjudge;
   std::string domjudge_user;
   std::string domjudge_name;
-  std::string domjudge_secret_file;
+  std::string domjudge_password_file;
   std::string dmoj;
   bool dmoj_tls = false;
   std::string dmoj_name;

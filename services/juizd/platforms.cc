@@ -77,8 +77,8 @@ absl::StatusOr<domjudge::Options> ReadDomjudge(const Flags& flags, std::string s
       options.access.name.size() > 58)
     return Refuse("--domjudge-name must have 1 to 58 letters, digits, dots, - and _");
   JUIZ_ASSIGN_OR_RETURN(Words lines,
-                        ReadSecret("--domjudge-secret-file", flags.domjudge_secret_file,
-                                   "JUIZ_DOMJUDGE_SECRET", std::move(secret)));
+                        ReadSecret("--domjudge-password-file", flags.domjudge_password_file,
+                                   "JUIZ_DOMJUDGE_PASSWORD", std::move(secret)));
   // DOMjudge's own restapi.secret has comments, and a line with an id, a URL, a user and a
   // password.
   if (lines.size() > 1)
@@ -117,7 +117,7 @@ absl::StatusOr<dmoj::Options> ReadDmoj(const Flags& flags, std::string key) {
 }  // namespace
 
 absl::StatusOr<Platforms> Platforms::Read(const Flags& flags) {
-  std::string secret = TakeVariable("JUIZ_DOMJUDGE_SECRET");
+  std::string secret = TakeVariable("JUIZ_DOMJUDGE_PASSWORD");
   std::string key = TakeVariable("JUIZ_DMOJ_KEY");
   if (!flags.platform_ca.empty() &&
       !absl::StrContains(ReadFile(flags.platform_ca).value_or(""), "-----BEGIN "))

@@ -42,7 +42,7 @@ absl::StatusOr<std::unique_ptr<Judge>> OpenJudge(const Flags& flags, bool is_loc
   std::vector<std::filesystem::path> hidden = PluginFolders(flags);
   hidden.insert(hidden.end(), flags.dmoj_problems.begin(), flags.dmoj_problems.end());
   for (const std::string& secret : {flags.tls_key, flags.webhook_secret_file,
-                                    flags.domjudge_secret_file, flags.dmoj_key_file}) {
+                                    flags.domjudge_password_file, flags.dmoj_key_file}) {
     if (!secret.empty()) hidden.emplace_back(secret);
   }
   return Judge::Open(

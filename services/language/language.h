@@ -132,7 +132,7 @@ struct Language : LanguageNames {
   Words tools;
   Words places;
   // Variables that may name the folder of an environment, whose tool is then the only one.
-  Words environments;
+  Words home_variables;
   // What a sandbox sees of the toolchain's own folder, besides bin/, lib/ and their like.
   std::set<std::string> home_parts;
   // Patterns for more host paths that every command sees.
@@ -173,7 +173,7 @@ struct Language : LanguageNames {
   Allowances allowances;
   // Whether the runtime reports on descriptor 3, apart from all that the program prints. If not,
   // its reports are looked for on standard error.
-  bool reports_apart = false;
+  bool separate_reports = false;
   // A failed run whose runtime reported one of these ran out of memory.
   Words out_of_memory;
   // A run whose runtime reported one of these failed, whatever its exit status: a thread died.
@@ -183,7 +183,7 @@ struct Language : LanguageNames {
   // What that prints for 20 and 22. Only a language that cannot print has another.
   std::string self_test_output = "42";
   // It is chosen only by its id, and no solution of a problem may be in it.
-  bool unlisted = false;
+  bool jury_only = false;
 };
 
 // The first number with a dot in it, such as "12.2.0" in a compiler's description of itself, or "".

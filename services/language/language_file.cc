@@ -141,8 +141,8 @@ void SuitOwnCommands(const YAML::Node& keys, Language& language) {
     return std::ranges::any_of(names, [&](const char* name) { return keys[name].IsDefined(); });
   };
   const bool changes_commands = states({"compile", "keep", "run", "run_environment", "prepare"});
-  if (!keys["reports_apart"] && (changes_commands || states({"out_of_memory", "uncaught"})))
-    language.reports_apart = false;
+  if (!keys["separate_reports"] && (changes_commands || states({"out_of_memory", "uncaught"})))
+    language.separate_reports = false;
   if (!keys["start"] && (changes_commands || states({"support_files", "compile_environment"})))
     language.start.clear();
   if (!keys["harnesses"] && changes_commands) language.harnesses.clear();
@@ -181,7 +181,7 @@ void ReadLanguage(const YAML::Node& node, const fs::path& folder, Language& lang
             {"reserved_names", Into(language.reserved_names)},
             {"tools", Into(language.tools)},
             {"places", Into(language.places)},
-            {"environments", Into(language.environments)},
+            {"home_variables", Into(language.home_variables)},
             {"home_parts", Into(language.home_parts)},
             {"mounts", Into(language.mounts)},
             {"package", Into(language.package)},
@@ -207,13 +207,13 @@ void ReadLanguage(const YAML::Node& node, const fs::path& folder, Language& lang
             {"time_factor", Amount(allowances.time_factor, 1.0, 0.01)},
             {"extra_seconds", Amount(allowances.extra_time, second, 0)},
             {"extra_memory_mib", Amount(allowances.extra_memory_bytes, kMiB, 0)},
-            {"reports_apart", Into(language.reports_apart)},
+            {"separate_reports", Into(language.separate_reports)},
             {"out_of_memory", Into(language.out_of_memory)},
             {"uncaught", Into(language.uncaught)},
-            {"unlisted", Into(language.unlisted)},
+            {"jury_only", Into(language.jury_only)},
             {"self_test_output", Into(language.self_test_output)},
             {"self_test", Into(language.self_test)}});
-  if (node["tools"] && !node["environments"]) language.environments.clear();
+  if (node["tools"] && !node["home_variables"]) language.home_variables.clear();
   if (node["tools"] && !node["install"]) language.install.clear();
   if (node["extensions"] && !node["family"]) language.family.clear();
   if (node["extensions"] && !node["jury_extensions"]) language.jury_extensions.clear();

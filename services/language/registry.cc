@@ -57,7 +57,7 @@ std::string SuggestLanguage(absl::Span<const Language> languages, absl::string_v
 std::string List(absl::Span<const Language> languages) {
   Words shown;
   for (const Language& language : languages) {
-    if (language.is_optional() || language.unlisted) continue;
+    if (language.is_optional() || language.jury_only) continue;
     shown.push_back(absl::StrCat(language.id, " (", absl::StrJoin(language.extensions, " "), ")"));
   }
   if (const auto more = std::ranges::count_if(languages, &Language::is_optional); more > 0)
@@ -127,13 +127,13 @@ const Language* LanguageRegistry::Find(absl::string_view id_or_alias) const {
 
 const Language* LanguageRegistry::FindByFile(absl::string_view path) const {
   return FindPreferred(
-      [&](const Language& any) { return !any.unlisted && !any.ExtensionOf(path).empty(); });
+      [&](const Language& any) { return !any.jury_only && !any.ExtensionOf(path).empty(); });
 }
 
 const Language* LanguageRegistry::FindByJuryFile(absl::string_view path) const {
   return FindPreferred([&](const Language& any) {
     const absl::string_view extension = any.ExtensionOf(path);
-    return !any.unlisted && !extension.empty() &&
+    return !any.jury_only && !extension.empty() &&
            (any.jury_extensions.empty() || absl::c_linear_search(any.jury_extensions, extension));
   });
 }

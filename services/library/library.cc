@@ -7,12 +7,14 @@
 #include "absl/time/clock.h"
 #include "services/authoring/finish.h"
 #include "services/authoring/package_schema.h"
+#include "services/authoring/test_plan/build.h"
 #include "services/base/package_limits.h"
 #include "services/base/reasons.h"
 #include "services/base/spelling.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
 #include "services/problem/importer.h"
+#include "services/problem/plugin_package.h"
 
 namespace juiz {
 namespace {
@@ -176,6 +178,9 @@ absl::StatusOr<v1::ListProblemsResponse> Library::ListNow() {
       return absl::DataLossError(absl::StrCat("the record of ", entry.id, " is damaged"));
     }
     problem.set_id(entry.id);
+    // Release 1.0.0 stored no kind.
+    if (problem.submission_kind() == v1::Problem::SUBMISSION_KIND_UNSPECIFIED)
+      problem.set_submission_kind(v1::Problem::SUBMISSION_KIND_PROGRAM);
   }
   auto& problems = *list.mutable_problems();
   std::sort(problems.pointer_begin(), problems.pointer_end(),
@@ -233,14 +238,37 @@ Library::Found Library::Import(const std::string& id, const Manifest& manifest,
   return loaded;
 }
 
-absl::StatusOr<ProblemStore::Version> Library::Build(const Manifest& manifest, bool replace,
-                                                     PackageOwner& owner) {
-  JUIZ_ASSIGN_OR_RETURN(const std::unique_ptr<Draft> draft,
-                        store_.Begin(manifest, owner.cancellation()));
+absl::StatusOr<Package> Library::ReadFiles(const LoadedProblem& loaded,
+                                           const Cancellation& cancellation) {
+  if (loaded.plugin != nullptr) {
+    JUIZ_ASSIGN_OR_RETURN(const auto folder, plugins_.FindFolder(loaded.problem.id));
+    return ReadPluginFiles(folder);
+  }
+  JUIZ_ASSIGN_OR_RETURN(ProblemStore::Version stored, store_.Open(loaded.version, cancellation));
+  return std::move(stored.package);
+}
+
+absl::StatusOr<TestBuild> Library::BuildTests(const Manifest& manifest, bool rebuilds,
+                                              PackageOwner& owner) {
+  JUIZ_ASSIGN_OR_RETURN(const std::unique_ptr<Draft> draft, Receive(manifest, owner));
+  JUIZ_ASSIGN_OR_RETURN(const Package package, draft->Commit());
+  JuryRuns runs(judge_, owner.cancellation(),
+                [&](const std::string& progress) { owner.Report(progress); });
+  return juiz::BuildTests(package, {.rebuilds = rebuilds, .validates = true}, *draft, runs);
+}
+
+absl::StatusOr<std::unique_ptr<Draft>> Library::Receive(const Manifest& manifest,
+                                                        PackageOwner& owner) {
+  JUIZ_ASSIGN_OR_RETURN(std::unique_ptr<Draft> draft, store_.Begin(manifest, owner.cancellation()));
   // Not before: the draft keeps the files that it shares with older versions.
   Collect();
   JUIZ_RETURN_IF_ERROR(owner.Transfer(draft.get()));
+  return draft;
+}
 
+absl::StatusOr<ProblemStore::Version> Library::Build(const Manifest& manifest, bool replace,
+                                                     PackageOwner& owner) {
+  JUIZ_ASSIGN_OR_RETURN(const std::unique_ptr<Draft> draft, Receive(manifest, owner));
   JuryRuns runs(judge_, owner.cancellation(),
                 [&](const std::string& progress) { owner.Report(progress); });
   JUIZ_ASSIGN_OR_RETURN(Problem problem, FinishPackage(*draft, manifest.name(), runs));

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "services/authoring/test_plan/changes.h"
 #include "services/judge/judge.h"
 #include "services/judge/scheduler.h"
 #include "services/library/plugin_catalog.h"
@@ -56,6 +57,14 @@ class Library {
   // Blocks its caller, which must not be a slot. `id` may be empty.
   Found Import(const std::string& id, const Manifest& manifest, PackageOwner& owner);
 
+  // The same, but it only builds the tests of the package's plan, and stores no problem.
+  absl::StatusOr<TestBuild> BuildTests(const Manifest& manifest, bool rebuilds,
+                                       PackageOwner& owner);
+
+  // The package from which a problem was read, with the files that judging does not need. A
+  // plugin's is its folder as it is now. It blocks its caller, which must not be a slot.
+  absl::StatusOr<Package> ReadFiles(const LoadedProblem& loaded, const Cancellation& cancellation);
+
   // Of the imported problems that Find has found: those whose files were all on this machine, and
   // those that waited for a download.
   int64_t cache_hits() const { return hits_; }
@@ -75,6 +84,7 @@ class Library {
   void FindImported(const std::string& name, Done done);
   void LoadForWaiters(const std::string& name, const ProblemStore::Edition& edition);
   absl::StatusOr<v1::ListProblemsResponse> ListNow();
+  absl::StatusOr<std::unique_ptr<Draft>> Receive(const Manifest& manifest, PackageOwner& owner);
   absl::StatusOr<ProblemStore::Version> Build(const Manifest& manifest, bool replace,
                                               PackageOwner& owner);
   void Remember(const std::string& name, const ProblemStore::Version& stored,

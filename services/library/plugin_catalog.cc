@@ -203,6 +203,14 @@ absl::StatusOr<std::shared_ptr<const LoadedProblem>> PluginCatalog::Find(const s
   return absl::NotFoundError("no plugin has the problem " + Quoted(id));
 }
 
+absl::StatusOr<fs::path> PluginCatalog::FindFolder(const std::string& id) {
+  const std::lock_guard lock(loading_);
+  for (const auto& [folder, package] : packages_) {
+    if (package.served != nullptr && package.served->problem.id == id) return folder;
+  }
+  return absl::NotFoundError("no plugin has the problem " + Quoted(id));
+}
+
 std::shared_ptr<const PluginCatalog::Snapshot> PluginCatalog::snapshot() {
   if (!all_loaded_) Refresh();
   return published();

@@ -53,6 +53,9 @@ class PluginCatalog {
   // fault, it is UNAVAILABLE instead.
   absl::StatusOr<std::shared_ptr<const LoadedProblem>> Find(const std::string& id);
 
+  // The folder of a problem that is in service, or NOT_FOUND. It waits for any loading to end.
+  absl::StatusOr<std::filesystem::path> FindFolder(const std::string& id);
+
   // Every problem.
   std::shared_ptr<const Snapshot> snapshot();
 

@@ -16,6 +16,8 @@ namespace juiz {
 inline constexpr char kChoresFolder[] = ".juiz/";
 inline constexpr char kLimitsPath[] = ".juiz/limits";
 inline constexpr char kArchiveFolder[] = ".juiz/archive/";
+// The files that a test plan made. They lie over the package's own.
+inline constexpr char kBuiltFolder[] = ".juiz/built/";
 // This file shows that the archive was unpacked, even if it held nothing.
 inline constexpr char kUnpackedMark[] = ".juiz/unpacked";
 // DMOJ's worker adds this file to a problem's folder, which is then read by its init.yml whatever

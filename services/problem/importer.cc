@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "absl/strings/match.h"
+#include "absl/strings/strip.h"
 #include "services/base/api_limits.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
@@ -77,6 +78,8 @@ absl::StatusOr<Problem> ReadMarked(const Package& package, const MarkedFolder& m
                                    Reading reading, const LanguageRegistry& languages,
                                    const std::string& name) {
   Package inner = Within(package, marked.folder);
+  for (const auto& [path, file] : FilesUnder(package, kBuiltFolder))
+    inner[std::string(absl::StripPrefix(path, kBuiltFolder))] = file;
   if (reading == Reading::kLenient) MakeLenient(inner);
   if (reading == Reading::kUnfinished) inner.try_emplace(kUnfinishedMark);
   // Only this importer needs the result of a chore before it can go on.
@@ -100,8 +103,7 @@ absl::StatusOr<Problem> ReadMarked(const Package& package, const MarkedFolder& m
   return problem;
 }
 
-absl::StatusOr<Problem> Read(const Package& package, const LanguageRegistry& languages,
-                             const std::string& name, bool may_be_unfinished) {
+absl::StatusOr<MarkedFolder> FindProblem(const Package& package) {
   const auto find = [&](bool heeds_dmoj) {
     return FindPackages(
         [&](const std::string& path) {
@@ -118,15 +120,19 @@ absl::StatusOr<Problem> Read(const Package& package, const LanguageRegistry& lan
     return Refuse("this is a folder of several problems (", found.size(), "), such as ",
                   Quoted(found[0].folder), " and ", Quoted(found[1].folder), ": name one of them");
   }
-  if (found.empty()) found.push_back({"", PackageFormat::kBare});
+  return found.empty() ? MarkedFolder{"", PackageFormat::kBare} : found[0];
+}
 
+absl::StatusOr<Problem> Read(const Package& package, const LanguageRegistry& languages,
+                             const std::string& name, bool may_be_unfinished) {
+  JUIZ_ASSIGN_OR_RETURN(const MarkedFolder marked, FindProblem(package));
   const auto read = [&](Reading reading) {
-    return ReadMarked(package, found[0], reading, languages, name);
+    return ReadMarked(package, marked, reading, languages, name);
   };
   absl::StatusOr<Problem> strict = read(Reading::kStrict);
   if (!absl::IsInvalidArgument(strict.status())) return strict;
   const bool rules_changed =
-      found[0].format == PackageFormat::kIcpc || found[0].format == PackageFormat::kCms;
+      marked.format == PackageFormat::kIcpc || marked.format == PackageFormat::kCms;
   if (absl::StatusOr<Problem> lenient = rules_changed ? read(Reading::kLenient) : strict.status();
       lenient.ok()) {
     lenient->notices.push_back(absl::StrCat(
@@ -165,6 +171,12 @@ absl::StatusOr<Problem> ReadWithBudget(const Package& package, const LanguageReg
 }
 
 }  // namespace
+
+Package UnwrapIcpcPackage(const Package& package) {
+  const absl::StatusOr<MarkedFolder> marked = FindProblem(package);
+  if (!marked.ok() || marked->format != PackageFormat::kIcpc) return {};
+  return Within(package, marked->folder);
+}
 
 absl::StatusOr<Problem> ReadPackage(const Package& package, const LanguageRegistry& languages,
                                     const std::string& name, const ReadBudget& budget) {

@@ -28,6 +28,9 @@ absl::StatusOr<Problem> ReadUnfinishedPackage(const Package& package,
                                               const std::string& name,
                                               const ReadBudget& budget = {});
 
+// The files of an ICPC package, out of any wrapper folder. Any other package gives none.
+Package UnwrapIcpcPackage(const Package& package);
+
 // An importer finds this file in a package whose tests may be unfinished.
 inline constexpr char kUnfinishedMark[] = ".juiz/unfinished";
 

@@ -22,8 +22,7 @@ absl::StatusOr<Content> Hold(const std::filesystem::path& path) {
 
 }  // namespace
 
-absl::StatusOr<Problem> ReadPluginPackage(const std::filesystem::path& folder,
-                                          const LanguageRegistry& languages) {
+absl::StatusOr<Package> ReadPluginFiles(const std::filesystem::path& folder) {
   JUIZ_ASSIGN_OR_RETURN(const FileTree tree,
                         FileTree::Open(folder, {.follow_outside_links = true}));
   Package package;
@@ -32,7 +31,12 @@ absl::StatusOr<Problem> ReadPluginPackage(const std::filesystem::path& folder,
     JUIZ_ASSIGN_OR_RETURN(package[file].content, Hold(tree.DiskPath(file)));
     package[file].executable = tree.executable(file);
   }
+  return package;
+}
 
+absl::StatusOr<Problem> ReadPluginPackage(const std::filesystem::path& folder,
+                                          const LanguageRegistry& languages) {
+  JUIZ_ASSIGN_OR_RETURN(Package package, ReadPluginFiles(folder));
   JUIZ_ASSIGN_OR_RETURN(JuizSettings juiz, ReadJuizSettings(package));
   if (juiz.plugin.empty()) return Refuse("juiz.yaml: plugin is missing; name the shared library");
   if (juiz.schema.empty()) return Refuse("juiz.yaml: schema is missing; name the service");

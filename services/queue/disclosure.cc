@@ -123,8 +123,8 @@ void Disclose(const Caller& caller, v1::Submission& submission) {
   for (v1::Judgement& judgement : *submission.mutable_earlier())
     judgement = AtLevel(feedback, ForSubmitter(judgement));
   if (feedback == Feedback::kFull) return;
-  submission.set_feedback(feedback == Feedback::kRounded ? v1::FEEDBACK_ROUNDED
-                                                         : v1::FEEDBACK_VERDICT);
+  submission.set_feedback_level(feedback == Feedback::kRounded ? v1::FEEDBACK_LEVEL_ROUNDED
+                                                               : v1::FEEDBACK_LEVEL_VERDICT);
   // A first try is due at the moment of the verdict.
   for (v1::Delivery& delivery : *submission.mutable_deliveries()) delivery.clear_next_try_time();
 }
@@ -153,7 +153,7 @@ void Disclose(const Caller& caller, v1::Problem& problem) {
   shown.set_version(problem.version());
   shown.set_test_count(problem.test_count());
   shown.set_statement(problem.statement());
-  shown.set_takes(problem.takes());
+  shown.set_submission_kind(problem.submission_kind());
   *shown.mutable_limits() = problem.limits();
   shown.mutable_samples()->Swap(problem.mutable_samples());
   problem = std::move(shown);

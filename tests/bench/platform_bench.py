@@ -106,7 +106,7 @@ def bench_domjudge(options, later):
             archive.writestr(f"data/secret/{number}.ans", answer)
     problem = call("problems", ("zip", f"{name}.zip", package.getvalue()))["problem_id"]
     server = Server(later).start(
-        "--domjudge", options.url, "--domjudge-secret-file", options.secret_file, "--slots", "1"
+        "--domjudge", options.url, "--domjudge-password-file", options.secret_file, "--slots", "1"
     )
 
     def measure():

@@ -14,8 +14,8 @@ juiz_add_test(import_test SOURCES import_test.cc
 juiz_add_test(grade_test SOURCES checking_test.cc grade_test.cc
   DEPS juiz_test_support nlohmann_json::nlohmann_json)
 
-juiz_add_test(usability_test SOURCES checkout_test.cc diagnosis_test.cc generator_test.cc
-          setting_test.cc subtask_test.cc usability_test.cc
+juiz_add_test(usability_test SOURCES build_test.cc checkout_test.cc diagnosis_test.cc
+          generator_test.cc setting_test.cc subtask_test.cc usability_test.cc
   DEPS juiz_test_support nlohmann_json::nlohmann_json)
 
 juiz_add_test(added_language_test SOURCES added_language_test.cc

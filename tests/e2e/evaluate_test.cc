@@ -63,7 +63,7 @@ class Evaluate : public WithFiles {
     });
     std::map<uint64_t, Judged> programs;
     for (v1::EvaluateResponse response; call->Read(&response);) {
-      Judged& program = programs[response.program()];
+      Judged& program = programs[response.program_index()];
       for (const v1::TestResult& result : response.batch().results()) {
         program.results.push_back(result);
         program.verdicts.push_back(v1::Verdict_Name(result.verdict()).substr(sizeof "VERDICT"));
@@ -255,7 +255,7 @@ TEST_F(Evaluate, OneStreamCarriesManyProgramsAndOutlivesABadOne) {
   Requests requests;
   for (int i = 0; i < kPrograms; ++i) {
     v1::EvaluateStart start = StartOf(absl::StrCat("print(", i, ")"), i == 5 ? "swift" : "python");
-    start.set_many(i == 0);
+    start.set_many_programs(i == 0);
     if (i == 6) start.set_problem("none");
     if (i == 7) start = StartOf("def (");
     Append(start, i == 8 ? Tests() : Tests{{"", absl::StrCat(i)}, {"", "0"}}, requests);
@@ -277,7 +277,7 @@ TEST_F(Evaluate, ASlowProgramHoldsUpNoOther) {
   grpc::ClientContext context;
   const auto call = stub_.Evaluate(&context);
   v1::EvaluateStart slow = StartOf("import time\ntime.sleep(600)");
-  slow.set_many(true);
+  slow.set_many_programs(true);
   slow.set_wall_seconds(600);
   Requests requests;
   Append(slow, {{"", ""}}, requests);
@@ -288,7 +288,7 @@ TEST_F(Evaluate, ASlowProgramHoldsUpNoOther) {
       ASSERT_TRUE(call->Write(request));
     v1::EvaluateResponse response;
     while (!response.has_summary()) ASSERT_TRUE(call->Read(&response));
-    ASSERT_EQ(response.program(), program);
+    ASSERT_EQ(response.program_index(), program);
   }
   context.TryCancel();
 }

@@ -29,8 +29,8 @@ class Host : public WithFiles {
     return flags;
   }
 
-  static std::string ConfinementOf(const TestServer& server) {
-    return Json::parse(server.Juiz({"doctor", "--json"}).out).at("confinement");
+  static std::string SandboxModeOf(const TestServer& server) {
+    return Json::parse(server.Juiz({"doctor", "--json"}).out).at("sandbox_mode");
   }
 
   static std::string PythonOutput(const TestServer& server) {
@@ -42,22 +42,22 @@ class Host : public WithFiles {
 
 TEST_F(Host, UsesTheSandboxThatIsNamed) {
   const TestServer usual(Flags());
-  EXPECT_EQ(ConfinementOf(usual), "CONFINEMENT_NAMESPACES");
+  EXPECT_EQ(SandboxModeOf(usual), "SANDBOX_MODE_NAMESPACES");
   const TestServer named(Flags({"--sandbox", "landlock"}));
-  EXPECT_EQ(ConfinementOf(named), "CONFINEMENT_LANDLOCK");
+  EXPECT_EQ(SandboxModeOf(named), "SANDBOX_MODE_LANDLOCK");
   EXPECT_THAT(named.Juiz({"doctor"}).out, HasSubstr("Landlock (ABI "));
   EXPECT_EQ(PythonOutput(named), "42\n");
 }
 
 TEST_F(Host, ALoopbackServerFallsBackByItself) {
   const TestServer server(Flags(), WithoutNamespaces());
-  EXPECT_EQ(ConfinementOf(server), "CONFINEMENT_LANDLOCK");
+  EXPECT_EQ(SandboxModeOf(server), "SANDBOX_MODE_LANDLOCK");
   EXPECT_THAT(server.Juiz({"doctor"}).out, HasSubstr("since namespaces are refused"));
   EXPECT_EQ(PythonOutput(server), "42\n");
   EXPECT_EQ(HttpClient(AddressOf(server, "metrics")).Call("/health"), "serving\n");
 
   const TestServer strict(Flags({"--sandbox", "namespaces"}), WithoutNamespaces());
-  EXPECT_EQ(ConfinementOf(strict), "CONFINEMENT_NONE");
+  EXPECT_EQ(SandboxModeOf(strict), "SANDBOX_MODE_NONE");
 }
 
 TEST_F(Host, APrivateServerFallsBackUnlessItIsToldNotTo) {
@@ -80,11 +80,11 @@ TEST_F(Host, AServerBeyondLoopbackUsesLandlockOnlyWhenItIsNamed) {
       Flags().back()};
   {
     const TestServer automatic(flags, launcher);
-    EXPECT_EQ(ConfinementOf(automatic), "CONFINEMENT_NONE");
+    EXPECT_EQ(SandboxModeOf(automatic), "SANDBOX_MODE_NONE");
     EXPECT_THAT(automatic.Log(), HasSubstr("--sandbox landlock"));
   }
   flags.insert(flags.end(), {"--sandbox", "landlock"});
-  EXPECT_EQ(ConfinementOf(TestServer(flags, launcher)), "CONFINEMENT_LANDLOCK");
+  EXPECT_EQ(SandboxModeOf(TestServer(flags, launcher)), "SANDBOX_MODE_LANDLOCK");
 }
 
 TEST_F(Host, AServerThatCanConfineNothingSaysSoEverywhere) {

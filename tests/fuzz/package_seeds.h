@@ -35,6 +35,26 @@ g++ -std=c++17 -o run *.cpp
 // @EXPECTED_RESULTS@: CORRECT, TIMELIMIT
 @@problem_statement/problem.tex
 \problemname{Sum})",
+    R"(problem.yaml
+constants: {n: 5}
+@@data/secret/own.in
+@@data/secret/own.ans
+@@generators/generators.yaml
+solution: /a.c
+generators: {both: [g.py, h.py]}
+data:
+  sample: {data: [a: {in: "1", ans: {link: in}, yaml: {k: [1]}}, "": m.in]}
+  secret:
+    random_salt: s
+    data:
+      own:
+      g: {test_group.yaml: {max_score: 1}, include: [a], retries: 2, data: {b: {copy: m}}}
+      c: {generate: "both {seed:1} '{count} x' {{n}}", count: 2..=4}
+      d: schema --size 3 --group g
+@@generators/g.py
+@@generators/h.py
+@@generators/m.in
+@@a.c)",
     R"(p/problem.yaml
 problem_format_version: 2025-09
 type: [scoring]

@@ -163,7 +163,7 @@ class Trial:
 
 def languages_without_cases() -> Iterator[str]:
     for definition in sorted(DEFINITIONS.rglob("*.yaml")):
-        is_listed = "unlisted: true" not in definition.read_text()
+        is_listed = "jury_only: true" not in definition.read_text()
         if is_listed and not (CASES / f"{definition.stem}.txt").exists():
             yield definition.stem
 

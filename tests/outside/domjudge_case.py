@@ -17,7 +17,7 @@ class DomjudgeCase(PlatformCase):
 
     def start(self, *flags, slots=1, secret=PASSWORD, url=None):
         own = ["--domjudge", url or self.site.url, "--domjudge-name", "host", "--slots", str(slots)]
-        launcher = ["env", f"JUIZ_DOMJUDGE_SECRET={secret}"]
+        launcher = ["env", f"JUIZ_DOMJUDGE_PASSWORD={secret}"]
         self.server.start(*own, "--metrics", "127.0.0.1:0", *flags, launcher=launcher)
 
     def finish(self, judging):

@@ -63,18 +63,18 @@ class Settings(DomjudgeCase):
 
     def test_the_secret_file_as_people_save_it(self):
         for text in (PASSWORD, f"\ufeff{PASSWORD}\r\n\r\n", f"# The judgehost's.\n {PASSWORD} \n"):
-            self.start("--domjudge-secret-file", self.write("password", text), secret="")
+            self.start("--domjudge-password-file", self.write("password", text), secret="")
             self.assertEqual(self.judge(SUM).result, "correct")
             self.stop()
         own = self.write("restapi.secret", "# Made by hand.\ndefault\thttp://x/api\tother\tword\n")
-        self.start("--domjudge-secret-file", own)
+        self.start("--domjudge-password-file", own)
         self.expect_one_error('the user \\"other\\"')
 
     def test_flags_that_cannot_work_stop_the_start(self):
         url = ["--domjudge", self.site.url]
-        good = ["--domjudge-secret-file", self.write("password", PASSWORD)]
-        wide = ["--domjudge-secret-file", self.write("wide", PASSWORD.encode("utf-16"))]
-        self.assertIn("JUIZ_DOMJUDGE_SECRET", self.refusal(*url))
+        good = ["--domjudge-password-file", self.write("password", PASSWORD)]
+        wide = ["--domjudge-password-file", self.write("wide", PASSWORD.encode("utf-16"))]
+        self.assertIn("JUIZ_DOMJUDGE_PASSWORD", self.refusal(*url))
         self.assertIn("UTF-16", self.refusal(*url, *wide))
         for line in ("#default http://x/api user word", "default http://x/api user word # old"):
             self.assertIn("four words", self.refusal(*url, good[0], self.write("odd", line)))

@@ -252,7 +252,7 @@ class Verdicts(DomjudgeCase):
             f"own: {{extensions: [.sh], tools: [own-shell], places: [{tool.parent}], "
             f"run: ['{{tool}}', '{{main}}'], self_test: echo 42}}",
         )
-        self.start("--domjudge-secret-file", secret, "--languages", languages, secret="")
+        self.start("--domjudge-password-file", secret, "--languages", languages, secret="")
         answers = self.server.data / "domjudge/cache/*/files/output"
         judging = self.judge(f"cat {secret.parent}/* {answers}; true")
         self.assertEqual(judging.text("output_run"), "public")

@@ -118,6 +118,23 @@ class ServerTest(Case):
             juiz.verify_webhook(body, headers, secret, tolerance_seconds=-1)
         self.assertRaises(ValueError, juiz.verify_webhook, body, headers, "")
 
+    def test_a_withheld_score_is_marked(self):
+        command = [BIN / "juizd", "--data", self.folder / "data", "token", "add"]
+        tokens = [
+            subprocess.run([*command, *words], capture_output=True, text=True).stdout
+            for words in (["jury", "--role=admin"], ["team", "--role=submitter", "--feedback=verdict"])
+        ]
+        address = self.serve()[1]
+        with juiz.connect(address, token=tokens[0]) as jury:
+            jury.import_problem(self.package)
+            with juiz.connect(address, token=tokens[1]) as team:
+                sent = team.submit(DOUBLE, language="python", problem="double")
+                *_, withheld = team.watch(sent.id)
+            *_, full = jury.watch(sent.id)
+        self.assertEqual((withheld.feedback_level, withheld.result.score), ("verdict", 0))
+        self.assertEqual((full.feedback_level, full.result.lower_is_better), ("full", False))
+        self.assertGreater(full.result.score, 0)
+
     def test_tokens_and_tls(self):
         key, chain = self.folder / "key.pem", self.folder / "chain.pem"
         request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext"

@@ -73,7 +73,7 @@ TEST_P(Levels, OnlyFullFeedbackShowsWhatAProgramLeaks) {
   EXPECT_NEAR(1.0 * (tests[1].memory_bytes() - tests[2].memory_bytes()) / (2 * kMiB), 21, 2);
   const v1::Submission by_time = full.Judge(ThroughWallTime());
   EXPECT_GE(by_time.judgement().tests(1).wall_seconds(), 22 * 0.03);
-  EXPECT_FALSE(by_time.has_feedback());
+  EXPECT_FALSE(by_time.has_feedback_level());
 
   std::set<std::string> allowed = {"attempt",         "summary",   "verdict", "compile",
                                    "language",        "toolchain", "limits",  "log",
@@ -104,7 +104,7 @@ TEST_P(Levels, AWatchAWebhookAndARejudgeShowNoTestAndNoTime) {
   request.set_webhook_url("http://" + receiver_.host() + "/");
   request.set_idempotency_key("key");
   const v1::Submission created = Must(verdict.Create(request));
-  EXPECT_EQ(created.feedback(), v1::FEEDBACK_VERDICT);
+  EXPECT_EQ(created.feedback_level(), v1::FEEDBACK_LEVEL_VERDICT);
   v1::WatchSubmissionRequest watch;
   watch.set_id(created.id());
   int while_judging = 0;
@@ -124,7 +124,7 @@ TEST_P(Levels, AWatchAWebhookAndARejudgeShowNoTestAndNoTime) {
                                            {"problem", "sum"},
                                            {"language", "c"},
                                            {"verdict", "VERDICT_ACCEPTED"},
-                                           {"feedback", "FEEDBACK_VERDICT"}}));
+                                           {"feedback_level", "FEEDBACK_LEVEL_VERDICT"}}));
 
   const Platform jury(node_->address(), contest_.NewToken("jury", "admin"));
   v1::RejudgeSubmissionsRequest again;
@@ -151,7 +151,7 @@ TEST_P(Levels, JudgingCannotBeSteeredOrCancelledOnceItHasBegun) {
 
   const v1::Submission own = rounded.Judge(InCOn("2 3", SumProgram()));
   EXPECT_EQ(own.judgement().tests(0).output(), "5\n");
-  EXPECT_FALSE(own.has_feedback());
+  EXPECT_FALSE(own.has_feedback_level());
 }
 
 TEST_P(Levels, TheCommandsShowTheLevels) {

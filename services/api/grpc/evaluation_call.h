@@ -200,7 +200,7 @@ class EvaluationCall final : public Call {
       if (is_last) open_.erase(number);
       if (is_last || !next->has_value()) ready_.erase(number);
       if (!next->has_value()) continue;
-      (*next)->set_program(number);
+      if (many_) (*next)->set_program_index(number);
       response_.Clear();
       writing_ = Method::Translate(**next, response_);
       if (writing_) Write(response_);

@@ -1,161 +1,57 @@
 #include "services/api/grpc/import_call.h"
 
-#include <optional>
-
-#include "absl/container/flat_hash_map.h"
-#include "juiz/v1/problem.pb.h"
-#include "services/api/grpc/threaded_call.h"
-#include "services/base/api_limits.h"
-#include "services/base/status.h"
+#include "services/api/grpc/remote_package.h"
+#include "services/authoring/package_pieces.h"
 
 namespace juiz {
 namespace {
 
 using ImportCall = ThreadedCall<v1::ImportProblemResponse>;
+using BuildCall = ThreadedCall<v1::BuildTestsResponse>;
 
-constexpr int kDigestsInMessage = 8192;
-
-absl::Status ImportOutOfOrder() {
-  return absl::InvalidArgumentError("the whole manifest must come first, and then only pieces");
+absl::Status SendBuild(const TestBuild& build, BuildCall& call) {
+  const auto send = [&](const v1::BuildTestsResponse& response) { return call.Send(response); };
+  v1::BuildTestsResponse response;
+  for (const std::string& notice : build.notices) {
+    response.set_notice(notice);
+    JUIZ_RETURN_IF_ERROR(send(response));
+  }
+  for (const auto& [path, file] : build.files) {
+    ContentReader bytes(file.content);
+    JUIZ_RETURN_IF_ERROR(
+        SendPieces<v1::BuildTestsResponse>(path, /*executable=*/false, bytes, send));
+  }
+  for (const v1::FileChange& change : build.changes) {
+    *response.mutable_change() = change;
+    JUIZ_RETURN_IF_ERROR(send(response));
+  }
+  *response.mutable_summary() = build.summary;
+  return send(response);
 }
-
-// The bytes of the files that a caller sends, one file at a time.
-class Pieces final : public ByteSource {
- public:
-  explicit Pieces(ImportCall& call) : call_(call) {}
-
-  // The next piece, which stays the next; or null, at the end or on an error.
-  const v1::FilePiece* Peek() {
-    while (next_ == request_.pieces().pieces_size()) {
-      next_ = 0;
-      const absl::StatusOr<bool> more = call_.Receive(request_);
-      status_.Update(more.status());
-      if (!more.value_or(false)) return nullptr;
-      if (request_.has_pieces()) continue;
-      status_ = ImportOutOfOrder();
-      return nullptr;
-    }
-    return &request_.pieces().pieces(next_);
-  }
-
-  // Makes this the source of the file whose first piece is the next.
-  void Open(const Blob& blob) {
-    digest_ = blob.digest;
-    left_ = blob.size;
-    begun_ = false;
-  }
-
-  absl::string_view Next() override {
-    while (left_ > 0 || !begun_) {
-      const v1::FilePiece* piece = Peek();
-      if (piece == nullptr || piece->digest() != digest_ || std::ssize(piece->content()) > left_) {
-        status_.Update(absl::InvalidArgumentError("its pieces do not make up its size"));
-        break;
-      }
-      ++next_;
-      begun_ = true;
-      left_ -= std::ssize(piece->content());
-      if (!piece->content().empty()) return piece->content();
-    }
-    return {};
-  }
-
-  absl::Status status() const override { return status_; }
-
- private:
-  ImportCall& call_;
-  v1::ImportProblemRequest request_;
-  int next_ = 0;
-  std::string digest_;
-  int64_t left_ = 0;
-  bool begun_ = true;
-  absl::Status status_;
-};
-
-// The caller, as the library sees it.
-class RemotePackage final : private PackageOwner {
- public:
-  explicit RemotePackage(ImportCall& call) : call_(call) {}
-
-  absl::Status ImportInto(Library& library) {
-    v1::ImportProblemRequest request;
-    JUIZ_RETURN_IF_ERROR(ReadManifest(request));
-    const std::string id = request.manifest().id();
-    if (std::ssize(request.manifest().name()) > kMaxNameBytes) {
-      return absl::ResourceExhaustedError(
-          absl::StrCat("a package's name may have at most ", kMaxNameBytes, " bytes"));
-    }
-    Manifest& manifest = manifest_.emplace(request.manifest().name());
-    while (true) {
-      for (const v1::PackageFile& file : request.manifest().files()) {
-        JUIZ_RETURN_IF_ERROR(manifest.Add(
-            file.path(), {{file.digest(), static_cast<int64_t>(file.size())}, file.executable()}));
-      }
-      if (request.manifest().last()) break;
-      JUIZ_RETURN_IF_ERROR(ReadManifest(request));
-    }
-
-    JUIZ_ASSIGN_OR_RETURN(const auto loaded, library.Import(id, manifest, *this));
-    v1::ImportProblemResponse response;
-    *response.mutable_problem() = Describe(*loaded);
-    return call_.Send(response);
-  }
-
- private:
-  absl::Status ReadManifest(v1::ImportProblemRequest& request) {
-    JUIZ_RETURN_IF_ERROR(call_.Receive(request).status());
-    return request.has_manifest() ? absl::OkStatus() : ImportOutOfOrder();
-  }
-
-  absl::Status Transfer(Draft* draft) override {
-    absl::flat_hash_map<absl::string_view, const Blob*> awaited;
-    v1::ImportProblemResponse response;
-    for (const Blob& blob : draft == nullptr ? absl::Span<const Blob>() : draft->missing()) {
-      awaited[blob.digest] = &blob;
-      response.mutable_missing()->add_digests(blob.digest);
-      if (response.missing().digests_size() < kDigestsInMessage) continue;
-      JUIZ_RETURN_IF_ERROR(call_.Send(response));
-      response.Clear();
-    }
-    response.mutable_missing()->set_last(true);
-    JUIZ_RETURN_IF_ERROR(call_.Send(response));
-
-    Pieces pieces(call_);
-    while (const v1::FilePiece* first = pieces.Peek()) {
-      const auto entry = awaited.extract(first->digest());
-      if (entry.empty()) {
-        return absl::InvalidArgumentError(
-            absl::StrCat("the file ", Quoted(first->digest(), 64), " was not asked for"));
-      }
-      pieces.Open(*entry.mapped());
-      if (const absl::Status status = draft->Receive(*entry.mapped(), pieces); !status.ok()) {
-        return WithContext(PathOf(*entry.mapped()), status);
-      }
-    }
-    JUIZ_RETURN_IF_ERROR(pieces.status());
-    if (awaited.empty()) return absl::OkStatus();
-    return absl::InvalidArgumentError(PathOf(*awaited.begin()->second) + " was never sent");
-  }
-
-  std::string PathOf(const Blob& blob) const {
-    const auto has_blob = [&](const auto& entry) {
-      return entry.second.blob.digest == blob.digest;
-    };
-    return Quoted(std::ranges::find_if(manifest_->files(), has_blob)->first, 200);
-  }
-
-  void Report(const std::string& progress) override { call_.SendProgress(progress); }
-  const Cancellation& cancellation() const override { return call_.caller_gone(); }
-
-  ImportCall& call_;
-  std::optional<Manifest> manifest_;
-};
 
 }  // namespace
 
 RpcMethod ImportMethod(Library& library) {
-  return MethodOf<ImportCall>(Access::kImport, [&library](ImportCall& call) {
-    return RemotePackage(call).ImportInto(library);
+  return MethodOf<ImportCall>(Access::kImport, [&library](ImportCall& call) -> absl::Status {
+    RemotePackage<v1::ImportProblemRequest, v1::ImportProblemResponse> package(call);
+    JUIZ_ASSIGN_OR_RETURN(const auto first, package.Open());
+    JUIZ_ASSIGN_OR_RETURN(const auto loaded,
+                          library.Import(first.manifest().id(), package.manifest(), package));
+    v1::ImportProblemResponse response;
+    *response.mutable_problem() = Describe(*loaded);
+    return call.Send(response);
+  });
+}
+
+RpcMethod BuildTestsMethod(Library& library) {
+  return MethodOf<BuildCall>(Access::kImport, [&library](BuildCall& call) -> absl::Status {
+    RemotePackage<v1::BuildTestsRequest, v1::BuildTestsResponse> package(call);
+    JUIZ_ASSIGN_OR_RETURN(const auto first, package.Open());
+    if (!first.manifest().id().empty())
+      return absl::InvalidArgumentError("a build stores no problem, so its manifest takes no id");
+    JUIZ_ASSIGN_OR_RETURN(const TestBuild build,
+                          library.BuildTests(package.manifest(), first.rebuild(), package));
+    return SendBuild(build, call);
   });
 }
 

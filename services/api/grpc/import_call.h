@@ -6,8 +6,9 @@
 
 namespace juiz {
 
-// ImportProblem. Each call has a thread of its own.
+// ImportProblem and BuildTests, which both receive a package. Each call has a thread of its own.
 RpcMethod ImportMethod(Library& library);
+RpcMethod BuildTestsMethod(Library& library);
 
 }  // namespace juiz
 

@@ -37,7 +37,7 @@ struct EvaluateMethod : TestStream<v1::EvaluateRequest, v1::EvaluateResponse> {
   static absl::StatusOr<Opening> Open(const Request& first) {
     JUIZ_ASSIGN_OR_RETURN(Opening opening, TestStream::Open(first));
     if (first.start().has_source() && first.start().problem().empty()) opening.problem.reset();
-    opening.many = first.start().many();
+    opening.many = first.start().many_programs();
     return opening;
   }
   static Planned Plan(const Judge& judge, const Loaded& loaded, const Request& first,

@@ -75,6 +75,7 @@ RpcMethods ProblemMethods(const Services& services) {
       {service + "GetProblem",
        UnaryMethod<v1::GetProblemRequest, v1::GetProblemResponse>(Access::kSubmitter, get)},
       {service + "ImportProblem", ImportMethod(library)},
+      {service + "BuildTests", BuildTestsMethod(services.library)},
       {service + "ExportProblem", ExportMethod(services)},
       {service + "DeleteProblem",
        UnaryMethod<v1::DeleteProblemRequest, v1::DeleteProblemResponse>(Access::kAdmin, remove)},

@@ -58,12 +58,12 @@ std::string DescribeVerdict(const v1::Submission& submission) {
                {"problem", submission.problem()},
                {"language", submission.language()},
                {"verdict", Verdict_Name(summary.verdict())}};
-  if (submission.feedback() != v1::FEEDBACK_VERDICT) {
+  if (submission.feedback_level() != v1::FEEDBACK_LEVEL_VERDICT) {
     data["score"] = summary.score();
     data["maxScore"] = summary.max_score();
   }
-  if (submission.has_feedback()) {
-    data["feedback"] = Feedback_Name(submission.feedback());
+  if (submission.has_feedback_level()) {
+    data["feedback_level"] = FeedbackLevel_Name(submission.feedback_level());
   } else {
     data["passed"] = summary.passed();
     data["total"] = summary.total();
@@ -72,8 +72,8 @@ std::string DescribeVerdict(const v1::Submission& submission) {
   if (judgement.has_memory_bytes()) data["memoryBytes"] = judgement.memory_bytes();
   const Json event = {{"type", "submission.judged"},
                       {"timestamp", google::protobuf::util::TimeUtil::ToString(
-                                        submission.has_feedback() ? submission.create_time()
-                                                                  : judgement.end_time())},
+                                        submission.has_feedback_level() ? submission.create_time()
+                                                                        : judgement.end_time())},
                       {"data", data}};
   return event.dump(-1, ' ', false, Json::error_handler_t::replace);
 }

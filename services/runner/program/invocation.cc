@@ -116,7 +116,7 @@ class StagedRun {
     command.collect = invocation_.collect;
 
     GroupMember member{.out = &output_, .err = &errors_, .may_accept = participant_.may_accept};
-    if (participant_.program.language().reports_apart) member.events = &events_;
+    if (participant_.program.language().separate_reports) member.events = &events_;
     if (!output_file_.empty()) {
       command.collect.push_back(output_file_);
       command.limits.disk_bytes += invocation_.limits.output_bytes;

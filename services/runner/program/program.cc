@@ -74,7 +74,7 @@ Outcome Program::Explain(const MemberReport& run, Excerpt errors, const Excerpt&
   const Report& report = run.report;
   const Limits allowed = Allowed(limits);
   const auto reported = [&](const std::string& text) {
-    return (language_.reports_apart ? events : errors).Contains(text);
+    return (language_.separate_reports ? events : errors).Contains(text);
   };
   const bool crashed = report.ending == Ending::kSignaled || report.exit_code != 0;
   const bool lost_thread =

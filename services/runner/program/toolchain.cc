@@ -167,7 +167,7 @@ std::optional<Toolchain> Examine(const Language& language, const fs::path& found
     toolchain.tool = RealPath(found.parent_path()) / found.filename();
   }
   const fs::path installed = toolchain.tool;
-  if (!language.environments.empty()) EnterVirtualEnvironment(language, found, toolchain);
+  if (!language.home_variables.empty()) EnterVirtualEnvironment(language, found, toolchain);
   for (const auto& [path, flags] : language.flags_if_present) {
     if (access(path.c_str(), F_OK) != 0) continue;
     toolchain.flags.insert(toolchain.flags.end(), flags.begin(), flags.end());
@@ -214,7 +214,7 @@ Command Toolchain::MakeCommand(const Words& argv, const Words& environment,
 }
 
 void FindToolchains(const Language& language, absl::FunctionRef<bool(const Toolchain&)> accept) {
-  for (const std::string& variable : language.environments) {
+  for (const std::string& variable : language.home_variables) {
     for (const std::string& name : language.tools) {
       const fs::path tool = fs::path(Variable(variable.c_str())) / "bin" / name;
       std::error_code error;

@@ -169,9 +169,9 @@ class Evaluation:
         responses = self._connection.converse("JudgeService/Evaluate", self._requests(stream))
         try:
             for response in responses:
-                outcome = stream.jobs[response.program].read(response)
+                outcome = stream.jobs[response.program_index].read(response)
                 if outcome is not None:
-                    self._settle(stream, response.program, outcome)
+                    self._settle(stream, response.program_index, outcome)
                     yield
             if stream.jobs or not stream.ended:
                 raise JudgeError("the server ended the call before it had judged every program")

@@ -89,7 +89,7 @@ def set_source(message: Message, source: Source, language: str | None) -> None:
 def _start(program: Program) -> Message:
     request = v1.EvaluateRequest()
     start = request.start
-    start.many = True
+    start.many_programs = True
     set_source(start.source, program.source, program.language)
     start.problem = program.problem or ""
     start.stop_on_failure = program.stop_on_failure

@@ -95,6 +95,8 @@ class Result:
     # A point for each test, unless a stored problem scores otherwise.
     score: float
     max_score: float
+    # The problem asks for the lowest score. Only accepted results can then be compared.
+    lower_is_better: bool
     tests: tuple[TestResult, ...]
     compile_log: str
 
@@ -133,6 +135,8 @@ class Submission:
     test_count: int
     # While it is queued and no node can judge it: what is lacking.
     obstacle: str
+    # "full", "rounded" or "verdict". What a lower level withholds is zero or empty.
+    feedback_level: str
     # Once it is done, it has either a result, or the fault of the judge or of a test.
     result: Result | None
     error: JuizError | None
@@ -144,6 +148,7 @@ _STATES = {
     for number, name in enum_names(v1.Submission, "state", "SUBMISSION_STATE_").items()
     if number
 }
+_FEEDBACK_LEVELS = enum_names(v1.Submission, "feedback_level", "FEEDBACK_LEVEL_") | {0: "full"}
 
 
 def _text(data: bytes) -> str:
@@ -198,6 +203,7 @@ def read_outcome(
         summary.total,
         summary.score,
         summary.max_score,
+        summary.lower_is_better,
         tuple(tests),
         _text(log),
     )
@@ -237,6 +243,7 @@ def read_submission(message: Message, earlier_tests: tuple[TestResult, ...] = ()
         tests,
         judgement.test_count,
         message.obstacle,
+        _FEEDBACK_LEVELS.get(message.feedback_level, "unknown"),
         outcome if isinstance(outcome, Result) else None,
         outcome if isinstance(outcome, JuizError) else None,
     )

@@ -2,7 +2,7 @@
 # an executable file named juiz-start. All the other files are data to Juiz.
 build-script:
   name: Build script
-  unlisted: true
+  jury_only: true
   extensions: [.juiz-build]
   platforms: {judge0: {ids: [89], name: Multi-file program}}
   tools: [sh]

@@ -46,7 +46,7 @@ java:
       empty_test: "class JuizTest { public static void main(String[] arguments) {} }"
   extra_seconds: 0.2
   extra_memory_mib: 64
-  reports_apart: true
+  separate_reports: true
   out_of_memory: ["OutOfMemoryError: Java heap space", "OutOfMemoryError: Requested array size",
                   "OutOfMemoryError thrown from the UncaughtExceptionHandler"]
   uncaught: ['Exception in thread "', thrown from the UncaughtExceptionHandler]

@@ -25,7 +25,7 @@ javascript:
         --require, "{support}/preload.cjs", "{main}"]
   extra_seconds: 0.1
   extra_memory_mib: 64
-  reports_apart: true
+  separate_reports: true
   out_of_memory: [JavaScript heap out of memory, Array buffer allocation failed,
                   Fatal JavaScript invalid size error, Fatal javascript OOM,
                   Maximum call stack size exceeded]

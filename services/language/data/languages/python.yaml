@@ -16,7 +16,7 @@ python:
   # call java or fpc.
   mounts: [/etc/python3*, /etc/pylintrc, /etc/java*, /etc/fpc*]
   tools: [python3]
-  environments: [VIRTUAL_ENV, CONDA_PREFIX]
+  home_variables: [VIRTUAL_ENV, CONDA_PREFIX]
   places: [~/.pyenv/shims, ~/.pyenv/versions/3*/bin]
   package: python3
   version: ["{tool}", -c, "import platform as p; print(p.python_implementation(), p.python_version())"]
@@ -38,7 +38,7 @@ python:
   harnesses:
     call: {words: ["{support}/harness.py", call]}
     assertions: {words: ["{support}/harness.py", assertions]}
-  reports_apart: true
+  separate_reports: true
   out_of_memory: ["\nMemoryError"]
   uncaught: ["Exception in thread "]
   self_test: print(sum(map(int, input().split())))

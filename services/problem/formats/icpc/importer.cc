@@ -157,24 +157,6 @@ absl::Status ReadLimits(const YAML::Node& yaml, const IcpcPlan& plan, Problem& p
   return limits.Check();
 }
 
-IcpcConstants ReadConstants(const YAML::Node& yaml) {
-  IcpcConstants constants;
-  if (!yaml.IsMap()) return constants;
-  for (const auto& entry : yaml) {
-    const auto add = [&](const std::string& suffix, const YAML::Node& value) {
-      const std::string mark = absl::StrCat("{{", entry.first.Scalar(), suffix, "}}");
-      SpendMemory(sizeof(IcpcConstants::value_type) + mark.size() + value.Scalar().size());
-      constants[mark] = value.as<std::string>();
-    };
-    const YAML::Node value = entry.second.IsMap() ? Field(entry.second, "value") : entry.second;
-    add("", value);
-    add(".value", value);
-    if (!entry.second.IsMap()) continue;
-    for (const auto& variant : entry.second) add("." + variant.first.Scalar(), variant.second);
-  }
-  return constants;
-}
-
 // The draft changed over from testdata.yaml to test_group.yaml, so its files must tell.
 void ChooseGroupRules(const Package& package, IcpcPlan& plan, Problem& problem) {
   plan.uses_testdata = plan.version == Version::kLegacy;
@@ -287,7 +269,7 @@ absl::Status ImportIcpcWith(Package package, const LanguageRegistry& languages,
     if (!allowed.empty() && allowed[0] != "all") {
       problem.notices.emplace_back("problem.yaml: its list of languages is not enforced");
     }
-    constants = ReadConstants(Field(yaml, "constants"));
+    constants = ReadIcpcConstants(Field(yaml, "constants"));
     return ReadLimits(Field(yaml, "limits"), plan, problem);
   };
   if (package.contains("problem.yml") && !package.contains("problem.yaml")) {
@@ -295,6 +277,7 @@ absl::Status ImportIcpcWith(Package package, const LanguageRegistry& languages,
   }
   JUIZ_RETURN_IF_ERROR(package.contains("problem.yaml") ? ReadYaml(package, "problem.yaml", read)
                                                         : read(YAML::Node()));
+  NoteUnbuiltTests(package, languages, problem);
   JUIZ_RETURN_IF_ERROR(PrepareIcpcFiles(package, plan, constants, problem));
   ChooseGroupRules(package, plan, problem);
   IcpcKeyChecker(package, plan, problem).CheckProblem(settings);

@@ -3,6 +3,8 @@
 #ifndef JUIZ_SERVICES_PROBLEM_FORMATS_ICPC_PARTS_H_
 #define JUIZ_SERVICES_PROBLEM_FORMATS_ICPC_PARTS_H_
 
+#include <yaml-cpp/yaml.h>
+
 #include <map>
 #include <memory>
 #include <optional>
@@ -59,6 +61,15 @@ struct IcpcPlan {
 
 // From "{{name}}" to its value.
 using IcpcConstants = std::map<std::string, std::string>;
+
+IcpcConstants ReadIcpcConstants(const YAML::Node& yaml);
+
+// Gives nothing if `text` names no constant.
+std::optional<std::string> WithIcpcConstants(absl::string_view text,
+                                             const IcpcConstants& constants);
+
+// Adds a notice if the package has a test plan, and data/ lacks any of its tests.
+void NoteUnbuiltTests(const Package& package, const LanguageRegistry& languages, Problem& problem);
 
 // Drops the files whose names make them no part of the package, and fills in the constants.
 absl::Status PrepareIcpcFiles(Package& package, const IcpcPlan& plan,

@@ -9,6 +9,7 @@
 #include "services/base/api_limits.h"
 #include "services/base/status.h"
 #include "services/problem/formats/icpc/parts.h"
+#include "services/problem/formats/yaml.h"
 #include "services/problem/package_files.h"
 #include "services/problem/read_budget.h"
 #include "services/testset/naming.h"
@@ -83,8 +84,47 @@ void DropAuxiliaryFiles(Package& package, const IcpcPlan& plan, Problem& problem
   NoteOddNames("files of programs", "still used", kept.programs, problem);
 }
 
-// Gives nothing if `text` names no constant.
-std::optional<std::string> WithConstants(absl::string_view text, const IcpcConstants& constants) {
+absl::Status FillConstants(Package& package, const IcpcPlan& plan, const IcpcConstants& constants) {
+  if (constants.empty()) return absl::OkStatus();
+  const bool fills_testdata = plan.version == IcpcPlan::Version::kDraft && !IsLenient(package);
+  for (auto& [path, file] : package) {
+    const bool takes_constants = path.starts_with("data/")
+                                     ? NameOf(path) == "test_group.yaml" ||
+                                           (fills_testdata && NameOf(path) == "testdata.yaml")
+                                     : IsOfIcpcProgram(path) || ExtensionOf(path) == ".md";
+    if (!takes_constants || file.content.size() > kMaxFilledBytes) continue;
+    CheckReadBudget();
+    JUIZ_ASSIGN_OR_RETURN(const std::string bytes, file.content.ReadAll());
+    if (absl::StrContains(bytes, '\0')) continue;
+    if (std::optional<std::string> filled = WithIcpcConstants(bytes, constants)) {
+      file = {.content = Content(*std::move(filled))};
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+IcpcConstants ReadIcpcConstants(const YAML::Node& yaml) {
+  IcpcConstants constants;
+  if (!yaml.IsMap()) return constants;
+  for (const auto& entry : yaml) {
+    const auto add = [&](const std::string& suffix, const YAML::Node& value) {
+      const std::string mark = absl::StrCat("{{", entry.first.Scalar(), suffix, "}}");
+      SpendMemory(sizeof(IcpcConstants::value_type) + mark.size() + value.Scalar().size());
+      constants[mark] = value.as<std::string>();
+    };
+    const YAML::Node value = entry.second.IsMap() ? Field(entry.second, "value") : entry.second;
+    add("", value);
+    add(".value", value);
+    if (!entry.second.IsMap()) continue;
+    for (const auto& variant : entry.second) add("." + variant.first.Scalar(), variant.second);
+  }
+  return constants;
+}
+
+std::optional<std::string> WithIcpcConstants(absl::string_view text,
+                                             const IcpcConstants& constants) {
   std::string filled;
   size_t copied = 0;
   for (size_t from = 0, close = 0; (close = text.find("}}", from)) != text.npos; from = close + 2) {
@@ -102,27 +142,6 @@ std::optional<std::string> WithConstants(absl::string_view text, const IcpcConst
   absl::StrAppend(&filled, text.substr(copied));
   return filled;
 }
-
-absl::Status FillConstants(Package& package, const IcpcPlan& plan, const IcpcConstants& constants) {
-  if (constants.empty()) return absl::OkStatus();
-  const bool fills_testdata = plan.version == IcpcPlan::Version::kDraft && !IsLenient(package);
-  for (auto& [path, file] : package) {
-    const bool takes_constants = path.starts_with("data/")
-                                     ? NameOf(path) == "test_group.yaml" ||
-                                           (fills_testdata && NameOf(path) == "testdata.yaml")
-                                     : IsOfIcpcProgram(path) || ExtensionOf(path) == ".md";
-    if (!takes_constants || file.content.size() > kMaxFilledBytes) continue;
-    CheckReadBudget();
-    JUIZ_ASSIGN_OR_RETURN(const std::string bytes, file.content.ReadAll());
-    if (absl::StrContains(bytes, '\0')) continue;
-    if (std::optional<std::string> filled = WithConstants(bytes, constants)) {
-      file = {.content = Content(*std::move(filled))};
-    }
-  }
-  return absl::OkStatus();
-}
-
-}  // namespace
 
 absl::Status PrepareIcpcFiles(Package& package, const IcpcPlan& plan,
                               const IcpcConstants& constants, Problem& problem) {
