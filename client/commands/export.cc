@@ -1,9 +1,11 @@
 #include "client/commands/export.h"
 
 #include <iostream>
+#include <map>
 #include <set>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_replace.h"
 #include "client/report/json.h"
 #include "client/report/terminal.h"
 #include "client/transfer/package_writer.h"
@@ -40,27 +42,34 @@ absl::Status ExportOne(const Session& session, const ExportArguments& arguments,
   ProgressLine progress(ProgressLine::Fallback::kLog);
   ExportRequest request;
   ExportRequest::Format format = ExportRequest::FORMAT_UNSPECIFIED;
-  ExportRequest::Format_Parse("FORMAT_" + absl::AsciiStrToUpper(arguments.format), &format);
+  ExportRequest::Format_Parse(
+      "FORMAT_" + absl::StrReplaceAll(absl::AsciiStrToUpper(arguments.format), {{"-", "_"}}),
+      &format);
   request.set_format(format);
   JUIZ_ASSIGN_OR_RETURN(*request.mutable_problem(),
                         NameOnServer(session.connection, problem, progress));
   std::vector<v1::ExportProblemResponse> notices;
-  std::set<std::string> files;
+  // By path, whether each is executable.
+  std::map<std::string, bool> files;
   const auto read = [&](const v1::ExportProblemResponse& response) {
     if (response.has_progress()) progress.Show(Printable(response.progress()));
     if (response.has_notice()) notices.push_back(response);
     if (!response.has_piece()) return absl::OkStatus();
-    files.insert(response.piece().path());
+    files[response.piece().path()] = response.piece().executable();
     return writer.Add(folder, response.piece());
   };
   JUIZ_RETURN_IF_ERROR(session.connection.ExportProblem(request, read));
   progress.Clear();
 
   if (session.json) {
-    for (const v1::ExportProblemResponse& notice : notices) PrintJson(notice);
-    for (const std::string& file : files) {
+    for (v1::ExportProblemResponse& notice : notices) {
+      if (!folder.empty()) notice.set_notice(absl::StrCat(folder, ": ", notice.notice()));
+      PrintJson(notice);
+    }
+    for (const auto& [file, executable] : files) {
       v1::ExportProblemResponse listed;
       listed.mutable_piece()->set_path((std::filesystem::path(folder) / file).native());
+      listed.mutable_piece()->set_executable(executable);
       PrintJson(listed);
     }
     return absl::OkStatus();

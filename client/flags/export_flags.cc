@@ -10,7 +10,7 @@ void DefineExport(CLI::App& command, ExportArguments& arguments) {
   AddProblem(command, arguments.problem,
              "An id, or the path of a package or of a folder of packages");
   AddOption(command, "--format", "FORMAT", arguments.format, "The format to write")
-      ->check(OneOf({"icpc", "boca", "cms"}))
+      ->check(OneOf({"icpc", "icpc-2025-09", "boca", "cms"}))
       ->required();
   AddOption(command, "--out", "PATH", arguments.out,
             "A new folder, or a new file that ends in .zip")

@@ -43,6 +43,9 @@ class PipelineBuilder {
       JUIZ_ASSIGN_OR_RETURN(
           CodeCompiler::Build build,
           judge_.compiler().Compile(whole, spec_.limits, cancellation_, {.problem = &problem_}));
+      if (spec_.sanitizes && build.program == nullptr) {
+        JUIZ_RETURN_IF_ERROR(CheckSanitizersLinked(build.result.log()));
+      }
       if (built.compile) build.result.mutable_log()->insert(0, built.compile->log());
       built.compile = std::move(build.result);
       solution_ = std::move(build.program);

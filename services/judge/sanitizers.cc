@@ -120,6 +120,21 @@ absl::Status CheckCanSanitize(const Language& language) {
       "the sanitizers are only for C and C++, and this source is in ", Printable(language.name)));
 }
 
+absl::Status CheckSanitizersLinked(absl::string_view log) {
+  for (const absl::string_view line : absl::StrSplit(log, '\n')) {
+    if (!absl::StrContains(line, "cannot open") && !absl::StrContains(line, "cannot find"))
+      continue;
+    for (const auto& [library, package] :
+         {std::pair("libclang_rt.", "libclang-rt-dev"), std::pair("libasan", "libasan"),
+          std::pair("-lasan", "libasan"), std::pair("-lubsan", "libubsan")}) {
+      if (!absl::StrContains(line, library)) continue;
+      return absl::FailedPreconditionError(
+          absl::StrCat("the compiler lacks the sanitizers' libraries; install ", package));
+    }
+  }
+  return absl::OkStatus();
+}
+
 Limits WithRoomForSanitizers(Limits limits) {
   limits.time = std::min(kSlowdown * limits.time, absl::Hours(1));
   limits.memory_bytes = std::min(2 * limits.memory_bytes + 256 * kMiB, 64 * kGiB);

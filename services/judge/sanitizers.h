@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "absl/status/status.h"
+#include "absl/strings/string_view.h"
 #include "services/judge/pipeline.h"
 #include "services/language/language.h"
 
@@ -13,6 +14,10 @@ namespace juiz {
 
 // INVALID_ARGUMENT, naming the language, unless it is a form of C or C++.
 absl::Status CheckCanSanitize(const Language& language);
+
+// FAILED_PRECONDITION if the log of a failed compile says that the compiler lacks the sanitizers'
+// libraries, which is no fault of the source.
+absl::Status CheckSanitizersLinked(absl::string_view log);
 
 // The limits within which a sanitized program can do what a plain one does within `limits`.
 Limits WithRoomForSanitizers(Limits limits);

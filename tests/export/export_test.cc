@@ -58,6 +58,10 @@ class Export : public WithFiles {
     EXPECT_FALSE(fs::exists(Path("refused")));
   }
 
+  std::string Text(const std::string& path) const {
+    return ReadFile(Path(path)).value_or("(missing)");
+  }
+
   // Three tests, whose inputs and answers are 1, 2 and 3.
   void PutPolygon(const std::string& tests, const std::string& groups, const std::string& assets) {
     for (const std::string n : {"1", "2", "3"}) {
@@ -82,12 +86,13 @@ constexpr char kShellChecker[] = R"(<checker><source path="check.sh"/></checker>
 
 TEST_F(Export, BareTestsAreStillComparedLineByLine) {
   Put({{"1.in", "\xEF\xBB\xBFYes 1\r\n\r\nb\r\n"}, {"1.sol", "Yes 1\r\n\r\nb\r\n"}});
-  ExpectRoundTrips({"icpc", "boca", "cms"}, {{"cat", kFull},
-                                             {"sed 's/ /   /'; echo", kFull},
-                                             {"tr Y y", kWrong},
-                                             {"grep .", kWrong},
-                                             {"cat; echo c", kWrong},
-                                             {"kill -SEGV $$", "RUNTIME_ERROR 0/100"}});
+  ExpectRoundTrips({"icpc", "icpc-2025-09", "boca", "cms"},
+                   {{"cat", kFull},
+                    {"sed 's/ /   /'; echo", kFull},
+                    {"tr Y y", kWrong},
+                    {"grep .", kWrong},
+                    {"cat; echo c", kWrong},
+                    {"kill -SEGV $$", "RUNTIME_ERROR 0/100"}});
   EXPECT_EQ(Must(ReadFile(Path("cms/input/input0.txt"))), "Yes 1\n\nb\n");
   EXPECT_FALSE(fs::exists(Path("cms/check")));
 }
@@ -97,9 +102,9 @@ TEST_F(Export, ToleranceAndCaseAreKept) {
         "name: \"it's: \\\"odd\\\" #1\"\nvalidator_flags: float_absolute_tolerance 1e-3\n"},
        {"data/secret/a b.in", ""},
        {"data/secret/a b.ans", "YES 1.5\n"}});
-  ExpectRoundTrips({"icpc", "boca", "cms"}, {{"echo yes; echo 15.004e-1", kFull},
-                                             {"echo YES 1.502", kWrong},
-                                             {"echo YES 0x1.8p0", kWrong}});
+  ExpectRoundTrips({"icpc", "icpc-2025-09", "boca", "cms"}, {{"echo yes; echo 15.004e-1", kFull},
+                                                             {"echo YES 1.502", kWrong},
+                                                             {"echo YES 0x1.8p0", kWrong}});
   EXPECT_FALSE(fs::exists(Path("icpc/output_validator")));
   for (const char* format : {"icpc", "cms"}) {
     EXPECT_THAT(server_.Juiz({"problems", Path(format)}).out, HasSubstr("it's: \"odd\" #1"));
@@ -144,6 +149,7 @@ int main(int, char** argv) {
   EXPECT_EQ(Must(ReadFile(Path("icpc/data/sample/1.in"))), "1\n");
   EXPECT_EQ(Must(ReadFile(Path("icpc/submissions/wrong_answer/one.sh"))), "echo 1");
   EXPECT_EQ(Must(ReadFile(Path("cms/sol/solution.sh"))), "cat");
+  EXPECT_EQ(Text("cms/check/checker").substr(0, 4), "\177ELF");
   EXPECT_THAT(server_.Juiz({"problems", Path("boca")}).out, HasSubstr("1.5 s, 256 MiB"));
   EXPECT_EQ(server_.Juiz({"validate", Path("icpc")}).status, 0);
 
@@ -164,11 +170,11 @@ TEST_F(Export, GroupsKeepTheirPointsAndDependencies) {
       </dependencies></group>)",
       kShellChecker);
   Put({{"check.sh", R"(cmp -s "$2" "$3")"}});
-  ExpectRoundTrips({"icpc", "cms"}, {{"cat", kFull},
-                                     {"tr 1 0", "WRONG_ANSWER 30/100"},
-                                     {"tr 2 0", "WRONG_ANSWER 70/100"},
-                                     {"tr 3 0", "WRONG_ANSWER 50/100"},
-                                     {"echo 0", kWrong}});
+  ExpectRoundTrips({"icpc", "icpc-2025-09", "cms"}, {{"cat", kFull},
+                                                     {"tr 1 0", "WRONG_ANSWER 30/100"},
+                                                     {"tr 2 0", "WRONG_ANSWER 70/100"},
+                                                     {"tr 3 0", "WRONG_ANSWER 50/100"},
+                                                     {"echo 0", kWrong}});
   ExpectRefusal("boca", "points for subtasks");
 }
 
@@ -194,7 +200,7 @@ TEST_F(Export, PartialScoresOfACmsCheckerAreKept) {
   for (const std::string n : {"0", "1", "2"}) {
     Put({{"input/input" + n + ".txt", n + "\n"}, {"output/output" + n + ".txt", n + "\n"}});
   }
-  ExpectRoundTrips({"icpc", "cms"},
+  ExpectRoundTrips({"icpc", "icpc-2025-09", "cms"},
                    {{"cat", kFull}, {"sed 's/0/half/; s/2/no/'", "WRONG_ANSWER 20/100"}});
   EXPECT_EQ(Judge("cms", "sed s/2/half/"), "WRONG_ANSWER 70/100");
   EXPECT_EQ(Judge("icpc", "sed s/2/half/"), "ACCEPTED 70/100");
@@ -215,9 +221,9 @@ TEST_F(Export, DmojsBatchesAndItsComparisonAreKept) {
        {"1.in", "1"},
        {"2.in", "2\r2"},
        {"3.in", "3\n"}});
-  ExpectRoundTrips({"icpc", "cms"}, {{"echo; sed G", "ACCEPTED 25/25"},
-                                     {"xargs", "WRONG_ANSWER 15/25"},
-                                     {"tr 1 0", "WRONG_ANSWER 0/25"}});
+  ExpectRoundTrips({"icpc", "icpc-2025-09", "cms"}, {{"echo; sed G", "ACCEPTED 25/25"},
+                                                     {"xargs", "WRONG_ANSWER 15/25"},
+                                                     {"tr 1 0", "WRONG_ANSWER 0/25"}});
 }
 
 TEST_F(Export, BocasPresentationErrorsAreKeptOnlyInBoca) {
@@ -240,7 +246,9 @@ TEST_F(Export, APluginMakesItsTestsAndAnswers) {
   const JsonReport exported(server_.Juiz({"test", Path("bits"), "--json", "--source", solution}));
   EXPECT_EQ(exported.summary["verdict"], "VERDICT_ACCEPTED");
   EXPECT_EQ(exported.verdicts, own.verdicts);
-  EXPECT_THAT(Must(ReadFile(Path("bits/statement/problem.en.md"))), HasSubstr("## Input"));
+  EXPECT_THAT(Text("bits/statement/problem.en.md"), HasSubstr("## Input"));
+  EXPECT_THAT(Text("bits/problem.yaml"), HasSubstr("source: 'Olimpíada Brasileira"));
+  EXPECT_EQ(server_.Juiz({"gen", Path("bits"), "--seed", "1"}).status, 0);
 }
 
 TEST_F(Export, AContestGoesIntoOneZipWithoutWhatIsRefused) {
@@ -277,13 +285,194 @@ TEST_F(Export, NothingIsOverwritten) {
   EXPECT_EQ(Judge("new.zip", "cat"), kFull);
 }
 
-TEST_F(Export, AStatementLosesItsImagesWithANotice) {
-  Put({{"statement/problem.en.md", "Print $n![1]$.\n![A map](map.png)\nSee [this](that).\n"},
+TEST_F(Export, StatementsAttachmentsAndCreditsAreCarried) {
+  Put({{"problem.yaml",
+        "author: Ana and Bo\nsource: Cup\nsource_url: http://cup\nlicense: cc by\n"
+        "keywords: easy maps\nuuid: 11111111-2222-4333-8444-555555555555\n"},
+       {"problem_statement/problem.tex", "\\problemname{Maps}"},
+       {"problem_statement/problem.sv.tex", "\\problemname{Kartor}"},
+       {"problem_statement/map.png", "PNG\r\n"},
+       {"problem.pdf", "PDF"},
+       {"attachments/tools/try.py", "pass"},
+       {"data/sample/7.in", "1\n"},
+       {"data/sample/7.ans", "1\n"},
+       {"data/sample/7.interaction", "<1\n>1\n"},
+       {"data/secret/1.in", "1\n"},
+       {"data/secret/1.ans", "1\n"}},
+      "package/wrapper/");
+  for (const char* format : {"icpc", "boca", "cms"}) ASSERT_EQ(Run(format, format).status, 0);
+  EXPECT_THAT(Text("icpc/problem.yaml"),
+              HasSubstr("name: {'en': 'Maps', 'sv': 'Kartor'}\n"
+                        "uuid: 11111111-2222-4333-8444-555555555555\n"
+                        "credits: {authors: ['Ana', 'Bo']}\nkeywords: ['easy', 'maps']\n"
+                        "license: 'cc by'\nsource: {name: 'Cup', url: 'http://cup'}\n"));
+  EXPECT_THAT(Text("boca/description/problem.info"), HasSubstr("descfile=\"statement.pdf\""));
+  EXPECT_THAT(Text("cms/task.yaml"), HasSubstr("primary_language: 'en'"));
+  ASSERT_EQ(Run("icpc-2025-09", "from-cms", "cms").status, 0);
+  ASSERT_EQ(Run("cms", "from-boca", "boca").status, 0);
+  for (const auto& [path, text] : std::map<std::string, std::string>{
+           {"icpc/statement/problem.en.tex", "\\problemname{Maps}"},
+           {"icpc/statement/problem.sv.tex", "\\problemname{Kartor}"},
+           {"icpc/statement/map.png", "PNG\r\n"},
+           {"icpc/problem.pdf", "PDF"},
+           {"icpc/attachments/tools_try.py", "pass"},
+           {"icpc/data/sample/1.interaction", "<1\n>1\n"},
+           {"boca/description/statement.pdf", "PDF"},
+           {"cms/statement/statement.pdf", "PDF"},
+           {"cms/att/tools_try.py", "pass"},
+           {"from-cms/statement/problem.sv.tex", "\\problemname{Kartor}"},
+           {"from-cms/statement/map.png", "PNG\r\n"},
+           {"from-cms/attachments/tools_try.py", "pass"},
+           {"from-boca/statement/statement.pdf", "PDF"}}) {
+    EXPECT_EQ(Text(path), text) << path;
+  }
+}
+
+TEST_F(Export, PolygonsSectionsBecomeOneStatement) {
+  PutPolygon("<test/><test/><test/>", "", kShellChecker);
+  std::string xml = Text("package/problem.xml");
+  xml.insert(sizeof "<problem>" - 1, R"(<statements>
+      <statement language="english" path="statements/.pdf/english/problem.pdf"/>
+      <statement language="russian" path="statements/.pdf/russian/problem.pdf"/></statements>)");
+  Put({{"problem.xml", xml},
+       {"check.sh", "true"},
+       {"statements/.pdf/english/problem.pdf", "English"},
+       {"statements/.pdf/russian/problem.pdf", "Russian"},
+       {"statement-sections/english/name.tex", "A & B"},
+       {"statement-sections/english/legend.tex", "Add.\r\n"},
+       {"statement-sections/english/input.tex", "$a$"},
+       {"statement-sections/english/tutorial.tex", "Secret."}});
+  ASSERT_EQ(Run("icpc", "icpc").status, 0);
+  EXPECT_EQ(Text("icpc/statement/problem.en.tex"),
+            "\\problemname{A \\& B}\n\nAdd.\n\n\\section*{Input}\n\n$a$\n");
+  EXPECT_EQ(Text("icpc/statement/problem.ru.pdf"), "Russian");
+  EXPECT_FALSE(fs::exists(Path("icpc/statement/tutorial.tex")));
+  ASSERT_EQ(Run("cms", "cms").status, 0);
+  EXPECT_EQ(Text("cms/statement/english.pdf"), "English");
+  EXPECT_EQ(Text("cms/statement/russian.pdf"), "Russian");
+  EXPECT_FALSE(fs::exists(Path("cms/statement/statement.pdf")));
+}
+
+TEST_F(Export, MarkdownBecomesTexOnlyFor2025) {
+  const std::string markdown = R"(Is $a_1 < b$ in **50%** of *my_cases*? N ≤ {{most}}, `a|b`.
+![A map](map.png)
+
+## Input
+- one
+  1. [two](http://a#b)
+
+| $|s|$ | 2 * 3 |
+|---|--:|
+| x | y |
+
+```
+1 _ 2
+```
+)";
+  Put({{"problem.yaml", "problem_format_version: 2025-09\nname: A\nconstants: {most: 9}\n"},
+       {"statement/problem.en.md", markdown},
        {"data/secret/1.in", "1\n"},
        {"data/secret/1.ans", "1\n"}});
-  EXPECT_THAT(Run("icpc", "icpc").out, HasSubstr("images are left out"));
-  EXPECT_EQ(Must(ReadFile(Path("icpc/statement/problem.en.md"))),
-            "Print $n![1]$.\n\nSee [this](that).\n");
+  ASSERT_EQ(Run("icpc", "draft").status, 0);
+  EXPECT_THAT(Text("draft/statement/problem.en.md"), HasSubstr("9, `a|b`.\n![A map](map.png)\n"));
+  ASSERT_EQ(Run("icpc-2025-09", "new").status, 0);
+  EXPECT_EQ(Text("new/statement/problem.en.tex"), R"(\problemname{}
+
+Is $a_1 < b$ in \textbf{50\%} of \emph{my\_cases}? N \ensuremath{\le} 9, \texttt{a\textbar{}b}.
+\begin{center}\includegraphics[width=0.6\textwidth]{map.png}\end{center}
+
+\section*{Input}
+
+\begin{itemize}
+\item{} one
+\begin{enumerate}
+\item{} \href{http://a\#b}{two}
+\end{enumerate}
+
+\end{itemize}
+
+\begin{center}
+\begin{tabular}{lr}
+{}$|s|$ & 2 * 3 \\
+\hline
+{}x & y \\
+\end{tabular}
+\end{center}
+
+\begin{verbatim}
+1 _ 2
+\end{verbatim}
+
+)");
+  EXPECT_THAT(server_.Juiz({"problems", Path("new")}).out, HasSubstr("## Input"));
+}
+
+TEST_F(Export, SubtasksKeepTheirNamesAndTheirSchema) {
+  ASSERT_EQ(server_.Juiz({"new", Path("package"), "--subtasks"}).status, 0);
+  for (const std::string format : {"icpc", "icpc-2025-09"}) {
+    ASSERT_EQ(Run(format, format).status, 0);
+    EXPECT_EQ(Text(format + "/schema.proto"), Text("package/schema.proto"));
+    const Finished verified = server_.Juiz({"verify", Path(format)});
+    EXPECT_EQ(verified.status, 0) << verified.out;
+    fs::copy(Path("package/data/secret/large/rising.in"), Path(format + "/data/secret/small/9.in"));
+    EXPECT_EQ(server_.Juiz({"validate", Path(format)}).status, 1);
+  }
+  // It earns the points of one subtask, which for problemtools is to be accepted.
+  EXPECT_TRUE(fs::exists(Path("icpc/submissions/partially_accepted/first_hundred.py")));
+  EXPECT_TRUE(fs::exists(Path("icpc-2025-09/submissions/wrong_answer/first_hundred.py")));
+}
+
+TEST_F(Export, AMultiPassProblemKeepsItsPasses) {
+  Put({{"problem.yaml",
+        "problem_format_version: 2025-09\ntype: multi-pass\n"
+        "limits: {time_limit: 1, validation_passes: 3}\n"},
+       {"output_validator/check.sh", R"(read -r n
+[ "$n" = $(($(cat "$1") + 1)) ] || exit 43
+[ "$n" = 3 ] || echo "$n" > "$3/nextpass.in"
+exit 42)"},
+       {"data/secret/1.in", "0\n"},
+       {"data/secret/1.ans", ""}});
+  ExpectRoundTrips({"icpc", "icpc-2025-09"},
+                   {{"echo $(($(cat) + 1))", kFull}, {"tr 01 12", kWrong}});
+  ExpectRefusal("cms", "a multi-pass problem");
+}
+
+TEST_F(Export, AnOutputOnlyProblemKeepsTheJurysOutputs) {
+  Put({{"problem.yaml", "problem_format_version: 2025-09\ntype: submit-answer\n"},
+       {"data/secret/b.in", "1\n"},
+       {"data/secret/b.ans", "2\n"},
+       {"data/secret/c.in", "3\n"},
+       {"data/secret/c.ans", "4\n"},
+       {"submissions/accepted/all/b.out", "2\n"},
+       {"submissions/accepted/all/c.out", "4\n"}});
+  for (const std::string format : {"icpc", "icpc-2025-09"}) {
+    ASSERT_EQ(Run(format, format).status, 0);
+    const Finished judged = server_.Juiz(
+        {"test", Path(format), "--outputs", Path(format + "/submissions/accepted/all")});
+    EXPECT_THAT(judged.out, HasSubstr("2 of 2 accepted")) << judged.err;
+  }
+}
+
+TEST_F(Export, BocasScriptsKeepTheRuleForExitStatuses) {
+  Put({{"1.in", "1\n"}, {"1.sol", "1\n"}});
+  ASSERT_EQ(Run("boca", "boca").status, 0);
+  const std::string source = Write("a.c", "int puts(); int main() { puts(\"1\"); return 1; }");
+  EXPECT_THAT(server_.Juiz({"test", Path("boca"), "--source", source}).out,
+              HasSubstr("runtime error"));
+  Write("boca/run/c", "mine");
+  ASSERT_EQ(Run("boca", "again", "boca").status, 0);
+  EXPECT_EQ(Text("again/run/c"), "mine");
+}
+
+TEST_F(Export, JsonListsTheNoticesAndTheFiles) {
+  Put({{"1.in", "1\n"}, {"1.sol", "1\n"}});
+  const Finished run =
+      server_.Juiz({"export", Path("package"), "--format", "cms", "--out", Path("cms"), "--json"});
+  EXPECT_THAT(run.out, HasSubstr(R"({"notice":"the problem has no statement"})"));
+  EXPECT_THAT(run.out, HasSubstr(R"("path":"input/input0.txt")"));
+  const Finished boca =
+      server_.Juiz({"export", Path("package"), "--format", "boca", "--out", Path("b"), "--json"});
+  EXPECT_THAT(boca.out, HasSubstr(R"("path":"run/c","content":"","executable":true)"));
 }
 
 TEST_F(Export, ATestWithNoAnswerIsRefused) {

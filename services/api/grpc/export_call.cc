@@ -15,7 +15,9 @@ RpcMethod ExportMethod(const Services& services) {
     JUIZ_ASSIGN_OR_RETURN(const auto loaded, Ask<Library::Found>(find).get());
     JuryRuns runs(services.judge, call.caller_gone(),
                   [&](const std::string& progress) { call.SendProgress(progress); });
-    return Export(*loaded, request.format(), runs,
+    JUIZ_ASSIGN_OR_RETURN(const Package files,
+                          services.library.ReadFiles(*loaded, call.caller_gone()));
+    return Export(*loaded, files, request.format(), runs,
                   [&](const v1::ExportProblemResponse& response) { return call.Send(response); });
   });
 }

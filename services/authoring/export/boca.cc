@@ -2,11 +2,14 @@
 
 #include <cmath>
 
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "services/authoring/export/checking.h"
 #include "services/authoring/export/writing.h"
 #include "services/base/digest.h"
+#include "services/base/files.h"
 #include "services/base/status.h"
+#include "services/problem/package_files.h"
 
 namespace juiz::exporting {
 namespace {
@@ -36,6 +39,69 @@ if [ ! -x "$checker" ]; then
 fi
 "$checker" "$@"
 )script";
+
+// How the scripts in compile/ and run/ treat a language.
+struct BocaLanguage {
+  // BOCA's names for it, with spaces between them.
+  const char* names;
+  const char* source;
+  // The problem's own flags take the place of @FLAGS@.
+  const char* compile;
+  const char* program;
+  // It is null for a static executable.
+  const char* run = nullptr;
+  // Whether the runtime holds the program to the memory limit. It takes far more address space.
+  bool limits_itself = false;
+};
+
+constexpr char kRunJar[] = R"(java -XX:+UseSerialGC "-Xmx$5m" -Xss64m -jar program)";
+
+constexpr BocaLanguage kBocaLanguages[] = {
+    {"c", "main.c", R"(gcc -O2 -std=gnu17@FLAGS@ -static -o program "$name" -lm)", "program"},
+    {"cc cpp", "main.cpp", R"(g++ -O2 -std=gnu++2a@FLAGS@ -static -o program "$name")", "program"},
+    {"pas", "main.pas", R"(fpc -O2 -XS@FLAGS@ -oprogram "$name")", "program"},
+    {"py2", "main.py", R"(python2 -m py_compile "$name")", "main.py", "python2 program"},
+    {"py3", "main.py", R"(python3 -m py_compile "$name")", "main.py", "python3 program"},
+    {"java", "$1",
+     R"sh(sh -c 'javac -encoding UTF-8 -d classes "$1" && jar cfe main.jar "$2" -C classes .' \
+  sh "$name" "${1%.*}")sh",
+     "main.jar", kRunJar, true},
+    {"kt", "Main.kt", R"(kotlinc "$name" -include-runtime -d main.jar)", "main.jar", kRunJar, true},
+};
+
+absl::Status AddCompileAndRun(Writing& writing, const std::string& name,
+                              const LanguageRules& rules) {
+  const auto* const language = std::ranges::find_if(kBocaLanguages, [&](const BocaLanguage& any) {
+    return std::ranges::count(SplitWords(any.names), name) > 0;
+  });
+  if (language == std::end(kBocaLanguages)) {
+    writing.Note("for the language ", name, ", BOCA needs a script in compile/ and one in run/");
+    return absl::OkStatus();
+  }
+  const std::string forms = InstallRoot() / "share/juiz/export_boca_";
+  JUIZ_ASSIGN_OR_RETURN(const std::string start, ReadFile(forms + "confine.sh.in"));
+  JUIZ_ASSIGN_OR_RETURN(std::string compile, ReadFile(forms + "compile.sh.in"));
+  JUIZ_ASSIGN_OR_RETURN(std::string run, ReadFile(forms + "run.sh.in"));
+  std::string flags;
+  for (const std::string& flag : rules.flags) {
+    absl::StrAppend(&flags, " '", absl::StrReplaceAll(flag, {{"'", "'\\''"}}), "'");
+  }
+  absl::StrReplaceAll({{"@SOURCE@", language->source},
+                       {"@COMMAND@", absl::StrReplaceAll(language->compile, {{"@FLAGS@", flags}})},
+                       {"@PROGRAM@", language->program}},
+                      &compile);
+  const bool is_static = language->run == nullptr;
+  const std::string command =
+      absl::StrCat(language->limits_itself ? "-d20000000 -m20000000" : R"("-d$memory" "-m$memory")",
+                   " -- ", is_static ? "./program" : absl::StrCat("/usr/bin/env ", language->run));
+  absl::StrReplaceAll({{"@CONFINE@", is_static ? "confine_alone" : "confine"},
+                       {"@COMMAND@", command},
+                       {"@NONZERO@", rules.ignores_exit_status ? "0" : "9"}},
+                      &run);
+  writing.Add("compile/" + name, start + compile, /*executable=*/true);
+  writing.Add("run/" + name, start + run, /*executable=*/true);
+  return absl::OkStatus();
+}
 
 absl::StatusOr<std::string> CompareScript(Writing& writing, const Scoring& scoring) {
   if (OnlyCompares(writing,
@@ -81,10 +147,20 @@ void AddDescription(Writing& writing) {
   const std::string name =
       problem.submission_name.empty() ? ShortName(problem) : PlainName(problem.submission_name);
   std::string info = absl::StrCat("basename=\"", name, "\"\nfullname=\"", title, "\"\n");
-  if (!problem.statement.empty()) {
-    info += "descfile=\"statement.md\"\n";
-    writing.Add("description/statement.md", problem.statement);
+  AddStatements(writing, "description/");
+  const Materials& materials = writing.materials;
+  const Statement* shown = materials.Find(materials.main_language, ".pdf");
+  for (const Statement& statement : materials.statements) {
+    if (shown == nullptr && statement.language == materials.main_language) shown = &statement;
   }
+  if (shown != nullptr) {
+    const std::string file = PlainName("statement" + shown->extension);
+    absl::StrAppend(&info, "descfile=\"", file, "\"\n");
+    if (materials.statements.size() + materials.illustrations.size() > 1) {
+      writing.Note("of the files in description/, BOCA shows only ", file);
+    }
+  }
+  if (!materials.attachments.empty()) writing.Note("the attachments are left out");
   writing.Add("description/problem.info", info);
 }
 
@@ -107,12 +183,20 @@ absl::Status WriteBoca(Writing& writing) {
   JUIZ_ASSIGN_OR_RETURN(const std::string compare, CompareScript(writing, scoring));
   for (const Language& language : writing.languages.known()) {
     const auto own = problem.language_limits.find(language.id);
-    const Limits& limits = own == problem.language_limits.end() ? problem.limits : own->second;
+    Limits limits = own == problem.language_limits.end() ? problem.limits : own->second;
+    const auto found = problem.language_rules.find(language.id);
+    const LanguageRules rules =
+        found == problem.language_rules.end() ? LanguageRules() : found->second;
+    limits.output_bytes = std::max(limits.output_bytes, rules.least_output_bytes);
     for (const std::string& name : language.On("boca").ids) {
       if (writing.files.contains("limits/" + name)) continue;
       writing.Add("limits/" + name, LimitScript(writing, limits), /*executable=*/true);
       writing.Add("compare/" + name, compare, /*executable=*/true);
+      JUIZ_RETURN_IF_ERROR(AddCompileAndRun(writing, name, rules));
     }
+  }
+  if (problem.format == "BOCA") {
+    for (const char* folder : {"compile/", "run/", "tests/"}) writing.Keep(folder);
   }
   for (size_t i = 0; i < problem.tests.size(); ++i) {
     const std::string name = Ordinal(i, problem.tests.size());
@@ -120,9 +204,7 @@ absl::Status WriteBoca(Writing& writing) {
   }
   AddDescription(writing);
   AddSolutions(writing, "solutions/", /*is_scored=*/false);
-  if (!problem.validators.empty()) writing.Note("the input validators are left out");
-  writing.Note("BOCA also needs compile/, run/ and tests/; copy them from its problem template");
-  writing.Note("BOCA's standard run scripts ignore a nonzero exit status in C and C++");
+  NoteIcpcOnlyParts(writing);
   return absl::OkStatus();
 }
 

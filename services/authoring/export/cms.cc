@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/strip.h"
 #include "services/authoring/export/checking.h"
 #include "services/authoring/export/programs.h"
 #include "services/authoring/export/writing.h"
@@ -76,17 +77,62 @@ std::string ScoreSettings(const Problem& problem, const Scoring& scoring) {
   return yaml;
 }
 
-// `stem` is "checker" or "manager".
-void AddJuryProgram(Writing& writing, Code code, const std::string& stem) {
+// CMS runs the file check/`stem`, which is "checker" or "manager".
+absl::Status AddJuryProgram(Writing& writing, Code code, const std::string& stem) {
+  const std::string path = "check/" + stem;
+  const std::string family = writing.FamilyOf(code.language);
   const bool is_script =
       ExtensionOf(code.name).empty() && code.files[0].name.starts_with("script.");
-  if (!is_script) {
-    writing.Note("CMS runs check/", stem,
-                 ", so build that from its source, as a static executable");
-  }
   code.files[0].name = absl::StrCat(stem, is_script ? "" : ExtensionOf(code.files[0].name));
   writing.AddFolder("check/", code);
-  writing.files.at("check/" + code.files[0].name).executable = is_script;
+  if (is_script) {
+    writing.files.at(path).executable = true;
+  } else if (family == "c" || family == "cpp") {
+    code.dialect = "cms";
+    writing.executables[path] = std::move(code);
+  } else if (code.files.size() == 1 && (family == "python" || family == "bash")) {
+    JUIZ_ASSIGN_OR_RETURN(const std::string text, code.files[0].content.ReadAll());
+    const bool is_python3 = family == "python" && code.language != "python2";
+    writing.Add(path,
+                absl::StrCat("#!/usr/bin/env ", is_python3 ? "python3" : code.language, "\n",
+                             absl::StripPrefix(text, kByteOrderMark)),
+                /*executable=*/true);
+  } else {
+    writing.Note("CMS runs ", path, ", so build that from its source, as a static executable");
+  }
+  return absl::OkStatus();
+}
+
+// CMS shows only PDFs: either statement.pdf, or one that is named for each language. It gives the
+// language that is shown first.
+std::string AddCmsStatements(Writing& writing) {
+  Materials& materials = writing.materials;
+  std::vector<const Statement*> pdfs;
+  for (const Statement& statement : materials.statements) {
+    if (statement.extension == ".pdf") pdfs.push_back(&statement);
+  }
+  if (pdfs.empty()) {
+    writing.Note("CMS needs statement/statement.pdf; add it, or import with --no-statement");
+  } else if (materials.Find(materials.main_language, ".pdf") == nullptr) {
+    materials.main_language = pdfs[0]->language;
+  }
+  AddStatements(writing, "statement/");
+  if (pdfs.size() < 2) return materials.main_language;
+  if (NameOfLanguage(materials.main_language).empty()) {
+    writing.Note("CMS shows only the statement in ", materials.main_language);
+    return materials.main_language;
+  }
+  writing.files.erase("statement/statement.pdf");
+  for (const Statement* pdf : pdfs) {
+    const std::string name = NameOfLanguage(pdf->language);
+    if (name.empty()) {
+      writing.Note("CMS does not show the statement in ", pdf->language);
+      continue;
+    }
+    writing.files.erase(absl::StrCat("statement/statement.", pdf->language, ".pdf"));
+    writing.files[absl::StrCat("statement/", name, ".pdf")] = {pdf->content};
+  }
+  return materials.main_language;
 }
 
 // `stem` is what CMS calls the file at which a submission starts.
@@ -160,10 +206,10 @@ absl::Status WriteCms(Writing& writing) {
                     "\nuser_io: ", communication->uses_standard_streams ? "std_io" : "fifo_io",
                     "\n");
     JUIZ_ASSIGN_OR_RETURN(Code manager, AsOneSource(writing, communication->manager.code));
-    AddJuryProgram(writing, std::move(manager), "manager");
+    JUIZ_RETURN_IF_ERROR(AddJuryProgram(writing, std::move(manager), "manager"));
   } else if (!OnlyCompares(writing, [](const Comparison& c) { return c == Comparison(); })) {
     JUIZ_ASSIGN_OR_RETURN(Code checker, CheckerWithoutFlags(writing, scoring, Convention::kCms));
-    AddJuryProgram(writing, std::move(checker), "checker");
+    JUIZ_RETURN_IF_ERROR(AddJuryProgram(writing, std::move(checker), "checker"));
   }
   JUIZ_RETURN_IF_ERROR(AddGraders(writing, communication != nullptr ? "stub" : "grader"));
   AddCmsSolutions(writing);
@@ -171,11 +217,11 @@ absl::Status WriteCms(Writing& writing) {
     writing.AddTest(problem.tests[i], absl::StrCat("input/input", i, ".txt"),
                     absl::StrCat("output/output", i, ".txt"));
   }
+  absl::StrAppend(&yaml, "primary_language: ", YamlString(AddCmsStatements(writing)), "\n");
+  writing.AddAttachments("att/", /*keeps_folders=*/false);
   writing.Add("task.yaml", yaml + ScoreSettings(problem, scoring));
 
-  if (!problem.statement.empty()) writing.Add("statement/statement.md", problem.statement);
-  writing.Note("CMS also needs the statement as statement/statement.pdf");
-  if (!problem.validators.empty()) writing.Note("the input validators are left out");
+  NoteIcpcOnlyParts(writing);
   if (problem.limits.output_bytes != kGiB) writing.Note("the output limit is left out");
   NoteLanguageRules(writing);
   return absl::OkStatus();

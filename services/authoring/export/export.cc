@@ -1,5 +1,6 @@
 #include "services/authoring/export/export.h"
 
+#include "services/authoring/export/finishing.h"
 #include "services/authoring/export/writing.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
@@ -18,9 +19,11 @@ struct Format {
   absl::Status (*write)(exporting::Writing&);
 };
 
-constexpr Format kFormats[] = {{Request::FORMAT_ICPC, "ICPC", exporting::WriteIcpc},
-                               {Request::FORMAT_BOCA, "BOCA", exporting::WriteBoca},
-                               {Request::FORMAT_CMS, "CMS", exporting::WriteCms}};
+constexpr Format kFormats[] = {
+    {Request::FORMAT_ICPC, "ICPC", exporting::WriteIcpc},
+    {Request::FORMAT_ICPC_2025_09, "ICPC 2025-09", exporting::WriteIcpc2025},
+    {Request::FORMAT_BOCA, "BOCA", exporting::WriteBoca},
+    {Request::FORMAT_CMS, "CMS", exporting::WriteCms}};
 
 // Gives each test the input and the answer with which it is judged, which a plugin may have to
 // make.
@@ -69,11 +72,11 @@ absl::Status SendFile(const std::string& path, const exporting::File& file, Send
 
 }  // namespace
 
-absl::Status Export(const LoadedProblem& loaded, Request::Format format, JuryRuns& runs,
-                    Send send) {
+absl::Status Export(const LoadedProblem& loaded, const Package& files, Request::Format format,
+                    JuryRuns& runs, Send send) {
   const Format* chosen = std::ranges::find(kFormats, format, &Format::id);
   if (chosen == std::end(kFormats)) {
-    return absl::InvalidArgumentError("the format must be ICPC, BOCA or CMS");
+    return absl::InvalidArgumentError("the format must be ICPC, ICPC_2025_09, BOCA or CMS");
   }
   exporting::Writing writing{.problem = loaded.problem,
                              .schema = loaded.schema.get(),
@@ -81,8 +84,11 @@ absl::Status Export(const LoadedProblem& loaded, Request::Format format, JuryRun
                              .format = chosen->name};
   JUIZ_RETURN_IF_ERROR(CompleteTests(loaded, runs, writing.problem.tests));
   JUIZ_RETURN_IF_ERROR(exporting::CheckTests(writing));
-  exporting::LeaveOutImages(writing);
+  JUIZ_ASSIGN_OR_RETURN(writing.materials, exporting::FindMaterials(files, loaded.problem));
   JUIZ_RETURN_IF_ERROR(chosen->write(writing));
+  JUIZ_RETURN_IF_ERROR(exporting::BuildExecutables(writing, runs));
+  if (format == Request::FORMAT_ICPC) JUIZ_RETURN_IF_ERROR(exporting::SortSolutions(writing, runs));
+  exporting::AddSchema(writing);
   exporting::NoteCommonLosses(writing);
 
   for (const std::string& notice : writing.notices) {

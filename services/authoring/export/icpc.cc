@@ -1,5 +1,6 @@
-// Writes a package in version 2023-07-draft of the ICPC format. That is the newest that
-// problemtools reads, and BAPCtools upgrades it.
+// Writes a package in the ICPC format.
+
+#include "services/authoring/export/icpc.h"
 
 #include <cmath>
 #include <numeric>
@@ -25,7 +26,6 @@ namespace juiz::exporting {
 namespace {
 
 using Role = Adaptation::Role;
-using Tests = std::vector<size_t>;
 
 constexpr char kBuildBoth[] = R"(#!/bin/sh
 set -e
@@ -68,13 +68,6 @@ Words DefaultValidatorFlags(const Comparison& comparison) {
   return flags;
 }
 
-// Polygon gives a test that has no group an empty one, which testlib also assumes.
-Words WithoutEmptyGroup(Words flags) {
-  const auto pair = std::ranges::search(flags, Words{"--group", ""});
-  flags.erase(pair.begin(), pair.end());
-  return flags;
-}
-
 // The same problem always gets the same one.
 std::string UuidOf(const Problem& problem) {
   std::string identity = problem.title;
@@ -87,39 +80,46 @@ std::string UuidOf(const Problem& problem) {
 
 class IcpcWriter {
  public:
-  IcpcWriter(Writing& writing, Scoring scoring)
+  IcpcWriter(Writing& writing, IcpcVersion version, Scoring scoring)
       : writing_(writing),
         problem_(writing.problem),
+        version_(version),
         scoring_(std::move(scoring)),
-        checker_flags_(problem_.tests.size()),
-        validator_flags_(problem_.tests.size()) {}
+        flags_{std::vector<Words>(problem_.tests.size()),
+               std::vector<Words>(problem_.tests.size())} {}
 
   absl::Status Write() {
+    const bool is_draft = version_ == IcpcVersion::kDraft;
     JUIZ_RETURN_IF_ERROR(AddOutputValidator());
     JUIZ_RETURN_IF_ERROR(AddInputValidators());
     JUIZ_RETURN_IF_ERROR(AddIncludedFiles());
-    JUIZ_RETURN_IF_ERROR(AddData());
-    AddSolutions(writing_, "submissions/", !scoring_.is_pass_fail);
-    if (!HasFilesIn("submissions/accepted/")) {
+    JUIZ_RETURN_IF_ERROR(AddIcpcData(writing_, version_, scoring_, flags_));
+    AddSolutions(writing_, "submissions/", is_draft && !scoring_.is_pass_fail);
+    AddOutputs();
+    if (!writing_.HasFilesIn("submissions/accepted/")) {
       writing_.Note(
           "the format needs a solution in submissions/accepted/, and the problem has none");
     }
-    writing_.Add("statement/problem.en.md", problem_.statement);
-    writing_.Add("problem.yaml", Settings());
-    if (problem_.format.starts_with("ICPC")) {
-      writing_.Note("the credits, the source and the license are left out, and the uuid is new");
+    JUIZ_ASSIGN_OR_RETURN(const std::string name, AddIcpcMaterials(writing_, version_));
+    writing_.Add("problem.yaml", Settings(name));
+    if (!is_draft && (!scoring_.is_pass_fail || problem_.takes_outputs())) {
+      writing_.Note("BAPCtools takes no problem that has points, or that is output-only");
     }
     NoteLanguageRules(writing_);
     return absl::OkStatus();
   }
 
  private:
-  bool HasFilesIn(const std::string& folder) const {
-    const auto next = writing_.files.lower_bound(folder);
-    return next != writing_.files.end() && next->first.starts_with(folder);
+  // The jury's outputs come only from ICPC packages, so each has a label of this format.
+  void AddOutputs() {
+    for (const JurySubmission& submission : problem_.submissions) {
+      if (submission.outputs.empty()) continue;
+      writing_.Keep(submission.code.name);
+      writing_.Keep(submission.code.name + "/");
+    }
   }
 
-  std::string Settings() const {
+  std::string Settings(const std::string& name) const {
     const auto* passes = std::get_if<MultiPassProblem>(&problem_.kind);
     Words type = {scoring_.is_pass_fail ? "pass-fail" : "scoring"};
     if (PartnerIn(problem_.kind) != nullptr) type.emplace_back("interactive");
@@ -128,16 +128,18 @@ class IcpcWriter {
     const double seconds = absl::ToDoubleSeconds(problem_.limits.time);
     // The format demands its margins, so those that the problem only advises are not written.
     const TimeMargins& margins = problem_.time_margins;
-    std::string yaml =
-        absl::StrCat("problem_format_version: 2023-07-draft\ntype: [", absl::StrJoin(type, ", "),
-                     "]\nname: ", YamlString(problem_.title), "\nuuid: ", UuidOf(problem_),
-                     "\nlimits:\n  time_limit: ", Decimal(seconds),
-                     "\n  time_resolution: ", Decimal(seconds == std::floor(seconds) ? 1 : seconds),
-                     "\n  time_multipliers:\n    ac_to_time_limit: ",
-                     Decimal(margins.binds_below ? margins.below : 1),
-                     "\n    time_limit_to_tle: ", Decimal(margins.binds_above ? margins.above : 1),
-                     "\n  memory: ", UnitsFor(problem_.limits.memory_bytes, kMiB),
-                     "\n  output: ", UnitsFor(problem_.limits.output_bytes, kMiB), "\n");
+    const Materials& materials = writing_.materials;
+    std::string yaml = absl::StrCat(
+        "problem_format_version: ", version_ == IcpcVersion::kDraft ? "2023-07-draft" : "2025-09",
+        "\ntype: [", absl::StrJoin(type, ", "), "]\nname: ", name,
+        "\nuuid: ", materials.uuid.empty() ? UuidOf(problem_) : PlainName(materials.uuid), "\n",
+        materials.credits, "limits:\n  time_limit: ", Decimal(seconds),
+        "\n  time_resolution: ", Decimal(seconds == std::floor(seconds) ? 1 : seconds),
+        "\n  time_multipliers:\n    ac_to_time_limit: ",
+        Decimal(margins.binds_below ? margins.below : 1),
+        "\n    time_limit_to_tle: ", Decimal(margins.binds_above ? margins.above : 1),
+        "\n  memory: ", UnitsFor(problem_.limits.memory_bytes, kMiB),
+        "\n  output: ", UnitsFor(problem_.limits.output_bytes, kMiB), "\n");
     if (passes != nullptr)
       absl::StrAppend(&yaml, "  validation_passes: ", passes->most_passes, "\n");
     return yaml;
@@ -150,7 +152,7 @@ class IcpcWriter {
     }
     const bool scores = scoring_.partial_credit && role != Role::kValidator;
     if (scores) {
-      checker_takes_worth_ = true;
+      flags_.checker_takes_worth = true;
       writing_.Note("an output that earns a part of its points is accepted, with that score");
     }
     return Adapt(writing_, program, {.role = role, .partial_credit = scores});
@@ -161,7 +163,7 @@ class IcpcWriter {
     const auto is_default = [](const Comparison& c) { return c.kind == Comparison::Kind::kTokens; };
     if (interactor == nullptr && OnlyCompares(writing_, is_default)) {
       for (size_t i = 0; i < problem_.tests.size(); ++i) {
-        checker_flags_[i] =
+        flags_.checker[i] =
             DefaultValidatorFlags(writing_.SettingsOf(problem_.tests[i]).comparison);
       }
       return absl::OkStatus();
@@ -170,13 +172,13 @@ class IcpcWriter {
     if (interactor != nullptr) {
       JUIZ_ASSIGN_OR_RETURN(programs.emplace_back(), AsIcpc(*interactor, Role::kInteractor));
       for (size_t i = 0; i < problem_.tests.size(); ++i) {
-        checker_flags_[i] = writing_.SettingsOf(problem_.tests[i]).checker_arguments;
+        flags_.checker[i] = writing_.SettingsOf(problem_.tests[i]).checker_arguments;
       }
     }
     if (interactor == nullptr || !problem_.checkers.empty()) {
       JUIZ_ASSIGN_OR_RETURN(Checking checking, FindChecking(writing_));
       JUIZ_ASSIGN_OR_RETURN(programs.emplace_back(), AsIcpc(checking.checker, Role::kChecker));
-      checker_flags_ = std::move(checking.flags);
+      flags_.checker = std::move(checking.flags);
     }
     if (programs.size() == 1) {
       writing_.AddProgram("output_validator/", programs[0]);
@@ -207,23 +209,25 @@ class IcpcWriter {
     const std::string folder = "input_validators/";
     bool has_flags = false;
     for (const JuryProgram& validator : problem_.validators) {
+      // An earlier export wrote it, and the schema may have changed since.
+      if (writing_.schema != nullptr && validator.code.name == folder + "from_schema.cpp") continue;
       const absl::StatusOr<Code> code = AsIcpc(validator, Role::kValidator);
       const bool takes_flags = validator.convention != Convention::kChecktestdata;
       if (absl::IsInvalidArgument(code.status())) {
         writing_.Note("a validator is left out, since ", code.status().message());
       } else if (!code.ok()) {
         return code.status();
-      } else if (takes_flags && has_flags && FlagsOf(validator) != validator_flags_) {
+      } else if (takes_flags && has_flags && FlagsOf(validator) != flags_.validator) {
         writing_.Note("the validator ", validator.code.name,
                       " is left out: it needs flags of its own");
       } else {
-        if (takes_flags) validator_flags_ = FlagsOf(validator);
+        if (takes_flags) flags_.validator = FlagsOf(validator);
         has_flags |= takes_flags;
         writing_.AddProgram(folder, *code);
       }
     }
     if (writing_.schema != nullptr) JUIZ_RETURN_IF_ERROR(AddSchemaValidator(folder, !has_flags));
-    if (!HasFilesIn(folder) && problem_.settings.text != TestSettings::Text::kBinary) {
+    if (!writing_.HasFilesIn(folder) && problem_.settings.text != TestSettings::Text::kBinary) {
       writing_.Add(folder + "text.py", kTextValidator);
       writing_.Note(
           "the format needs an input validator, so one is added that only checks for text");
@@ -245,7 +249,7 @@ class IcpcWriter {
       const Test& test = problem_.tests[i];
       for (const std::string& group : plan.groups) {
         if (may_have_flags && schema::LiesIn(test.group, group))
-          validator_flags_[i].push_back(group);
+          flags_.validator[i].push_back(group);
       }
       if (!all_are_strict) continue;
       TextReader reader(test.input);
@@ -280,148 +284,20 @@ class IcpcWriter {
                          {.files = files});
     }
     if (!problem_.needs_grader) return absl::OkStatus();
-    if (!HasFilesIn("include/"))
+    if (!writing_.HasFilesIn("include/"))
       return writing_.Cannot("a grader that needs the submission renamed");
     writing_.Note("a solution in a language that has no grader is judged without one");
     return absl::OkStatus();
   }
 
-  // The lines of testdata.yaml that give a test its flags.
-  absl::StatusOr<std::string> FlagSettings(size_t test, double worth) const {
-    Words checker = WithoutEmptyGroup(checker_flags_[test]);
-    if (checker_takes_worth_) checker.insert(checker.begin(), Decimal(worth));
-    std::string yaml;
-    for (const auto& [key, flags] :
-         {std::pair("output_validator_flags", checker),
-          std::pair("input_validator_flags", WithoutEmptyGroup(validator_flags_[test]))}) {
-      for (const std::string& flag : flags) {
-        if (SplitWords(flag) != Words{flag}) return writing_.Cannot("the flag ", Quoted(flag));
-      }
-      if (!flags.empty())
-        absl::StrAppend(&yaml, key, ": ", YamlString(absl::StrJoin(flags, " ")), "\n");
-    }
-    return yaml;
-  }
-
-  // Adds a folder of tests with the given testdata.yaml. The flags belong to a folder, so tests
-  // whose flags differ go into subfolders. So do those of different groups, if `keeps_groups`.
-  absl::Status AddTests(const std::string& folder, std::string yaml, const Tests& tests,
-                        double worth, bool keeps_groups = false) {
-    struct Run {
-      std::string flags;
-      std::string group;
-      Tests tests;
-    };
-    std::vector<Run> runs;
-    for (const size_t test : tests) {
-      JUIZ_ASSIGN_OR_RETURN(const std::string flags, FlagSettings(test, worth));
-      const std::string& group = problem_.tests[test].group;
-      if (runs.empty() || runs.back().flags != flags ||
-          (keeps_groups && runs.back().group != group)) {
-        runs.push_back({flags, group});
-      }
-      runs.back().tests.push_back(test);
-    }
-    for (size_t i = 0; i < runs.size(); ++i) {
-      const Run& run = runs[i];
-      const std::string inner =
-          runs.size() == 1 ? folder : folder + Numbered(i, runs.size(), run.group) + "/";
-      if (runs.size() == 1) {
-        yaml += run.flags;
-      } else if (!run.flags.empty()) {
-        writing_.Add(inner + "testdata.yaml", run.flags);
-      }
-      for (size_t j = 0; j < run.tests.size(); ++j) {
-        const Test& test = problem_.tests[run.tests[j]];
-        const std::string stem = inner + Numbered(j, run.tests.size(), test.name);
-        writing_.AddTest(test, stem + ".in", stem + ".ans");
-      }
-    }
-    if (!yaml.empty()) writing_.Add(folder + "testdata.yaml", yaml);
-    return absl::OkStatus();
-  }
-
-  // The format judges in the order of names, so each starts with its place instead of any number
-  // that it had.
-  static std::string Numbered(size_t index, size_t count, const std::string& name) {
-    absl::string_view own = NameOf(name);
-    own.remove_prefix(std::min(own.find_first_not_of("0123456789-_"), own.size()));
-    return Ordinal(index, count) +
-           (own.empty() ? "" : "-" + absl::StrReplaceAll(PlainName(own), {{".", "_"}}));
-  }
-
-  absl::Status AddData() {
-    Tests samples;
-    Tests secret;
-    for (size_t i = 0; i < problem_.tests.size(); ++i) {
-      (problem_.tests[i].sample ? samples : secret).push_back(i);
-    }
-    if (scoring_.is_pass_fail) {
-      JUIZ_RETURN_IF_ERROR(AddTests("data/sample/", "", samples, 0));
-      return AddTests("data/secret/", "", secret.empty() ? samples : secret, 0,
-                      /*keeps_groups=*/true);
-    }
-    if (!samples.empty()) {
-      JUIZ_RETURN_IF_ERROR(
-          AddTests("data/sample/", "grader_flags: first_error\naccept_score: 0\nrange: -inf +inf\n",
-                   samples, 0));
-    }
-    return AddSubtasks(/*has_samples=*/!samples.empty());
-  }
-
-  absl::Status AddSubtasks(bool has_samples) {
-    std::vector<Subtask> subtasks = scoring_.subtasks;
-    const auto is_only_samples = [&](const Subtask& subtask) {
-      return subtask.points == 0 &&
-             std::ranges::all_of(subtask.tests, [&](size_t i) { return problem_.tests[i].sample; });
-    };
-    if (!std::ranges::all_of(subtasks, is_only_samples)) std::erase_if(subtasks, is_only_samples);
-    // The default grader rounds what each group earns, which could take a sum past its range.
-    const bool states_ranges = std::ranges::all_of(
-        subtasks, [](const Subtask& subtask) { return std::fmod(subtask.points, 1.0 / 64) == 0; });
-    const auto range = [&](double most) {
-      return states_ranges ? absl::StrCat("range: 0 ", Decimal(most), "\n") : "";
-    };
-    if (const auto digits = problem_.groups[0].score_digits;
-        digits && (scoring_.partial_credit || !states_ranges)) {
-      writing_.Note("scores are no longer rounded to ", *digits, " decimal places");
-    }
-
-    double total = 0;
-    for (size_t i = 0; i < subtasks.size(); ++i) {
-      const Subtask& subtask = subtasks[i];
-      if (subtask.threshold) return writing_.Cannot("the threshold of ", subtask.name);
-      if (subtask.rule == Subtask::Rule::kProduct) {
-        return writing_.Cannot("the product of partial scores in ", subtask.name);
-      }
-      const std::string yaml = absl::StrCat(
-          subtask.rule == Subtask::Rule::kEach
-              ? "on_reject: continue\ngrader_flags: sum first_error accept_if_any_accepted\n"
-              : "on_reject: break\ngrader_flags: min first_error\n",
-          "accept_score: ", Decimal(subtask.points), "\n", range(subtask.most()));
-      const std::string folder = "data/secret/" + Numbered(i, subtasks.size(), subtask.name) + "/";
-      JUIZ_RETURN_IF_ERROR(AddTests(folder, yaml, subtask.tests, subtask.points));
-      total += subtask.most();
-    }
-    const std::string sum = "on_reject: continue\ngrader_flags: sum first_error";
-    writing_.Add("data/testdata.yaml",
-                 absl::StrCat(sum, has_samples ? " ignore_sample\n" : "\n", range(total)));
-    writing_.Add("data/secret/testdata.yaml", sum + " accept_if_any_accepted\n");
-    return absl::OkStatus();
-  }
-
   Writing& writing_;
   const Problem& problem_;
+  const IcpcVersion version_;
   const Scoring scoring_;
-  // By the index of a test.
-  std::vector<Words> checker_flags_;
-  std::vector<Words> validator_flags_;
-  bool checker_takes_worth_ = false;
+  IcpcFlags flags_;
 };
 
-}  // namespace
-
-absl::Status WriteIcpc(Writing& writing) {
+absl::Status WriteIcpcVersion(Writing& writing, IcpcVersion version) {
   const Problem& problem = writing.problem;
   const bool is_known = problem.is_batch() || !problem.takes_program() ||
                         std::holds_alternative<InteractiveProblem>(problem.kind) ||
@@ -429,7 +305,15 @@ absl::Status WriteIcpc(Writing& writing) {
   if (!is_known) return CannotExpressKind(writing);
   JUIZ_RETURN_IF_ERROR(NeedStandardStreams(writing));
   JUIZ_ASSIGN_OR_RETURN(Scoring scoring, FindSubtasks(writing));
-  return IcpcWriter(writing, std::move(scoring)).Write();
+  return IcpcWriter(writing, version, std::move(scoring)).Write();
+}
+
+}  // namespace
+
+absl::Status WriteIcpc(Writing& writing) { return WriteIcpcVersion(writing, IcpcVersion::kDraft); }
+
+absl::Status WriteIcpc2025(Writing& writing) {
+  return WriteIcpcVersion(writing, IcpcVersion::k2025);
 }
 
 }  // namespace juiz::exporting

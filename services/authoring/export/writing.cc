@@ -4,8 +4,11 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
 #include "services/problem/package_files.h"
+#include "services/schema/compile/proto_source.h"
 #include "services/testset/naming.h"
 
 namespace juiz::exporting {
@@ -28,7 +31,8 @@ std::string FolderOfFailure(const JurySubmission& submission) {
   return folders.size() == 1 ? *folders.begin() : "rejected";
 }
 
-std::string FolderOf(const JurySubmission& submission, const Problem& problem, bool is_scored) {
+std::string FolderOfSolution(const JurySubmission& submission, const Problem& problem,
+                             bool is_scored) {
   if (submission.permitted == std::set{v1::VERDICT_ACCEPTED}) {
     return submission.full_score == false ? "partially_accepted" : "accepted";
   }
@@ -45,6 +49,32 @@ void Writing::AddTest(const Test& test, const std::string& input_path,
   const bool is_text = SettingsOf(test).text != TestSettings::Text::kBinary;
   files[input_path] = {.content = test.input, .is_text = is_text};
   files[answer_path] = {.content = test.answer.value_or(Content()), .is_text = is_text};
+}
+
+void Writing::AddFiles(const std::string& folder, const Package& added) {
+  for (const auto& [name, file] : added) files[folder + name] = {file.content, file.executable};
+}
+
+void Writing::Keep(const std::string& path) {
+  for (const auto& [own, file] : FilesUnder(materials.package, std::string(FolderOf(path)))) {
+    if (own == path || (path.ends_with('/') && !IsLitter(NameOf(own)))) {
+      files[own] = {file.content, file.executable};
+    }
+  }
+}
+
+void Writing::AddAttachments(const std::string& folder, bool keeps_folders) {
+  for (const auto& [name, file] : materials.attachments) {
+    std::string own = keeps_folders ? name : absl::StrReplaceAll(name, {{"/", "_"}});
+    while (files.contains(folder + own)) own.insert(0, "_");
+    if (own != name) Note("the attachment ", name, " is named ", own);
+    files[folder + own] = {file.content, file.executable};
+  }
+}
+
+bool Writing::HasFilesIn(const std::string& folder) const {
+  const auto next = files.lower_bound(folder);
+  return next != files.end() && next->first.starts_with(folder);
 }
 
 void Writing::AddFolder(const std::string& folder, const Code& code) {
@@ -65,9 +95,7 @@ void Writing::AddFolder(const std::string& folder, const Code& code) {
 
 void Writing::AddProgram(const std::string& folder, const Code& code) {
   const auto is_taken = [&](const std::string& name) {
-    const auto next = files.lower_bound(folder + name + "/");
-    return files.contains(folder + name) ||
-           (next != files.end() && next->first.starts_with(folder + name + "/"));
+    return files.contains(folder + name) || HasFilesIn(folder + name + "/");
   };
   Code plain = code;
   if (plain.files.size() == 1) {
@@ -100,38 +128,58 @@ absl::Status CheckTests(const Writing& writing) {
   return absl::OkStatus();
 }
 
-void LeaveOutImages(Writing& writing) {
-  std::string& text = writing.problem.statement;
-  std::string kept;
-  size_t copied = 0;
-  for (size_t start = text.find("!["); start != text.npos;) {
-    const size_t middle = text.find_first_of("]\n", start);
-    const size_t end = text.find_first_of(")\n", middle);
-    if (end == text.npos) break;
-    if (text.compare(middle, 2, "](") != 0 || text[end] != ')') {
-      start = text.find("![", end);
-      continue;
-    }
-    writing.Note("the statement's images are left out");
-    kept.append(text, copied, start - copied);
-    copied = end + 1;
-    start = text.find("![", copied);
+void AddSchema(Writing& writing) {
+  if (writing.schema == nullptr) return;
+  // A plugin may have only the compiled form, which has lost its comments.
+  const google::protobuf::FileDescriptor& compiled = *writing.schema->service().file();
+  const std::string text = ReadText(writing.materials.package, std::string(compiled.name()))
+                               .value_or(compiled.DebugString());
+  if (const auto again = schema::CompileProto("schema.proto", text); !again.ok()) {
+    return writing.Note("the schema is left out: ", again.status().message());
   }
-  text = kept + text.substr(copied);
+  writing.Add("schema.proto", text);
+  for (const std::string& group : writing.schema->input().groups) {
+    const auto holds = [&](const auto& file) {
+      const absl::string_view folder = absl::StripSuffix(FolderOf(file.first), "/");
+      return absl::StartsWith(folder, "data/") && schema::LiesIn(folder.substr(5), group);
+    };
+    if (std::ranges::none_of(writing.files, holds)) {
+      writing.Note("schema.proto has rules for the group ", group, ", but no folder has that name");
+    }
+  }
+}
+
+void AddStatements(Writing& writing, const std::string& folder) {
+  const Materials& materials = writing.materials;
+  writing.AddFiles(folder, materials.illustrations);
+  for (const Statement& statement : materials.statements) {
+    const bool is_main = statement.language == materials.main_language;
+    writing.files[absl::StrCat(folder, "statement", is_main ? "" : "." + statement.language,
+                               statement.extension)] = {statement.content};
+  }
 }
 
 void NoteCommonLosses(Writing& writing) {
   const Problem& problem = writing.problem;
-  if (problem.statement.empty()) {
-    writing.Note("no statement is carried, since the problem has none in Markdown");
-  }
+  if (writing.materials.statements.empty()) writing.Note("the problem has no statement");
   if (!problem.self_tests.empty()) {
     writing.Note("the tests of the validators and of the checker are left out");
   }
+  if (problem.unbuffered) writing.Note("a solution must flush its output by itself");
+}
+
+void NoteIcpcOnlyParts(Writing& writing) {
+  const Problem& problem = writing.problem;
+  if (!writing.materials.credits.empty()) {
+    writing.Note("the credits, the source and the license are left out");
+  }
+  if (problem.format.starts_with("ICPC") && HasFolder(writing.materials.package, "solution/")) {
+    writing.Note("the editorial is left out");
+  }
+  if (!problem.validators.empty()) writing.Note("the input validators are left out");
   if (!problem.shown.empty()) {
     writing.Note("the files that contestants see in place of a sample's own are left out");
   }
-  if (problem.unbuffered) writing.Note("a solution must flush its output by itself");
   for (const JurySubmission& submission : problem.submissions) {
     if (submission.outputs.empty()) continue;
     writing.Note("the outputs ", submission.code.name, " are left out");
@@ -176,7 +224,7 @@ void NoteLanguageRules(Writing& writing) {
 void AddSolutions(Writing& writing, const std::string& folder, bool is_scored) {
   for (const JurySubmission& submission : writing.problem.submissions) {
     if (submission.code.files.empty()) continue;
-    writing.AddProgram(folder + FolderOf(submission, writing.problem, is_scored) + "/",
+    writing.AddProgram(folder + FolderOfSolution(submission, writing.problem, is_scored) + "/",
                        submission.code);
   }
 }
@@ -207,6 +255,11 @@ std::string Decimal(double number) {
 
 std::string YamlString(absl::string_view text) {
   return absl::StrCat("'", absl::StrReplaceAll(Printable(text), {{"'", "''"}}), "'");
+}
+
+std::string YamlList(const Words& words) {
+  const auto quote = [](std::string* out, const std::string& word) { *out += YamlString(word); };
+  return absl::StrCat("[", absl::StrJoin(words, ", ", quote), "]");
 }
 
 int64_t UnitsFor(int64_t bytes, int64_t unit) { return (bytes + unit - 1) / unit; }

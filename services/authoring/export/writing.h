@@ -10,6 +10,7 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
+#include "services/authoring/export/materials.h"
 #include "services/base/text.h"
 #include "services/language/registry.h"
 #include "services/problem/problem.h"
@@ -33,6 +34,11 @@ struct Writing {
     files[path] = {Content(std::move(text)), executable};
   }
   void AddTest(const Test& test, const std::string& input_path, const std::string& answer_path);
+  void AddFiles(const std::string& folder, const Package& added);
+  // Adds a file of the original package, or all in one of its folders, under the same path.
+  void Keep(const std::string& path);
+  void AddAttachments(const std::string& folder, bool keeps_folders);
+  bool HasFilesIn(const std::string& folder) const;
   // Adds a program's files under `folder`, which ends in a slash.
   void AddFolder(const std::string& folder, const Code& code);
   // Adds a program to `folder` under a name that is still free, as a file or else as a folder.
@@ -59,24 +65,29 @@ struct Writing {
 
   // Each of its tests has its input and its answer at hand.
   Problem problem;
+  Materials materials;
   // Null if the problem has none.
   const schema::Schema* schema;
   const LanguageRegistry& languages;
   // For a person.
   std::string format;
   std::map<std::string, File> files;
+  // By path, the programs in C or C++ that the package needs as executables.
+  std::map<std::string, Code> executables;
   std::vector<std::string> notices;
 };
 
 // The writers, each in a file of its own.
 absl::Status WriteBoca(Writing& writing);
 absl::Status WriteCms(Writing& writing);
+// This one writes 2023-07-draft.
 absl::Status WriteIcpc(Writing& writing);
+absl::Status WriteIcpc2025(Writing& writing);
 
 // Refuses the tests that no writer can write.
 absl::Status CheckTests(const Writing& writing);
-// Takes the images out of the statement, since a problem does not hold their files.
-void LeaveOutImages(Writing& writing);
+// Adds schema.proto, which other judges ignore, so that Juiz finds it again in the export.
+void AddSchema(Writing& writing);
 // Names what every writer leaves out.
 void NoteCommonLosses(Writing& writing);
 
@@ -84,6 +95,12 @@ void NoteCommonLosses(Writing& writing);
 absl::Status CannotExpressKind(const Writing& writing);
 absl::Status NeedStandardStreams(Writing& writing);
 void NoteLanguageRules(Writing& writing);
+// Names what only the ICPC format has a place for.
+void NoteIcpcOnlyParts(Writing& writing);
+
+// Adds the statements to `folder`, with their images. Those in the main language are named
+// statement.pdf and so on, and the others statement.sv.pdf and so on.
+void AddStatements(Writing& writing, const std::string& folder);
 
 // Adds the jury's solutions under `folder`, in the subfolders that the ICPC format names for
 // verdicts. `is_scored` says that the package accepts a solution that earns any points.
@@ -98,6 +115,7 @@ std::string Ordinal(size_t index, size_t count);
 // With every digit that it needs, and no exponent.
 std::string Decimal(double number);
 std::string YamlString(absl::string_view text);
+std::string YamlList(const Words& words);
 int64_t UnitsFor(int64_t bytes, int64_t unit);
 
 }  // namespace juiz::exporting

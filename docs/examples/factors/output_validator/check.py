@@ -1,5 +1,7 @@
 """Accepts any two integers above 1 whose product is the number in the input."""
 
+from __future__ import annotations
+
 import re
 import sys
 from pathlib import Path

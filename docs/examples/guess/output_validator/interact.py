@@ -1,5 +1,7 @@
 """Answers a solution's guesses at the number in the input."""
 
+from __future__ import annotations
+
 import re
 import sys
 from pathlib import Path

@@ -1,5 +1,7 @@
 """Accepts any stretch whose sum is that of the jury's stretch."""
 
+from __future__ import annotations
+
 import re
 import sys
 from pathlib import Path

@@ -1,5 +1,7 @@
 """Answers a solution's questions about the number in the input."""
 
+from __future__ import annotations
+
 import re
 import sys
 from pathlib import Path
