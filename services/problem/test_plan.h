@@ -34,6 +34,7 @@ inline constexpr char kGeneratedName[] = "testcase";
 struct PlannedTest {
   // Whether solutions are judged on it. The others try the package's own validators.
   bool is_judged() const { return name.starts_with("sample/") || name.starts_with("secret/"); }
+  bool is_generated() const { return !generator.empty() || from_schema; }
   std::string path(absl::string_view ending) const { return absl::StrCat("data/", name, ending); }
   // The generator's arguments on an attempt, counted from 0.
   Words Arguments(int attempt) const;

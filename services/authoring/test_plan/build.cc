@@ -164,19 +164,19 @@ class TestBuilder {
     std::map<std::string, Rule> programs;
     for (const auto& [path, code] : plan_.programs)
       JUIZ_RETURN_IF_ERROR(programs[path].Add(code.files));
-    LoadedProblem loaded;
+    const auto loaded = std::make_shared<LoadedProblem>();
     if (std::ranges::any_of(plan_.tests, [](const auto& test) { return !!test.from_schema; })) {
-      JUIZ_ASSIGN_OR_RETURN(loaded, Load());
-      if (loaded.schema != nullptr) programs[""].Add(Digest(loaded.schema->Descriptors()));
+      JUIZ_ASSIGN_OR_RETURN(*loaded, Load());
+      if (loaded->schema != nullptr) programs[""].Add(Digest(loaded->schema->Descriptors()));
     }
 
     std::vector<std::string> rules(plan_.tests.size());
     std::vector<size_t> unmade;
     for (size_t i = 0; i < plan_.tests.size(); ++i) {
       const PlannedTest& test = plan_.tests[i];
-      if (test.generator.empty() && !test.from_schema) continue;
+      if (!test.is_generated()) continue;
       Rule rule = programs[test.generator];
-      if (test.from_schema) rule.Add(InputsOf(test, loaded.schema.get()).SerializeAsString());
+      if (test.from_schema) rule.Add(InputsOf(test, loaded->schema.get()).SerializeAsString());
       // The lock has no record of a file that the plan replaces.
       for (const auto& [ending, file] : test.files) rule.Add(ending);
       rules[i] = rule.Add(test.Arguments(0)).Finish();
@@ -186,7 +186,7 @@ class TestBuilder {
     const auto make = [&](size_t job) {
       const PlannedTest& test = plan_.tests[unmade[job]];
       const absl::StatusOr<MadeFiles> made =
-          test.from_schema ? MakeFromSchema(loaded, InputsOf(test, loaded.schema.get()), runs_)
+          test.from_schema ? MakeFromSchema(loaded, InputsOf(test, loaded->schema.get()), runs_)
                            : RunPlannedGenerator(plan_.programs.at(test.generator), test, runs_);
       JUIZ_RETURN_IF_ERROR(WithContext(test.name + ", by " + DescribeCommand(test), made.status()));
       capped[unmade[job]] = static_cast<char>(made->capped);
@@ -245,10 +245,10 @@ class TestBuilder {
         const v1::Verdict verdict = result.verdict();
         if (verdict == v1::VERDICT_ACCEPTED || verdict == v1::VERDICT_UNCHECKED) continue;
         const PlannedTest& test = *fresh.at(result.name());
-        return absl::FailedPreconditionError(absl::StrCat(
-            DescribeFailure(result), result.jury_message().empty() ? "" : ": ",
-            PrintableLines(absl::StripAsciiWhitespace(result.jury_message())),
-            test.generator.empty() ? "" : "; its command is " + DescribeCommand(test)));
+        return absl::FailedPreconditionError(
+            absl::StrCat(DescribeFailure(result), result.jury_message().empty() ? "" : ": ",
+                         PrintableLines(absl::StripAsciiWhitespace(result.jury_message())),
+                         test.is_generated() ? "; its command is " + DescribeCommand(test) : ""));
       }
       return absl::OkStatus();
     });

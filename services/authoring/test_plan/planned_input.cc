@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_join.h"
 #include "services/authoring/generate.h"
+#include "services/authoring/input_maker.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
 
@@ -34,13 +35,14 @@ absl::StatusOr<MadeFiles> RunPlannedGenerator(const Code& generator, const Plann
   return failure;
 }
 
-absl::StatusOr<MadeFiles> MakeFromSchema(const LoadedProblem& loaded, const v1::Inputs& inputs,
-                                         JuryRuns& runs) {
+absl::StatusOr<MadeFiles> MakeFromSchema(std::shared_ptr<const LoadedProblem> loaded,
+                                         const v1::Inputs& inputs, JuryRuns& runs) {
+  JUIZ_ASSIGN_OR_RETURN(loaded, InGroup(std::move(loaded), inputs));
   v1::GenerateRequest request;
   *request.mutable_inputs() = inputs;
   MadeFiles made;
   std::string text;
-  JUIZ_RETURN_IF_ERROR(Generate(runs, loaded, request, [&](const v1::GenerateResponse& response) {
+  JUIZ_RETURN_IF_ERROR(Generate(runs, *loaded, request, [&](const v1::GenerateResponse& response) {
     text += response.text().input();
     made.capped |= response.capped();
     return absl::OkStatus();

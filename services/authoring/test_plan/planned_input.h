@@ -4,6 +4,7 @@
 #define JUIZ_SERVICES_AUTHORING_TEST_PLAN_PLANNED_INPUT_H_
 
 #include <map>
+#include <memory>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -22,8 +23,8 @@ struct MadeFiles {
 // Both block their caller, which must not be a slot. FAILED_PRECONDITION if no input comes of it.
 absl::StatusOr<MadeFiles> RunPlannedGenerator(const Code& generator, const PlannedTest& test,
                                               JuryRuns& runs);
-absl::StatusOr<MadeFiles> MakeFromSchema(const LoadedProblem& loaded, const v1::Inputs& inputs,
-                                         JuryRuns& runs);
+absl::StatusOr<MadeFiles> MakeFromSchema(std::shared_ptr<const LoadedProblem> loaded,
+                                         const v1::Inputs& inputs, JuryRuns& runs);
 
 // The test's command, with its seed filled in.
 std::string DescribeCommand(const PlannedTest& test);
