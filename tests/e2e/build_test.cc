@@ -114,6 +114,14 @@ open(sys.argv[1] + ".ans", "w").write("given\n"))");
   EXPECT_EQ(Secret("a.ans") + Secret("b.ans"), "given\n8\n");
 }
 
+TEST_F(TestPlanBuild, AProgramCanTellFromItsNameThatItIsToGenerate) {
+  Write("p/generators/both.cpp", R"(#include <cstdio>
+#include <cstring>
+int main(int, char** argv) { std::puts(std::strstr(argv[0], "generat") ? argv[1] : "0"); })");
+  EXPECT_EQ(Build("{a: both.cpp 3}").status, 0);
+  EXPECT_EQ(Secret("a.in"), "3\n");
+}
+
 TEST_F(TestPlanBuild, TheSchemaMakesInputsWithinTheGroupOfTheirFolder) {
   Write("p/schema.proto", R"(syntax = "proto3";
 import "juiz/v1/options.proto";

@@ -12,6 +12,10 @@ absl::StatusOr<MadeFiles> RunPlannedGenerator(const Code& generator, const Plann
                                               JuryRuns& runs) {
   Invocation call{.limits = runs.judge().jury_limits()};
   call.disk_bytes = call.limits.output_bytes;
+  // A validator that uses BAPCtools' validation.h generates an input if its own name says so.
+  const Language* language = runs.judge().languages().Find(generator.language);
+  if (language != nullptr && language->family == "cpp")
+    call.launcher = {"/bin/bash", "-c", "exec -a generator \"$@\"", "bash"};
   for (const char* ending : kTestFileEndings)
     call.collect.push_back(absl::StrCat(kGeneratedName, ending));
   absl::Status failure;
