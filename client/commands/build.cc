@@ -81,8 +81,9 @@ absl::StatusOr<Exit> Build(const Session& session, const BuildArguments& argumen
         BuildOne(session, problem, folder_of(problem), arguments.rebuild);
     const absl::Status& status = built.status();
     // One problem that cannot be built does not hold up the rest of a contest.
-    if (!built.ok() && (problem.path.empty() || ExitFor(status) == Exit::kJudgeFailed))
-      return status;
+    const bool is_its_fault =
+        absl::IsFailedPrecondition(status) || ExitFor(status) != Exit::kJudgeFailed;
+    if (!built.ok() && (problem.path.empty() || !is_its_fault)) return status;
     if (!built.ok())
       Warn(absl::StrCat(Printable(problem.path),
                         " is not built: ", PrintableLines(status.message())));

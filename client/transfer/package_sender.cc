@@ -27,8 +27,8 @@ class Sender {
   ~Sender() { progress_.Clear(); }
 
   // Finds each file's size and digest. A package that is too large is refused before any is read.
-  absl::Status BuildManifest() {
-    JUIZ_ASSIGN_OR_RETURN(imported_.link_notices, PassOverUnreadLinks(tree_));
+  absl::Status BuildManifest(bool builds_tests = false) {
+    JUIZ_ASSIGN_OR_RETURN(imported_.link_notices, PassOverUnreadLinks(tree_, builds_tests));
     for (const std::string& notice : imported_.link_notices)
       Warn(absl::StrCat(Printable(name_), ": ", notice));
     // Tests are often links to one another.
@@ -208,7 +208,7 @@ absl::Status SendTreeToBuild(Connection& connection, const FileTree& tree, const
   using Request = v1::BuildTestsRequest;
   ProgressLine progress(ProgressLine::Fallback::kLog);
   Sender sender(tree, name, progress);
-  JUIZ_RETURN_IF_ERROR(Unusable(sender.BuildManifest()));
+  JUIZ_RETURN_IF_ERROR(Unusable(sender.BuildManifest(/*builds_tests=*/true)));
   Request first;
   first.set_rebuild(rebuild);
   return connection.BuildTests(

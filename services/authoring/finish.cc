@@ -17,11 +17,18 @@ namespace {
 // One to a line.
 constexpr char kNoticesPath[] = ".juiz/notices";
 
-// If the package leaves its tests to a plan, this adds them to the draft, and gives the notices.
+// If the package leaves its tests to a plan, this adds them to the draft. It gives the notices.
 absl::StatusOr<std::vector<std::string>> FollowTestPlan(Draft& draft, JuryRuns& runs) {
   JUIZ_ASSIGN_OR_RETURN(const Package whole, draft.Commit());
   const Package package = UnwrapIcpcPackage(whole);
-  if (!HasOnlyTestPlan(package)) return std::vector<std::string>();
+  if (!HasOnlyTestPlan(package)) {
+    JUIZ_ASSIGN_OR_RETURN(const TestLock lock, ReadTestLock(package));
+    if (!package.contains(kTestPlanPath) || lock.generators.empty() ||
+        lock.generators == DigestOfGenerators(package))
+      return std::vector<std::string>();
+    return std::vector<std::string>{
+        "generators/ has changed since the tests were built; `juiz build` brings them up to date"};
+  }
   JUIZ_ASSIGN_OR_RETURN(TestBuild build, BuildTests(package, {}, draft, runs));
   BoundedDraft built(draft);
   for (const auto& [path, file] : build.files)

@@ -86,7 +86,8 @@ bool PackageReads(PackageFormat format, absl::string_view path, const BadLink& l
 
 }  // namespace
 
-absl::StatusOr<std::vector<std::string>> PassOverUnreadLinks(const FileTree& tree) {
+absl::StatusOr<std::vector<std::string>> PassOverUnreadLinks(const FileTree& tree,
+                                                             bool builds_tests) {
   std::vector<std::string> notices;
   if (tree.bad_links().empty()) return notices;
   const std::vector<std::string> paths = tree.FilesAndBadLinks();
@@ -112,6 +113,7 @@ absl::StatusOr<std::vector<std::string>> PassOverUnreadLinks(const FileTree& tre
            (!IsHiddenOrCache(path) && (MayBeFolder(link) || MatchesAny(NameOf(path), kNotBare)));
   };
   for (const BadLink& link : tree.bad_links()) {
+    if (builds_tests && link.path.starts_with("data/")) continue;
     if (is_read(link)) return RefuseLink(link.path, link.fault);
     if (notices.size() == kMaxLinkNotices) continue;
     notices.push_back(absl::StrCat(Quoted(link.path, 200),

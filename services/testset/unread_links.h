@@ -13,8 +13,9 @@ namespace juiz {
 
 // Gives printable notices of the tree's bad links, if judging would read none of them. Otherwise it
 // fails, naming one that it might read. `tree` is a package or bare tests, perhaps in outer
-// folders.
-absl::StatusOr<std::vector<std::string>> PassOverUnreadLinks(const FileTree& tree);
+// folders. If `builds_tests`, the links in data/ are not read either.
+absl::StatusOr<std::vector<std::string>> PassOverUnreadLinks(const FileTree& tree,
+                                                             bool builds_tests = false);
 
 }  // namespace juiz
 

@@ -51,11 +51,10 @@ TEST_F(TestPlanBuild, WarnsOfDuplicatesAndOfAGeneratorThatIsNotRepeatable) {
   Write("p/generators/unseeded.py", "import random\nprint(random.getrandbits(100))");
   EXPECT_THAT(Build("{a: echo.py 1, b: {in: '1'}, c: unseeded.py}").err,
               HasSubstr("secret/b has the same input as secret/a"));
-  // A fresh clone has the lock, but no tests.
-  std::filesystem::remove_all(Path("p/data"));
+  std::filesystem::remove(Path("p/data/secret/c.in"));
   const Finished again = RunJuiz({"build", Path("p")});
   EXPECT_THAT(again.err, HasSubstr("c.in differs from the last build, though nothing"));
-  EXPECT_THAT(again.err, Not(HasSubstr("a.in differs")));
+  EXPECT_THAT(RunJuiz({"build", Path("p"), "--rebuild"}).err, Not(HasSubstr("a.in differs")));
 }
 
 TEST_F(TestPlanBuild, NeverChangesAFileThatAPersonWrote) {
@@ -73,6 +72,44 @@ TEST_F(TestPlanBuild, NeverChangesAFileThatAPersonWrote) {
   EXPECT_EQ(Secret("b.in") + Secret("b.ans"), "2\nedited\n");
   EXPECT_EQ(Secret("c.in") + Secret("c.ans"), "3\nedited\n");
   EXPECT_EQ(Secret("unplanned.in"), "8\n");
+}
+
+TEST_F(TestPlanBuild, AFileThatMerelyEqualsThePlansTextStaysThePersons) {
+  Write("p/data/secret/own.in", "7\n");
+  Write("p/data/secret/own.ans", "14\n");
+  EXPECT_EQ(Build("{own: {in: '7'}}").status, 0);
+  EXPECT_EQ(Build("{other: echo.py 1}").status, 0);
+  EXPECT_EQ(Secret("own.in") + Secret("own.ans"), "7\n14\n");
+}
+
+TEST_F(TestPlanBuild, AnEditedInputThatLeavesThePlanLosesItsOldAnswer) {
+  Build("[a: echo.py 1]");
+  Write("p/data/secret/1-a.in", "7\n");
+  EXPECT_THAT(Build("[b: echo.py 2, a: echo.py 1]").err, HasSubstr("1-a.in has left the plan"));
+  EXPECT_EQ(Secret("1-a.in") + Secret("1-a.ans"), "7\nmissing");
+}
+
+TEST_F(TestPlanBuild, ALinkThatLeadsNowhereIsReplaced) {
+  Write("p/data/secret/.keep", "");
+  std::filesystem::create_symlink("gone.in", Path("p/data/secret/a.in"));
+  EXPECT_EQ(Build("{a: echo.py 1}").status, 0);
+  EXPECT_EQ(Secret("a.in"), "1\n");
+}
+
+TEST_F(TestPlanBuild, NewRulesApplyToTestsThatAreUpToDate) {
+  EXPECT_EQ(Build("{a: echo.py 0}").status, 0);
+  Write("p/input_validators/positive.py", "exit(42 if int(input()) > 0 else 43)");
+  EXPECT_THAT(Build("{a: echo.py 0}").err, HasSubstr("invalid input on secret/a"));
+}
+
+TEST_F(TestPlanBuild, OtherCommandsWarnOfTestsThatAreOutOfDate) {
+  Build("{a: echo.py 1}");
+  const auto warnings = [&](const std::string& folder) {
+    return RunJuiz({"export", Path("p"), "--format", "cms", "--out", Path(folder)}).err;
+  };
+  EXPECT_THAT(warnings("first"), Not(HasSubstr("juiz build")));
+  Plan("{a: echo.py 2}");
+  EXPECT_THAT(warnings("second"), HasSubstr("generators/ has changed"));
 }
 
 TEST_F(TestPlanBuild, AnswersAnInputThatAPersonKeepsInData) {
@@ -148,9 +185,10 @@ TEST_F(TestPlanBuild, APackageWithOnlyAPlanIsJudgedAndLeftAsItIs) {
 TEST_F(TestPlanBuild, OneFaultyProblemDoesNotHoldUpAContest) {
   Plan("{a: echo.py 1}");
   Write("faulty/problem.yaml", "name: Faulty\n");
-  Write("faulty/generators/generators.yaml", "data: {secret: {data: {a: missing.py}}}");
+  Write("faulty/generators/generators.yaml", "data: {secret: {data: {a: crash.py}}}");
+  Write("faulty/generators/crash.py", "exit(5)");
   const Finished built = RunJuiz({"build", Path(""), "--json"});
-  EXPECT_EQ(built.status, 2);
+  EXPECT_EQ(built.status, 3);
   EXPECT_THAT(built.err, HasSubstr("faulty is not built"));
   EXPECT_THAT(built.out, HasSubstr(R"("path":"data/secret/a.in")"));
   EXPECT_EQ(Secret("a.ans"), "2\n");

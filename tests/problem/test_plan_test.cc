@@ -128,6 +128,8 @@ TEST(TestPlan, AFaultIsRefusedByName) {
       {"data: {a: {generate: gen.py, count: 101}}", "1 to 100 different numbers"},
       {"data: {a: {generate: gen.py, count: 2}, a-1: gen.py}", "two tests would be named"},
       {"data: {a: gen.py, a: gen.py 1}", "named twice"},
+      {"data: {a: {generat: gen.py}}", "secret/a: \"generat\" is no key"},
+      {"a: gen.py", "lists its tests under `data`"},
       {"data: {a: {ans: x}}", "it has no input"},
       {"data: {a: {copy: none}}", "generators/none.in"},
       {"data: {a: schema --size 101}", "but not \"--size 101\""},

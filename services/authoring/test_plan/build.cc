@@ -76,7 +76,7 @@ class TestBuilder {
     // A person's own files are not locked, or they would go when their test leaves the plan.
     for (const std::string& path : manual_) {
       wanted.erase(path);
-      lock_.erase(path);
+      lock_.files.erase(path);
     }
     ListChanges(package_, lock_, wanted, build_);
     build_.summary.set_test_count(std::ranges::count_if(plan_.tests, &PlannedTest::is_judged));
@@ -89,7 +89,7 @@ class TestBuilder {
     std::map<std::string, const PackageFile*> by_digest;
     for (const auto& [path, file] : package_) by_digest[file.digest] = &file;
     std::set<std::string> incomplete;
-    for (const auto& [path, locked] : lock_) {
+    for (const auto& [path, locked] : lock_.files) {
       const auto file = by_digest.find(locked.digest);
       if (file == by_digest.end()) {
         incomplete.insert(locked.rule);
@@ -123,8 +123,8 @@ class TestBuilder {
     return wanted;
   }
 
-  // The problem, with those files and no other tests.
-  absl::StatusOr<LoadedProblem> Load() const {
+  // The package, with those files and no other tests.
+  Package Staged() const {
     Package staged = package_;
     std::erase_if(staged, [&](const auto& entry) {
       const std::string& path = entry.first;
@@ -132,8 +132,16 @@ class TestBuilder {
                            !path.ends_with(".yaml") && !absl::StrContains(path, ".files/");
       return is_test || path == kTestPlanPath || IsAsLocked(path);
     });
+    for (const auto& [path, built] : Wanted()) staged[path] = built.file;
+    return staged;
+  }
+
+  absl::StatusOr<LoadedProblem> Load() const {
+    Package staged = Staged();
     // With no digests, equal tests stay apart under their own names.
-    for (const auto& [path, built] : Wanted()) staged[path] = {built.file.content};
+    for (auto& [path, file] : staged) {
+      if (path.starts_with("data/")) file.digest.clear();
+    }
     // It keeps the mark of an ICPC package.
     staged.try_emplace("data/secret/.keep");
     LoadedProblem loaded;
@@ -145,8 +153,8 @@ class TestBuilder {
   }
 
   bool IsAsLocked(const std::string& path) const {
-    return lock_.contains(path) && package_.contains(path) &&
-           lock_.at(path).digest == package_.at(path).digest;
+    return lock_.files.contains(path) && package_.contains(path) &&
+           lock_.files.at(path).digest == package_.at(path).digest;
   }
 
   // Unless the test names a group of the schema, it gets the last in which its folder lies.
@@ -220,6 +228,7 @@ class TestBuilder {
   }
 
   absl::Status Validate(LoadedProblem loaded) {
+    const bool checks_all = options_.rebuilds || DigestOfInputRules(Staged()) != lock_.input_rules;
     std::map<std::string, const PlannedTest*> fresh;
     for (size_t i = 0; i < plan_.tests.size(); ++i) {
       const PlannedTest& test = plan_.tests[i];
@@ -227,8 +236,9 @@ class TestBuilder {
       const auto input = files_[original].find(".in");
       const std::string path = test.path(".in");
       if (input == files_[original].end()) continue;
-      const bool is_known = IsAsLocked(path) && lock_.at(path).digest == input->second.file.digest;
-      if (options_.rebuilds || !is_known) fresh[test.name] = &plan_.tests[original];
+      const bool is_known =
+          IsAsLocked(path) && lock_.files.at(path).digest == input->second.file.digest;
+      if (checks_all || !is_known) fresh[test.name] = &plan_.tests[original];
     }
     std::erase_if(loaded.problem.tests,
                   [&](const Test& test) { return !fresh.contains(test.name); });

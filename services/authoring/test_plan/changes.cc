@@ -12,7 +12,7 @@ class ChangeLister {
  public:
   ChangeLister(const Package& package, const TestLock& lock, const BuiltFiles& wanted,
                TestBuild& build)
-      : package_(package), lock_(lock), wanted_(wanted), build_(build) {}
+      : package_(package), lock_(lock.files), wanted_(wanted), build_(build) {}
 
   void List() {
     std::map<std::string, std::set<std::string>> tests;
@@ -24,6 +24,8 @@ class ChangeLister {
       if (!input.empty() && input != Present(stem + ".in")) paths.insert(stem + ".ans");
       ListForTest(stem, paths);
     }
+    next_lock_.generators = DigestOfGenerators(package_);
+    next_lock_.input_rules = DigestOfInputRules(Changed());
     Change(kTestLockPath, WriteTestLock(next_lock_));
   }
 
@@ -39,31 +41,53 @@ class ChangeLister {
     return wanted_.contains(path) ? wanted_.at(path).file.digest : "";
   }
 
+  // The package, as it will be after the changes so far.
+  Package Changed() const {
+    Package changed = package_;
+    for (const v1::FileChange& change : build_.changes) changed.erase(change.path());
+    changed.insert(build_.files.begin(), build_.files.end());
+    return changed;
+  }
+
+  // A test that a person edited, and that has left the plan, is now that person's own.
+  void Abandon(const std::string& stem, const std::string& edited) {
+    const std::string answer = stem + ".ans";
+    const bool is_outdated = !Locked(answer).empty() && Present(answer) == Locked(answer) &&
+                             Present(stem + ".in") != Locked(stem + ".in");
+    if (is_outdated) Change(answer, {});
+    build_.notices.push_back(absl::StrCat(edited,
+                                          " has left the plan, but is kept since it was edited",
+                                          is_outdated ? "; its old answer is removed" : ""));
+  }
+
   void ListForTest(const std::string& stem, const std::set<std::string>& paths) {
     const auto own = std::ranges::find_if(paths, [&](const std::string& path) {
       const std::string digest = Present(path);
       return !digest.empty() && digest != Locked(path) && digest != Wanted(path);
     });
     if (own != paths.end()) {
-      // What has left the plan is now the person's own.
       if (std::ranges::none_of(paths, [&](const auto& path) { return wanted_.contains(path); }))
-        return;
+        return Abandon(stem, *own);
       build_.summary.set_conflicts(build_.summary.conflicts() + 1);
       build_.notices.push_back(
           absl::StrCat(*own, " differs from the plan and no build wrote it, so ",
                        paths.size() == 1 ? "it" : "its test",
                        " is left as it is; remove or rename the file to have it built"));
       for (const std::string& path : paths) {
-        if (lock_.contains(path)) next_lock_[path] = lock_.at(path);
+        if (lock_.contains(path)) next_lock_.files[path] = lock_.at(path);
       }
       return;
     }
     NoteDifference(stem);
+    // A file that is already there may be a person's, unless it equals what a generator made.
+    const bool is_generated =
+        wanted_.contains(stem + ".in") && !wanted_.at(stem + ".in").rule.empty();
     for (const std::string& path : paths) {
       const auto built = wanted_.find(path);
       Change(path, built == wanted_.end() ? PackageFile() : built->second.file);
-      if (built != wanted_.end())
-        next_lock_[path] = {built->second.file.digest, built->second.rule};
+      const bool is_built = is_generated || Present(path).empty() || Present(path) == Locked(path);
+      if (built != wanted_.end() && is_built)
+        next_lock_.files[path] = {built->second.file.digest, built->second.rule};
     }
   }
 
@@ -92,7 +116,7 @@ class ChangeLister {
   }
 
   const Package& package_;
-  const TestLock& lock_;
+  const std::map<std::string, LockedFile>& lock_;
   const BuiltFiles& wanted_;
   TestBuild& build_;
   TestLock next_lock_;

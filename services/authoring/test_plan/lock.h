@@ -13,7 +13,8 @@
 
 namespace juiz {
 
-inline constexpr char kTestLockPath[] = "generators/generators.lock";
+// It lies among the tests, so that version control keeps both or neither.
+inline constexpr char kTestLockPath[] = "data/secret/.generators.lock";
 
 struct LockedFile {
   std::string digest;
@@ -21,8 +22,19 @@ struct LockedFile {
   std::string rule;
 };
 
-// By path.
-using TestLock = std::map<std::string, LockedFile>;
+struct TestLock {
+  // By path.
+  std::map<std::string, LockedFile> files;
+  // What DigestOfGenerators and DigestOfInputRules gave.
+  std::string generators;
+  std::string input_rules;
+};
+
+// The digest of the plan and of the files beside it.
+std::string DigestOfGenerators(const Package& package);
+
+// The digest of all that decides whether an input is valid.
+std::string DigestOfInputRules(const Package& package);
 
 // A line that cannot be read is passed over, so that its file counts as a person's.
 absl::StatusOr<TestLock> ReadTestLock(const Package& package);

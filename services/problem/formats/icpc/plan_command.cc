@@ -7,6 +7,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
+#include "services/base/arguments.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
 #include "services/base/units.h"
@@ -25,32 +26,6 @@ uint32_t SeedOfText(const std::string& text) {
   uint32_t bits = 0;
   for (const unsigned char byte : digest) bits = bits << 8 | byte;
   return bits & kSeedMask;
-}
-
-// Quotes and backslashes work as in a shell. Nothing is expanded.
-absl::StatusOr<Words> SplitCommand(absl::string_view command) {
-  Words words;
-  bool in_word = false;
-  char quote = 0;
-  for (size_t i = 0; i < command.size(); ++i) {
-    const char c = command[i];
-    if (quote == 0 && absl::ascii_isspace(c)) {
-      in_word = false;
-      continue;
-    }
-    if (!std::exchange(in_word, true)) words.emplace_back();
-    const char next = i + 1 < command.size() ? command[i + 1] : '\0';
-    if (c == '\\' && (quote == 0 || (quote == '"' && (next == '"' || next == '\\')))) {
-      if (next == '\0') return Refuse("the command ends with a backslash");
-      words.back() += command[++i];
-    } else if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
-      quote = quote == 0 ? c : '\0';
-    } else {
-      words.back() += c;
-    }
-  }
-  if (quote != 0) return Refuse("a quotation mark in the command is never closed");
-  return words;
 }
 
 // Turns each "{seed:7}" into "{seed}", and gives how many seeds there are. The number is only there
@@ -85,7 +60,9 @@ absl::Status ReadPlanCommand(std::string command, const std::string& salt,
       repetition.count && absl::StrReplaceAll({{"{count}", absl::StrCat(count)}}, &command) > 0;
   test.seed = SeedOfText(absl::StrCat(salt, count == 1 ? "" : absl::StrCat(":", count - 1),
                                       absl::StripAsciiWhitespace(command)));
-  JUIZ_ASSIGN_OR_RETURN(test.arguments, SplitCommand(command));
+  std::optional<Words> words = SplitArguments(command);
+  if (!words) return Refuse("a quotation mark in the command is never closed");
+  test.arguments = *std::move(words);
   SpendMemory(test.arguments);
   if (test.arguments.empty()) return Refuse("the command is empty");
   test.generator = std::move(test.arguments[0]);

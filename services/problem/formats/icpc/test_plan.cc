@@ -167,6 +167,16 @@ absl::Status CheckPlanName(const std::string& name) {
   return absl::OkStatus();
 }
 
+// Otherwise a test with a mistyped key, or a folder with no `data`, would pass for an empty folder.
+absl::Status CheckHasFolderKey(const YAML::Node& folder) {
+  if (!folder.IsMap() || folder.size() == 0) return absl::OkStatus();
+  for (const std::string& key : SplitWords(absl::StrCat(kFolderKeys, kInheritedKeys))) {
+    if (Field(folder, key)) return absl::OkStatus();
+  }
+  return Refuse(Quoted(folder.begin()->first.Scalar()),
+                " is no key of a test or of a folder; a folder lists its tests under `data`");
+}
+
 class PlanReader {
  public:
   PlanReader(const Package& package, const LanguageRegistry& languages)
@@ -224,6 +234,7 @@ class PlanReader {
   absl::StatusOr<Tests> ReadFolder(const std::string& name, const YAML::Node& folder,
                                    Inherited inherited) {
     JUIZ_RETURN_IF_ERROR(InEntry(name, Inherit(folder, kFolderKeys, name, inherited)));
+    JUIZ_RETURN_IF_ERROR(InEntry(name, CheckHasFolderKey(folder)));
     const std::string prefix = name.empty() ? "" : name + "/";
     for (const char* file : {"test_group.yaml", "testdata.yaml"}) {
       const YAML::Node settings = Field(folder, file);
@@ -261,9 +272,11 @@ class PlanReader {
   absl::Status ReadTopFolders(const YAML::Node& top, const Inherited& inherited) {
     const Words known = SplitWords(kTopFolders);
     for (const auto& [key, entry] : EntriesOfFolder(top)) {
-      if (std::ranges::count(known, key) == 0 || !(entry.IsNull() || IsPlanFolder(entry)))
+      if (std::ranges::count(known, key) == 0)
         return Refuse("the top `data` holds only folders such as `sample` and `secret`, not ",
                       Quoted(key));
+      if (!entry.IsNull() && !IsPlanFolder(entry))
+        return Refuse(key, ": a folder lists its tests under the key `data`");
     }
     for (const std::string& key : known) {
       const YAML::Node folder = Field(Field(top, "data"), key);
