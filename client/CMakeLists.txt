@@ -17,5 +17,5 @@ juiz_add_library(juiz_client
 
 juiz_add_program(juiz DIRECTORY "${JUIZ_BIN_DIR}"
   SOURCES flags/command_set.cc flags/judging_flags.cc flags/lookup.cc flags/problem_flags.cc
-          flags/submission_flags.cc flags/export_flags.cc interruption.cc main.cc
+          flags/submission_flags.cc interruption.cc main.cc
   DEPS juiz_cli juiz_client juiz_quick_start)

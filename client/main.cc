@@ -23,7 +23,6 @@ Exit Conclude(const absl::StatusOr<Exit>& result) {
 Exit Main(int argc, char** argv) {
   CLI::App program("Judges solutions to programming-contest problems.", "juiz");
   CommandSet commands(program);
-  AddExportCommand(commands);
   const auto look_up = std::bind_front(LookUp, commands.common().server);
   if (const std::optional<int> status = ParseCommandLine(program, argc, argv, look_up)) {
     return *status == 0 ? Exit::kDone : Exit::kWrongCall;

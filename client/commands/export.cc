@@ -1,12 +1,11 @@
 #include "client/commands/export.h"
 
 #include <iostream>
-#include <map>
+#include <nlohmann/json.hpp>
 #include <set>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
-#include "client/report/json.h"
 #include "client/report/terminal.h"
 #include "client/transfer/package_writer.h"
 #include "client/transfer/packages.h"
@@ -48,35 +47,31 @@ absl::Status ExportOne(const Session& session, const ExportArguments& arguments,
   request.set_format(format);
   JUIZ_ASSIGN_OR_RETURN(*request.mutable_problem(),
                         NameOnServer(session.connection, problem, progress));
-  std::vector<v1::ExportProblemResponse> notices;
-  // By path, whether each is executable.
-  std::map<std::string, bool> files;
+  std::vector<std::string> notices;
+  std::set<std::string> files;
   const auto read = [&](const v1::ExportProblemResponse& response) {
     if (response.has_progress()) progress.Show(Printable(response.progress()));
-    if (response.has_notice()) notices.push_back(response);
+    if (response.has_notice()) notices.push_back(response.notice());
     if (!response.has_piece()) return absl::OkStatus();
-    files[response.piece().path()] = response.piece().executable();
+    files.insert(response.piece().path());
     return writer.Add(folder, response.piece());
   };
   JUIZ_RETURN_IF_ERROR(session.connection.ExportProblem(request, read));
   progress.Clear();
 
   if (session.json) {
-    for (v1::ExportProblemResponse& notice : notices) {
-      if (!folder.empty()) notice.set_notice(absl::StrCat(folder, ": ", notice.notice()));
-      PrintJson(notice);
-    }
-    for (const auto& [file, executable] : files) {
-      v1::ExportProblemResponse listed;
-      listed.mutable_piece()->set_path((std::filesystem::path(folder) / file).native());
-      listed.mutable_piece()->set_executable(executable);
-      PrintJson(listed);
-    }
+    const auto print = [](const char* key, const std::string& text) {
+      std::cout << nlohmann::json{{key, Printable(text)}} << '\n';
+    };
+    const std::string prefix = folder.empty() ? "" : folder + ": ";
+    for (const std::string& notice : notices) print("notice", prefix + notice);
+    for (const std::string& file : files) print("file", std::filesystem::path(folder) / file);
+    std::cout << std::flush;
     return absl::OkStatus();
   }
   std::cout << Printable(folder.empty() ? arguments.out : folder) << ": " << files.size()
             << " files\n";
-  for (const auto& notice : notices) std::cout << "    " << Printable(notice.notice()) << '\n';
+  for (const std::string& notice : notices) std::cout << "    " << Printable(notice) << '\n';
   std::cout << std::flush;
   return absl::OkStatus();
 }

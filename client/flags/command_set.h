@@ -64,7 +64,6 @@ class CommandSet {
 void AddJudgingCommands(CommandSet& commands);
 void AddProblemCommands(CommandSet& commands);
 void AddSubmissionCommands(CommandSet& commands);
-void AddExportCommand(CommandSet& commands);
 
 // The type names of the options whose values the server knows.
 inline constexpr char kProblemType[] = "PROBLEM";

@@ -2,10 +2,13 @@
 
 #include "client/commands/build.h"
 #include "client/commands/commands.h"
+#include "client/commands/export.h"
 #include "client/flags/command_set.h"
 
 namespace juiz::client {
 namespace {
+
+constexpr char kProblemOrContest[] = "An id, or the path of a package or of a folder of packages";
 
 void DefineProblems(CLI::App& command, ProblemsArguments& arguments) {
   AddProblem(command, arguments.problem)->required(false);
@@ -33,9 +36,18 @@ void DefineBuild(CLI::App& command, BuildArguments& arguments) {
 }
 
 void DefineVerify(CLI::App& command, VerifyArguments& arguments) {
-  AddProblem(command, arguments.problem,
-             "An id, or the path of a package or of a folder of packages");
+  AddProblem(command, arguments.problem, kProblemOrContest);
   AddOption(command, "--html", "FILE", arguments.html_file, "Write a report as one page");
+}
+
+void DefineExport(CLI::App& command, ExportArguments& arguments) {
+  AddProblem(command, arguments.problem, kProblemOrContest);
+  AddOption(command, "--format", "FORMAT", arguments.format, "The format to write")
+      ->check(OneOf({"icpc", "icpc-2025-09", "boca", "cms"}))
+      ->required();
+  AddOption(command, "--out", "PATH", arguments.out,
+            "A new folder, or a new file that ends in .zip")
+      ->required();
 }
 
 void DefineImport(CLI::App& command, ImportArguments& arguments) {
@@ -65,6 +77,9 @@ void AddProblemCommands(CommandSet& commands) {
   commands.Add({"verify", "Check the tests and jury submissions of a problem or a contest",
                 "juiz verify ./contest --html report.html"},
                DefineVerify, Verify);
+  commands.Add({"export", "Write a problem or a contest in another judge's format",
+                "juiz export bits --format icpc --out bits.zip"},
+               DefineExport, Export);
   commands.Add({"import", "Store a package as a problem", "juiz import maze.zip --id maze"},
                DefineImport, Import);
   commands.Add({"delete", "Remove an imported problem", "juiz delete maze"}, DefineDelete, Delete);

@@ -80,6 +80,8 @@ absl::StatusOr<EvaluationRequest> PlanSolving(const Judge& judge,
                                          : ChooseSubmission(judge, loaded->problem));
     spec = SpecFor(judge, *loaded, std::move(code));
     spec.answering_solver.reset();
+    // Otherwise a mistyped input would get an answer, and become a test.
+    if (loaded->schema != nullptr) spec.validation = {loaded->schema, loaded->plugin};
   }
   JUIZ_ASSIGN_OR_RETURN(spec.limits, FromWire(request.limits(), spec.limits));
   return EvaluationRequest{.loaded = std::move(loaded),

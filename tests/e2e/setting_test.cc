@@ -61,6 +61,16 @@ TEST_F(Setting, AnAnswerIsReplacedOnlyWhenAskedAndOnlyByARunThatEndsWell) {
   EXPECT_EQ(Read("p/data/secret/a/3.ans"), "6\n");
 }
 
+TEST_F(Setting, AnInputThatBreaksTheSchemaGetsNoAnswer) {
+  Write("p/.timelimit", "1\n");
+  Write("p/data/secret/1.in", "100\n");
+  Write("p/data/secret/2.in", "99\n");
+  const Finished run = RunJuiz({"solve", problem_, "--write"});
+  EXPECT_NE(run.status, 0);
+  EXPECT_THAT(run.err, HasSubstr("1.in: invalid input: line 1: n is 100, at most 99"));
+  EXPECT_EQ(Read("p/data/secret/1.ans") + Read("p/data/secret/2.ans"), "none198\n");
+}
+
 TEST_F(Setting, AnswersFollowTheLayoutOfTheInputs) {
   Write("t/input/input0.txt", "5\n");
   EXPECT_EQ(RunJuiz({"solve", problem_, Path("t"), Write("u/a.in", "6\n"), "--write"}).status, 0);

@@ -251,6 +251,21 @@ TEST_F(Export, APluginMakesItsTestsAndAnswers) {
   EXPECT_EQ(server_.Juiz({"gen", Path("bits"), "--seed", "1"}).status, 0);
 }
 
+TEST_F(Export, TheTrialsOfACheckerGetItsFlags) {
+  ASSERT_EQ(
+      server_.Juiz({"export", "zip", "--format", "icpc-2025-09", "--out", Path("zip")}).status, 0);
+  EXPECT_EQ(Text("zip/data/valid_output/test_group.yaml"),
+            "output_validator_args: ['lines', 'space_change_sensitive', 'case_sensitive']\n");
+  const std::string answer = Text("zip/data/sample/1.ans");
+  for (const std::string folder : {"zip/data/valid_output/", "zip/data/invalid_output/"}) {
+    Put({{"1.in", Text("zip/data/sample/1.in")}, {"1.ans", answer}}, folder);
+  }
+  Write("zip/data/valid_output/1.out", " " + answer);
+  Write("zip/data/invalid_output/1.out", "\n" + answer);
+  const Finished verified = server_.Juiz({"verify", Path("zip")});
+  EXPECT_EQ(verified.status, 0) << verified.out;
+}
+
 TEST_F(Export, AContestGoesIntoOneZipWithoutWhatIsRefused) {
   Put({{"A-1/data/secret/1.in", "1\n"},
        {"A-1/data/secret/1.ans", "1\n"},
@@ -468,11 +483,11 @@ TEST_F(Export, JsonListsTheNoticesAndTheFiles) {
   Put({{"1.in", "1\n"}, {"1.sol", "1\n"}});
   const Finished run =
       server_.Juiz({"export", Path("package"), "--format", "cms", "--out", Path("cms"), "--json"});
-  EXPECT_THAT(run.out, HasSubstr(R"({"notice":"the problem has no statement"})"));
-  EXPECT_THAT(run.out, HasSubstr(R"("path":"input/input0.txt")"));
-  const Finished boca =
-      server_.Juiz({"export", Path("package"), "--format", "boca", "--out", Path("b"), "--json"});
-  EXPECT_THAT(boca.out, HasSubstr(R"("path":"run/c","content":"","executable":true)"));
+  EXPECT_THAT(run.out, testing::EndsWith(R"({"notice":"the problem has no statement"}
+{"file":"input/input0.txt"}
+{"file":"output/output0.txt"}
+{"file":"task.yaml"}
+)"));
 }
 
 TEST_F(Export, ATestWithNoAnswerIsRefused) {

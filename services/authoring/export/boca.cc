@@ -5,6 +5,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "services/authoring/export/checking.h"
+#include "services/authoring/export/solutions.h"
 #include "services/authoring/export/writing.h"
 #include "services/base/digest.h"
 #include "services/base/files.h"
@@ -91,12 +92,13 @@ absl::Status AddCompileAndRun(Writing& writing, const std::string& name,
                        {"@PROGRAM@", language->program}},
                       &compile);
   const bool is_static = language->run == nullptr;
+  // safeexec takes 20000000 for no limit, as BOCA's own scripts for Java need it to.
   const std::string command =
       absl::StrCat(language->limits_itself ? "-d20000000 -m20000000" : R"("-d$memory" "-m$memory")",
                    " -- ", is_static ? "./program" : absl::StrCat("/usr/bin/env ", language->run));
   absl::StrReplaceAll({{"@CONFINE@", is_static ? "confine_alone" : "confine"},
                        {"@COMMAND@", command},
-                       {"@NONZERO@", rules.ignores_exit_status ? "0" : "9"}},
+                       {"@NONZERO@", rules.ignores_exit_status ? "0" : "2"}},
                       &run);
   writing.Add("compile/" + name, start + compile, /*executable=*/true);
   writing.Add("run/" + name, start + run, /*executable=*/true);

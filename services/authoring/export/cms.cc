@@ -7,6 +7,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
 #include "services/authoring/export/checking.h"
+#include "services/authoring/export/language_codes.h"
 #include "services/authoring/export/programs.h"
 #include "services/authoring/export/writing.h"
 #include "services/base/status.h"

@@ -1,7 +1,9 @@
 #include "services/authoring/export/export.h"
 
-#include "services/authoring/export/finishing.h"
+#include "services/authoring/export/executables.h"
+#include "services/authoring/export/solutions.h"
 #include "services/authoring/export/writing.h"
+#include "services/authoring/package_pieces.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
 #include "services/blob/text_reader.h"
@@ -55,19 +57,7 @@ absl::Status SendFile(const std::string& path, const exporting::File& file, Send
   ContentReader bytes(file.content);
   TextReader text(file.content);
   ByteSource& source = file.is_text ? static_cast<ByteSource&>(text) : bytes;
-  v1::ExportProblemResponse response;
-  v1::PackagePiece& piece = *response.mutable_piece();
-  piece.set_path(path);
-  piece.set_executable(file.executable);
-  // An empty file is one empty piece.
-  absl::string_view rest = source.Next();
-  do {
-    piece.set_content(std::string(rest.substr(0, kMiB)));
-    rest.remove_prefix(piece.content().size());
-    JUIZ_RETURN_IF_ERROR(send(response));
-    if (rest.empty()) rest = source.Next();
-  } while (!rest.empty());
-  return source.status();
+  return SendPieces<v1::ExportProblemResponse>(path, file.executable, source, send);
 }
 
 }  // namespace

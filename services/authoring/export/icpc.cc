@@ -11,6 +11,7 @@
 #include "absl/strings/str_replace.h"
 #include "services/authoring/export/checking.h"
 #include "services/authoring/export/programs.h"
+#include "services/authoring/export/solutions.h"
 #include "services/authoring/export/writing.h"
 #include "services/base/digest.h"
 #include "services/base/files.h"

@@ -3,13 +3,15 @@
 #include <pugixml.hpp>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/str_join.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "services/authoring/export/credits.h"
+#include "services/authoring/export/language_codes.h"
 #include "services/authoring/export/markdown.h"
-#include "services/authoring/export/writing.h"
 #include "services/base/status.h"
+#include "services/base/text.h"
 #include "services/problem/formats/yaml.h"
 #include "services/problem/package_files.h"
 #include "services/problem/read_budget.h"
@@ -20,32 +22,6 @@ namespace juiz::exporting {
 namespace {
 
 using TextPair = std::pair<std::string, std::string>;
-
-constexpr char kLanguageNames[] =
-    "af:afrikaans ar:arabic az:azerbaijani be:belarusian bg:bulgarian bn:bengali bs:bosnian "
-    "ca:catalan cs:czech da:danish de:german el:greek en:english es:spanish et:estonian fa:persian "
-    "fi:finnish fil:filipino fr:french ga:irish he:hebrew hi:hindi hr:croatian hu:hungarian "
-    "hy:armenian id:indonesian is:icelandic it:italian ja:japanese ka:georgian kk:kazakh ko:korean "
-    "ky:kyrgyz lb:luxembourgish lt:lithuanian lv:latvian mk:macedonian mn:mongolian ms:malay "
-    "nl:dutch no:norwegian pl:polish pt:portuguese ro:romanian ru:russian si:sinhala sk:slovak "
-    "sl:slovene sr:serbian sv:swedish ta:tamil tg:tajik th:thai tk:turkmen tr:turkish uk:ukrainian "
-    "ur:urdu uz:uzbek vi:vietnamese zh:chinese";
-
-// Empty if the name is not known.
-std::string CodeOfLanguage(absl::string_view name) {
-  for (const std::string& entry : SplitWords(kLanguageNames)) {
-    const TextPair language = absl::StrSplit(entry, ':');
-    if (language.second == name) return language.first;
-  }
-  return "";
-}
-
-bool IsLanguageCode(absl::string_view text) {
-  const TextPair parts = absl::StrSplit(text, absl::MaxSplits('-', 1));
-  return parts.first.size() >= 2 && parts.first.size() <= 3 &&
-         std::ranges::all_of(parts.first, absl::ascii_islower) &&
-         std::ranges::all_of(parts.second, absl::ascii_isalnum);
-}
 
 // The files under `folder`, by their paths from it, less those that are hidden.
 Package ShownFilesIn(const Package& package, const std::string& folder) {
@@ -62,54 +38,6 @@ std::string TextAfter(absl::string_view text, absl::string_view open, char close
   const TextPair around = absl::StrSplit(text, absl::MaxSplits(absl::ByString(open), 1));
   return std::string(
       absl::StripAsciiWhitespace(around.second.substr(0, around.second.find(close))));
-}
-
-// Every scalar is written as a string.
-std::string FlowYaml(const YAML::Node& node) {
-  CheckReadBudget();
-  if (node.IsScalar()) return YamlString(node.Scalar());
-  Words items;
-  if (node.IsSequence()) {
-    for (const YAML::Node& item : node) items.push_back(FlowYaml(item));
-    return absl::StrCat("[", absl::StrJoin(items, ", "), "]");
-  }
-  for (const auto& [key, value] : FieldsOf(node)) {
-    if (!value.IsNull()) items.push_back(absl::StrCat(FlowYaml(key), ": ", FlowYaml(value)));
-  }
-  return absl::StrCat("{", absl::StrJoin(items, ", "), "}");
-}
-
-std::string CreditsIn(const YAML::Node& yaml) {
-  const auto text = [&](const char* key) {
-    const YAML::Node node = Field(yaml, key);
-    return node && node.IsScalar() ? node.Scalar() : "";
-  };
-  std::map<std::string, std::string> values;
-  for (const char* key : {"credits", "source", "license", "rights_owner", "keywords", "version"}) {
-    const YAML::Node node = Field(yaml, key);
-    if (node && (node.size() > 0 || !text(key).empty())) values[key] = FlowYaml(node);
-  }
-  // The legacy format has these three in other forms.
-  if (!text("author").empty() && !values.contains("credits")) {
-    Words authors =
-        absl::StrSplit(absl::StrReplaceAll(text("author"), {{" and ", ","}, {" & ", ","}}), ',',
-                       absl::SkipWhitespace());
-    for (std::string& author : authors) absl::StripAsciiWhitespace(&author);
-    values["credits"] = absl::StrCat("{authors: ", YamlList(authors), "}");
-  }
-  if (!text("source").empty() && !text("source_url").empty()) {
-    values["source"] = absl::StrCat("{name: ", YamlString(text("source")),
-                                    ", url: ", YamlString(text("source_url")), "}");
-  }
-  if (!text("keywords").empty()) values["keywords"] = YamlList(SplitWords(text("keywords")));
-  // In quotes it would be no date.
-  if (const std::string date = text("embargo_until"); !date.empty()) {
-    const bool is_plain = date.find_first_not_of("0123456789-:TZ") == date.npos;
-    values["embargo_until"] = is_plain ? date : YamlString(date);
-  }
-  std::string lines;
-  for (const auto& [key, value] : values) absl::StrAppend(&lines, key, ": ", value, "\n");
-  return lines;
 }
 
 class MaterialsFinder {
@@ -338,14 +266,6 @@ absl::StatusOr<Materials> FindMaterials(const Package& files, const Problem& pro
   }
   materials.main_language = finder.MainLanguage();
   return materials;
-}
-
-std::string NameOfLanguage(absl::string_view code) {
-  for (const std::string& entry : SplitWords(kLanguageNames)) {
-    const TextPair language = absl::StrSplit(entry, ':');
-    if (language.first == code) return language.second;
-  }
-  return "";
 }
 
 }  // namespace juiz::exporting

@@ -45,9 +45,6 @@ struct Materials {
 // `problem` was read from `files`.
 absl::StatusOr<Materials> FindMaterials(const Package& files, const Problem& problem);
 
-// The English name in small letters by which CMS and Polygon know a language, or else nothing.
-std::string NameOfLanguage(absl::string_view code);
-
 }  // namespace juiz::exporting
 
 #endif  // JUIZ_SERVICES_AUTHORING_EXPORT_MATERIALS_H_

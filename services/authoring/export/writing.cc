@@ -12,37 +12,6 @@
 #include "services/testset/naming.h"
 
 namespace juiz::exporting {
-namespace {
-
-// The folder of the one failure that the submission must have, or "rejected", or "other".
-std::string FolderOfFailure(const JurySubmission& submission) {
-  const bool must_fail =
-      !submission.required.empty() || !submission.permitted.contains(v1::VERDICT_ACCEPTED);
-  if (!must_fail || submission.required.contains(v1::VERDICT_ACCEPTED)) return "other";
-  std::set<std::string> folders;
-  for (const v1::Verdict verdict : submission.permitted) {
-    if (verdict == v1::VERDICT_ACCEPTED) continue;
-    const bool crashes =
-        verdict == v1::VERDICT_RUNTIME_ERROR || verdict == v1::VERDICT_MEMORY_LIMIT_EXCEEDED;
-    folders.insert(verdict == v1::VERDICT_TIME_LIMIT_EXCEEDED ? "time_limit_exceeded"
-                   : crashes                                  ? "run_time_error"
-                                                              : "wrong_answer");
-  }
-  return folders.size() == 1 ? *folders.begin() : "rejected";
-}
-
-std::string FolderOfSolution(const JurySubmission& submission, const Problem& problem,
-                             bool is_scored) {
-  if (submission.permitted == std::set{v1::VERDICT_ACCEPTED}) {
-    return submission.full_score == false ? "partially_accepted" : "accepted";
-  }
-  // Elsewhere, a label does not say whether a solution that fails earns any points.
-  const bool earns_nothing =
-      problem.groups[0].scores_only_if_accepted && !submission.over_all_tests;
-  return is_scored && !earns_nothing ? "other" : FolderOfFailure(submission);
-}
-
-}  // namespace
 
 void Writing::AddTest(const Test& test, const std::string& input_path,
                       const std::string& answer_path) {
@@ -218,14 +187,6 @@ void NoteLanguageRules(Writing& writing) {
   for (const auto& [language, rules] : problem.language_rules) {
     if (rules.ignores_exit_status) writing.Note("a nonzero exit status becomes a runtime error");
     if (!rules.flags.empty()) writing.Note("the compiler flags for solutions are left out");
-  }
-}
-
-void AddSolutions(Writing& writing, const std::string& folder, bool is_scored) {
-  for (const JurySubmission& submission : writing.problem.submissions) {
-    if (submission.code.files.empty()) continue;
-    writing.AddProgram(folder + FolderOfSolution(submission, writing.problem, is_scored) + "/",
-                       submission.code);
   }
 }
 

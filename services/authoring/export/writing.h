@@ -102,10 +102,6 @@ void NoteIcpcOnlyParts(Writing& writing);
 // statement.pdf and so on, and the others statement.sv.pdf and so on.
 void AddStatements(Writing& writing, const std::string& folder);
 
-// Adds the jury's solutions under `folder`, in the subfolders that the ICPC format names for
-// verdicts. `is_scored` says that the package accepts a solution that earns any points.
-void AddSolutions(Writing& writing, const std::string& folder, bool is_scored);
-
 // The name, with "_" for what a shell or a format might not take.
 std::string PlainName(absl::string_view name);
 // The problem's id, or else its title, in small letters, digits and "_".
