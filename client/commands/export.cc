@@ -84,11 +84,12 @@ absl::StatusOr<Exit> Export(const Session& session, const ExportArguments& argum
     JUIZ_ASSIGN_OR_RETURN(problems, ListContest(arguments.problem));
   }
   JUIZ_ASSIGN_OR_RETURN(PackageWriter writer, PackageWriter::Create(arguments.out));
+  // Archives often wrap one package in a folder, and the other judges expect it at the top.
+  const bool in_contest = problems.size() > 1;
   std::set<std::string> folders;
   size_t written = 0;
   Exit exit = Exit::kDone;
   for (const ContestProblem& problem : problems) {
-    const bool in_contest = !problem.path.empty();
     const std::string folder = in_contest ? NewFolderName(problem.name, folders) : "";
     absl::Status status = ExportOne(session, arguments, problem, folder, writer);
     if (status.ok()) {
@@ -104,7 +105,7 @@ absl::StatusOr<Exit> Export(const Session& session, const ExportArguments& argum
     exit = std::max(exit, ExitFor(status));
   }
   if (written > 0) JUIZ_RETURN_IF_ERROR(writer.Finish());
-  if (!session.json && problems.size() > 1) {
+  if (!session.json && in_contest) {
     std::cout << written << " of " << problems.size() << " problems exported\n";
   }
   return exit;
