@@ -5,12 +5,14 @@
 #include <set>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 #include "client/report/terminal.h"
 #include "client/transfer/package_writer.h"
 #include "client/transfer/packages.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
+#include "services/testset/naming.h"
 
 namespace juiz::client {
 namespace {
@@ -79,6 +81,9 @@ absl::Status ExportOne(const Session& session, const ExportArguments& arguments,
 }  // namespace
 
 absl::StatusOr<Exit> Export(const Session& session, const ExportArguments& arguments) {
+  if (IsArchiveName(arguments.out) && !absl::EndsWithIgnoreCase(arguments.out, ".zip")) {
+    return absl::InvalidArgumentError("--out: the only archive that Juiz writes is a .zip");
+  }
   std::vector<ContestProblem> problems = {{.name = arguments.problem}};
   if (IsPath(arguments.problem)) {
     JUIZ_ASSIGN_OR_RETURN(problems, ListContest(arguments.problem));

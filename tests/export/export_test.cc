@@ -185,8 +185,10 @@ TEST_F(Export, ATestlibInteractorIsJoinedToItsChecker) {
        {"talk.sh",
         R"(cat "$1"; read -r said; [ "$said" != 0 ] || exit 1; echo $((-said)) > "$2")"}});
   ExpectRoundTrips(
-      {"icpc"},
+      {"icpc", "icpc-2025-09"},
       {{"read -r n; echo $((-n))", kFull}, {"read -r n; echo $n", kWrong}, {"echo 0", kWrong}});
+  EXPECT_TRUE(fs::exists(Path("icpc/output_validator/interactor/run")));
+  EXPECT_TRUE(fs::exists(Path("icpc-2025-09/output_validator/run")));
   ExpectRefusal("boca", "an interactive problem");
   ExpectRefusal("cms", "an interactive problem");
 }
@@ -296,6 +298,7 @@ TEST_F(Export, NothingIsOverwritten) {
     EXPECT_THAT(run.err, HasSubstr("already exists")) << out;
   }
   EXPECT_EQ(Must(ReadFile(Path("taken.zip"))), "mine");
+  EXPECT_THAT(Run("cms", "new.tar.gz").err, HasSubstr("the only archive"));
   ASSERT_EQ(Run("cms", "new.zip").status, 0);
   EXPECT_EQ(Judge("new.zip", "cat"), kFull);
 }
@@ -355,11 +358,13 @@ TEST_F(Export, PolygonsSectionsBecomeOneStatement) {
        {"statements/.pdf/russian/problem.pdf", "Russian"},
        {"statement-sections/english/name.tex", "A & B"},
        {"statement-sections/english/legend.tex", "Add.\r\n"},
-       {"statement-sections/english/input.tex", "$a$"},
+       {"statement-sections/english/input.tex",
+        "\\includegraphics[natwidth=9,scale=2, bb=0 0 9 9]{a}"},
        {"statement-sections/english/tutorial.tex", "Secret."}});
   ASSERT_EQ(Run("icpc", "icpc").status, 0);
-  EXPECT_EQ(Text("icpc/statement/problem.en.tex"),
-            "\\problemname{A \\& B}\n\nAdd.\n\n\\section*{Input}\n\n$a$\n");
+  EXPECT_EQ(
+      Text("icpc/statement/problem.en.tex"),
+      "\\problemname{A \\& B}\n\nAdd.\n\n\\section*{Input}\n\n\\includegraphics[scale=2]{a}\n");
   EXPECT_EQ(Text("icpc/statement/problem.ru.pdf"), "Russian");
   EXPECT_FALSE(fs::exists(Path("icpc/statement/tutorial.tex")));
   ASSERT_EQ(Run("cms", "cms").status, 0);

@@ -181,12 +181,16 @@ class IcpcWriter {
       JUIZ_ASSIGN_OR_RETURN(programs.emplace_back(), AsIcpc(checking.checker, Role::kChecker));
       flags_.checker = std::move(checking.flags);
     }
-    if (programs.size() == 1) {
-      writing_.AddProgram("output_validator/", programs[0]);
+    // To problemtools, each entry of this folder is a program. In 2025-09, the folder is one.
+    std::string folder = "output_validator/";
+    const bool is_draft = version_ == IcpcVersion::kDraft;
+    if (is_draft && programs.size() == 1) {
+      writing_.AddProgram(folder, programs[0]);
       return absl::OkStatus();
     }
-    const std::string folder = "output_validator/interactor/";
+    if (is_draft) folder += "interactor/";
     for (const Code& program : programs) writing_.AddFolder(folder, program);
+    if (programs.size() == 1) return absl::OkStatus();
     writing_.Add(folder + "build", kBuildBoth, /*executable=*/true);
     writing_.Add(folder + "run", absl::StrReplaceAll(kRunBoth, {{"@OUTPUT@", kInteractorOutput}}),
                  /*executable=*/true);

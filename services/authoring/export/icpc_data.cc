@@ -148,7 +148,7 @@ class IcpcDataWriter {
   // BAPCtools tries a checker on changed answers to the samples, with the flags of these folders.
   void AddSettingsOfTrials(size_t sample) {
     Words flags = WithoutEmptyGroup(flags_.checker[sample]);
-    if (flags.empty() || !scoring_.is_pass_fail || !writing_.HasFilesIn("output_validator/"))
+    if (flags.empty() || flags_.checker_takes_worth || !writing_.HasFilesIn("output_validator/"))
       return;
     if (OnlyCompares(writing_, [](const Comparison&) { return true; })) {
       // Juiz's comparison ignores these two, which tell BAPCtools what changes it may reject.

@@ -4,6 +4,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
@@ -38,6 +39,22 @@ std::string TextAfter(absl::string_view text, absl::string_view open, char close
   const TextPair around = absl::StrSplit(text, absl::MaxSplits(absl::ByString(open), 1));
   return std::string(
       absl::StripAsciiWhitespace(around.second.substr(0, around.second.find(close))));
+}
+
+// Polygon needs to be told an image's size in pixels, with options that are errors in LuaTeX.
+std::string WithoutImageSizes(absl::string_view tex) {
+  constexpr char kStart[] = "\\includegraphics[";
+  Words parts = absl::StrSplit(tex, kStart);
+  for (size_t i = 1; i < parts.size(); ++i) {
+    const size_t end = std::min(parts[i].find(']'), parts[i].size());
+    Words options = absl::StrSplit(parts[i].substr(0, end), ',');
+    std::erase_if(options, [](absl::string_view option) {
+      const absl::string_view key = absl::StripAsciiWhitespace(option.substr(0, option.find('=')));
+      return key == "natwidth" || key == "natheight" || key == "bb";
+    });
+    parts[i].replace(0, end, absl::StrJoin(options, ","));
+  }
+  return absl::StrJoin(parts, kStart);
 }
 
 class MaterialsFinder {
@@ -200,7 +217,8 @@ class MaterialsFinder {
                                          {"interaction", "Interaction"},
                                          {"scoring", "Scoring"},
                                          {"notes", "Notes"}}) {
-      const std::string text(absl::StripAsciiWhitespace(TextOf(folder + name + ".tex")));
+      const std::string text =
+          WithoutImageSizes(absl::StripAsciiWhitespace(TextOf(folder + name + ".tex")));
       files.erase(name + ".tex");
       if (text.empty()) continue;
       absl::StrAppend(&body, "\n", heading.empty() ? "" : "\\section*{" + heading + "}\n\n", text,
