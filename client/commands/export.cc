@@ -1,17 +1,18 @@
 #include "client/commands/export.h"
 
 #include <iostream>
-#include <map>
+#include <nlohmann/json.hpp>
 #include <set>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
-#include "client/report/json.h"
 #include "client/report/terminal.h"
 #include "client/transfer/package_writer.h"
 #include "client/transfer/packages.h"
 #include "services/base/status.h"
 #include "services/base/text.h"
+#include "services/testset/naming.h"
 
 namespace juiz::client {
 namespace {
@@ -48,35 +49,31 @@ absl::Status ExportOne(const Session& session, const ExportArguments& arguments,
   request.set_format(format);
   JUIZ_ASSIGN_OR_RETURN(*request.mutable_problem(),
                         NameOnServer(session.connection, problem, progress));
-  std::vector<v1::ExportProblemResponse> notices;
-  // By path, whether each is executable.
-  std::map<std::string, bool> files;
+  std::vector<std::string> notices;
+  std::set<std::string> files;
   const auto read = [&](const v1::ExportProblemResponse& response) {
     if (response.has_progress()) progress.Show(Printable(response.progress()));
-    if (response.has_notice()) notices.push_back(response);
+    if (response.has_notice()) notices.push_back(response.notice());
     if (!response.has_piece()) return absl::OkStatus();
-    files[response.piece().path()] = response.piece().executable();
+    files.insert(response.piece().path());
     return writer.Add(folder, response.piece());
   };
   JUIZ_RETURN_IF_ERROR(session.connection.ExportProblem(request, read));
   progress.Clear();
 
   if (session.json) {
-    for (v1::ExportProblemResponse& notice : notices) {
-      if (!folder.empty()) notice.set_notice(absl::StrCat(folder, ": ", notice.notice()));
-      PrintJson(notice);
-    }
-    for (const auto& [file, executable] : files) {
-      v1::ExportProblemResponse listed;
-      listed.mutable_piece()->set_path((std::filesystem::path(folder) / file).native());
-      listed.mutable_piece()->set_executable(executable);
-      PrintJson(listed);
-    }
+    const auto print = [](const char* key, const std::string& text) {
+      std::cout << nlohmann::json{{key, Printable(text)}} << '\n';
+    };
+    const std::string prefix = folder.empty() ? "" : folder + ": ";
+    for (const std::string& notice : notices) print("notice", prefix + notice);
+    for (const std::string& file : files) print("file", std::filesystem::path(folder) / file);
+    std::cout << std::flush;
     return absl::OkStatus();
   }
   std::cout << Printable(folder.empty() ? arguments.out : folder) << ": " << files.size()
             << " files\n";
-  for (const auto& notice : notices) std::cout << "    " << Printable(notice.notice()) << '\n';
+  for (const std::string& notice : notices) std::cout << "    " << Printable(notice) << '\n';
   std::cout << std::flush;
   return absl::OkStatus();
 }
@@ -84,16 +81,20 @@ absl::Status ExportOne(const Session& session, const ExportArguments& arguments,
 }  // namespace
 
 absl::StatusOr<Exit> Export(const Session& session, const ExportArguments& arguments) {
+  if (IsArchiveName(arguments.out) && !absl::EndsWithIgnoreCase(arguments.out, ".zip")) {
+    return absl::InvalidArgumentError("--out: the only archive that Juiz writes is a .zip");
+  }
   std::vector<ContestProblem> problems = {{.name = arguments.problem}};
   if (IsPath(arguments.problem)) {
     JUIZ_ASSIGN_OR_RETURN(problems, ListContest(arguments.problem));
   }
   JUIZ_ASSIGN_OR_RETURN(PackageWriter writer, PackageWriter::Create(arguments.out));
+  // Archives often wrap one package in a folder, and the other judges expect it at the top.
+  const bool in_contest = problems.size() > 1;
   std::set<std::string> folders;
   size_t written = 0;
   Exit exit = Exit::kDone;
   for (const ContestProblem& problem : problems) {
-    const bool in_contest = !problem.path.empty();
     const std::string folder = in_contest ? NewFolderName(problem.name, folders) : "";
     absl::Status status = ExportOne(session, arguments, problem, folder, writer);
     if (status.ok()) {
@@ -109,7 +110,7 @@ absl::StatusOr<Exit> Export(const Session& session, const ExportArguments& argum
     exit = std::max(exit, ExitFor(status));
   }
   if (written > 0) JUIZ_RETURN_IF_ERROR(writer.Finish());
-  if (!session.json && problems.size() > 1) {
+  if (!session.json && in_contest) {
     std::cout << written << " of " << problems.size() << " problems exported\n";
   }
   return exit;

@@ -185,8 +185,10 @@ TEST_F(Export, ATestlibInteractorIsJoinedToItsChecker) {
        {"talk.sh",
         R"(cat "$1"; read -r said; [ "$said" != 0 ] || exit 1; echo $((-said)) > "$2")"}});
   ExpectRoundTrips(
-      {"icpc"},
+      {"icpc", "icpc-2025-09"},
       {{"read -r n; echo $((-n))", kFull}, {"read -r n; echo $n", kWrong}, {"echo 0", kWrong}});
+  EXPECT_TRUE(fs::exists(Path("icpc/output_validator/interactor/run")));
+  EXPECT_TRUE(fs::exists(Path("icpc-2025-09/output_validator/run")));
   ExpectRefusal("boca", "an interactive problem");
   ExpectRefusal("cms", "an interactive problem");
 }
@@ -251,6 +253,21 @@ TEST_F(Export, APluginMakesItsTestsAndAnswers) {
   EXPECT_EQ(server_.Juiz({"gen", Path("bits"), "--seed", "1"}).status, 0);
 }
 
+TEST_F(Export, TheTrialsOfACheckerGetItsFlags) {
+  ASSERT_EQ(
+      server_.Juiz({"export", "zip", "--format", "icpc-2025-09", "--out", Path("zip")}).status, 0);
+  EXPECT_EQ(Text("zip/data/valid_output/test_group.yaml"),
+            "output_validator_args: ['lines', 'space_change_sensitive', 'case_sensitive']\n");
+  const std::string answer = Text("zip/data/sample/1.ans");
+  for (const std::string folder : {"zip/data/valid_output/", "zip/data/invalid_output/"}) {
+    Put({{"1.in", Text("zip/data/sample/1.in")}, {"1.ans", answer}}, folder);
+  }
+  Write("zip/data/valid_output/1.out", " " + answer);
+  Write("zip/data/invalid_output/1.out", "\n" + answer);
+  const Finished verified = server_.Juiz({"verify", Path("zip")});
+  EXPECT_EQ(verified.status, 0) << verified.out;
+}
+
 TEST_F(Export, AContestGoesIntoOneZipWithoutWhatIsRefused) {
   Put({{"A-1/data/secret/1.in", "1\n"},
        {"A-1/data/secret/1.ans", "1\n"},
@@ -281,6 +298,7 @@ TEST_F(Export, NothingIsOverwritten) {
     EXPECT_THAT(run.err, HasSubstr("already exists")) << out;
   }
   EXPECT_EQ(Must(ReadFile(Path("taken.zip"))), "mine");
+  EXPECT_THAT(Run("cms", "new.tar.gz").err, HasSubstr("the only archive"));
   ASSERT_EQ(Run("cms", "new.zip").status, 0);
   EXPECT_EQ(Judge("new.zip", "cat"), kFull);
 }
@@ -340,11 +358,13 @@ TEST_F(Export, PolygonsSectionsBecomeOneStatement) {
        {"statements/.pdf/russian/problem.pdf", "Russian"},
        {"statement-sections/english/name.tex", "A & B"},
        {"statement-sections/english/legend.tex", "Add.\r\n"},
-       {"statement-sections/english/input.tex", "$a$"},
+       {"statement-sections/english/input.tex",
+        "\\includegraphics[natwidth=9,scale=2, bb=0 0 9 9]{a}"},
        {"statement-sections/english/tutorial.tex", "Secret."}});
   ASSERT_EQ(Run("icpc", "icpc").status, 0);
-  EXPECT_EQ(Text("icpc/statement/problem.en.tex"),
-            "\\problemname{A \\& B}\n\nAdd.\n\n\\section*{Input}\n\n$a$\n");
+  EXPECT_EQ(
+      Text("icpc/statement/problem.en.tex"),
+      "\\problemname{A \\& B}\n\nAdd.\n\n\\section*{Input}\n\n\\includegraphics[scale=2]{a}\n");
   EXPECT_EQ(Text("icpc/statement/problem.ru.pdf"), "Russian");
   EXPECT_FALSE(fs::exists(Path("icpc/statement/tutorial.tex")));
   ASSERT_EQ(Run("cms", "cms").status, 0);
@@ -468,11 +488,11 @@ TEST_F(Export, JsonListsTheNoticesAndTheFiles) {
   Put({{"1.in", "1\n"}, {"1.sol", "1\n"}});
   const Finished run =
       server_.Juiz({"export", Path("package"), "--format", "cms", "--out", Path("cms"), "--json"});
-  EXPECT_THAT(run.out, HasSubstr(R"({"notice":"the problem has no statement"})"));
-  EXPECT_THAT(run.out, HasSubstr(R"("path":"input/input0.txt")"));
-  const Finished boca =
-      server_.Juiz({"export", Path("package"), "--format", "boca", "--out", Path("b"), "--json"});
-  EXPECT_THAT(boca.out, HasSubstr(R"("path":"run/c","content":"","executable":true)"));
+  EXPECT_THAT(run.out, testing::EndsWith(R"({"notice":"the problem has no statement"}
+{"file":"input/input0.txt"}
+{"file":"output/output0.txt"}
+{"file":"task.yaml"}
+)"));
 }
 
 TEST_F(Export, ATestWithNoAnswerIsRefused) {

@@ -3,13 +3,16 @@
 #include <pugixml.hpp>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "services/authoring/export/credits.h"
+#include "services/authoring/export/language_codes.h"
 #include "services/authoring/export/markdown.h"
-#include "services/authoring/export/writing.h"
 #include "services/base/status.h"
+#include "services/base/text.h"
 #include "services/problem/formats/yaml.h"
 #include "services/problem/package_files.h"
 #include "services/problem/read_budget.h"
@@ -20,32 +23,6 @@ namespace juiz::exporting {
 namespace {
 
 using TextPair = std::pair<std::string, std::string>;
-
-constexpr char kLanguageNames[] =
-    "af:afrikaans ar:arabic az:azerbaijani be:belarusian bg:bulgarian bn:bengali bs:bosnian "
-    "ca:catalan cs:czech da:danish de:german el:greek en:english es:spanish et:estonian fa:persian "
-    "fi:finnish fil:filipino fr:french ga:irish he:hebrew hi:hindi hr:croatian hu:hungarian "
-    "hy:armenian id:indonesian is:icelandic it:italian ja:japanese ka:georgian kk:kazakh ko:korean "
-    "ky:kyrgyz lb:luxembourgish lt:lithuanian lv:latvian mk:macedonian mn:mongolian ms:malay "
-    "nl:dutch no:norwegian pl:polish pt:portuguese ro:romanian ru:russian si:sinhala sk:slovak "
-    "sl:slovene sr:serbian sv:swedish ta:tamil tg:tajik th:thai tk:turkmen tr:turkish uk:ukrainian "
-    "ur:urdu uz:uzbek vi:vietnamese zh:chinese";
-
-// Empty if the name is not known.
-std::string CodeOfLanguage(absl::string_view name) {
-  for (const std::string& entry : SplitWords(kLanguageNames)) {
-    const TextPair language = absl::StrSplit(entry, ':');
-    if (language.second == name) return language.first;
-  }
-  return "";
-}
-
-bool IsLanguageCode(absl::string_view text) {
-  const TextPair parts = absl::StrSplit(text, absl::MaxSplits('-', 1));
-  return parts.first.size() >= 2 && parts.first.size() <= 3 &&
-         std::ranges::all_of(parts.first, absl::ascii_islower) &&
-         std::ranges::all_of(parts.second, absl::ascii_isalnum);
-}
 
 // The files under `folder`, by their paths from it, less those that are hidden.
 Package ShownFilesIn(const Package& package, const std::string& folder) {
@@ -64,52 +41,20 @@ std::string TextAfter(absl::string_view text, absl::string_view open, char close
       absl::StripAsciiWhitespace(around.second.substr(0, around.second.find(close))));
 }
 
-// Every scalar is written as a string.
-std::string FlowYaml(const YAML::Node& node) {
-  CheckReadBudget();
-  if (node.IsScalar()) return YamlString(node.Scalar());
-  Words items;
-  if (node.IsSequence()) {
-    for (const YAML::Node& item : node) items.push_back(FlowYaml(item));
-    return absl::StrCat("[", absl::StrJoin(items, ", "), "]");
+// Polygon needs to be told an image's size in pixels, with options that are errors in LuaTeX.
+std::string WithoutImageSizes(absl::string_view tex) {
+  constexpr char kStart[] = "\\includegraphics[";
+  Words parts = absl::StrSplit(tex, kStart);
+  for (size_t i = 1; i < parts.size(); ++i) {
+    const size_t end = std::min(parts[i].find(']'), parts[i].size());
+    Words options = absl::StrSplit(parts[i].substr(0, end), ',');
+    std::erase_if(options, [](absl::string_view option) {
+      const absl::string_view key = absl::StripAsciiWhitespace(option.substr(0, option.find('=')));
+      return key == "natwidth" || key == "natheight" || key == "bb";
+    });
+    parts[i].replace(0, end, absl::StrJoin(options, ","));
   }
-  for (const auto& [key, value] : FieldsOf(node)) {
-    if (!value.IsNull()) items.push_back(absl::StrCat(FlowYaml(key), ": ", FlowYaml(value)));
-  }
-  return absl::StrCat("{", absl::StrJoin(items, ", "), "}");
-}
-
-std::string CreditsIn(const YAML::Node& yaml) {
-  const auto text = [&](const char* key) {
-    const YAML::Node node = Field(yaml, key);
-    return node && node.IsScalar() ? node.Scalar() : "";
-  };
-  std::map<std::string, std::string> values;
-  for (const char* key : {"credits", "source", "license", "rights_owner", "keywords", "version"}) {
-    const YAML::Node node = Field(yaml, key);
-    if (node && (node.size() > 0 || !text(key).empty())) values[key] = FlowYaml(node);
-  }
-  // The legacy format has these three in other forms.
-  if (!text("author").empty() && !values.contains("credits")) {
-    Words authors =
-        absl::StrSplit(absl::StrReplaceAll(text("author"), {{" and ", ","}, {" & ", ","}}), ',',
-                       absl::SkipWhitespace());
-    for (std::string& author : authors) absl::StripAsciiWhitespace(&author);
-    values["credits"] = absl::StrCat("{authors: ", YamlList(authors), "}");
-  }
-  if (!text("source").empty() && !text("source_url").empty()) {
-    values["source"] = absl::StrCat("{name: ", YamlString(text("source")),
-                                    ", url: ", YamlString(text("source_url")), "}");
-  }
-  if (!text("keywords").empty()) values["keywords"] = YamlList(SplitWords(text("keywords")));
-  // In quotes it would be no date.
-  if (const std::string date = text("embargo_until"); !date.empty()) {
-    const bool is_plain = date.find_first_not_of("0123456789-:TZ") == date.npos;
-    values["embargo_until"] = is_plain ? date : YamlString(date);
-  }
-  std::string lines;
-  for (const auto& [key, value] : values) absl::StrAppend(&lines, key, ": ", value, "\n");
-  return lines;
+  return absl::StrJoin(parts, kStart);
 }
 
 class MaterialsFinder {
@@ -272,7 +217,8 @@ class MaterialsFinder {
                                          {"interaction", "Interaction"},
                                          {"scoring", "Scoring"},
                                          {"notes", "Notes"}}) {
-      const std::string text(absl::StripAsciiWhitespace(TextOf(folder + name + ".tex")));
+      const std::string text =
+          WithoutImageSizes(absl::StripAsciiWhitespace(TextOf(folder + name + ".tex")));
       files.erase(name + ".tex");
       if (text.empty()) continue;
       absl::StrAppend(&body, "\n", heading.empty() ? "" : "\\section*{" + heading + "}\n\n", text,
@@ -338,14 +284,6 @@ absl::StatusOr<Materials> FindMaterials(const Package& files, const Problem& pro
   }
   materials.main_language = finder.MainLanguage();
   return materials;
-}
-
-std::string NameOfLanguage(absl::string_view code) {
-  for (const std::string& entry : SplitWords(kLanguageNames)) {
-    const TextPair language = absl::StrSplit(entry, ':');
-    if (language.first == code) return language.second;
-  }
-  return "";
 }
 
 }  // namespace juiz::exporting
