@@ -33,6 +33,9 @@ absl::StatusOr<std::string> NameOnServer(Connection& connection, const ContestPr
   JUIZ_ASSIGN_OR_RETURN(const FileTree tree, problem.open());
   JUIZ_ASSIGN_OR_RETURN(const Imported imported,
                         SendTree(connection, tree, problem.name, "", progress));
+  progress.Clear();
+  for (const std::string& notice : imported.problem.notices())
+    Warn(absl::StrCat(Printable(problem.name), ": ", Printable(notice)));
   return "@" + imported.problem.version();
 }
 
