@@ -162,6 +162,15 @@ int main(int, char** argv) {
   EXPECT_EQ(server_.Juiz({"validate", Path("icpc")}).status, 1);
 }
 
+TEST_F(Export, AnAdaptedCheckerIsNotGivenTheFlagsThatBapctoolsAdds) {
+  PutPolygon("<test/><test/><test/>", "", kShellChecker);
+  Put({{"check.sh", R"([ $# = 3 ] && cmp -s "$2" "$3")"}});
+  ASSERT_EQ(Run("icpc-2025-09", "new").status, 0);
+  Write("new/data/secret/test_group.yaml",
+        "output_validator_args: [case_sensitive, space_change_sensitive]\n");
+  EXPECT_EQ(Judge("new", "cat"), kFull);
+}
+
 TEST_F(Export, GroupsKeepTheirPointsAndDependencies) {
   PutPolygon(
       R"(<test group="a" points="20"/><test group="b" points="30"/><test group="c" points="50"/>)",

@@ -151,6 +151,7 @@ class IcpcWriter {
         program.convention == Convention::kChecktestdata) {
       return AsOneSource(writing_, program.code);
     }
+    flags_.checker_is_adapted |= role == Role::kChecker;
     const bool scores = scoring_.partial_credit && role != Role::kValidator;
     if (scores) {
       flags_.checker_takes_worth = true;

@@ -20,6 +20,7 @@ enum class IcpcVersion { kDraft, k2025 };
 struct IcpcFlags {
   std::vector<Words> checker;
   std::vector<Words> validator;
+  bool checker_is_adapted = false;
   // Whether the test's worth goes before the checker's other flags.
   bool checker_takes_worth = false;
 };

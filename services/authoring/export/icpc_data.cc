@@ -4,7 +4,6 @@
 
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
-#include "services/authoring/export/checking.h"
 #include "services/authoring/export/icpc.h"
 #include "services/base/status.h"
 #include "services/problem/package_files.h"
@@ -79,7 +78,7 @@ class IcpcDataWriter {
         grades_samples ? "grader_flags: first_error\naccept_score: 0\nrange: -inf +inf\n" : "",
         samples, 0));
     AddLoneInteractions();
-    if (!is_draft_ && !samples.empty()) AddSettingsOfTrials(samples[0]);
+    if (!is_draft_ && problem_.is_batch() && !samples.empty()) AddSettingsOfTrials(samples[0]);
     if (!scoring_.is_pass_fail) return AddSubtasks(/*has_samples=*/!samples.empty());
     return AddTests("data/secret/", "", secret.empty() ? samples : secret, 0,
                     /*keeps_groups=*/true);
@@ -148,15 +147,12 @@ class IcpcDataWriter {
   // BAPCtools tries a checker on changed answers to the samples, with the flags of these folders.
   void AddSettingsOfTrials(size_t sample) {
     Words flags = WithoutEmptyGroup(flags_.checker[sample]);
+    // The adapter ignores these two. They tell BAPCtools that a checker may reject such changes.
+    if (flags_.checker_is_adapted) {
+      flags.insert(flags.end(), {"space_change_sensitive", "case_sensitive"});
+    }
     if (flags.empty() || flags_.checker_takes_worth || !writing_.HasFilesIn("output_validator/"))
       return;
-    if (OnlyCompares(writing_, [](const Comparison&) { return true; })) {
-      // Juiz's comparison ignores these two, which tell BAPCtools what changes it may reject.
-      flags.emplace_back("space_change_sensitive");
-      if (!writing_.SettingsOf(problem_.tests[sample]).comparison.ignore_case) {
-        flags.emplace_back("case_sensitive");
-      }
-    }
     for (const char* folder : {"data/invalid_output/", "data/valid_output/"}) {
       AddSettings(folder, absl::StrCat("output_validator_args: ", YamlList(flags), "\n"));
     }
