@@ -43,7 +43,7 @@ absl::StatusOr<Exit> BuildOne(const Session& session, const ContestProblem& prob
       Warn(absl::StrCat(Printable(problem.name), ": ", Printable(report.notice())));
   }
   std::erase_if(changes,
-                [](const v1::FileChange& change) { return !change.path().starts_with("data/"); });
+                [](const v1::FileChange& change) { return change.path().ends_with(".lock"); });
   const auto removed = std::ranges::count(changes, "", &v1::FileChange::new_digest);
   std::cout << Printable(problem.name) << ": " << Counted(summary.test_count(), "test")
             << "; generated " << Counted(summary.generator_runs(), "input") << " and "
