@@ -1,5 +1,6 @@
 #include "services/judge/conventions.h"
 
+#include <csignal>
 #include <cstdlib>
 #include <vector>
 
@@ -113,16 +114,22 @@ v1::TestResult ReadRuling(const Problem& problem, const JuryProgram& program,
 
 v1::TestResult ReadValidation(const JuryProgram& validator, const Outcome& run) {
   const std::string name = "the validator " + Printable(validator.code.name);
+  const bool is_script = validator.convention == Convention::kChecktestdata;
+  // Many validators in C and C++ state their rules with assert.
+  const bool aborted =
+      !is_script && run.signal == SIGABRT && run.verdict == v1::VERDICT_RUNTIME_ERROR;
   // Checktestdata exits with 2 if it cannot read its own script.
-  if (!run.exited() || (validator.convention == Convention::kChecktestdata && run.exit_code > 1)) {
+  if (!aborted && (!run.exited() || (is_script && run.exit_code > 1))) {
     return JuryFailure(absl::StrCat(name, " failed: ", run.message), ToldTheJury(run));
   }
   const bool valid = validator.convention == Convention::kIcpc
                          ? conventions::IcpcAccepts(run.exit_code)
                          : run.exit_code == 0;
-  if (valid) return conventions::Ruled(v1::VERDICT_ACCEPTED);
+  if (valid && !aborted) return conventions::Ruled(v1::VERDICT_ACCEPTED);
   v1::TestResult result = conventions::Ruled(v1::VERDICT_INVALID_INPUT);
-  result.set_message(absl::StrCat(name, " rejected the input, with status ", run.exit_code));
+  result.set_message(
+      absl::StrCat(name, " rejected the input, ",
+                   aborted ? "by aborting" : absl::StrCat("with status ", run.exit_code)));
   result.set_jury_message(ToldTheJury(run));
   return result;
 }

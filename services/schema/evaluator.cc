@@ -99,6 +99,7 @@ Number Evaluator::Evaluate(int index) {
     case kConditional:    return IsTrue(left()) ? right() : Evaluate(node.operands[2]);
     case kTruth:          return IsTrue(left());
     case kCounter:        return places_[node.slot].position;
+    case kMatches:        return expression_.pattern(node.slot).Matches(TextOf(node.operands[0]));
     case kReaches:        return Reaches(node);
     case kDistinct:       return CountDistinct(node);
     // clang-format on

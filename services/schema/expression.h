@@ -6,6 +6,7 @@
 
 #include <array>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,6 +15,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
+#include "services/schema/pattern.h"
 
 namespace juiz::schema {
 
@@ -46,6 +48,8 @@ class FieldScope {
   virtual absl::Status CheckReadable(const Field& field) = 0;
   // The register that holds the field's latest value.
   virtual int ValueSlot(Field& field) = 0;
+  // Compiles a pattern, and counts it against the schema's limit.
+  virtual absl::StatusOr<Pattern> CompilePattern(absl::string_view text) = 0;
 };
 
 class Expression {
@@ -104,6 +108,7 @@ class Expression {
     kCounter,  // The number at which the loop `slot` stands.
     kText,     // The literal `slot`.
     kOrder,    // -1, 0 or 1, for two words or literals.
+    kMatches,  // Whether a word matches the pattern `slot`.
     kReaches,  // Whether a path in the graph `field` leads from one operand to the other.
     kKey,      // What a kDistinct tells apart: a number, or else a word of `field`.
 
@@ -175,6 +180,8 @@ class Expression {
   const std::vector<Node>& nodes() const { return nodes_; }
   int root() const { return static_cast<int>(nodes_.size()) - 1; }
   const std::vector<std::string>& literals() const { return literals_; }
+  // It lives as long as any copy or part of the expression.
+  const Pattern& pattern(int slot) const { return *patterns_[slot]; }
   // By the number of a loop. A loop that the text only implies has no name.
   const std::vector<std::string>& loop_names() const { return loop_names_; }
 
@@ -188,6 +195,7 @@ class Expression {
   std::vector<Node> nodes_;
   std::vector<Variable> variables_;
   std::vector<std::string> literals_;
+  std::vector<std::shared_ptr<const Pattern>> patterns_;
   std::vector<std::string> loop_names_;
   bool reads_lists_ = false;
 };

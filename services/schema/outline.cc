@@ -7,18 +7,19 @@ namespace {
 
 constexpr Number kHuge = 0x1p70L;  // Past every integer type, and well inside 128 bits.
 
-// The field whose values the loop takes as they are, or null.
-const Field* FieldOfTerms(const Expression& expression, int loop) {
-  using enum Expression::Operator;
+// What a loop takes in each turn, under any loops of its own kind.
+const Expression::Node& TermOf(const Expression& expression, int loop) {
   const auto& nodes = expression.nodes();
   const Expression::Operator op = nodes[loop].op;
   while (nodes[loop].op == op) loop = nodes[loop].operands[1];
-  const Expression::Node* term = &nodes[loop];
-  if (term->op == kKey && term->field != nullptr) return term->field;
-  if (term->op == kKey) term = &nodes[term->operands[0]];
-  const bool is_whole = term->op == kLoad && (term->field->kind == Field::Kind::kInteger ||
-                                              term->field->kind == Field::Kind::kEnum);
-  return is_whole ? term->field : nullptr;
+  return nodes[loop];
+}
+
+// The field that the node reads an integer, an enum or a letter of, or null.
+const Field* WholeFieldOf(const Expression::Node& node) {
+  const bool is_whole =
+      node.op == Expression::Operator::kLoad && node.field->kind != Field::Kind::kDecimal;
+  return is_whole ? node.field : nullptr;
 }
 
 // The field of which one node is the greatest value and the other is the least, or null.
@@ -26,8 +27,8 @@ const Field* FieldOfSpread(const Expression& expression, int greatest, int least
   using enum Expression::Operator;
   if (expression.nodes()[greatest].op != kGreatest || expression.nodes()[least].op != kLeast)
     return nullptr;
-  const Field* field = FieldOfTerms(expression, greatest);
-  return field == FieldOfTerms(expression, least) ? field : nullptr;
+  const Field* field = WholeFieldOf(TermOf(expression, greatest));
+  return field == WholeFieldOf(TermOf(expression, least)) ? field : nullptr;
 }
 
 }  // namespace
@@ -88,6 +89,7 @@ void Outline::Visit(const Field& field, const Field* scope) {
   const Field* parent = field.owner->parent;
   fields_.push_back(&field);
   Facts& facts = facts_[field.id];
+  facts.pattern = field.pattern;
   facts.in_list = field.repeated || word || (parent != nullptr && facts_[parent->id].in_list);
   if (field.repeated && !field.count.stated) VisitExtent(field, /*word=*/false, scope);
   facts.begin = ++moment_;
@@ -157,7 +159,7 @@ void Outline::AttachConditions(const Record& record, int begin) {
   for (const auto* conditions : {&record.requirements, &record.produce_only}) {
     for (const Expression& condition : *conditions) {
       for (Expression& part : condition.Conjuncts()) {
-        FindVarietyBound(record, part);
+        FindRulesOfFields(record, part);
         FindRoutes(part, begin);
         // What is settled before the message cannot know whether the message will be there.
         part.reads_lists() ? AttachToItems(part, begin, moment_)
@@ -211,27 +213,52 @@ void Outline::AttachToItems(const Expression& condition, int begin, int end) {
   }
 }
 
+void Outline::FindRulesOfFields(const Record& record, const Expression& condition) {
+  using enum Expression::Operator;
+  const Expression::Node& root = condition.nodes().back();
+  if (root.op != kAll && root.op != kMatches) return FindVarietyBound(record, condition);
+  const Expression::Node& subject = condition.nodes()[root.operands[0]];
+  if (subject.op != kField && subject.op != kMember && subject.op != kItem) return;
+  if (root.op == kMatches) {
+    std::optional<Pattern>& pattern = facts_[subject.field->id].pattern;
+    const Pattern& asked = condition.pattern(root.slot);
+    pattern = pattern ? pattern->Intersect(asked).value_or(*pattern) : asked;
+  } else if (subject.op != kItem) {
+    for (const Expression& part : condition.Part(root.operands[1]).Conjuncts())
+      FindRulesOfFields(subject.field->record ? *subject.field->record : record, part);
+  }
+}
+
 void Outline::FindVarietyBound(const Record& record, const Expression& condition) {
   using enum Expression::Operator;
+  using enum VarietyBound::Measure;
   if (condition.relation() == Expression::Relation::kNone) return;
-  const Expression::Node& root = condition.nodes().back();
-  const bool is_strict = condition.relation() == Expression::Relation::kStrict;
+  const auto& nodes = condition.nodes();
+  const Expression::Node& root = nodes.back();
   for (const int side : {0, 1}) {
     if (root.op != kEqual && (root.op == kLess || root.op == kLessOrEqual) != (side == 0)) continue;
-    const int lower = root.operands.at(side);
+    const Expression::Node& lower = nodes[root.operands.at(side)];
     const int upper = root.operands.at(1 - side);
-    if (const Field* field = FieldOfSpread(condition, lower, upper))
-      return variety_bounds_.push_back(
-          {&record, field, /*is_spread=*/true, std::nullopt, is_strict});
-    const Expression::Node& node = condition.nodes()[lower];
-    const Field* field = node.op == kDistinct ? FieldOfTerms(condition, node.operands[0])
-                         : node.op == kMinus
-                             ? FieldOfSpread(condition, node.operands[0], node.operands[1])
-                             : nullptr;
-    if (field == nullptr) continue;
-    Expression limit = condition.Part(upper);
-    if (!limit.reads_lists() && Settled(limit, facts_[field->id].begin))
-      variety_bounds_.push_back({&record, field, node.op == kMinus, std::move(limit), is_strict});
+    VarietyBound bound{.record = &record,
+                       .field = FieldOfSpread(condition, root.operands.at(side), upper),
+                       .measure = kSpread,
+                       .is_strict = condition.relation() == Expression::Relation::kStrict};
+    if (bound.field != nullptr) return variety_bounds_.push_back(std::move(bound));
+    if (lower.op == kMinus) {
+      bound.field = FieldOfSpread(condition, lower.operands[0], lower.operands[1]);
+    } else if (lower.op == kDistinct) {
+      const Expression::Node& key = TermOf(condition, lower.operands[0]);
+      bound.field = key.field != nullptr ? key.field : WholeFieldOf(nodes[key.operands[0]]);
+      const bool of_letters = bound.field != key.field && bound.field->kind == Field::Kind::kWord;
+      bound.measure = of_letters ? kLetters : kValues;
+    }
+    if (bound.field == nullptr) continue;
+    // A word's letters are drawn after its length.
+    const Facts& facts = facts_[bound.field->id];
+    bound.limit = condition.Part(upper);
+    if (!bound.limit->reads_lists() &&
+        Settled(*bound.limit, bound.measure == kLetters ? facts.end : facts.begin))
+      variety_bounds_.push_back(std::move(bound));
   }
 }
 

@@ -69,10 +69,12 @@ struct SumBound {
 // A bound on how much the values of a field differ within one message, as in
 // count_distinct(v) <= 26, max(v) - min(v) <= 10 or min(v) == max(v).
 struct VarietyBound {
+  // How many values there are, how many letters the words have, or the greatest less the least.
+  enum class Measure { kValues, kLetters, kSpread };
+
   const Record* record;
   const Field* field;
-  // It bounds the greatest value less the least, and not how many values there are.
-  bool is_spread;
+  Measure measure;
   // It is 0 if it is missing.
   std::optional<Expression> limit;
   bool is_strict = false;
@@ -95,6 +97,8 @@ struct Facts {
   Number most = 0;
   bool in_list = false;      // It is a list or a word, or stands inside a list.
   bool holds_sizes = false;  // Each of its items has lists of a size of its own, as cases do.
+  // What each of its words must match, by its own rule and by conditions.
+  std::optional<Pattern> pattern;
 };
 
 // The plan must outlive it.
@@ -126,6 +130,8 @@ class Outline {
   void Attach(Expression condition, int begin, int end);
   // Attaches what a condition on a whole list asks of each item.
   void AttachToItems(const Expression& condition, int begin, int end);
+  // Finds the patterns and the bounds on variety that a condition sets for all of a field's values.
+  void FindRulesOfFields(const Record& record, const Expression& condition);
   void FindVarietyBound(const Record& record, const Expression& condition);
   void FindRoutes(const Expression& condition, int begin);
   void FindCompetitors(const Expression& condition);

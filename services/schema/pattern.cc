@@ -197,4 +197,25 @@ absl::StatusOr<Pattern> Pattern::Compile(absl::string_view text) {
   return pattern;
 }
 
+std::optional<Pattern> Pattern::Intersect(const Pattern& other) const {
+  using Pair = std::pair<int, int>;
+  std::vector<Pair> states = {{kDead, kDead}, {kStart, kStart}};
+  std::map<Pair, size_t> numbers = {{states[kStart], kStart}};
+  Pattern both;
+  for (size_t state = 0; state < states.size(); ++state) {
+    if (states.size() > kMaxStates) return std::nullopt;
+    const auto [ours, theirs] = states[state];
+    both.accepts.push_back(accepts[ours] && other.accepts[theirs]);
+    auto& moves = both.next.emplace_back();
+    for (size_t byte = 0; byte < moves.size(); ++byte) {
+      const Pair to(next[ours][byte], other.next[theirs][byte]);
+      if (to.first == kDead || to.second == kDead) continue;
+      const auto [found, added] = numbers.try_emplace(to, states.size());
+      if (added) states.push_back(to);
+      moves[byte] = static_cast<uint16_t>(found->second);
+    }
+  }
+  return both;
+}
+
 }  // namespace juiz::schema

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,9 @@ struct Pattern {
 
   // docs/schema.md gives the grammar.
   static absl::StatusOr<Pattern> Compile(absl::string_view text);
+
+  // The pattern of the words that match both, or nothing if that would be too large.
+  std::optional<Pattern> Intersect(const Pattern& other) const;
 
   int Next(int state, char byte) const { return next[state][static_cast<unsigned char>(byte)]; }
 

@@ -147,7 +147,7 @@ void Encode(const Record& record, Value& message, std::string& wire) {
   }
 }
 
-std::string LettersOf(const Field& word) {
+std::string LettersOf(const Field& word, bool follows_pattern) {
   char stop = ' ';
   for (const Line& line : word.owner->lines) {
     for (const Item& item : line.items) {
@@ -158,9 +158,9 @@ std::string LettersOf(const Field& word) {
   // A lone byte past ASCII is not UTF-8.
   for (int byte = 0; byte < (word.utf8 ? 128 : 256); ++byte) {
     const auto c = static_cast<char>(byte);
-    const bool allowed = word.alphabet  ? (*word.alphabet)[byte]
-                         : word.pattern ? absl::ascii_isprint(c)
-                                        : absl::ascii_islower(c) || c == ' ';
+    const bool allowed = word.alphabet                     ? (*word.alphabet)[byte]
+                         : word.pattern || follows_pattern ? absl::ascii_isprint(c)
+                                                           : absl::ascii_islower(c) || c == ' ';
     if (allowed && (c == ' ' ? word.spaces : c != stop && !Scanner::IsBlank(c))) letters += c;
   }
   return letters;

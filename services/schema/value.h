@@ -72,7 +72,7 @@ std::vector<Value*> ItemsWithin(Value& top, const Field* scope, const Field* fie
 void Encode(const Record& record, Value& message, std::string& wire);
 
 // The characters from which a word is made, in byte order. None would end it.
-std::string LettersOf(const Field& word);
+std::string LettersOf(const Field& word, bool follows_pattern = false);
 
 // Goes between values and texts. The plan must outlive it.
 class ValueCodec {

@@ -238,6 +238,10 @@ TEST_F(Stress, HoldsEveryInputToThePackagesValidators) {
   EXPECT_EQ(std::stoi(summary["text"]["input"].get<std::string>()) % 3, 0);
   EXPECT_THAT(summary["passedOver"]["reason"].get<std::string>(), HasSubstr("thirds.c rejected"));
 
+  Program("p/input_validators/thirds.c", "if (n % 3) __builtin_abort(); return 42;");
+  EXPECT_THAT(Summarize(1, stress)["passedOver"]["reason"].get<std::string>(),
+              HasSubstr("thirds.c rejected the input, by aborting"));
+
   Program("p/input_validators/thirds.c", "return 43;");
   const Finished nothing = RunJuiz(stress);
   EXPECT_EQ(nothing.status, 3);

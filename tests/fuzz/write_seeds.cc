@@ -22,6 +22,15 @@ void WriteSeeds(const std::filesystem::path& folder) {
     write("proto", absl::StrCat(InputProto(Examples()[i].body), "|||", Examples()[i].text));
     write("printer", choice + Must(ParseText(ExampleSchema(i).input(), Examples()[i].text)));
   }
+  for (const char* condition :
+       {"count_distinct(e.a) <= n && count_distinct(i in 1..#w: w[i..#w]) > 1",
+        "all(i in 1..n: reaches(e, 1, i))", "matches(w, '(ab?)+') && all(c in w: c - 'a' < n)"}) {
+    const std::string body = absl::StrCat(
+        R"(<<"n #e w", "e">> int32 n = 1; string w = 2; message Edge { <<"a b">> int32 a = 1; int32 b = 2; }
+           repeated Edge e = 3 [{graph: {nodes: "n" from: "a" to: "b" pseudoforest: true}}]; require = ")",
+        condition, "\";");
+    write("proto", absl::StrCat(InputProto(body), "|||3 2 aba\n1 2\n3 2\n"));
+  }
   for (const char* text : {"min(n, 1e9) - max(#a.b, -0.5) * abs(c) % 2 ^ floor(d / 3)",
                            "sum(#a.b) <= 10 && !(a == b) || sum(c) != 1 + (d > 2)"}) {
     write("expression", text);

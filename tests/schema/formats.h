@@ -147,6 +147,45 @@ inline constexpr std::pair<const char*, const char*> kFormats[] = {
     {"Subtasks", R"x(<<"#v", "v">> group = {name: "small" require: "#v <= 10 && max(v) <= 100"};
         group = {name: "even" require: "all(x in v: x % 2 == 0)"};
         repeated int32 v = 1 [{min_count: "1" max_count: "1e5" min: "1" max: "1e9" distinct: true}];)x"},
+    {"Prefixes", R"x(<<"#w w", "id note", "#queries", "queries">>
+        string w = 1 [{allow_empty: true max_length: "50" alphabet: "ab"}];
+        int32 id = 2 [{min: "1" max: "999"}];
+        string note = 3 [{allow_empty: true spaces: true max_length: "9" alphabet: "a-c "}];
+        repeated Query queries = 4 [{max_count: "50"}];
+        message Query { <<"k prefix">> int32 k = 1 [{min: "0" max: "3"}];
+          string prefix = 2 [{allow_empty: true length: "k" alphabet: "ab"}]; })x"},
+    {"Colours", R"x(<<"k #v", "v", "s", "#tags", "tags[]">> require = "count_distinct(v) <= k";
+        require = "count_distinct(s) == 3 && count_distinct(tags) < 3";
+        group = {name: "two" require: "count_distinct(v) == 2"};
+        int32 k = 1 [{min: "1" max: "9"}];
+        repeated int32 v = 2 [{min_count: "1" max_count: "2000" min: "1" max: "1e9"}];
+        string s = 3 [{min_length: "3" max_length: "2000"}];
+        repeated string tags = 4 [{max_count: "200" max_length: "5"}];)x"},
+    {"Level", R"x(<<"#v", "v", "w">> require = "min(v) == max(v) && max(w) - min(w) <= 10";
+        repeated int32 v = 1 [{min_count: "1" max_count: "2000" min: "1" max: "1e9"}];
+        repeated int32 w = 2 [{count: "#v" min: "-1e9" max: "1e9"}];)x"},
+    {"Route", R"x(<<"n #roads", "roads", "from to">> require = "reaches(roads, from, to)";
+        int32 n = 1 [{min: "2" max: "1000"}];
+        repeated Road roads = 2 [{max_count: "1000" graph: {nodes: "n" from: "a" to: "b" directed: true}}];
+        int32 from = 3 [{min: "1" max: "n"}]; int32 to = 4 [{min: "1" max: "n"}];
+        message Road { <<"a b">> int32 a = 1; int32 b = 2; })x"},
+    {"Downhill", R"x(<<"n #slopes", "slopes">> require = "reaches(slopes, 1, n)";
+        int32 n = 1 [{min: "2" max: "1000"}];
+        repeated Slope slopes = 2 [{min_count: "1" max_count: "2000"
+            graph: {nodes: "n" from: "a" to: "b" directed: true acyclic: true simple: true}}];
+        message Slope { <<"a b">> require = "a < b"; int32 a = 1; int32 b = 2; })x"},
+    {"Broadcast", R"x(<<"#nodes", "nodes">> require = "all(i in 1..#nodes: reaches(nodes, 1, i))";
+        repeated Node nodes = 1 [{min_count: "1" max_count: "300"
+            graph: {nodes: "#nodes" neighbors: "to" directed: true connected: true}}];
+        message Node { <<"#to to">> repeated int32 to = 1 [{max_count: "5"}]; })x"},
+    {"Rings", R"(<<"n", "edges">> int32 n = 1 [{min: "2" max: "1000"}];
+        repeated Edge edges = 2 [{count: "n" graph: {nodes: "n" from: "a" to: "b" pseudoforest: true}}];
+        message Edge { <<"a b">> require = "a != b"; int32 a = 1; int32 b = 2; })"},
+    {"Codes", R"x(<<"#codes key", "codes[]">> require = "all(c in codes: c[1..2] != '00')";
+        require = "sum(d in key: d - '0') % 3 == 0";
+        group = {name: "binary" require: "all(c in codes: matches(c, '1[01]*'))"};
+        repeated string codes = 1 [{max_count: "500" min_length: "2" max_length: "30" alphabet: "0-9"}];
+        string key = 2 [{max_length: "9" alphabet: "0-9"}];)x"},
 };
 
 inline std::shared_ptr<const Schema> Format(absl::string_view name) {

@@ -58,6 +58,25 @@ TEST(Rules, AcceptWhatHoldsAndSayWhatDoesNot) {
            {"Orders", "1\nSELL 1 ab ab 1", "orders[0] breaks the rule buyer != seller"},
            {"Orders", "1\nBUY 1000000 a b 1 2",
             "notes[1] is 2 after 1, but items must not increase"},
+           {"Prefixes", "0\n7\n2\n0\n2 ab", ""},
+           {"Prefixes", "1\n7\n0", "line 1: "},
+           {"Prefixes", "0\n7 a b\n1\n0 a", "line 4: "},
+           {"Colours", "2 3\n5 7 5\nabca\n3\nx\ny\nx", ""},
+           {"Colours", "2 3\n5 7 6\nabca\n0", "k is 2, count_distinct(v) is 3"},
+           {"Colours", "1 1\n5\nabba\n0", "count_distinct(s) is 2"},
+           {"Colours", "1 1\n5\nabc\n3\nx\ny\nxy", "count_distinct(tags) is 3"},
+           {"Route", "4 2\n2 3\n1 2\n1 3", ""},
+           {"Route", "4 2\n2 3\n1 2\n4 4", ""},
+           {"Route", "4 2\n2 3\n1 2\n3 1", "reaches(roads, from, to): from is 3, to is 1"},
+           {"Broadcast", "3\n1 3\n0\n1 2", ""},
+           {"Broadcast", "3\n1 3\n1 3\n0", "i is 2"},
+           {"Rings", "4\n1 2\n2 1\n3 4\n4 3", ""},
+           {"Rings", "4\n1 2\n2 1\n2 3\n3 1",
+            "line 5: edges[3] gives a connected part more edges than nodes"},
+           {"Rings", "5\n1 2\n2 1\n3 4\n4 3\n2 3", "edges[4] gives a connected part more edges"},
+           {"Codes", "2 192\n010\n100", ""},
+           {"Codes", "2 192\n010\n001", "c is item 2"},
+           {"Codes", "0 191", "breaks the rule sum(d in key: d - '0') % 3 == 0"},
        }) {
     const std::string found = Objection(Format(format)->input(), text);
     EXPECT_EQ(found.empty(), *objection == '\0') << text << ": " << found;
@@ -83,7 +102,13 @@ TEST(Rules, LoopsAndIndicesHaveTheirUsualMeanings) {
         "rows[1].name == 'ab' && rows[1].name[2] > rows[1].name[1]",
         "max(r in rows, x in r.v: x * #r.v) == 8", "sum(i in 1..#rows, j in i..2: i * j) == 7",
         "#rows > 2 ? rows[3].v[1] : round(2.5) == 3",
-        "all(r in rows: any(s in rows: s.name != r.name))"}) {
+        "all(r in rows: any(s in rows: s.name != r.name))",
+        "count_distinct(rows.v) == 3 && count_distinct(x in rows.v: x % 2) == 2",
+        "count_distinct(r in rows, c in r.name: c) == 3 && count_distinct(i in 1..0: i) == 0",
+        "count_distinct(i in 1..2: (3 - 2 * i) * 0) == 1",
+        "rows[1].name[2..2] == 'b' && rows[1].name[3..2] == ''",
+        "rows[2].name[1] - rows[1].name[1] == 2 && 'a' - rows[2].name[1] == -2",
+        "matches(rows[1].name, 'a.') && !matches(rows[1].name[2..2], 'a.*')"}) {
     EXPECT_EQ(Try(condition), "") << condition;
   }
   for (const auto& [condition, message] : {
@@ -91,6 +116,13 @@ TEST(Rules, LoopsAndIndicesHaveTheirUsualMeanings) {
            {"rows[1] == 1", "rows[1] is not a number"},
            {"rows[1].nome == 'a'", "rows[1] has no field nome"},
            {"rows[1].name[1] == 'ab'", R"("ab" is not one letter)"},
+           {"rows[1].name[2..3] != 'b'", "an index is out of its range"},
+           {"rows[1].v[1..1] == 7", "only a word can be cut"},
+           {"rows[1].name[1] - 1 == 7", "rows[1].name[1] is not a number"},
+           {"count_distinct(rows) == 2", "is not a number"},
+           {"reaches(rows, 1, 2)", "reaches needs the name of a graph's edges or nodes"},
+           {"matches(rows[1].v, 'a')", "matches needs a word and a pattern"},
+           {"matches(rows[1].name, '(a')", R"(pattern "(a": )"},
            {"all(rows)", "all needs a loop"},
            {"all(x in rows[1].v[1]: x)", "rows[1].v[1] is no list or word"},
            {"all(i in 1..1e9: i > 0)", "the input is too large for the rule"},
@@ -113,6 +145,49 @@ TEST(Rules, ARunningTotalTakesLinearTime) {
   const std::string balanced = std::string(100'000, '(') + std::string(100'000, ')');
   EXPECT_EQ(Objection(schema->input(), balanced), "");
   EXPECT_THAT(Objection(schema->input(), balanced + ")("), HasSubstr("i is 200001"));
+}
+
+// Each would run out of steps if every turn began anew.
+TEST(Rules, ManyQuestionsAboutOneListTakeLinearTime) {
+  constexpr int kNodes = 50'000;
+  std::string path = absl::StrCat(kNodes, "\n");
+  for (int node = 1; node < kNodes; ++node) absl::StrAppend(&path, node, " ", node + 1, "\n");
+  for (const auto& [directed, condition] :
+       {std::pair("true", "all(i in 1..n: reaches(edges, 1, i) && reaches(edges, i, n))"),
+        {"false", "all(i in 1..n: reaches(edges, i, n + 1 - i))"},
+        {"false", "all(e in edges: e.a <= count_distinct(edges.b))"}}) {
+    const auto schema = Must(LoadInput(absl::StrCat(
+        R"(<<"n", "edges">> int32 n = 1; message Edge { <<"a b">> int32 a = 1; int32 b = 2; }
+           repeated Edge edges = 2 [{count: "n - 1" graph: {nodes: "n" from: "a" to: "b" directed: )",
+        directed, R"(}}]; require = ")", condition, "\";")));
+    EXPECT_EQ(Objection(schema->input(), path), "") << condition;
+  }
+}
+
+TEST(Rules, EachCaseHasItsOwnPaths) {
+  const auto schema = Must(LoadInput(R"x(<<"#cases", "cases">> repeated Case cases = 1;
+      message Case { <<"#edges", "edges">> require = "reaches(edges, 1, 3)";
+        repeated Edge edges = 1 [{graph: {nodes: "3" from: "a" to: "b"}}]; }
+      message Edge { <<"a b">> int32 a = 1; int32 b = 2; })x"));
+  EXPECT_EQ(Objection(schema->input(), "2\n1\n3 1\n2\n2 1\n2 3\n"), "");
+  EXPECT_THAT(Objection(schema->input(), "2\n1\n3 1\n1\n2 1\n"), HasSubstr("cases[1] breaks"));
+}
+
+TEST(Rules, AnEmptyWordMustBeFoundWithoutGuessing) {
+  for (const auto& [body, message] : {
+           std::pair(R"(<<"w">> string w = 1 [{allow_empty: true}];)", "needs a stated length"),
+           {R"(<<"a w b">> int32 a = 2; int32 b = 3; string w = 1 [{allow_empty: true}];)",
+            "needs a stated length"},
+           {R"(<<"#w w">> repeated string w = 1 [{allow_empty: true}];)", "a word that is no list"},
+       }) {
+    EXPECT_THAT(LoadInput(body).status().ToString(), HasSubstr(message)) << body;
+  }
+}
+
+TEST(Rules, PatternsInConditionsCountTowardsTheLimit) {
+  std::string body = R"(<<"w">> string w = 1;)";
+  for (int i = 0; i < 9; ++i) body += R"x(require = "matches(w, '.*a.{7}')";)x";
+  EXPECT_THAT(LoadInput(body).status().ToString(), HasSubstr("patterns are too large"));
 }
 
 TEST(Rules, PatternsAreRegularExpressions) {
@@ -157,6 +232,17 @@ TEST(Groups, EachHasItsOwnRulesLimitsAndInputs) {
   EXPECT_GT(Numbers(Must(Generator(even->input()).Generate(1, kMaxSize)))[0], 10'000);
 }
 
+TEST(Groups, APatternNarrowsThatOfItsWord) {
+  const auto schema =
+      Must(LoadInput(R"x(<<"a b">> string a = 1 [{pattern: "[A-Z]+[0-9]"}]; string b = 2;
+      group = {name: "g" require: "matches(a, 'XY.{3}7') && matches(b, '[0-4]{9}')"};)x"));
+  const auto narrow = Must(schema->ForGroup("g"));
+  for (int seed = 0; seed < 20; ++seed) {
+    EXPECT_THAT(Must(Generator(narrow->input()).Generate(seed, 5 * seed)),
+                testing::MatchesRegex("XY[A-Z]{3}7 [0-4]{9}\n"));
+  }
+}
+
 TEST(LargestSize, HasEveryCountAtItsBound) {
   const auto schema = Must(LoadInput(R"(<<"n #v #w", "v", "w">> int32 n = 3 [{min: "1" max: "70"}];
       repeated int32 v = 1 [{max_count: "900" min: "0"}];
@@ -174,6 +260,25 @@ TEST(LargestSize, HasEveryCountAtItsBound) {
   Generator capped(schema->input(), {.max_bytes = 5000});
   EXPECT_LE(Must(capped.Generate(1, kMaxSize)).size(), 5000);
   EXPECT_TRUE(capped.was_capped());
+}
+
+// New attempts alone would meet these rules only in tiny inputs.
+TEST(LargestSize, IsReachedUnderRulesOnWholeLists) {
+  for (const auto& [format, group] : {std::pair("Colours", ""),
+                                      {"Colours", "two"},
+                                      {"Level", ""},
+                                      {"Route", ""},
+                                      {"Downhill", ""},
+                                      {"Broadcast", ""},
+                                      {"Rings", ""},
+                                      {"Codes", "binary"}}) {
+    const auto schema = *group ? Must(Format(format)->ForGroup(group)) : Format(format);
+    Generator generator(schema->input());
+    int large = 0;
+    for (int seed = 0; seed < 20; ++seed)
+      large += Must(generator.Generate(seed, kMaxSize)).size() > 1200;
+    EXPECT_GE(large, 16) << format << " " << group;
+  }
 }
 
 TEST(LargestSize, PassesEightMebibytes) {
@@ -202,6 +307,8 @@ TEST(Strictly, OnlyThePlainFormIsValid) {
            {"EmptyLine", "2\n1 -0\n4\n", "line 2: a zero has a minus sign"},
            {"EmptyLine", "1\n1\n4", "line 3: the last line has no line end"},
            {"EmptyLine", "1\n1\n4\n\n", "line 4: it is an extra blank line"},
+           {"Prefixes", "0 \n7 \n1\n0 \n", ""},
+           {"Prefixes", "0 \n7\n0\n", "line 2: a space is missing, as beside an empty word"},
            {"Decimals", "1.50 -2\n", ""},
            {"Decimals", "3.0 0.12\n", ""},
            {"Decimals", "100000000000000000000000 1\n", ""},

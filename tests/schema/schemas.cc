@@ -112,6 +112,10 @@ constexpr Example kExamples[] = {
      R"(<<"#rows", "rows">> repeated Row rows = 1;
         message Row { <<"cells">> repeated int32 cells = 1 [{count: "@", max: "@"}]; })",
      "3\n1\n0 2\n1 1 3\n", "rows {cells: 1} rows {cells: [0, 2]} rows {cells: [1, 1, 3]}"},
+    {"EmptyWords",
+     R"(<<"#a a k", "#b", "b", "k2 c">> string a = 1 [{allow_empty: true}]; int32 k = 2;
+        string b = 3 [{allow_empty: true}]; int32 k2 = 4; string c = 5 [{allow_empty: true}];)",
+     "0  5\n0\n\n6 \n", "k: 5 k2: 6"},
 };
 
 }  // namespace

@@ -67,7 +67,9 @@ absl::StatusOr<Expression::Reader::Term> Expression::Reader::Binary(int lowest) 
       return Wrong("comparisons do not chain; join them with &&");
     compared = next->precedence == kComparison;
     JUIZ_ASSIGN_OR_RETURN(Term right, Binary(next->precedence + (next->op != kPower)));
-    if (compared) JUIZ_RETURN_IF_ERROR(MakeComparable(left, right));
+    const bool subtracts_letters =
+        next->op == kMinus && (left.type == Type::kLetter || right.type == Type::kLetter);
+    if (compared || subtracts_letters) JUIZ_RETURN_IF_ERROR(MakeComparable(left, right));
     JUIZ_ASSIGN_OR_RETURN(const int first, AsNumber(left));
     JUIZ_ASSIGN_OR_RETURN(const int second, AsNumber(right));
     left = {Add({next->op, {first, second, -1}}, begin)};

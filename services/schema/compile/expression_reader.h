@@ -78,6 +78,8 @@ class Expression::Reader {
   absl::StatusOr<int> Loops(Operator op, bool counts, int begin);
   // Reads "edges, from, to)".
   absl::StatusOr<int> Reaches(int begin);
+  // Reads "word, 'pattern')".
+  absl::StatusOr<int> Matches(int begin);
   // Makes the body of a kDistinct.
   absl::StatusOr<int> AsKey(const absl::StatusOr<Term>& term, int begin);
   // Lets the result of the loop be kept, if its turns depend on no outer loop and on one list.

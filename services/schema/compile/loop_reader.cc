@@ -35,6 +35,7 @@ absl::StatusOr<int> Expression::Reader::Call(absl::string_view function, int beg
   const auto* plain = std::ranges::find(kPlain, function, name_of);
   const bool is_loop = loop != std::end(kLoops);
   if (is_loop && StartsLoop()) return Loops(loop->second, function == "count", begin);
+  if (function == "matches") return Matches(begin);
   if (function == "reaches") return Reaches(begin);
   if (function == "sum" && !LooksIntoLists()) {
     Reference reference{.length = Take("#"), .sum = true};
@@ -183,6 +184,19 @@ absl::StatusOr<int> Expression::Reader::Reaches(int begin) {
   JUIZ_ASSIGN_OR_RETURN(const int to, WholeThen(")"));
   return Add({.op = kReaches, .operands = {from, to, -1}, .value = NewNodeKey(), .field = list},
              begin);
+}
+
+absl::StatusOr<int> Expression::Reader::Matches(int begin) {
+  JUIZ_ASSIGN_OR_RETURN(const Term word, Operand());
+  if ((word.type != Type::kWord && word.type != Type::kSlice) || !Take(",") || !Take("'"))
+    return Wrong("matches needs a word and a pattern, as in matches(name, '[a-z]+')");
+  JUIZ_RETURN_IF_ERROR(Literal(begin).status());
+  if (!Take(")")) return Expected("\")\"");
+  JUIZ_ASSIGN_OR_RETURN(Pattern pattern, scope_->CompilePattern(expression_.literals_.back()));
+  const int number = static_cast<int>(expression_.patterns_.size());
+  expression_.patterns_.push_back(std::make_shared<const Pattern>(std::move(pattern)));
+  expression_.nodes_[word.node].field = word.field;
+  return Add({kMatches, {word.node, -1, -1}, number}, begin);
 }
 
 Expression::Reader::Term Expression::Reader::ItemOf(const Loop& loop, int begin) {

@@ -134,6 +134,10 @@ class RuleCompiler::Scope final : public FieldScope {
 
   int ValueSlot(Field& field) override { return compiler_.ValueSlot(field); }
 
+  absl::StatusOr<Pattern> CompilePattern(absl::string_view text) override {
+    return compiler_.CompilePattern(text);
+  }
+
  private:
   RuleCompiler& compiler_;
   Record& record_;
@@ -178,18 +182,23 @@ absl::Status RuleCompiler::Begin(Field& field) {
   field.digits = static_cast<int>(rule.digits());
   field.exact_decimals = rule.exact_decimals();
   if (!rule.pattern().empty()) {
-    absl::StatusOr<Pattern> pattern = Pattern::Compile(rule.pattern());
-    if (!pattern.ok()) {
-      return Faulty(
-          field, absl::StrCat("pattern ", Quoted(rule.pattern()), ": ", pattern.status().message()),
-          rule.pattern());
-    }
-    pattern_states_ += pattern->next.size();
-    if (pattern_states_ > kMaxPatternStates)
-      return Faulty(field, "the schema's patterns are too large");
+    absl::StatusOr<Pattern> pattern = CompilePattern(rule.pattern());
+    if (!pattern.ok()) return Faulty(field, pattern.status().message(), rule.pattern());
     field.pattern = *std::move(pattern);
   }
   return CompileAmong(field);
+}
+
+absl::StatusOr<Pattern> RuleCompiler::CompilePattern(absl::string_view text) {
+  absl::StatusOr<Pattern> pattern = Pattern::Compile(text);
+  if (!pattern.ok()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("pattern ", Quoted(text), ": ", pattern.status().message()));
+  }
+  pattern_states_ += pattern->next.size();
+  if (pattern_states_ > kMaxPatternStates)
+    return absl::InvalidArgumentError("the schema's patterns are too large");
+  return pattern;
 }
 
 absl::Status RuleCompiler::CompileAmong(Field& field) {

@@ -46,6 +46,7 @@ class RuleCompiler {
   absl::Status CompileGraph(Field& field, const std::string& name, const Rule& rule);
   absl::Status CompileDistinctFields(Field& field);
   absl::Status CompileOrder(Field& field);
+  absl::StatusOr<Pattern> CompilePattern(absl::string_view text);
   absl::Status CompileAmong(Field& field);
   absl::Status CompileCondition(Record& record, absl::string_view option, const std::string& text,
                                 std::vector<Expression>& conditions);

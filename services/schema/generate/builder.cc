@@ -51,9 +51,12 @@ Builder::Builder(const Outline& outline, Footprint& footprint, const GeneratorOp
   for (const Field* field : outline.fields()) {
     sums_.insert(sums_.end(), field->resets.begin(), field->resets.end());
     FieldState& state = states_[field->id];
-    if (field->kind == Kind::kWord) state.letters = LettersOf(*field);
-    if (field->pattern) state.pattern.emplace(*field->pattern, state.letters);
+    const std::optional<Pattern>& pattern = outline[*field].pattern;
+    if (field->kind == Kind::kWord) state.letters = LettersOf(*field, pattern.has_value());
+    if (pattern) state.pattern.emplace(*pattern, state.letters);
   }
+  for (const VarietyBound& bound : outline.variety_bounds())
+    states_[bound.field->id].palettes.emplace_back(bound);
 }
 
 bool Builder::Build(Value& input) {
@@ -66,7 +69,9 @@ bool Builder::Build(Value& input) {
 bool Builder::MakeRecord(const Record& record, Value& message) {
   cursor_.Keep(record, message);
   for (const VarietyBound& bound : outline_.variety_bounds()) {
-    if (bound.record == &record) states_[bound.field->id].palette.emplace(bound);
+    for (Palette& palette : states_[bound.field->id].palettes) {
+      if (&palette.bound() == &bound && bound.record == &record) palette.Clear();
+    }
   }
   const bool made = ForEachItem(
       record,
@@ -166,7 +171,7 @@ bool Builder::MakeItems(const Field& list, int64_t count, const Shape& shape, Va
   // The bulk of a large input: numbers that nothing else depends on, and that cannot fail.
   const Range range = {list.low, list.high};
   if (list.kind == Kind::kInteger && list.slot < 0 && !list.bounds_vary && !list.distinct &&
-      !list.among && !state.palette && state.forced_items == nullptr && !range.empty()) {
+      !list.among && state.palettes.empty() && state.forced_items == nullptr && !range.empty()) {
     items.parts().resize(count);
     for (Value& item : items.parts()) item.bits = static_cast<int64_t>(sampler_.Draw(list, range));
     Spend(count * footprint_.OwnBytes(list));
@@ -231,16 +236,22 @@ bool Builder::MakeValue(const Field& field, Value& value) {
   Spend(footprint_.OwnBytes(field));
   if (field.record) return MakeRecord(*field.record, value);
   FieldState& state = states_[field.id];
-  if (state.palette && !state.forced) {
-    if (const absl::Span<const Value> used = state.palette->Choices(cursor_); !used.empty())
-      return MakeCopy(
-          field, used[static_cast<size_t>(sampler_.Draw(field, {0, std::ssize(used) - 1}))], value);
+  // Of the palettes that are full, the smallest lies within the others.
+  absl::Span<const Value> used;
+  for (const Palette& palette : state.palettes) {
+    const absl::Span<const Value> choices = palette.Choices(cursor_);
+    if (used.empty() || (!choices.empty() && choices.size() < used.size())) used = choices;
   }
-  const bool made = field.among                 ? MakeChoice(field, value)
-                    : field.kind == Kind::kWord ? MakeWord(field, value)
-                                                : MakeNumber(field, value);
-  if (made && state.palette) state.palette->Add(value);
-  return made;
+  const auto pick = [&] {
+    return static_cast<size_t>(sampler_.Draw(field, {0, std::ssize(used) - 1}));
+  };
+  const bool made = !used.empty() && !state.forced ? MakeCopy(field, used[pick()], value)
+                    : field.among                  ? MakeChoice(field, value)
+                    : field.kind == Kind::kWord    ? MakeWord(field, value)
+                                                   : MakeNumber(field, value);
+  if (!made) return false;
+  for (Palette& palette : state.palettes) palette.Add(value);
+  return true;
 }
 
 bool Builder::MakeChoice(const Field& field, Value& value) {
@@ -265,13 +276,13 @@ bool Builder::MakeCopy(const Field& field, const Value& model, Value& value) {
 }
 
 bool Builder::MakeWord(const Field& field, Value& word) {
-  const std::string& letters = states_[field.id].letters;
-  const size_t first_visible = letters.find_first_not_of(' ');
-  if (first_visible == letters.npos) return Fail(field, "has no character to be made of");
+  FieldState& state = states_[field.id];
+  if (state.letters.find_first_not_of(' ') == std::string::npos)
+    return Fail(field, "has no character to be made of");
   if (!field.length.stated && !MakeSize(field, /*word=*/true)) return false;
   const auto length = static_cast<int64_t>(cursor_[field.length.slot]);
   Spend(length);
-  if (const std::optional<PatternWriter>& pattern = states_[field.id].pattern) {
+  if (const std::optional<PatternWriter>& pattern = state.pattern) {
     if (!pattern->HasLength(length))
       return Fail(field, "has no word of that length in its pattern");
     const auto pick = [&](int64_t count) {
@@ -281,6 +292,10 @@ bool Builder::MakeWord(const Field& field, Value& word) {
     cursor_.SetExtent(field.length, length);
     return true;
   }
+  std::string narrowed = state.palettes.empty() ? "" : state.letters;
+  for (Palette& palette : state.palettes) palette.NarrowLetters(narrowed, cursor_, random_);
+  const std::string& letters = narrowed.empty() ? state.letters : narrowed;
+  const size_t first_visible = letters.find_first_not_of(' ');
   word.parts().resize(length);
   for (Value& character : word.parts()) {
     const auto index = static_cast<size_t>(sampler_.Draw(field, {0, std::ssize(letters) - 1}));
@@ -312,7 +327,7 @@ bool Builder::MakeNumber(const Field& field, Value& value) {
   if (state.forced)
     range = {std::max<absl::int128>(range.low, *state.forced),
              std::min<absl::int128>(range.high, *state.forced)};
-  if (state.palette) range = state.palette->Narrow(range, cursor_);
+  for (const Palette& palette : state.palettes) range = palette.Narrow(range, cursor_);
   const bool is_size = field.slot >= 0 && outline_[field.slot].is_size;
   if (is_size && !field.bounds.min) range.low = std::max<absl::int128>(range.low, 0);
   range = chooser_.Narrow(unknown, range);

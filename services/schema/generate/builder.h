@@ -56,7 +56,7 @@ class Builder {
     Pool* pool = nullptr;
     std::optional<int64_t> forced;                       // The end of an edge.
     const std::vector<int64_t>* forced_items = nullptr;  // Parents or neighbours.
-    std::optional<Palette> palette;
+    std::vector<Palette> palettes;
     std::string letters;
     std::optional<PatternWriter> pattern;
   };

@@ -113,7 +113,7 @@ class Mender {
     if (list != nullptr && (list == &field ? list->ordered : names(list->order_by))) return false;
     if (list != nullptr && list->graph && names(std::array{list->graph->from, list->graph->to}))
       return false;
-    return !field.among && !field.pattern && field.sums.empty() &&
+    return !field.among && !outline_[field].pattern && field.sums.empty() &&
            (field.slot < 0 || !outline_[field.slot].is_size);
   }
 

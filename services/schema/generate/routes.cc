@@ -1,7 +1,10 @@
 #include "services/schema/generate/routes.h"
 
+#include <algorithm>
 #include <cmath>
 
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "services/schema/paths.h"
 
 namespace juiz::schema {
@@ -48,6 +51,46 @@ void LayRoot(int64_t root, Paths::Direction direction, int64_t nodes, std::vecto
   }
 }
 
+// The nodes that the edges name, each before all that it leads to. There must be no cycle.
+std::vector<int64_t> TopologicalOrder(const std::vector<Edge>& edges) {
+  absl::flat_hash_map<int64_t, std::vector<int64_t>> heads;
+  absl::flat_hash_map<int64_t, int64_t> entering;
+  for (const auto& [from, to] : edges) {
+    heads[from].push_back(to);
+    ++entering[to];
+  }
+  std::vector<int64_t> order;
+  for (const Edge& edge : edges) {
+    if (entering.try_emplace(edge.first, 0).second) order.push_back(edge.first);
+  }
+  for (size_t i = 0; i < order.size(); ++i) {
+    for (const int64_t head : heads[order[i]]) {
+      if (--entering[head] == 0) order.push_back(head);
+    }
+  }
+  return order;
+}
+
+// Numbers the nodes so that every edge leads to a higher one, and a path from the first to the
+// last.
+void NumberInOrder(int64_t nodes, std::vector<Edge>& edges) {
+  std::vector<int64_t> order = TopologicalOrder(edges);
+  Paths paths = PathsAlong(edges, /*directed=*/true);
+  const std::vector<Paths::Node>& reached = paths.Reachable(order.front(), Paths::kForwards);
+  const absl::flat_hash_set<Paths::Node> below(reached.begin(), reached.end());
+  // No edge leaves the last of those, so it may go to the end.
+  const auto last = std::find_if(order.rbegin(), order.rend(),
+                                 [&](int64_t node) { return below.contains(node); });
+  std::rotate(order.rbegin(), last, last + 1);
+  std::vector<int64_t> numbers = order;
+  std::ranges::sort(numbers);
+  numbers.front() = 0;
+  numbers.back() = nodes - 1;
+  absl::flat_hash_map<int64_t, int64_t> number_of;
+  for (size_t i = 0; i < order.size(); ++i) number_of[order[i]] = numbers[i];
+  for (Edge& edge : edges) edge = {number_of[edge.first], number_of[edge.second]};
+}
+
 }  // namespace
 
 void LayRoutes(const Outline& outline, const Cursor& cursor, const Field& list, int64_t nodes,
@@ -62,10 +105,18 @@ void LayRoutes(const Outline& outline, const Cursor& cursor, const Field& list, 
     if (route.list != &list || edges.empty()) continue;
     const int64_t from = node_of(route.from);
     const int64_t to = node_of(route.to);
-    if (from >= 0 && to >= 0) LayPath(from, to, list.graph->directed, edges, random);
-    if (!list.graph->directed) continue;
-    if (from >= 0 && !route.to) LayRoot(from, Paths::kForwards, nodes, edges);
-    if (to >= 0 && !route.from) LayRoot(to, Paths::kBackwards, nodes, edges);
+    const auto lay = [&] {
+      if (from >= 0 && to >= 0) LayPath(from, to, list.graph->directed, edges, random);
+      if (!list.graph->directed) return;
+      if (from >= 0 && !route.to) LayRoot(from, Paths::kForwards, nodes, edges);
+      if (to >= 0 && !route.from) LayRoot(to, Paths::kBackwards, nodes, edges);
+    };
+    lay();
+    // Such a graph often has the rule from < to, which would turn edges of the path around.
+    if (list.graph->directed && list.graph->acyclic && random.OneIn(2)) {
+      NumberInOrder(nodes, edges);
+      lay();
+    }
   }
 }
 

@@ -115,6 +115,11 @@ std::string CppNode(const Expression& expression, int index) {
     return absl::Substitute("Number(keys.insert($0($1)).second)",
                             node.field == nullptr ? "Key" : "", operand(0));
   }
+  if (node.op == kMatches) {
+    return absl::Substitute(
+        "[&] { static const Automaton rule = $0; return Number(Matches(Letters($1), rule)); }()",
+        CppPattern(expression.pattern(node.slot)), operand(0));
+  }
   if (node.op == kReaches) {
     return absl::Substitute(
         "[&] { static Paths paths; return Number(paths.Reaches(graphs[$0], stamps[$0], $1, $2, "

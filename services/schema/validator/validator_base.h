@@ -226,6 +226,12 @@ inline const Value& At(const Value& list, Number place) {
   return list.parts[static_cast<size_t>(place) - 1];
 }
 
+inline std::string Letters(const Value& word) {
+  std::string text;
+  for (const Value& letter : word.parts) text += static_cast<char>(static_cast<int>(letter.number));
+  return text;
+}
+
 inline Value Slice(const Value& word, Number first, Number last) {
   Require(first >= 1 && first <= last + 1 && last <= Size(word) && first == std::floor(first) &&
               last == std::floor(last),
