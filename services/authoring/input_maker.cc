@@ -72,6 +72,11 @@ absl::StatusOr<std::unique_ptr<InputMaker>> InputMaker::Open(
     JUIZ_ASSIGN_OR_RETURN(sources.emplace_back(), loaded.plugin->FindGenerator(inputs.generator()));
   }
   if (sources.empty()) sources.emplace_back();
+  if (!maker->program_ && sources.size() == 1 && !sources[0]) {
+    maker->idle_.push_back(
+        std::make_unique<schema::Generator>(loaded.schema->input(), maker->options_));
+    maker->has_square_seeds_ = maker->idle_.back()->HasHugeIntegers();
+  }
   return maker;
 }
 

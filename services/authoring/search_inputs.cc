@@ -37,13 +37,18 @@ void SearchInputs::Pass(int64_t index, int64_t bytes) {
 
 v1::Origin SearchInputs::OriginOf(int64_t index) const {
   v1::Origin origin;
-  origin.set_seed(SeedOf(seed_, index));
+  origin.set_seed(SeedAt(index));
   origin.set_size(mix_.SizeOf(index));
   return origin;
 }
 
+uint64_t SearchInputs::SeedAt(int64_t index) const {
+  const bool of_squares = maker_.has_square_seeds() && index >= SizeMix::kPilot && index % 4 == 0;
+  return SeedOf(seed_, index) + (of_squares ? schema::kFirstSquareSeed : 0);
+}
+
 Outcome SearchInputs::Make(int64_t index, const Cancellation& cancellation) {
-  return maker_.Make(SeedOf(seed_, index), mix_.SizeOf(index), cancellation);
+  return maker_.Make(SeedAt(index), mix_.SizeOf(index), cancellation);
 }
 
 // Whatever goes wrong here is left for Get to meet again, in its turn.

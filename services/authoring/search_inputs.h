@@ -28,6 +28,7 @@ class SearchInputs {
   v1::Origin OriginOf(int64_t index) const;
 
  private:
+  uint64_t SeedAt(int64_t index) const;
   Outcome Make(int64_t index, const Cancellation& cancellation);
   void PrepareBatch(int64_t first, const Cancellation& cancellation);
 

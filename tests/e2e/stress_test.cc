@@ -62,6 +62,33 @@ TEST_F(Stress, AValidatorThatCannotRunClearsNobody) {
   EXPECT_THAT(summary["result"]["message"].get<std::string>(), HasSubstr("v.swift"));
 }
 
+TEST_F(Stress, FindsASquareRootInFloatingPoint) {
+  Write("p/schema.proto", R"(syntax = "proto3";
+    import "juiz/v1/options.proto";
+    message Input {
+      option (juiz.v1.layout) = {lines: ["n"]};
+      int64 n = 1 [(juiz.v1.rule) = {min: "1", max: "1e18"}];
+    })");
+  const auto program = [&](const std::string& name, const std::string& mend) {
+    return Write(name,
+                 "#include <math.h>\n#include <stdio.h>\n"
+                 "int main(void) { long long n; if (scanf(\"%lld\", &n) != 1) return 1; "
+                 "long long k = (sqrt(8 * n + 1) - 1) / 2; " +
+                     mend + " printf(\"%lld\\n\", k); }\n");
+  };
+  std::vector<std::string> stress = {
+      "stress",        Path("p"),
+      "--reference",   program("right.c", "k -= k * (k + 1) / 2 > n;"),
+      "--source",      program("wrong.c", ""),
+      "--size",        "100",
+      "--shrink-time", "0",
+      "--tests",       "2000"};
+  const nlohmann::json found = Summarize(1, stress);
+  stress.back() = "1";
+  stress.insert(stress.end(), {"--seed", found["origin"]["seed"].get<std::string>()});
+  EXPECT_EQ(Summarize(1, stress)["text"]["input"], found["text"]["input"]);
+}
+
 TEST_F(Stress, AnImpossibleRuleIsNamedSoon) {
   const std::string problem = WriteProblem();
   Write("p/schema.proto", R"(syntax = "proto3";

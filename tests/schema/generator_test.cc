@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "absl/strings/str_cat.h"
@@ -111,6 +112,24 @@ TEST(Generator, VariesCountsAndValuesApart) {
       kinds.insert("reversed");
   }
   EXPECT_THAT(kinds, ElementsAre("few and large", "maxima", "narrow", "reversed", "sorted"));
+}
+
+TEST(Generator, SomeSeedsGiveNumbersThatFoolASquareRoot) {
+  const auto schema = Must(LoadInput(R"(<<"n">> int64 n = 1 [{min: "1" max: "1e18"}];)"));
+  Generator generator(schema->input());
+  EXPECT_TRUE(generator.HasHugeIntegers());
+  EXPECT_FALSE(Generator(Format("Coprime")->input()).HasHugeIntegers());
+  // For the root of n, and for that of 8n + 1, which finds a triangular number.
+  for (const int64_t factor : {1, 8}) {
+    int too_high = 0;
+    for (int i = 0; i < 200; ++i) {
+      const int64_t n = Numbers(Must(generator.Generate(kFirstSquareSeed + i, kMaxSize)))[0];
+      const int64_t square = factor * n + factor / 8;
+      const auto root = static_cast<int64_t>(std::sqrt(static_cast<double>(square)));
+      too_high += root * root > square;
+    }
+    EXPECT_GE(too_high, 5) << factor;
+  }
 }
 
 TEST(Generator, BuildsLargeDenseListsDirectly) {

@@ -28,6 +28,9 @@ class Builder {
   Builder(const Outline& outline, Footprint& footprint, const GeneratorOptions& options,
           Random& random, int size, int failures);
 
+  // As for a Sampler. Call it before Build().
+  void FavorSquares() { sampler_.FavorSquares(); }
+
   // If it fails, failure() says which rule it could not meet.
   bool Build(Value& input);
   const std::string& failure() const { return failure_; }

@@ -15,6 +15,13 @@ constexpr int64_t kUsualBytes = 8 * kMiB;
 
 }  // namespace
 
+bool Generator::HasHugeIntegers() const {
+  return std::ranges::any_of(outline_.fields(), [&](const Field* field) {
+    return field->kind == Field::Kind::kInteger && field->bounds.max &&
+           outline_[*field].most > kLargestExactInteger;
+  });
+}
+
 absl::StatusOr<std::string> Generator::Attempt(Builder& builder) {
   Value input;
   if (!builder.Build(input)) return absl::InvalidArgumentError(builder.failure());
@@ -40,6 +47,7 @@ absl::StatusOr<std::string> Generator::Generate(uint64_t seed, int size) {
       work = std::min(work, 2 * kUsualBytes);
     }
     Builder builder(outline_, footprint_, options, random, size, attempt / 4);
+    if (seed - kFirstSquareSeed < kSquareSeeds) builder.FavorSquares();
     text = Attempt(builder);
     was_capped_ = builder.was_capped();
     if (text.ok()) return text;

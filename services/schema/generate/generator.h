@@ -16,6 +16,14 @@ namespace juiz::schema {
 // Sizes run from 0, for tiny inputs, to this, for the largest that the rules allow.
 inline constexpr int kMaxSize = 100;
 
+// A double cannot hold every integer past this.
+inline constexpr int64_t kLargestExactInteger = int64_t{1} << 53;
+
+// With the billion seeds from this one on, a number that may pass kLargestExactInteger lies next to
+// a square or a triangular number, where a square root in floating point goes wrong.
+inline constexpr uint64_t kFirstSquareSeed = 9'000'000'000'000'000'000U;
+inline constexpr uint64_t kSquareSeeds = 1'000'000'000;
+
 struct GeneratorOptions {
   // No input is longer. Nested counts share it. Below the largest size, inputs keep within 8 MiB.
   int64_t max_bytes = 32 * kMiB;
@@ -42,6 +50,9 @@ class Generator {
 
   // Whether `max_bytes` kept a count of the last input below what the largest size asks for.
   bool was_capped() const { return was_capped_; }
+
+  // Whether the `max` rule of some integer lets it pass kLargestExactInteger.
+  bool HasHugeIntegers() const;
 
  private:
   absl::StatusOr<std::string> Attempt(Builder& builder);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "services/schema/generate/chooser.h"
 #include "services/schema/generate/generator.h"
 
 namespace juiz::schema {
@@ -53,6 +54,8 @@ absl::int128 Sampler::Draw(const Field& field, Range range) {
   }
   Style& style = styles_[field.id];
   if (style.epoch != epoch_) style = NewStyle(field, range);
+  if (favors_squares_ && range.high > kLargestExactInteger)
+    return Remember(NearSquare(Window(range, style.scale)));
   style.previous = Follow(style, Window(range, style.scale));
   ++style.drawn;
   return Remember(style.previous);
@@ -172,6 +175,18 @@ absl::int128 Sampler::EdgeCase(Range range) {
                           : random_.In(Window(range, static_cast<int>(random_.Below(kMaxSize))));
   }
   return range.Contains(value) ? value : random_.In(range);
+}
+
+// Of an odd square, a quarter is next to some k(k + 1), and an eighth to a triangular number.
+absl::int128 Sampler::NearSquare(Range range) {
+  const int shift = static_cast<int>(random_.Below(4));
+  const auto value_of = [&](absl::int128 root) { return (root * root) >> shift; };
+  const auto last_root = [&](absl::int128 most) {
+    return LastThat({0, int64_t{1} << 34},
+                    [&](absl::int128 root) { return value_of(root) <= most; });
+  };
+  const absl::int128 root = random_.In({last_root(range.low), last_root(range.high)});
+  return range.Clamp(value_of(root) + random_.In({-1, 1}));
 }
 
 absl::int128 Sampler::Remember(absl::int128 value) {

@@ -27,6 +27,9 @@ class Sampler {
   // Draws a count or a length. A count of test cases is often low, to leave each case room.
   absl::int128 DrawSize(Range range, bool of_cases);
 
+  // From now on, a number that may be too large for a double is drawn next to a square.
+  void FavorSquares() { favors_squares_ = true; }
+
   // Gives every field a new style, as a new case should have.
   void Restyle() { ++epoch_; }
 
@@ -54,6 +57,7 @@ class Sampler {
   // Draws a bound, a recent value, a power of two or ten, a neighbour of one, or at times any
   // value.
   absl::int128 EdgeCase(Range range);
+  absl::int128 NearSquare(Range range);
   absl::int128 Remember(absl::int128 value);
 
   const Outline& outline_;
@@ -61,6 +65,7 @@ class Sampler {
   int size_;
   bool extreme_;  // Everything is at or near its largest, for overflow.
   bool wide_;     // Values may be large whatever the size.
+  bool favors_squares_ = false;
   int64_t epoch_ = 0;
   std::vector<Style> styles_;
   std::array<absl::int128, 4> recent_ = {};
