@@ -75,7 +75,7 @@ absl::StatusOr<std::unique_ptr<InputMaker>> InputMaker::Open(
   if (!maker->program_ && sources.size() == 1 && !sources[0]) {
     maker->idle_.push_back(
         std::make_unique<schema::Generator>(loaded.schema->input(), maker->options_));
-    maker->has_square_seeds_ = maker->idle_.back()->HasHugeIntegers();
+    maker->has_rounding_seeds_ = maker->idle_.back()->HasRoundedNumbers();
   }
   return maker;
 }

@@ -45,9 +45,9 @@ class InputMaker {
   // none. It needs a slot.
   Outcome Make(uint64_t seed, int size, const Cancellation& cancellation);
 
-  // Whether the schema makes every input, and the seeds from schema::kFirstSquareSeed on matter to
-  // it.
-  bool has_square_seeds() const { return has_square_seeds_; }
+  // Whether the schema makes every input, and the seeds from schema::kFirstRoundingSeed on matter
+  // to it.
+  bool has_rounding_seeds() const { return has_rounding_seeds_; }
 
   // Whether the bound on bytes has kept any input smaller than its size asks for.
   bool was_capped() const { return was_capped_; }
@@ -66,7 +66,7 @@ class InputMaker {
   std::vector<std::optional<uint32_t>> sources_;
 
   schema::GeneratorOptions options_;
-  bool has_square_seeds_ = false;
+  bool has_rounding_seeds_ = false;
   std::atomic<bool> was_capped_ = false;
   std::mutex mutex_;
   std::vector<std::unique_ptr<schema::Generator>> idle_;

@@ -43,8 +43,9 @@ v1::Origin SearchInputs::OriginOf(int64_t index) const {
 }
 
 uint64_t SearchInputs::SeedAt(int64_t index) const {
-  const bool of_squares = maker_.has_square_seeds() && index >= SizeMix::kPilot && index % 4 == 0;
-  return SeedOf(seed_, index) + (of_squares ? schema::kFirstSquareSeed : 0);
+  const bool aims_at_rounding =
+      maker_.has_rounding_seeds() && index >= SizeMix::kPilot && index % 4 == 0;
+  return SeedOf(seed_, index) + (aims_at_rounding ? schema::kFirstRoundingSeed : 0);
 }
 
 Outcome SearchInputs::Make(int64_t index, const Cancellation& cancellation) {

@@ -161,6 +161,9 @@ inline constexpr std::pair<const char*, const char*> kFormats[] = {
         repeated int32 v = 2 [{min_count: "1" max_count: "2000" min: "1" max: "1e9"}];
         string s = 3 [{min_length: "3" max_length: "2000"}];
         repeated string tags = 4 [{max_count: "200" max_length: "5"}];)x"},
+    {"FirstLetters",
+     R"x(<<"k", "s">> require = "count_distinct(s) == k && all(c in s: c - 'a' < k)";
+        int32 k = 1 [{min: "1" max: "5"}]; string s = 2 [{min_length: "k" max_length: "1e4"}];)x"},
     {"Level", R"x(<<"#v", "v", "w">> require = "min(v) == max(v) && max(w) - min(w) <= 10";
         repeated int32 v = 1 [{min_count: "1" max_count: "2000" min: "1" max: "1e9"}];
         repeated int32 w = 2 [{count: "#v" min: "-1e9" max: "1e9"}];)x"},

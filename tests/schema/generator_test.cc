@@ -117,18 +117,29 @@ TEST(Generator, VariesCountsAndValuesApart) {
 TEST(Generator, SomeSeedsGiveNumbersThatFoolASquareRoot) {
   const auto schema = Must(LoadInput(R"(<<"n">> int64 n = 1 [{min: "1" max: "1e18"}];)"));
   Generator generator(schema->input());
-  EXPECT_TRUE(generator.HasHugeIntegers());
-  EXPECT_FALSE(Generator(Format("Coprime")->input()).HasHugeIntegers());
+  EXPECT_TRUE(generator.HasRoundedNumbers());
+  EXPECT_FALSE(Generator(Format("Coprime")->input()).HasRoundedNumbers());
   // For the root of n, and for that of 8n + 1, which finds a triangular number.
   for (const int64_t factor : {1, 8}) {
     int too_high = 0;
     for (int i = 0; i < 200; ++i) {
-      const int64_t n = Numbers(Must(generator.Generate(kFirstSquareSeed + i, kMaxSize)))[0];
+      const int64_t n = Numbers(Must(generator.Generate(kFirstRoundingSeed + i, kMaxSize)))[0];
       const int64_t square = factor * n + factor / 8;
       const auto root = static_cast<int64_t>(std::sqrt(static_cast<double>(square)));
       too_high += root * root > square;
     }
     EXPECT_GE(too_high, 5) << factor;
+  }
+}
+
+TEST(Generator, SomeSeedsGiveWholeDecimalsWhereTheyFit) {
+  const auto schema = Must(LoadInput(R"(<<"x p">> double x = 1 [{min: "0.5" max: "99.5"}];
+      double p = 2 [{min: "0.1" max: "0.9" decimals: 1}];)"));
+  Generator generator(schema->input());
+  EXPECT_TRUE(generator.HasRoundedNumbers());
+  for (int i = 0; i < 20; ++i) {
+    EXPECT_THAT(Must(generator.Generate(kFirstRoundingSeed + i, 5 * i)),
+                testing::MatchesRegex("[1-9][0-9]? 0[.][1-9]\n"));
   }
 }
 

@@ -266,6 +266,7 @@ TEST(LargestSize, HasEveryCountAtItsBound) {
 TEST(LargestSize, IsReachedUnderRulesOnWholeLists) {
   for (const auto& [format, group] : {std::pair("Colours", ""),
                                       {"Colours", "two"},
+                                      {"FirstLetters", ""},
                                       {"Level", ""},
                                       {"Route", ""},
                                       {"Downhill", ""},

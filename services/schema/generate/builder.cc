@@ -321,6 +321,14 @@ bool Builder::MakeNumber(const Field& field, Value& value) {
     range = DecimalRange(field, cursor_, field.decimals.value_or(6), unknown.per_unit);
     if (range.empty() && !field.decimals)
       range = DecimalRange(field, cursor_, 20, unknown.per_unit);
+    if (sampler_.aims_at_rounding() && sampler_.failures == 0) {
+      double per_whole = 1;
+      if (const Range wholes = DecimalRange(field, cursor_, 0, per_whole);
+          wholes.low < wholes.high) {
+        range = wholes;
+        unknown.per_unit = per_whole;
+      }
+    }
   } else if (field.bounds_vary) {
     range = Within(range, field.bounds, cursor_);
   }

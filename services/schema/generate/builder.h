@@ -28,8 +28,8 @@ class Builder {
   Builder(const Outline& outline, Footprint& footprint, const GeneratorOptions& options,
           Random& random, int size, int failures);
 
-  // As for a Sampler. Call it before Build().
-  void FavorSquares() { sampler_.FavorSquares(); }
+  // Draws numbers as kFirstRoundingSeed describes. Call it before Build().
+  void AimAtRounding() { sampler_.AimAtRounding(); }
 
   // If it fails, failure() says which rule it could not meet.
   bool Build(Value& input);

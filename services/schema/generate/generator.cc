@@ -15,8 +15,9 @@ constexpr int64_t kUsualBytes = 8 * kMiB;
 
 }  // namespace
 
-bool Generator::HasHugeIntegers() const {
+bool Generator::HasRoundedNumbers() const {
   return std::ranges::any_of(outline_.fields(), [&](const Field* field) {
+    if (field->kind == Field::Kind::kDecimal) return true;
     return field->kind == Field::Kind::kInteger && field->bounds.max &&
            outline_[*field].most > kLargestExactInteger;
   });
@@ -47,7 +48,7 @@ absl::StatusOr<std::string> Generator::Generate(uint64_t seed, int size) {
       work = std::min(work, 2 * kUsualBytes);
     }
     Builder builder(outline_, footprint_, options, random, size, attempt / 4);
-    if (seed - kFirstSquareSeed < kSquareSeeds) builder.FavorSquares();
+    if (seed - kFirstRoundingSeed < kRoundingSeeds) builder.AimAtRounding();
     text = Attempt(builder);
     was_capped_ = builder.was_capped();
     if (text.ok()) return text;

@@ -19,10 +19,11 @@ inline constexpr int kMaxSize = 100;
 // A double cannot hold every integer past this.
 inline constexpr int64_t kLargestExactInteger = int64_t{1} << 53;
 
-// With the billion seeds from this one on, a number that may pass kLargestExactInteger lies next to
-// a square or a triangular number, where a square root in floating point goes wrong.
-inline constexpr uint64_t kFirstSquareSeed = 9'000'000'000'000'000'000U;
-inline constexpr uint64_t kSquareSeeds = 1'000'000'000;
+// The billion seeds from this one on aim at the cases that rounding gets wrong. An integer that may
+// pass kLargestExactInteger lies next to a square or a triangular number. A decimal is whole, so
+// that ties and points on one line are common.
+inline constexpr uint64_t kFirstRoundingSeed = 9'000'000'000'000'000'000U;
+inline constexpr uint64_t kRoundingSeeds = 1'000'000'000;
 
 struct GeneratorOptions {
   // No input is longer. Nested counts share it. Below the largest size, inputs keep within 8 MiB.
@@ -51,8 +52,8 @@ class Generator {
   // Whether `max_bytes` kept a count of the last input below what the largest size asks for.
   bool was_capped() const { return was_capped_; }
 
-  // Whether the `max` rule of some integer lets it pass kLargestExactInteger.
-  bool HasHugeIntegers() const;
+  // Whether there is a decimal, or an integer whose `max` rule lets it pass kLargestExactInteger.
+  bool HasRoundedNumbers() const;
 
  private:
   absl::StatusOr<std::string> Attempt(Builder& builder);

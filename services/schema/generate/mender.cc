@@ -16,6 +16,8 @@ constexpr int kRounds = 32;
 constexpr int kRedraws = 48;
 // After this many places in a row that no draw mends, the fault lies elsewhere.
 constexpr int kMaxUnmended = 32;
+// Each draw counts the distinct values anew, so on a long list a new attempt is cheaper.
+constexpr int64_t kStepsForDistinct = 200'000;
 
 bool Compares(Expression::Operator op, Number a, Number b) {
   using enum Expression::Operator;
@@ -229,7 +231,14 @@ bool Mend(const Record& record, const Outline& outline, Cursor& cursor, Random& 
       if (cursor.Holds(*condition)) continue;
       all_hold = false;
       Mender mender(*condition, named, outline, cursor, random);
+      int64_t& steps = cursor.kept().steps_left;
+      const int64_t withheld = condition->Has(Expression::Operator::kDistinct)
+                                   ? std::max<int64_t>(steps - kStepsForDistinct, 0)
+                                   : 0;
+      steps -= withheld;
       if (condition->reads_lists()) mender.Make(condition->root(), true);
+      steps += withheld;
+      if (withheld > 0 && steps <= withheld) return false;
       changed |= mender.changed();
     }
     if (all_hold || !changed) return all_hold;

@@ -54,7 +54,7 @@ absl::int128 Sampler::Draw(const Field& field, Range range) {
   }
   Style& style = styles_[field.id];
   if (style.epoch != epoch_) style = NewStyle(field, range);
-  if (favors_squares_ && range.high > kLargestExactInteger)
+  if (aims_at_rounding_ && range.high > kLargestExactInteger)
     return Remember(NearSquare(Window(range, style.scale)));
   style.previous = Follow(style, Window(range, style.scale));
   ++style.drawn;

@@ -28,7 +28,8 @@ class Sampler {
   absl::int128 DrawSize(Range range, bool of_cases);
 
   // From now on, a number that may be too large for a double is drawn next to a square.
-  void FavorSquares() { favors_squares_ = true; }
+  void AimAtRounding() { aims_at_rounding_ = true; }
+  bool aims_at_rounding() const { return aims_at_rounding_; }
 
   // Gives every field a new style, as a new case should have.
   void Restyle() { ++epoch_; }
@@ -65,7 +66,7 @@ class Sampler {
   int size_;
   bool extreme_;  // Everything is at or near its largest, for overflow.
   bool wide_;     // Values may be large whatever the size.
-  bool favors_squares_ = false;
+  bool aims_at_rounding_ = false;
   int64_t epoch_ = 0;
   std::vector<Style> styles_;
   std::array<absl::int128, 4> recent_ = {};
