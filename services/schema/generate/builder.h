@@ -28,6 +28,9 @@ class Builder {
   Builder(const Outline& outline, Footprint& footprint, const GeneratorOptions& options,
           Random& random, int size, int failures);
 
+  // Draws numbers as kFirstRoundingSeed describes. Call it before Build().
+  void AimAtRounding() { sampler_.AimAtRounding(); }
+
   // If it fails, failure() says which rule it could not meet.
   bool Build(Value& input);
   const std::string& failure() const { return failure_; }
@@ -56,7 +59,7 @@ class Builder {
     Pool* pool = nullptr;
     std::optional<int64_t> forced;                       // The end of an edge.
     const std::vector<int64_t>* forced_items = nullptr;  // Parents or neighbours.
-    std::optional<Palette> palette;
+    std::vector<Palette> palettes;
     std::string letters;
     std::optional<PatternWriter> pattern;
   };
