@@ -18,6 +18,7 @@ using schema::Strictness;
 
 constexpr double kTimeMargin = 1.25;
 constexpr size_t kLogShown = 2000;
+constexpr int kOtherReferencesAsked = 2;
 
 v1::TestResult RunOne(const Pipeline& pipeline, const Test& test, const Cancellation& cancellation,
                       Content* output = nullptr) {
@@ -43,6 +44,11 @@ std::vector<std::shared_ptr<const TestSettings>> GroupsOf(const Problem& problem
   }
   if (groups.empty()) groups.push_back(usual);
   return groups;
+}
+
+bool HaveSameMainFile(const Code& one, const Code& other) {
+  return !one.files.empty() && !other.files.empty() &&
+         one.files[0].content.ReadAll() == other.files[0].content.ReadAll();
 }
 
 }  // namespace
@@ -142,6 +148,7 @@ absl::Status Examiner::PrepareReference(const Cancellation& cancellation) {
     const auto compile = Build({code, relaxed}, reference_, cancellation);
     if (reference_ != nullptr) {
       started_.set_reference(name);
+      other_references_ = absl::MakeConstSpan(references_).subspan(&code - references_.data() + 1);
       const double allowance =
           (*compile)->limits().time_seconds() / absl::ToDoubleSeconds(relaxed.time);
       if (!reference_is_given_) reference_time_ = own.time * allowance;
@@ -274,6 +281,33 @@ void Examiner::Judge(Finding& finding, v1::Verdict expected,
   }
   finding.input = std::move(test.input);
   finding.answer = *std::move(test.answer);
+}
+
+void Examiner::AskOtherReferences(Finding& finding, const Cancellation& cancellation) const {
+  if (finding.verdict() != v1::VERDICT_WRONG_ANSWER || !loaded_.problem.has_plain_outputs()) return;
+  const Code* source = std::get_if<Code>(&solution_spec_.subject);
+  int asked = 0;
+  for (const Code& code : other_references_) {
+    // No solution may vouch for itself.
+    if (source != nullptr && HaveSameMainFile(*source, code)) continue;
+    const Limits limits =
+        ForOwnCode(judge_.LimitsFor(loaded_.problem, code), solution_spec_.limits);
+    std::unique_ptr<const Pipeline> other;
+    if (!Build({code, limits}, other, cancellation).ok() || other == nullptr) continue;
+    Test test{.input = finding.input, .answer = finding.answer, .settings = finding.settings};
+    Content output;
+    if (RunOne(*other, test, cancellation, &output).verdict() == v1::VERDICT_WRONG_ANSWER) {
+      test.answer = std::move(output);
+      if (RunOne(*solution_, test, cancellation).verdict() == v1::VERDICT_ACCEPTED) {
+        finding.result.set_verdict(v1::VERDICT_JUDGE_ERROR);
+        finding.result.set_message(absl::StrCat(
+            "two accepted submissions disagree: the solution agrees with ", Printable(code.name),
+            ", but not with the reference, ", started_.reference()));
+        return;
+      }
+    }
+    if (++asked == kOtherReferencesAsked) return;
+  }
 }
 
 }  // namespace juiz

@@ -68,6 +68,10 @@ class Examiner {
   // quarter. If a timeout is, only that run is made.
   void Judge(Finding& finding, v1::Verdict expected, const Cancellation& cancellation) const;
 
+  // Turns a wrong answer into a judge error if the reference is one of the package's submissions,
+  // and another accepted one differs from it and bears the solution out. It compiles those others.
+  void AskOtherReferences(Finding& finding, const Cancellation& cancellation) const;
+
  private:
   Examiner(const LoadedProblem& loaded, const juiz::Judge& judge)
       : loaded_(loaded), judge_(judge) {}
@@ -90,6 +94,8 @@ class Examiner {
   PipelineSpec solution_spec_;
   // The reference is the first of these that compiles or, if there is none, a solver.
   std::vector<Code> references_;
+  // Those that come after the reference.
+  absl::Span<const Code> other_references_;
   uint32_t reference_solver_ = 0;
   bool reference_is_given_ = false;
 

@@ -183,6 +183,11 @@ class StressTest {
       next_report_ = began;
       JUIZ_RETURN_IF_ERROR(Shrink(began + TimeToShrink()));
       summary_.set_shrink_seconds(absl::ToDoubleSeconds(runs_.Now() - began));
+      JUIZ_RETURN_IF_ERROR(runs_.EachInSlot(1, kPriority, [&](int64_t, const Cancellation& stop) {
+        examiner_->AskOtherReferences(*failure_, stop);
+        return absl::OkStatus();
+      }));
+      summary_.set_verdict(failure_->verdict());
     }
     *summary_.mutable_result() = failure_->result;
     return SendTexts(*failure_, *summary_.mutable_text(), [&](v1::TestText& piece) {

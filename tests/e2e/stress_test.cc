@@ -241,6 +241,19 @@ TEST_F(Stress, StopsACandidateThatOutlastsTheShrinkTime) {
   EXPECT_EQ(summary["candidates"], 0);
 }
 
+TEST_F(Stress, AccusesNobodyWhenAnotherAcceptedSubmissionBearsTheSolutionOut) {
+  const std::string problem = WriteProblem();
+  Doubler("p/submissions/accepted/careless.c", "if (n > 500) n = 0");
+  const auto stress = [&](const std::string& source) {
+    return RunJuiz({"stress", problem, "--source", source, "--tests", "9999"});
+  };
+  const Finished right = stress(Doubler("right.c", "n += 0"));
+  EXPECT_EQ(right.status, 3);
+  EXPECT_THAT(right.out, HasSubstr("agrees with submissions/accepted/double.c, but not with the "
+                                   "reference, submissions/accepted/careless.c"));
+  EXPECT_EQ(stress(Doubler("wrong.c", "if (n > 500) n = 1")).status, 1);
+}
+
 TEST_F(Stress, AccusesNobodyWhenTheReferenceFails) {
   const std::string problem = WriteProblem();
   const std::string source = Doubler("a.c");
