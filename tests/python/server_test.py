@@ -122,7 +122,10 @@ class ServerTest(Case):
         command = [BIN / "juizd", "--data", self.folder / "data", "token", "add"]
         tokens = [
             subprocess.run([*command, *words], capture_output=True, text=True).stdout
-            for words in (["jury", "--role=admin"], ["team", "--role=submitter", "--feedback=verdict"])
+            for words in (
+                ["jury", "--role=admin"],
+                ["team", "--role=submitter", "--feedback=verdict"],
+            )
         ]
         address = self.serve()[1]
         with juiz.connect(address, token=tokens[0]) as jury:
