@@ -30,7 +30,7 @@ class Host : public WithFiles {
   }
 
   static std::string SandboxModeOf(const TestServer& server) {
-    return Json::parse(server.Juiz({"doctor", "--json"}).out).at("sandbox_mode");
+    return Json::parse(server.Juiz({"doctor", "--json"}).out).at("sandboxMode");
   }
 
   static std::string PythonOutput(const TestServer& server) {

@@ -159,6 +159,7 @@ TEST_F(Setting, EachStarterPassesVerifyAndItsNextStepFindsAFailure) {
         {"stress", Path(variant), "--source", wrong, "--tests", "500", "--shrink-time", "0"});
     EXPECT_EQ(stressed.status, 1) << stressed.out << stressed.err;
   }
+  Write("interactor/data/sample/1.ans", "700\n");
   EXPECT_EQ(RunJuiz({"solve", Path("interactor"), "--overwrite"}).status, 2);
   EXPECT_EQ(Read("interactor/data/sample/1.ans"), "700\n");
   EXPECT_EQ(RunJuiz({"new", Path("both"), "--checker", "--interactor"}).status, 2);

@@ -124,7 +124,7 @@ TEST_P(Levels, AWatchAWebhookAndARejudgeShowNoTestAndNoTime) {
                                            {"problem", "sum"},
                                            {"language", "c"},
                                            {"verdict", "VERDICT_ACCEPTED"},
-                                           {"feedback_level", "FEEDBACK_LEVEL_VERDICT"}}));
+                                           {"feedbackLevel", "FEEDBACK_LEVEL_VERDICT"}}));
 
   const Platform jury(node_->address(), contest_.NewToken("jury", "admin"));
   v1::RejudgeSubmissionsRequest again;

@@ -63,7 +63,7 @@ std::string DescribeVerdict(const v1::Submission& submission) {
     data["maxScore"] = summary.max_score();
   }
   if (submission.has_feedback_level()) {
-    data["feedback_level"] = FeedbackLevel_Name(submission.feedback_level());
+    data["feedbackLevel"] = FeedbackLevel_Name(submission.feedback_level());
   } else {
     data["passed"] = summary.passed();
     data["total"] = summary.total();
