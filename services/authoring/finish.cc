@@ -1,5 +1,7 @@
 #include "services/authoring/finish.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "services/authoring/bounded_draft.h"
@@ -17,30 +19,38 @@ namespace {
 // One to a line.
 constexpr char kNoticesPath[] = ".juiz/notices";
 
-// If the package leaves its tests to a plan, this adds them to the draft. It gives the notices.
-absl::StatusOr<std::vector<std::string>> FollowTestPlan(Draft& draft, JuryRuns& runs) {
-  JUIZ_ASSIGN_OR_RETURN(const Package whole, draft.Commit());
+// If the package leaves its tests to a plan, this adds them to the draft and to `whole`. It gives
+// the notices.
+absl::StatusOr<std::vector<std::string>> FollowTestPlan(Package& whole, Draft& draft,
+                                                        JuryRuns& runs) {
+  std::vector<std::string> notices;
+  // Most packages have no plan, and unwrapping one copies its whole list of files.
+  const auto is_plan = [](const auto& file) { return file.first.ends_with(kTestPlanPath); };
+  if (std::ranges::none_of(whole, is_plan)) return notices;
   const Package package = UnwrapIcpcPackage(whole);
   if (!HasOnlyTestPlan(package)) {
     JUIZ_ASSIGN_OR_RETURN(const TestLock lock, ReadTestLock(package));
-    if (!package.contains(kTestPlanPath) || lock.generators.empty() ||
-        lock.generators == DigestOfGenerators(package))
-      return std::vector<std::string>();
-    return std::vector<std::string>{
-        "generators/ has changed since the tests were built; `juiz build` brings them up to date"};
+    if (package.contains(kTestPlanPath) && !lock.generators.empty() &&
+        lock.generators != DigestOfGenerators(package)) {
+      notices.emplace_back(
+          "generators/ has changed since the tests were built; `juiz build` brings them up to "
+          "date");
+    }
+    return notices;
   }
   JUIZ_ASSIGN_OR_RETURN(TestBuild build, BuildTests(package, {}, draft, runs));
   BoundedDraft built(draft);
   for (const auto& [path, file] : build.files)
     JUIZ_RETURN_IF_ERROR(built.Add(kBuiltFolder + path, file.content));
+  JUIZ_ASSIGN_OR_RETURN(whole, draft.Commit());
   return std::move(build.notices);
 }
 
 }  // namespace
 
 absl::StatusOr<Problem> FinishPackage(Draft& draft, const std::string& name, JuryRuns& runs) {
-  JUIZ_ASSIGN_OR_RETURN(std::vector<std::string> notices, FollowTestPlan(draft, runs));
   JUIZ_ASSIGN_OR_RETURN(Package package, draft.Commit());
+  JUIZ_ASSIGN_OR_RETURN(std::vector<std::string> notices, FollowTestPlan(package, draft, runs));
   JUIZ_ASSIGN_OR_RETURN(Problem problem,
                         ReadUnfinishedPackage(package, runs.judge().languages(), name,
                                               {.cancellation = &runs.cancellation()}));

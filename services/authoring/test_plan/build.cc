@@ -67,7 +67,9 @@ class TestBuilder {
 
     JUIZ_RETURN_IF_ERROR(MakeInputs());
     JUIZ_ASSIGN_OR_RETURN(const LoadedProblem loaded, Load());
-    if (options_.validates) JUIZ_RETURN_IF_ERROR(Validate(loaded));
+    const std::string input_rules = DigestOfInputRules(Staged());
+    if (options_.validates)
+      JUIZ_RETURN_IF_ERROR(Validate(loaded, options_.rebuilds || input_rules != lock_.input_rules));
     JUIZ_RETURN_IF_ERROR(MakeAnswers(loaded.problem));
     JUIZ_RETURN_IF_ERROR(FollowLinks());
     NoteDuplicates();
@@ -78,7 +80,7 @@ class TestBuilder {
       wanted.erase(path);
       lock_.files.erase(path);
     }
-    ListChanges(package_, lock_, wanted, build_);
+    ListChanges(package_, lock_, wanted, input_rules, build_);
     build_.summary.set_test_count(std::ranges::count_if(plan_.tests, &PlannedTest::is_judged));
     return std::move(build_);
   }
@@ -227,8 +229,7 @@ class TestBuilder {
     }
   }
 
-  absl::Status Validate(LoadedProblem loaded) {
-    const bool checks_all = options_.rebuilds || DigestOfInputRules(Staged()) != lock_.input_rules;
+  absl::Status Validate(LoadedProblem loaded, bool checks_all) {
     std::map<std::string, const PlannedTest*> fresh;
     for (size_t i = 0; i < plan_.tests.size(); ++i) {
       const PlannedTest& test = plan_.tests[i];

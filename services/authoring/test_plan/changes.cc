@@ -14,7 +14,7 @@ class ChangeLister {
                TestBuild& build)
       : package_(package), lock_(lock.files), wanted_(wanted), build_(build) {}
 
-  void List() {
+  void List(const std::string& input_rules) {
     std::map<std::string, std::set<std::string>> tests;
     for (const auto& [path, file] : lock_) tests[SplitTestPath(path).first].insert(path);
     for (const auto& [path, file] : wanted_) tests[SplitTestPath(path).first].insert(path);
@@ -25,7 +25,7 @@ class ChangeLister {
       ListForTest(stem, paths);
     }
     next_lock_.generators = DigestOfGenerators(package_);
-    next_lock_.input_rules = DigestOfInputRules(Changed());
+    next_lock_.input_rules = input_rules;
     Change(kTestLockPath, WriteTestLock(next_lock_));
   }
 
@@ -39,14 +39,6 @@ class ChangeLister {
   }
   std::string Wanted(const std::string& path) const {
     return wanted_.contains(path) ? wanted_.at(path).file.digest : "";
-  }
-
-  // The package, as it will be after the changes so far.
-  Package Changed() const {
-    Package changed = package_;
-    for (const v1::FileChange& change : build_.changes) changed.erase(change.path());
-    changed.insert(build_.files.begin(), build_.files.end());
-    return changed;
   }
 
   // A test that a person edited, and that has left the plan, is now that person's own.
@@ -125,8 +117,8 @@ class ChangeLister {
 }  // namespace
 
 void ListChanges(const Package& package, const TestLock& lock, const BuiltFiles& wanted,
-                 TestBuild& build) {
-  ChangeLister(package, lock, wanted, build).List();
+                 const std::string& input_rules, TestBuild& build) {
+  ChangeLister(package, lock, wanted, build).List(input_rules);
 }
 
 }  // namespace juiz

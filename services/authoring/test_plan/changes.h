@@ -34,9 +34,9 @@ struct TestBuild {
 
 // Adds to `build` the changes that give the package these files, and rid it of the locked ones that
 // are not among them. A test is left whole if that would change a file which a person wrote, since
-// its input and its answer belong together.
+// its input and its answer belong together. `input_rules` goes into the new lock.
 void ListChanges(const Package& package, const TestLock& lock, const BuiltFiles& wanted,
-                 TestBuild& build);
+                 const std::string& input_rules, TestBuild& build);
 
 }  // namespace juiz
 
